@@ -84,11 +84,12 @@ def exported(kind, opset):
     return onnx.load_from_string(file.getvalue())
 
 
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize(("kind", "opset"), [("bert", 14), ("gpt2", 17), ("llama", 20)])
-def test_what_torch_exports(kind, opset):
+def test_what_torch_exports(kind, opset, device):
     model = exported(kind, opset)
     graph, peer = bc.from_onnx(model), onnxruntime.InferenceSession(model.SerializeToString())
     assert not size_functions(graph)
-    fn = bc.compile(graph, target="cpu")
+    fn = bc.compile(graph, target=device)
     for shape in [(1, 1), (3, 5), (2, 40)]:
         np.testing.assert_allclose(fn(tokens(*shape, 50)), peer.run(None, tokens(*shape, 50))[0], rtol=0, atol=1e-4)
