@@ -3,13 +3,9 @@
     PYTHONPATH=. compute-sanitizer --tool memcheck --error-exitcode 1 python tests/sanitize.py [PROGRAM...]
 
 The edges are a toy GPU's, so that small arrays reach every schedule. Each array has an allocation of its own.
-
-racecheck follows a `cp.async` copy to a wait for its group. With --wait-for-copies a thread waits so before it signals
-"full", in place of leaving that signal to its copies. The rest of the ring's protocol stays as it is.
 """
 
 import argparse
-import re
 
 import cupy
 from programs import PROGRAMS
@@ -17,7 +13,6 @@ from stream_programs import Compiled, RandomProgram
 from support import H100, SMALL_HOPPER, TOY, Runner
 
 import bucketc as bc
-from bucketc.codegen.cuda.pipelines import PipelinePrinter
 from bucketc.strategies import Pinned
 
 SPECS = {name: (function, [(shape, dtype) for shape in shapes]) for name, (function, shapes, dtype) in PROGRAMS.items()}
@@ -41,7 +36,7 @@ PINNED = {
     ),
     "masked_attention": (
         lambda q, k, v, mask: bc.attention(q, k, v, mask),
-        [*[((2, "S", 40), "float16")] * 3, (("S",), "bool")],
+        [((4, "L", 40), "float16"), *[((2, "S", 40), "float16")] * 2, (("S",), "bool")],
         None,
     ),
     "pipelined": (lambda x, y: x + y, [(("M",), "float16")] * 2, Pinned("pipelined", block=128, stages=3)),
@@ -58,20 +53,10 @@ def super_kernel():
     print("super_kernel: the right results")
 
 
-def wait_for_copies():
-    def line(self, text, usual=PipelinePrinter.line):
-        usual(self, re.sub(r"^arrive_after_copies\w*", 'asm volatile("cp.async.wait_all;" ::: "memory"); arrive', text))
-
-    PipelinePrinter.line = line
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("programs", nargs="*", default=[*SPECS, *PINNED, "super_kernel"])
-    parser.add_argument("--wait-for-copies", action="store_true")
     options = parser.parse_args()
-    if options.wait_for_copies:
-        wait_for_copies()
     cupy.cuda.set_allocator(None)
     for name in options.programs:
         if name == "super_kernel":

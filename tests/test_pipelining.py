@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 
 import numpy as np
 import pytest
@@ -177,3 +178,14 @@ def test_float8_sums_that_stay_in_the_tensor_cores_are_seen_to_be_coarse():
         )
         errors.append(np.abs(runner(a) - exact).max())
     assert errors[0] < 64 < 256 < errors[1]
+
+
+@pytest.mark.parametrize("gpu, arrivals, lanes", [(AMPERE, 128, ""), (SMALL_HOPPER, 4, ", thread % 32 == 0")])
+def test_each_lane_frees_a_stage_that_threads_fill(gpu, arrivals, lanes):
+    """The simulator counts warps, so it would not see the printed count and the printed arrivals disagree."""
+    gpu = dataclasses.replace(gpu, max_threads=128)
+    strategy = Pinned("pipelined", block=1024, stages=3)
+    module = Runner("simulator", lambda x: -x, ((4096,), "float16"), gpu=gpu, strategy=strategy).fn.module
+    source = module.source_of([name for name in module.entries if name.startswith("pipelined")])
+    assert re.findall(r"open_signals\(arena \+ \d+, 3, (\d+)\)", source)[1] == str(arrivals)
+    assert set(re.findall(r"\barrive\(arena[^,;]*(,.*)?\);", source)) == {lanes}

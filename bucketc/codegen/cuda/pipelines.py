@@ -55,9 +55,8 @@ class PipelinePrinter(Printer):
             for ring, at in self.arena.signals.items():
                 self.line(f"open_signals(arena + {at}, {ring.stages}, {ring.fillers});")
                 if ring.users:
-                    self.line(
-                        f"open_signals(arena + {at + 8 * ring.stages}, {ring.stages}, {ring.users * ring.blocks});"
-                    )
+                    arrivals = ring.users * (WARP if self._is_freed_by_lanes(ring) else ring.blocks)
+                    self.line(f"open_signals(arena + {at + 8 * ring.stages}, {ring.stages}, {arrivals});")
             if any(map(self._is_filled_by_engine, self.arena.signals)):
                 self.line("order_with_copy_engine();")
             if shared:
@@ -72,6 +71,10 @@ class PipelinePrinter(Printer):
     def _is_filled_by_engine(self, ring: k.Ring) -> bool:
         signals = (each for each in self.launch.statements if isinstance(each, p.SignalFull) and each.ring is ring)
         return any(signal.size is not None for signal in signals)
+
+    def _is_freed_by_lanes(self, ring: k.Ring) -> bool:
+        """Where threads write the stages. racecheck does not see that one lane's arrival orders its warp's reads."""
+        return ring.blocks == 1 and not self._is_filled_by_engine(ring)
 
     def _helper(self, name: str, parameters: str, *body: str) -> str:
         """Functions that are compiled together may need the same one."""
@@ -163,6 +166,8 @@ class PipelinePrinter(Printer):
 
     def on_signalfree(self, signal: p.SignalFree) -> None:
         ring, at, lane = signal.ring, self._signal(signal, free=True), f"thread % {WARP}"
+        if self._is_freed_by_lanes(ring):
+            return self.line(f"arrive({at});")
         # A wait for the tensor cores is the whole warp's already.
         if not self._does(t.GroupProducts, ring):
             self.line("__syncwarp();")
