@@ -94,7 +94,7 @@ def test_a_mask_of_keys_counts_wherever_its_one_gap_is(target, mask_dtype):
     runner = Runner(
         target, lambda *xs: bc.attention(*xs), *specs("float16", 16, 2, 1), (("B", 1, 1, "S"), mask_dtype), gpu=AMPERE
     )
-    for length, gaps in [(3, (0, 31, 32, 63, 64, 100, 129)), (131, (5, 127))]:
+    for length, gaps in [(3, (0, 31, 32, 63, 64, 100, 129)), (131, (5, 64, 127, 129))]:
         q, k, v, mask = arrays(runner, B=len(gaps), L=length, S=130)
         mask[...] = mask_dtype == "bool"
         for batch, key in enumerate(gaps):
