@@ -37,7 +37,7 @@ def main() -> None:
         "suites", nargs="+", choices=["rows", "call", "gemm", "strategies", "streams", "attention", "models"]
     )
     parser.add_argument("--workloads", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
-    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS)
+    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | models.MODELS)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument(
         "--peers", nargs="*", choices=rows.PEERS, default=list(rows.PEERS), help="none times bucketc alone"
@@ -56,7 +56,7 @@ def main() -> None:
         "strategies": (strategies, [part for part in options.parts if part in strategies.PARTS]),
         "streams": (streams,),
         "attention": (attention,),
-        "models": (models, bool(options.peers)),
+        "models": (models, [part for part in options.parts if part in models.MODELS], bool(options.peers)),
     }
     for suite in options.suites:
         module, *arguments = suites[suite]

@@ -70,14 +70,14 @@ class Forward(torch.nn.Module):
             return torch.export.export(self, self.random_inputs(*SHAPES[0]), **options)
 
 
-def run(with_peers: bool = True) -> Iterator[Case]:
-    for name in MODELS:
-        # The compiles go first and leave their caches, so that nothing is compiled twice.
+def run(names: Sequence[str], with_peers: bool) -> Iterator[Case]:
+    for name in names:
         with tempfile.TemporaryDirectory() as empty, FreshProcesses(1, [__name__, "cupy"]) as processes:
-            seconds = processes.submit(_cold_seconds, name, "bucketc", empty).result()
-            seconds |= processes.submit(_cold_seconds, name, "torch.compile", empty).result() if with_peers else {}
-            yield {"model": name, "compile_s": seconds}
-            yield from processes.submit(_calls, name, with_peers, empty).result()
+            # Each cold compile is the first work of a process. The second process finds ours in the cache.
+            ours = processes.submit(_our_cold_seconds, name, empty).result()
+            theirs, cases = processes.submit(_contest, name, with_peers, empty).result()
+        yield {"model": name, "compile_s": ours | theirs}
+        yield from cases
 
 
 def describe(case: Case) -> str:
@@ -89,45 +89,54 @@ def describe(case: Case) -> str:
     return f"{case['model']:14} {shape:7} {ours:7.3f} ms  {peers}  memory {memory:.2f} of eager's"
 
 
-def _use_caches_in(folder: str) -> None:
+def _ready(name: str, folder: str) -> Forward:
+    """All that comes before a cold compile."""
     caches = ("BUCKETC_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR", "CUDA_CACHE_PATH")
     os.environ.update({key: os.path.join(folder, key) for key in caches}, BUCKETC_CACHE_SIZE="1G")
-
-
-@torch.no_grad()
-def _cold_seconds(name: str, way: str, folder: str) -> dict[str, float]:
-    """From after the imports until every shape has run."""
-    _use_caches_in(folder)
-    model = Forward(name)
-    inputs = [model.random_inputs(*shape) for shape in SHAPES]
     import_module("torch._inductor.compile_fx")
+    model = Forward(name)
     torch.cuda.synchronize()
-    start = time.perf_counter()
-    exported = model.exported() if way == "bucketc" else None
-    exporting = time.perf_counter() - start
-    fn = bc.compile(bc.from_torch(exported), target=DEVICE) if exported else torch.compile(model, dynamic=True)
-    for each in inputs:
-        fn(*each)
+    return model
+
+
+def _run_every_shape(fn: Callable[..., Any], model: Forward) -> None:
+    for shape in SHAPES:
+        fn(*model.random_inputs(*shape))
     torch.cuda.synchronize()
-    return {way: time.perf_counter() - start} | ({"of which export": exporting} if exported else {})
 
 
 @torch.no_grad()
-def _calls(name: str, with_peers: bool, folder: str) -> list[Case]:
-    _use_caches_in(folder)
-    model, cases = Forward(name), []
-    functions = {"bucketc": bc.compile(bc.from_torch(model.exported()), target=DEVICE), "eager": model}
-    functions |= {"torch.compile": torch.compile(model, dynamic=True)} if with_peers else {}
-    for shape in SHAPES:
-        inputs = model.random_inputs(*shape)
-        calls = {way: partial(fn, *inputs) for way, fn in functions.items()}
-        errors = _errors(model, inputs, calls)
-        peaks = {way: _peak_bytes(calls[way]) for way in ("bucketc", "eager")}
-        calls |= {"its graph replay": _replay(calls["torch.compile"])} if with_peers else {}
-        ms = {way: us / 1000 for way, us in timing.wall_us(calls, calls=10, rounds=5).items()}
-        cases.append({"model": name, "shape": list(shape), "ms": ms, "peak_bytes": peaks, "error": errors})
-        calls.clear()  # A CUDA graph keeps its memory.
-    return cases
+def _our_cold_seconds(name: str, folder: str) -> dict[str, float]:
+    model, start = _ready(name, folder), time.perf_counter()
+    exported = model.exported()
+    exporting = time.perf_counter() - start
+    _run_every_shape(bc.compile(bc.from_torch(exported), target=DEVICE), model)
+    return {"bucketc": time.perf_counter() - start, "of which export": exporting}
+
+
+@torch.no_grad()
+def _contest(name: str, with_peers: bool, folder: str) -> tuple[dict[str, float], list[Case]]:
+    """The seconds of the peer's cold compile, and a case for each shape."""
+    model, start = _ready(name, folder), time.perf_counter()
+    functions: dict[str, Callable[..., Any]] = {"eager": model}
+    seconds = {}
+    if with_peers:
+        functions["torch.compile"] = torch.compile(model, dynamic=True)
+        _run_every_shape(functions["torch.compile"], model)
+        seconds["torch.compile"] = time.perf_counter() - start
+    functions["bucketc"] = bc.compile(bc.from_torch(model.exported()), target=DEVICE)
+    with timing.own_turn():
+        return seconds, [{"model": name, **_timed(model, functions, shape)} for shape in SHAPES]
+
+
+def _timed(model: Forward, functions: dict[str, Callable[..., Any]], shape: tuple[int, int]) -> Case:
+    inputs = model.random_inputs(*shape)
+    calls: dict[str, Callable[[], Any]] = {way: partial(fn, *inputs) for way, fn in functions.items()}
+    errors = _errors(model, inputs, calls)
+    peaks = {way: _peak_bytes(calls[way]) for way in ("bucketc", "eager")}
+    calls |= {"its graph replay": _replay(calls["torch.compile"])} if "torch.compile" in calls else {}
+    ms = {way: us / 1000 for way, us in timing.wall_us(calls, calls=10, rounds=5).items()}
+    return {"shape": list(shape), "ms": ms, "peak_bytes": peaks, "error": errors}
 
 
 def _errors(model: Forward, inputs: Sequence[torch.Tensor], calls: dict[str, Callable[[], Any]]) -> dict[str, float]:
