@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
+from weakref import WeakSet
 
 from bucketc.compiler import compile
 from bucketc.errors import OptionError, PlacementError
@@ -13,6 +15,7 @@ from bucketc.importing.torch.library import pytorch
 from bucketc.runtime.function import Function
 
 _OPTIONS = ("strategy", "stream_fusion", "executor")
+_functions, _lock = WeakSet[Function](), threading.Lock()
 
 
 def backend(
@@ -25,9 +28,20 @@ def backend(
     device = captured.device
     with pytorch().cuda.device(device) if device.type == "cuda" else nullcontext():
         fn = compile(captured.graph, target=device.type, **options or {}) if captured.graph else None
+    if fn:
+        with _lock:
+            _functions.add(fn)
     if fn and captured.outputs is None and not captured.lengths and NO_ARGUMENT not in captured.tensors:
         return lambda *arguments: fn(*[arguments[k] for k in captured.tensors])
     return lambda *arguments: _call(captured, fn, arguments)
+
+
+def check() -> None:
+    """`Function.check` for every graph that the back end has compiled, as `torch.compile` hands none of them out."""
+    with _lock:
+        functions = list(_functions)
+    for fn in functions:
+        fn.check()
 
 
 def _call(captured: Captured, fn: Function | None, arguments: Sequence[Any]) -> Sequence[Any]:

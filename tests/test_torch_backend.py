@@ -10,7 +10,7 @@ from test_torch_models import make_inputs, make_model
 from torch import nn
 from torch.testing import assert_close
 
-from bucketc.torch_backend import backend
+from bucketc.torch_backend import backend, check
 
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
@@ -114,6 +114,16 @@ def test_strides_and_shared_memory_are_those_of_eager(device):
         results = fn(x)
         assert_close(results, function(x), check_stride=True)
         assert results[2].data_ptr() == results[1][1].data_ptr() and results[3].data_ptr() == x[2].data_ptr()
+
+
+def test_an_index_out_of_range_is_reported_once(device):
+    fn = compiled(nn.Embedding(5, 4).to(device))
+    with pytest.raises(IndexError):
+        fn(torch.tensor([0, 5], device=device))
+        assert device == "cuda", "on the CPU the call itself raises"
+        check()
+    fn(torch.tensor([0, 4], device=device))
+    check()
 
 
 def test_autocast():
