@@ -23,6 +23,7 @@ from bucketc.lower.products.geometry import Product
 
 ROWS = 6  # With 2 or 4 vectors for each, the sums fill three quarters of the registers.
 _AHEAD = 16  # Lines of a panel that are asked for before they are read.
+_AHEAD_IN_BAND = 6  # Lines a power of two apart meet in one set of the cache, which has some 8 places.
 _RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slowly.
 _FEWEST_BANDS = 8  # Panels stay apart where threads would be short of work.
 
@@ -37,7 +38,7 @@ class Panels:
     """A block of at most `height` rows meets a panel of a few vectors of columns, which stays in the second cache.
 
     Unless it was packed at compile time, each stretch of the panel is first copied so that it is read in order.
-    Narrow panels are copied a few at a time, as one band.
+    Narrow panels are copied a few at a time, as one band, whose next stretch is fetched while this one is multiplied.
     """
 
     cpu: Cpu
@@ -64,7 +65,9 @@ class _Panels:
         self.blocks, self.bands = ceil_div(group.m, schedule.height), ceil_div(group.n, self.band)
         self.height = ceil_div(group.m, self.blocks * ROWS) * ROWS
         *self.outer, self.inner = group.fused.reduced
-        most = max(4 * self.cpu.cache_bytes // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
+        self.is_banded = together > 1
+        room = (6 if self.is_banded else 4) * self.cpu.cache_bytes
+        most = max(room // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
         self.stretches = ceil_div(self.inner.extent, most)
         self.depth = ceil_div(self.inner.extent, self.stretches * self.cpu.lanes) * self.cpu.lanes
         cycles = (self.height + ROWS) * (group.k + 8) * (self.band // self.cpu.lanes)
@@ -111,6 +114,9 @@ class _Panels:
 
                 def panel(column: Value) -> None:
                     own = start + column * b.size(self.depth)
+                    if self.is_banded:
+                        turn = (row // ROWS * b.size(self.band) + column) // self.width
+                        self._fetch_next(at, side, first + count, turn)
                     for height in range(2, ROWS + 1, 2):
                         with b.when((end > height - 2) & (end <= height)), apart(b):
                             lines = [least(top + row + k, top + rows - 1) for k in range(height)]
@@ -128,10 +134,22 @@ class _Panels:
 
     def _each_panel(self, columns: Value, visit: Callable[[Value], None]) -> None:
         """Visits its first column in the band."""
-        if self.widest == self.width:
-            visit(columns.like(0))
-        else:
+        if self.is_banded:
             each(self.b, 0, columns, visit, self.width)
+        else:
+            visit(columns.like(0))
+
+    def _fetch_next(self, at: Point, side: Value, end: Value, turn: Value) -> None:
+        """Each turn asks for a share of the lines after `end`, or at the end of K for those of the next band."""
+        b, right, is_last = self.b, self.right, end.equals(self.b.size(self.inner.extent))
+        first, side = where(is_last, end.like(0), end), where(is_last, side + b.size(self.band), side)
+        share = b.size(ceil_div(self.depth, maximum(self.height // ROWS * (self.band // self.width), 1)))
+
+        def line(k: Value) -> None:
+            right.prefetch(right.offset(at | {self.inner: first + k}, side), self.widest + 1)
+
+        with b.when(b.size(right.factor.runs_along(right.factor.lines)) > 0):
+            each(b, turn * share, least((turn + 1) * share, b.size(self.depth)), line)
 
     def _multiply(
         self,
@@ -162,7 +180,12 @@ class _Panels:
                 for total, pair in zip(totals, ((x, y) for x in left for y in right), strict=True)
             ]
 
-        totals = b.loop(0, count, 1, [self.add.start] * (len(rows) * len(columns)), step)
+        totals: Sequence[Value] = [self.add.start] * (len(rows) * len(columns))
+        done = count.like(0)
+        if self.is_banded and len(rows) == ROWS:  # A narrow panel's step is so short that the loop's own work shows.
+            done = count - count % 2
+            totals = b.loop(0, done, 2, totals, lambda k, before: step(k + 1, step(k, before)))
+        totals = b.loop(done, count, 1, totals, step)
         places = [sums + k * self.widest + column for k in range(len(rows)) for column in columns]
         with b.when(adds):
             for place, total in zip(places, totals, strict=True):
@@ -186,7 +209,7 @@ class _Panels:
                 for column in (lane + start for start in range(0, self.width, lanes)):
                     put(panel, k, column, right.read(offset(k.like(0), k) + panel + column, panel + column < columns))
 
-            right.prefetch(offset(k.like(0), k + _AHEAD), self.widest + 1)
+            right.prefetch(offset(k.like(0), k + (_AHEAD_IN_BAND if self.is_banded else _AHEAD)), self.widest + 1)
             self._each_panel(columns, piece)
 
         def in_squares(panel: Value) -> None:
