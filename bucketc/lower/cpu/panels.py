@@ -58,14 +58,16 @@ class _Panels:
         self.group, self.cpu, self.add = group, schedule.cpu, Combiner.of(group.term)
         self.is_packed = any(buffer.panel for buffer in group.fused.operands)
         self.width = max(buffer.panel for buffer in group.fused.operands) or panel_width(group, self.cpu)
-        together = 1 if self.is_packed else max(_RUN_BYTES // (self.width * self.add.dtype.itemsize), 1)
-        fitting = maximum(minimum(group.n // (_FEWEST_BANDS * self.width), together), 1) if together > 1 else ONE
+        in_a_run = _RUN_BYTES // (self.width * self.add.dtype.itemsize)
+        self.is_narrow = in_a_run > 1
+        self.is_banded = self.is_narrow and not self.is_packed
+        together = in_a_run if self.is_banded else 1
+        fitting = maximum(minimum(group.n // (_FEWEST_BANDS * self.width), together), 1) if self.is_banded else ONE
         self.band, self.widest = fitting * self.width, together * self.width
         # Blocks of rows, and stretches of the depth, are as even as can be.
         self.blocks, self.bands = ceil_div(group.m, schedule.height), ceil_div(group.n, self.band)
         self.height = ceil_div(group.m, self.blocks * ROWS) * ROWS
         *self.outer, self.inner = group.fused.reduced
-        self.is_banded = together > 1
         room = (6 if self.is_banded else 4) * self.cpu.cache_bytes
         most = max(room // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
         self.stretches = ceil_div(self.inner.extent, most)
@@ -166,12 +168,14 @@ class _Panels:
         b, columns = self.b, [lane_of(self.b) + k for k in range(0, self.width, self.cpu.lanes)]
         # The first few turns over a packed stretch each fetch a share of the next.
         turns = max(len(columns), 2)
-        share, turn = self.width // turns, least(turn, turns - 1)
+        share, fetches, turn = self.width // turns, (turn < turns) & self.is_packed, least(turn, turns - 1)
+
+        def fetch_and_step(k: Value, totals: Sequence[Value]) -> list[Value]:
+            self.right.prefetch(start + (k + _AHEAD) * self.width, self.width, is_near=True)
+            self.right.prefetch(start + count * self.width + (turn * count + k) * share, share)
+            return step(k, totals)
 
         def step(k: Value, totals: Sequence[Value]) -> list[Value]:
-            if self.is_packed:
-                self.right.prefetch(start + (k + _AHEAD) * self.width, self.width, is_near=True)
-                self.right.prefetch(start + count * self.width + (turn * count + k) * share, share)
             raw = (b.load(panel, start + k * self.width + column)[0] for column in columns)
             right = [self.right.widened(each) if self.is_packed else each for each in raw]
             left = [self.left.load(at | {self.inner: first + k}, row) for row in rows]
@@ -182,10 +186,11 @@ class _Panels:
 
         totals: Sequence[Value] = [self.add.start] * (len(rows) * len(columns))
         done = count.like(0)
-        if self.is_banded and len(rows) == ROWS:  # A narrow panel's step is so short that the loop's own work shows.
-            done = count - count % 2
+        # A narrow panel's step is so short that any other work in its loop shows.
+        if self.is_narrow and len(rows) == ROWS:
+            done = where(fetches, done, count - count % 2)
             totals = b.loop(0, done, 2, totals, lambda k, before: step(k + 1, step(k, before)))
-        totals = b.loop(done, count, 1, totals, step)
+        totals = b.loop(done, count, 1, totals, fetch_and_step if self.is_packed else step)
         places = [sums + k * self.widest + column for k in range(len(rows)) for column in columns]
         with b.when(adds):
             for place, total in zip(places, totals, strict=True):
