@@ -159,7 +159,8 @@ class Dispatcher:
         code, tensor = self.code, self.tensors[buffer]
         same = [code.test(size, "==", self.sizes[want]) for size, want in zip(shape, buffer.shape, strict=True)]
         address = code.add(code.get(tensor, Tensor.data), code.get(tensor, Tensor.byte_offset))
-        same.append(code.test(code.op("and_", address, buffer.dtype.itemsize - 1), "==", 0))
+        if isinstance(self.plan.target, Gpu):
+            same.append(code.test(code.op("and_", address, buffer.dtype.itemsize - 1), "==", 0))
         same.append(code.any([code.test(word, "==", 0) for word in shape] + [code.test(address, "!=", 0)]))
         code.return_if(code.b.not_(code.all(same)), Status.BAD_ARGUMENT)
         self.sizes.bind(buffer.address, address)

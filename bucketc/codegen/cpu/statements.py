@@ -14,6 +14,8 @@ from bucketc.ir.pipelining import Prefetch
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
 from bucketc.ir.values import Value
 
+_ANYWHERE = "align 1"  # A checkpoint that is mapped from its file puts weights at any address.
+
 
 def _stored_type(dtype: DType) -> str:
     return f"i{dtype.bits}" if dtype.is_narrow or dtype is bool_ else element_type(dtype)
@@ -104,7 +106,7 @@ class StatementPrinter(ExpressionPrinter):
         ways, dtype = ("load", "gather") if isinstance(access, k.Load) else ("store", "scatter"), access.memory.dtype
         name = f"llvm.masked.{ways[not is_run]}.{self.suffix(_stored_type(dtype))}.{self.suffix('p0', not is_run)}"
         place, mask = self._address(access, not is_run), self.as_vector(self[access.mask], "i1")
-        return name, [(self.type("ptr", not is_run), place), ("i32", str(dtype.itemsize)), (self.type("i1"), mask)]
+        return name, [(self.type("ptr", not is_run), place), ("i32", "1"), (self.type("i1"), mask)]
 
     def _in_pieces(self, access: k.Load | k.Store, step: int | None) -> str | None:
         """The function for a masked access that the processor has no quick instruction for."""
@@ -123,7 +125,7 @@ class StatementPrinter(ExpressionPrinter):
 
         def vector(step: int | None) -> str:
             if step == 1 and self[load.mask].text == "true":
-                return self.new(f"load {kind}, ptr {self._address(load, False)}, align {dtype.itemsize}")
+                return self.new(f"load {kind}, ptr {self._address(load, False)}, {_ANYWHERE}")
             if step and step in INTERLEAVED and self[load.mask].text == "true":
                 return self._pick(self._address(load, False), dtype, step)
             if name := self._in_pieces(load, step):
@@ -134,7 +136,7 @@ class StatementPrinter(ExpressionPrinter):
         if offset.varies:
             raw = self._by_step(load, vector)
         else:
-            raw = self.new(f"load {kind}, ptr {self._one_place(load, self.zero)}, align {dtype.itemsize}")
+            raw = self.new(f"load {kind}, ptr {self._one_place(load, self.zero)}, {_ANYWHERE}")
         self.known[result] = Held(self.widen(raw, dtype, offset.varies), offset.varies)
 
     def _pick(self, address: str, dtype: DType, step: int) -> str:
@@ -143,7 +145,7 @@ class StatementPrinter(ExpressionPrinter):
         kind, last = self.type(element), (lanes - 1) * (step - 1)
         for start in (*range(0, last, lanes), last):
             place = self.let(f"getelementptr {element}, ptr {address}, i64 {start}")
-            part = self.new(f"load {kind}, ptr {place}, align {dtype.itemsize}")
+            part = self.new(f"load {kind}, ptr {place}, {_ANYWHERE}")
             order = [lanes + k * step - start if 0 <= k * step - start < lanes else k for k in range(lanes)]
             result = self.let(
                 f"shufflevector {kind} {result}, {kind} {part}, {self.type('i32')} {self.counting('i32', order)}"
@@ -159,7 +161,7 @@ class StatementPrinter(ExpressionPrinter):
 
         def vector(step: int | None) -> str:
             if step == 1 and self[store.mask].text == "true":
-                self.lines.append(f"  store {kind} {raw}, ptr {self._address(store, False)}, align {dtype.itemsize}")
+                self.lines.append(f"  store {kind} {raw}, ptr {self._address(store, False)}, {_ANYWHERE}")
             elif name := self._in_pieces(store, step):
                 place, count = self._address(store, False), self[store.mask].first
                 self.lines.append(f"  call void @{name}({kind} {raw}, ptr {place}, i32 {count})")
@@ -172,9 +174,7 @@ class StatementPrinter(ExpressionPrinter):
         if store.mode == "maximum":
             self.new(f"atomicrmw max ptr {self._one_place(store, self.ignored)}, {kind} {raw} monotonic")
         elif not offset.varies:
-            self.lines.append(
-                f"  store {kind} {raw}, ptr {self._one_place(store, self.ignored)}, align {dtype.itemsize}"
-            )
+            self.lines.append(f"  store {kind} {raw}, ptr {self._one_place(store, self.ignored)}, {_ANYWHERE}")
         else:
             self._by_step(store, vector)
 
