@@ -18,7 +18,6 @@ from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Gpu, Target
 from bucketc.options import DynamicDims, read_devices, read_executor
 from bucketc.pipeline import compile_code, function_kind
-from bucketc.runtime.borrowing import lives_on_host
 from bucketc.runtime.devices import Device
 from bucketc.runtime.function import Code, Function
 from bucketc.shipping.artifact import Artifact, write_artifact
@@ -55,9 +54,7 @@ def compile_recipe(
     recipe: Recipe, target: str, arch: Arch, executor: Executor | None = None
 ) -> tuple[Function, list[Code]]:
     maker = Maker(recipe, executor)
-    if target == "auto" and arch is None and lives_on_host(recipe.graph):
-        target = "cpu"
-    devices = read_devices(target, arch, lambda gpu: maker.cached(gpu) is not None)
+    devices = read_devices(target, arch, lambda gpu: _fits(maker.cached(gpu.target), gpu), recipe.graph)
     codes = [maker.code(device) for device in devices]
     for message in (message for code in codes for message in code.warnings):
         warnings.warn(message, UserWarning, stacklevel=3)
@@ -121,17 +118,21 @@ def _unpickle(data: bytes, could_run: bool) -> Function:
 
 
 def _opened(artifact: Artifact, name: str, target: str, arch: Arch) -> Function:
-    def stored(wanted: Target) -> Code | None:
-        return next((code for code in artifact.codes if _is_alike(code.module.plan.target, wanted)), None)
+    def stored(device: Device) -> Code | None:
+        return next((code for code in artifact.codes if _fits(code, device)), None)
 
     if target == "auto" and arch is None and set(artifact.targets) == {"cpu"}:
         target = "cpu"
     device = read_devices(target, arch, lambda gpu: stored(gpu) is not None)[0]
-    if not (code := stored(device.target)):
+    if not (code := stored(device)):
         message = f"{name} is compiled again for {device.target}, as {_why_not(artifact, device)}."
         warnings.warn(message, RuntimeWarning, stacklevel=3)
         code = Maker(artifact.recipe).code(device)
     return _function(artifact.recipe, [code, *(other for other in artifact.codes if other is not code)], device)
+
+
+def _fits(code: Code | None, device: Device) -> bool:
+    return bool(code and _is_alike(code.module.plan.target, device.target) and not device.misfit(code.toolkit))
 
 
 def _is_alike(a: Target, b: Target) -> bool:
@@ -144,5 +145,7 @@ def _is_alike(a: Target, b: Target) -> bool:
 def _why_not(artifact: Artifact, device: Device) -> str:
     if reason := dict(artifact.misfits).get(device.target.name):
         return reason
+    for code in (code for code in artifact.codes if str(code.module.plan.target) == str(device.target)):
+        return device.misfit(code.toolkit) or "its code needs larger clusters than this GPU has"
     held = [*(str(code.module.plan.target) for code in artifact.codes), *dict(artifact.misfits)]
     return f"it has code only for {', '.join(held) or 'nothing'}"

@@ -16,9 +16,11 @@ from bucketc.ir.targets import Gpu
 from bucketc.lower.strategies.base import Strategy
 from bucketc.lower.strategies.grids import Custom
 from bucketc.runtime import nvrtc
+from bucketc.runtime.borrowing import home_of
 from bucketc.runtime.cuda import AbsentGpu, CudaDevice
 from bucketc.runtime.devices import CpuDevice, Device
 from bucketc.runtime.driver import NoGpuError
+from bucketc.runtime.views import HOST
 
 DynamicDims = Mapping[str, Dim | tuple[int, int | None] | int] | Iterable[str] | None
 
@@ -59,23 +61,31 @@ def _read_range(value: Any) -> Dim:
     return Dim(*value)
 
 
-def read_devices(target: str, arch: Any, has_code: Callable[[Gpu], bool] = lambda _: False) -> list[Device]:
-    """The devices to compile for. The first is the one that calls go to. NVRTC is needed unless one `has_code`."""
+def read_devices(
+    target: str, arch: Any, has_code: Callable[[AbsentGpu], bool] = lambda _: False, graph: Graph | None = None
+) -> list[Device]:
+    """The devices to compile for. The first is the one that calls go to, and is where the graph's weights are.
+
+    NVRTC is needed unless one `has_code`.
+    """
 
     def usable(device: AbsentGpu) -> Device:
-        if not has_code(device.target):
+        if not has_code(device):
             nvrtc.check_architecture(device.target)
+            if reason := device.misfit(device.toolkit()):
+                raise DeviceError(f"{reason}. Install bucketc with its extra `cuda12`, or update the driver.")
         return device
 
+    home = home_of(graph) if graph else None
     if target not in ("auto", "cuda", "cpu"):
         raise OptionError(f"target must be 'auto', 'cuda' or 'cpu', not {target!r}.")
-    if target == "cpu":
+    if target == "cpu" or (target == "auto" and arch is None and home == HOST):
         if arch is not None:
             raise OptionError("arch names a GPU architecture, so it does not go with target='cpu'.")
         return [CpuDevice()]
     gpus = [] if arch is None else read_archs(arch)
     try:
-        here = CudaDevice.current()
+        here = CudaDevice(home >> 32) if home and home != HOST else CudaDevice.current()
         here = here.without_overlap() if os.environ.get("BUCKETC_OVERLAP") == "0" else here
         is_wanted = not gpus or here.target.name in [gpu.name for gpu in gpus]
         first = [usable(here)] if is_wanted else []

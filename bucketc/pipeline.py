@@ -125,7 +125,8 @@ def _compile(
         finally:
             for job in (job for job in jobs.values() if not job.done()):
                 job.cancel()
-    return Code(module, binaries, (host, *helpers), entry, jit.any_processor() if on_gpu else jit.this_processor())
+    processor = jit.any_processor() if on_gpu else jit.this_processor()
+    return Code(module, binaries, (host, *helpers), entry, processor, toolkit=device.toolkit())
 
 
 @cache

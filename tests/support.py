@@ -72,7 +72,7 @@ def output_of(process, status=0):
 
 def only(module, numbers):
     """As much of a module with just these launches as loading looks at."""
-    plan = SimpleNamespace(launches=[module.plan.launches[k] for k in numbers], owned=module.plan.owned)
+    plan = SimpleNamespace(launches=[module.plan.launches[k] for k in numbers], owned=module.plan.owned, borrowed={})
     return SimpleNamespace(plan=plan, entries=[module.entries[k] for k in numbers])
 
 

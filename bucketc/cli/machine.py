@@ -91,10 +91,8 @@ def _version(name: str, advice: str = "") -> str:
 
 
 def _gpu() -> str:
-    gpu, version = CudaDevice.current().target, driver.query("cuDriverGetVersion")
-    return (
-        f"{gpu} with {gpu.multiprocessors} multiprocessors; a driver for CUDA {version // 1000}.{version % 1000 // 10}"
-    )
+    gpu, (major, minor) = CudaDevice.current().target, driver.cuda_version()
+    return f"{gpu} with {gpu.multiprocessors} multiprocessors; a driver for CUDA {major}.{minor}"
 
 
 def _compiler() -> str:

@@ -6,7 +6,7 @@
 in C, or a view: the tuple (owner, address, device, dtype, shape, strides in bytes). `allocators` has a
 callable from a shape to an array for each output, then one for scratch bytes; or in its place a pair
 (callable, dtype), where the callable takes (shape, strides, dtype). A `stream` of None is the
-exchange's current one.
+exchange's current one. `mode` is an `Out`, perhaps plus KEPT.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from llvmlite import ir
 from bucketc.codegen.shortcut import TYPE_OFFSET, emit_call, emit_numpy_view, item
 from bucketc.codegen.words import I64, Code, Word
 from bucketc.ir import abi
-from bucketc.ir.abi import Call, Exchange, Out, Program, Status, Tensor
+from bucketc.ir.abi import Call, Exchange, Loan, Out, Program, Status, Tensor
 from bucketc.ir.graph import MAX_RANK
 
 _TENSOR, _ROOM = ctypes.sizeof(Tensor), 16 * MAX_RANK  # A tensor's shape and strides.
@@ -90,10 +90,28 @@ def _emit_read(module: Any, on_cpu: bool) -> Any:
             code.call("PyErr_Clear")
             code.ret(1)
     failed = code.call(code.get(exchange, Exchange.view), array, tensor, returns_int=True)
-    code.return_if(code.test(failed, "==", 0), 0)
-    code.call("PyErr_Clear")
-    code.ret(1)
+    with code.b.if_then(code.test(failed, "!=", 0)):
+        code.call("PyErr_Clear")
+        code.ret(1)
+    is_safe = code.test(is_new, "!=", 0), code.test(code.get(exchange, Exchange.storage_bytes), "==", 0)
+    code.return_if(code.any(is_safe), 0)
+    # A view keeps its shape when its storage is resized. The room is free, as the shape is the array's own.
+    code.store(room, 8, _ask(code, exchange, Exchange.storage_offset, array, room))
+    with code.count(code.get(tensor, Tensor.ndim)) as k:
+        size, stride = (code.load(code.get(tensor, f), code.op("mul", k, 8)) for f in (Tensor.shape, Tensor.strides))
+        code.return_if(code.test(size, "==", 0), 0)
+        code.store(room, 8, code.add(code.load(room, 8), code.op("mul", code.add(size, -1), stride)))
+    itemsize = code.op("lshr", code.op("and_", code.get(tensor, Tensor.dtype), 0xFF00), 11)
+    needed = code.op("mul", code.add(code.load(room, 8), 1), itemsize)
+    code.ret(code.b.zext(code.test(_ask(code, exchange, Exchange.storage_bytes, array, room), "<", needed), I64))
     return code.function
+
+
+def _ask(code: Code, exchange: Word, question: Any, array: Word, answer: Word) -> Any:
+    """One of the exchange's functions of an array's storage. It gives -1 if that fails."""
+    code.store(answer, 0, -1)
+    code.call(code.get(exchange, question), code.add(array, code.get(exchange, Exchange.handle)), answer)
+    return code.load(answer)
 
 
 def _emit_create(module: Any, read: Any) -> Any:
@@ -168,11 +186,12 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
     code = Code(module, abi.ENTER, 3)
     program, arrays, out, allocators, exchange, stream, mode = (code.load(code.args[1], 8 * k) for k in range(7))
     program, exchange, mode = (code.call("PyLong_AsSsize_t", each) for each in (program, exchange, mode))
+    is_kept, mode = code.test(code.op("and_", mode, abi.KEPT), "!=", 0), code.op("and_", mode, ~abi.KEPT)
     inputs, outputs = code.get(program, Program.inputs), code.get(program, Program.outputs)
     given = code.select(code.test(mode, "==", Out.ALLOCATE), 0, outputs)
     count = code.add(inputs, outputs)
     tensors, rooms = code.new(Tensor, count), code.reserve(code.op("mul", count, _ROOM))
-    call, context = code.new(Call), code.reserve(8)
+    call, context, answer = code.new(Call), code.reserve(8), code.reserve(8)
 
     def refuse_if(condition: Any) -> None:
         with code.b.if_then(condition):
@@ -184,6 +203,12 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
             at = code.add(k, first)
             tensor, room = code.add(tensors, code.op("mul", at, _TENSOR)), code.add(rooms, code.op("mul", at, _ROOM))
             refuse_if(code.test(code.call(read, item(code, items, k), tensor, room, exchange, 0), "!=", 0))
+    with code.count(code.get(program, Program.loan_count)) as k:
+        loan = code.add(code.get(program, Program.loans), code.op("mul", k, ctypes.sizeof(Loan)))
+        lender, array = code.get(loan, Loan.exchange), code.get(loan, Loan.array)
+        refuse_if(code.test(_ask(code, lender, Exchange.address, array, answer), "!=", code.get(loan, Loan.address)))
+        left = _ask(code, lender, Exchange.storage_bytes, array, answer)
+        refuse_if(code.test(left, "<", code.get(loan, Loan.storage_bytes)))
     fields = {"program": program, "out": mode, "allocators": allocators, "exchange": exchange}
     fields |= {"allocate": code.b.ptrtoint(allocate, I64), "begin": code.b.ptrtoint(begin, I64)}
     for name, *_ in Call._fields_:
@@ -196,6 +221,11 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
             code.return_if(code.test(failed, "!=", 0), 0)
         with explicit:
             code.set(call, Call.stream, code.call("PyLong_AsLongLong", stream))
+    # A graph outlives the call that it captures, which only Python can see to. The default stream is never captured.
+    ask, on = code.get(program, Program.is_capturing), code.get(call, Call.stream)
+    with code.b.if_then(code.all([code.b.not_(is_kept), code.test(ask, "!=", 0), code.test(on, "!=", 0)])):
+        code.store(answer, 0, 0)
+        refuse_if(code.test(code.op("or_", code.call(ask, on, answer, returns_int=True), code.load(answer)), "!=", 0))
     results = code.call("PyTuple_New", outputs)
     code.return_if(code.test(results, "==", 0), 0)
     code.set(call, Call.results, results)
@@ -219,8 +249,8 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
         code.call("Py_DecRef", results)
         code.return_if(code.test(code.call("PyErr_Occurred"), "!=", 0), 0)
         code.ret(code.call("PyLong_FromLongLong", status))
-    answer = code.select(code.test(mode, "==", Out.ALLOCATE), results, out)
-    answer = code.select(code.test(code.get(program, Program.returns_tuple), "!=", 0), answer, item(code, answer, 0))
-    code.call("Py_IncRef", answer)
+    filled = code.select(code.test(mode, "==", Out.ALLOCATE), results, out)
+    result = code.select(code.test(code.get(program, Program.returns_tuple), "!=", 0), filled, item(code, filled, 0))
+    code.call("Py_IncRef", result)
     code.call("Py_DecRef", results)
-    code.ret(answer)
+    code.ret(result)

@@ -78,7 +78,13 @@ class Launcher:
 
     def start(self, values: Sizes, call: Word, launch: Launch, arguments: Word, maps: Word) -> Any:
         """Gives a status."""
-        return values.code.call(self.launch, *self._passed(values, call, launch, arguments, maps))
+        function = self._in_turn if launch.calls else self.launch
+        return values.code.call(function, *self._passed(values, call, launch, arguments, maps))
+
+    @cached_property
+    def _in_turn(self) -> Any:
+        """A user's code may read through the read-only cache, and a compiler may move such a load above any wait."""
+        return emit_launch(self.module, self.plan, in_turn=True)
 
     def _passed(self, values: Sizes, call: Word, launch: Launch, arguments: Word, maps: Word) -> tuple[Word, ...]:
         # The driver is told of a cluster only for kernels that use it.
@@ -124,9 +130,15 @@ class _TensorMaps:
         code.return_unless_ok(code.call(encode, *arguments, returns_int=True))
 
 
-def emit_launch(module: Any, plan: Plan, all_resident: bool = False, has_seats: bool = False) -> Any:
-    """With `all_resident` the launch is cooperative: the driver starts all of its blocks together, or refuses it."""
-    code = Code(module, "launch" + "_together" * all_resident + "_seats" * has_seats, 10 + 2 * has_seats, internal=True)
+def emit_launch(
+    module: Any, plan: Plan, all_resident: bool = False, has_seats: bool = False, in_turn: bool = False
+) -> Any:
+    """With `all_resident` the launch is cooperative: the driver starts all of its blocks together, or refuses it.
+
+    Then, and `in_turn`, it does not start before the launch ahead of it has ended.
+    """
+    name = "launch" + "_together" * all_resident + "_seats" * has_seats + "_in_turn" * in_turn
+    code = Code(module, name, 10 + 2 * has_seats, internal=True)
     call, number, grid, threads, cluster, shared_bytes, arguments, count, maps, map_count = code.args[:10]
     seats, taken = code.args[10:] or (1, 1)
     code.return_if(code.test(grid, "==", 0), Status.OK)
@@ -155,11 +167,12 @@ def emit_launch(module: Any, plan: Plan, all_resident: bool = False, has_seats: 
     code.set(config, LaunchConfig.shared_bytes, shared_bytes)
     code.set(config, LaunchConfig.stream, code.get(call, Call.stream))
     code.set(config, LaunchConfig.attributes, attributes)
-    flags = [abi.COOPERATIVE_ATTRIBUTE] if all_resident else [abi.OVERLAP_ATTRIBUTE] * plan.target.overlap_launches
+    overlaps = plan.target.overlap_launches and not in_turn
+    flags = [abi.COOPERATIVE_ATTRIBUTE] if all_resident else [abi.OVERLAP_ATTRIBUTE] * overlaps
     wanted = [*((flag, 1) for flag in flags), (abi.CLUSTER_ATTRIBUTE, cluster)]
-    for k, (name, value) in enumerate(wanted):
+    for k, (kind, value) in enumerate(wanted):
         attribute = code.add(attributes, k * ctypes.sizeof(LaunchAttribute))
-        code.set(attribute, LaunchAttribute.id, name)
+        code.set(attribute, LaunchAttribute.id, kind)
         set_triple(attribute, LaunchAttribute.value, value)
     code.set(
         config, LaunchConfig.attribute_count, code.select(code.test(cluster, "==", 0), len(wanted) - 1, len(wanted))

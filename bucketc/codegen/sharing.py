@@ -138,6 +138,8 @@ class _Gatherer(Launcher):
         super().__init__(module, plan, slots)
         assert plan.sharing
         self.sharing = plan.sharing
+        if any(launch.calls for launch in plan.launches):
+            self.launch = self._in_turn
         self.flush = self._emit_flush(emit_launch(module, plan, all_resident=True))
         self._add = self._emit_add()
 

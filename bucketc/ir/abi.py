@@ -19,6 +19,7 @@ TENSOR_MAP_BYTES = TENSOR_MAP_ALIGNMENT = 128
 SWIZZLE_128_BYTES, PROMOTE_256_BYTES = 3, 3  # CUtensorMapSwizzle, CUtensorMapL2promotion
 MAX_THREADS = 256
 IDLE, CALLED, ASLEEP = range(3)  # A worker's states.
+KEPT = 4  # Added to an `Out`: Python keeps alive what the launches touch, so they may be captured.
 UNKNOWN_DTYPE = 0x8FF  # A one-byte code that is no dtype of ours.
 MAX_ELEMENTS = 1 << 58  # So that a count of bytes never overflows.
 _SPECIAL_KINDS = {"bfloat16": 4, "float8_e4m3fn": 10, "float8_e5m2": 12}
@@ -91,6 +92,20 @@ class Program(ctypes.Structure):
         ("get_context", c_void_p),
         ("push_context", c_void_p),
         ("pop_context", c_void_p),
+        ("is_capturing", c_void_p),  # cuStreamIsCapturing, or null.
+        ("loans", c_void_p),
+        ("loan_count", c_int64),
+    )
+
+
+class Loan(ctypes.Structure):
+    """A borrowed weight, whose owner may move or shrink its memory between two calls."""
+
+    _fields_ = (
+        ("exchange", c_void_p),
+        ("array", c_void_p),
+        ("address", c_void_p),  # Where the table of constants has it.
+        ("storage_bytes", c_int64),  # What it needs.
     )
 
 
@@ -151,6 +166,11 @@ class Exchange(ctypes.Structure):
         ("view", c_void_p),
         ("current_stream", c_void_p),
         ("is_lazy", c_void_p),  # A Python callable: whether an array's memory differs from its values. May be null.
+        # Where an array's storage can change under it, else null. Each is (handle, int64 *) and gives 0 on success.
+        ("address", c_void_p),
+        ("storage_offset", c_void_p),  # In elements.
+        ("storage_bytes", c_void_p),
+        ("handle", c_int64),  # How far past an array's object its handle lies.
     )
 
 

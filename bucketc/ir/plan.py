@@ -182,6 +182,10 @@ class Plan:
         return {buffer: data for buffer, data in self.constants.items() if not isinstance(data, Borrowed)}
 
     @cached_property
+    def borrowed(self) -> dict[Buffer, Borrowed]:
+        return {buffer: data for buffer, data in self.constants.items() if isinstance(data, Borrowed)}
+
+    @cached_property
     def is_brief(self) -> Size:
         """1 for a call on a CPU with so little work that it hands neither tiles nor the GIL to another thread."""
         most = 0 if isinstance(self.target, Gpu) else self.target.grain // 8 // max(len(self.groups), 1)

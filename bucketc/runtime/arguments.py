@@ -91,13 +91,6 @@ def check(plan: Plan, views: Sequence[View], device: int) -> dict[Atom, int]:
             )
         with about(label):
             dtypes.append(dtype_of(view))
-        size = dtypes[-1].itemsize
-        if view.address % size or any(
-            stride % size for stride, n in zip(view.strides, view.shape, strict=True) if n > 1
-        ):
-            raise PlacementError(
-                f"{label} has an address or strides that are not multiples of its {size}-byte elements."
-            )
     count = len(plan.inputs)
     values = plan.signature.bind([(view.shape, dtype) for view, dtype in zip(views[:count], dtypes, strict=False)])
     for label, view, dtype, buffer in zip(

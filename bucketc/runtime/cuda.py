@@ -8,7 +8,7 @@ import math
 import statistics
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
@@ -18,18 +18,20 @@ import numpy as np
 
 from bucketc.errors import DeviceError, Error
 from bucketc.ir import abi
-from bucketc.ir.dtypes import DType, NDArray, as_dtype
+from bucketc.ir.dtypes import DType, NDArray, as_dtype, int32, uint8
 from bucketc.ir.plan import Module
 from bucketc.ir.targets import Gpu
 from bucketc.runtime import driver, nvrtc
 from bucketc.runtime.devices import Binaries, Device, Loaded
+from bucketc.runtime.keeper import Keeper
 from bucketc.runtime.views import View, dense_view, dtype_of
 
 _MULTIPROCESSORS, _MAJOR, _MINOR = 16, 75, 76  # CUdevice_attribute
-_NON_BLOCKING, _NO_TIMING, _RELAXED_CAPTURE = 1, 2, 2
+_NON_BLOCKING = 1
 _PORTABLE_CLUSTER = 8
 _LONG_SECONDS = 5e-4  # A call that takes this long is timed by itself.
 _MAX_SHARED_BYTES, _ALLOW_LARGE_CLUSTERS = 8, 14  # CUfunction_attribute
+_EMPTY_KERNEL = b".version 7.8\n.target sm_90\n.address_size 64\n.visible .entry empty() { ret; }\n"
 
 
 class AbsentGpu(Device):
@@ -39,6 +41,9 @@ class AbsentGpu(Device):
 
     def __init__(self, gpu: Gpu, reason: str = "") -> None:
         self.target, self.reason, self.code = gpu, reason, abi.device_code(abi.CUDA, 0)
+
+    def toolkit(self) -> int:
+        return int(nvrtc.binding().getVersion()[0])
 
     def compile(self, source: str) -> bytes:
         return nvrtc.compile_cubin(source, self.target)
@@ -59,14 +64,23 @@ class AbsentGpu(Device):
 
 class CudaDevice(AbsentGpu):
     cold_bytes = 200 << 20
+    keeper: Keeper
 
     def __init__(self, number: int, gpu: Gpu | None = None) -> None:
         major, minor, count = (
             driver.query("cuDeviceGetAttribute", each, number) for each in (_MAJOR, _MINOR, _MULTIPROCESSORS)
         )
-        super().__init__(gpu or Gpu.of(10 * major + minor, count))
-        self.number, self.code = number, abi.device_code(abi.CUDA, number)
-        self.context = _primary_context(number)
+        described, self.context = Gpu.of(10 * major + minor, count), _primary_context(number)
+        super().__init__(gpu or self._with_its_clusters(described))
+        self.number, self.code, self.keeper = number, abi.device_code(abi.CUDA, number), _keeper(self.context)
+
+    def _with_its_clusters(self, gpu: Gpu) -> Gpu:
+        """A slice of a GPU, or a share of one, may have smaller clusters than its architecture allows."""
+        if gpu.max_cluster > 1:
+            with suppress(DeviceError):  # A driver that may not compile PTX cannot be asked.
+                most = _largest_cluster(self.context, gpu.max_threads, gpu.max_shared_bytes)
+                return replace(gpu, max_cluster=min(gpu.max_cluster, most))
+        return gpu
 
     @staticmethod
     def current() -> CudaDevice:
@@ -76,14 +90,18 @@ class CudaDevice(AbsentGpu):
     def without_overlap(self) -> CudaDevice:
         return CudaDevice(self.number, replace(self.target, overlap_launches=False))
 
+    def misfit(self, toolkit: int) -> str | None:
+        major, minor = driver.cuda_version()
+        if toolkit > major:
+            return f"code for CUDA {toolkit} does not run on this driver, which is for CUDA {major}.{minor}"
+        return None
+
     def load(self, module: Module, binaries: Binaries) -> Loaded:
         images: list[int] = []
         constants: list[int] = []
-        owner = _Owner()
-        weakref.finalize(
-            owner, _free, self.context, {"cuMemFree_v2": constants, "cuModuleUnload": images}
-        ).atexit = False
-        with _made_current(self.context):
+        held = {"cuMemFree_v2": constants, "cuModuleUnload": images}
+        owner = _owner_of(self.context, held, module.plan.borrowed)
+        with driver.current(self.context):
             functions: dict[str, int] = {}
             for names, cubin in binaries.items():
                 images.append(driver.query("cuModuleLoadData", cubin))
@@ -103,6 +121,7 @@ class CudaDevice(AbsentGpu):
         names = {"launch": "cuLaunchKernelEx", "copy": "cuMemcpyDtoDAsync_v2", "get_context": "cuCtxGetCurrent"}
         names |= {"push_context": "cuCtxPushCurrent_v2", "pop_context": "cuCtxPopCurrent_v2"}
         names |= {"encode": "cuTensorMapEncodeTiled", "record": "cuEventRecord", "wait": "cuStreamWaitEvent"}
+        names |= {"is_capturing": "cuStreamIsCapturing"}
         return {"context": self.context, **{field: driver.address(name) for field, name in names.items()}}
 
     def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> View:
@@ -122,6 +141,20 @@ class CudaDevice(AbsentGpu):
         self._copy("cuMemcpyDtoHAsync_v2", array.ctypes.data, view.address, array.nbytes, stream)
         return array
 
+    def copy(self, to: int, source: int, size: int, stream: int) -> None:
+        with driver.current(self.context):
+            driver.call("cuMemcpyDtoDAsync_v2", to, source, size, stream)
+
+    def reserve(self, size: int) -> View:
+        with driver.current(self.context), driver.beside_captures():
+            address = driver.query("cuMemAlloc_v2", size)
+        return dense_view(_owner_of(self.context, {"cuMemFree_v2": [address]}), address, self.code, uint8, (size,))
+
+    def new_word(self) -> View:
+        block = self.reserve(int32.itemsize)
+        self.clear(word := dense_view(block.owner, block.address, self.code, int32, ()))
+        return word
+
     def clear(self, word: View) -> None:
         zero = np.zeros(1, np.int32)
         self._copy("cuMemcpyHtoDAsync_v2", word.address, zero.ctypes.data, zero.nbytes, 0)
@@ -129,14 +162,17 @@ class CudaDevice(AbsentGpu):
     def _copy(self, function: str, to: int, source: int, size: int, stream: int) -> None:
         """Waits, because the host's side may change or be freed once the call returns."""
         if size:
-            with _made_current(self.context):
+            with driver.current(self.context):
                 driver.call(function, to, source, size, stream)
                 driver.call("cuStreamSynchronize", stream)
 
     def order(self, first: int, then: int) -> None:
         if (first or 1) != (then or 1):  # Both 0 and 1 are the legacy default stream.
-            with _made_current(self.context):
-                event = driver.query("cuEventCreate", _NO_TIMING)
+            with driver.current(self.context):
+                # A graph cannot wait for work outside it. Whoever replays it sees to that.
+                if (capture := driver.capture_of(then)) and capture != driver.capture_of(first):
+                    return
+                event = driver.new_event()
                 try:
                     driver.call("cuEventRecord", event, first)
                     driver.call("cuStreamWaitEvent", then, event, 0)
@@ -144,17 +180,17 @@ class CudaDevice(AbsentGpu):
                     driver.call("cuEventDestroy_v2", event)
 
     def new_streams(self, streams: int, events: int) -> tuple[list[int], object]:
-        owner, own_streams, own_events = _Owner(), list[int](), list[int]()
-        held = {"cuStreamDestroy_v2": own_streams, "cuEventDestroy_v2": own_events}
-        weakref.finalize(owner, _free, self.context, held).atexit = False
-        with _made_current(self.context):
+        own_streams, own_events = list[int](), list[int]()
+        owner = _owner_of(self.context, {"cuStreamDestroy_v2": own_streams, "cuEventDestroy_v2": own_events})
+        with driver.current(self.context):
             own_streams.extend(driver.query("cuStreamCreate", _NON_BLOCKING) for _ in range(streams))
-            own_events.extend(driver.query("cuEventCreate", _NO_TIMING) for _ in range(events))
+            own_events.extend(driver.new_event() for _ in range(events))
         return own_streams + own_events, owner
 
     def synchronize(self) -> None:
-        with _made_current(self.context):
+        with driver.current(self.context):
             driver.call("cuCtxSynchronize")
+        self.keeper.release()
 
     def seconds(self, calls: Callable[[int, int], Callable[[], object]]) -> float:
         """From replays of a CUDA graph, which leave out the host's time."""
@@ -234,22 +270,38 @@ def _primary_context(number: int) -> int:
     return driver.query("cuDevicePrimaryCtxRetain", number)
 
 
-@contextmanager
-def _made_current(context: int) -> Iterator[None]:
-    driver.call("cuCtxPushCurrent_v2", context)
-    try:
-        yield
-    finally:
-        driver.query("cuCtxPopCurrent_v2")
+@cache
+def _keeper(context: int) -> Keeper:
+    return Keeper(context)
 
 
-def _free(context: int, held: Mapping[str, list[int]]) -> None:
-    """`held` has handles by the driver's function that frees them."""
-    # The collector may come here while this thread captures a graph, which must not end the capture.
-    mode = ctypes.byref(ctypes.c_int(_RELAXED_CAPTURE))
-    with _made_current(context):
-        driver.call("cuThreadExchangeStreamCaptureMode", mode)
+@cache
+def _largest_cluster(context: int, threads: int, shared_bytes: int) -> int:
+    """For blocks that each fill a multiprocessor. The driver tells only of a kernel, so it is shown an empty one."""
+    config = abi.LaunchConfig(grid=(_PORTABLE_CLUSTER, 1, 1), block=(threads, 1, 1), shared_bytes=shared_bytes)
+    with driver.current(context), driver.beside_captures():
+        image = driver.query("cuModuleLoadData", _EMPTY_KERNEL)
+        try:
+            function = driver.query("cuModuleGetFunction", image, b"empty")
+            driver.call("cuFuncSetAttribute", function, _ALLOW_LARGE_CLUSTERS, 1)
+            driver.call("cuFuncSetAttribute", function, _MAX_SHARED_BYTES, shared_bytes)
+            most = driver.query("cuOccupancyMaxPotentialClusterSize", function, ctypes.byref(config))
+        finally:
+            driver.call("cuModuleUnload", image)
+    return 1 << max(most, 1).bit_length() - 1
+
+
+def _owner_of(context: int, held: Mapping[str, list[int]], outlasting: object = None) -> object:
+    """`held` has handles by the driver's function that frees them, which the owner's end calls.
+
+    Freeing code or memory waits for the launches that use it, so `outlasting` outlasts those too.
+    """
+    weakref.finalize(owner := _Owner(), _free, context, held, outlasting).atexit = False
+    return owner
+
+
+def _free(context: int, held: Mapping[str, list[int]], outlasting: object) -> None:
+    with driver.current(context), driver.beside_captures():  # The collector may come here at any time.
         for name, handles in held.items():
             for handle in handles:
                 driver.try_call(name, handle)  # Nobody is left to hear of a failure.
-        driver.call("cuThreadExchangeStreamCaptureMode", mode)

@@ -19,7 +19,8 @@ from bucketc.ir.dtypes import DType, NDArray, uint8
 from bucketc.ir.plan import Module
 from bucketc.ir.targets import Cpu, Target
 from bucketc.runtime import jit
-from bucketc.runtime.views import View, dense_view, dtype_of, numpy_of_view, view_of_numpy
+from bucketc.runtime.keeper import Keeper
+from bucketc.runtime.views import View, dense_view, dtype_of, numpy_of_view, span_of, view_of_numpy
 
 Binaries = Mapping[tuple[str, ...], bytes]  # Machine code, by the names of the functions in it.
 
@@ -35,10 +36,19 @@ class Device:
     target: Target
     code: int  # As DLPack has it.
     cold_bytes = 0  # How much data must take turns in a timing, so that no cache serves it.
+    keeper: Keeper | None = None  # Where launches may still run after the call has returned.
 
     @property
     def can_run(self) -> bool:
         return True
+
+    def toolkit(self) -> int:
+        """The major version of the CUDA that `compile` writes code for, or 0."""
+        return 0
+
+    def misfit(self, toolkit: int) -> str | None:
+        """Why the device cannot load the code of that toolkit."""
+        return None
 
     def compile(self, source: str) -> bytes:
         raise NotImplementedError
@@ -64,6 +74,10 @@ class Device:
         """Copy a dense array to the host, after the work on the stream."""
         raise NotImplementedError
 
+    def copy(self, to: int, source: int, size: int, stream: int) -> None:
+        """Within the device, after the work on the stream."""
+        raise NotImplementedError
+
     def mirror(self, array: NDArray) -> View:
         """The array on the device, with its strides and its distance from a multiple of 16 bytes."""
         low, high = np.lib.array_utils.byte_bounds(array) if array.size else (array.ctypes.data,) * 2
@@ -77,9 +91,13 @@ class Device:
         """A copy on the host of an array with any strides."""
         if not math.prod(view.shape):
             return np.empty(view.shape, dtype_of(view).dtype)
-        low, high = np.lib.array_utils.byte_bounds(numpy_of_view(view))
-        span = self.download(dense_view(view.owner, low, self.code, uint8, (high - low,)), stream)
-        return numpy_of_view(view._replace(owner=span, address=span.ctypes.data + view.address - low)).copy()
+        span = span_of(view)
+        data = self.download(dense_view(view.owner, span.start, self.code, uint8, (len(span),)), stream)
+        return numpy_of_view(view._replace(owner=data, address=data.ctypes.data + view.address - span.start)).copy()
+
+    def reserve(self, size: int) -> View:
+        """Bytes that last long, and that any stream may use. They need no array library."""
+        return self.empty((size,), uint8, 0)
 
     def new_word(self) -> View:
         """An int32 of 0, in which kernels can report a fault."""

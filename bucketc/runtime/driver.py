@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from bucketc.errors import DeviceError
 
 NO_DEVICE = 100
+_NO_TIMING, _RELAXED_CAPTURE, _CAPTURING = 2, 2, 1
 
 
 class NoGpuError(DeviceError):
@@ -58,3 +61,46 @@ def query(name: str, *args: Any) -> int:
 
 def address(name: str) -> int:
     return ctypes.cast(getattr(_library(), name), ctypes.c_void_p).value or 0
+
+
+def cuda_version() -> tuple[int, int]:
+    """The newest CUDA that the driver runs."""
+    number = query("cuDriverGetVersion")
+    return number // 1000, number % 1000 // 10
+
+
+@contextmanager
+def current(context: int) -> Iterator[None]:
+    call("cuCtxPushCurrent_v2", context)
+    try:
+        yield
+    finally:
+        query("cuCtxPopCurrent_v2")
+
+
+@contextmanager
+def beside_captures() -> Iterator[None]:
+    """Meanwhile this thread may free and wait, which would otherwise end any capture that is under way."""
+    mode = ctypes.byref(ctypes.c_int(_RELAXED_CAPTURE))
+    call("cuThreadExchangeStreamCaptureMode", mode)
+    try:
+        yield
+    finally:
+        call("cuThreadExchangeStreamCaptureMode", mode)
+
+
+def new_event() -> int:
+    return query("cuEventCreate", _NO_TIMING)
+
+
+class CaptureInfo(NamedTuple):
+    number: int  # No other capture of the process has it.
+    graph: int
+
+
+def capture_of(stream: int) -> CaptureInfo | None:
+    if stream in (0, 1):  # The legacy default stream cannot be captured.
+        return None
+    status, number, graph = ctypes.c_int(), ctypes.c_int64(), ctypes.c_int64()
+    call("cuStreamGetCaptureInfo_v2", stream, *map(ctypes.byref, (status, number, graph)), 0, 0)
+    return CaptureInfo(number.value, graph.value) if status.value == _CAPTURING else None

@@ -16,15 +16,16 @@ from bucketc.errors import IndexingError, InternalError, PlacementError, ShapeEr
 from bucketc.files import as_path, replacing_bytes
 from bucketc.ir import abi
 from bucketc.ir.abi import Out, Status
-from bucketc.ir.dtypes import DType, as_dtype, uint8
-from bucketc.ir.graph import Borrowed, Graph, evaluate_shape
+from bucketc.ir.dtypes import uint8
+from bucketc.ir.graph import Graph, evaluate_shape
 from bucketc.ir.plan import Buffer, Module
 from bucketc.runtime import arguments, jit, reports, threads
-from bucketc.runtime.borrowing import address_of
+from bucketc.runtime.borrowing import Constants
 from bucketc.runtime.devices import Binaries, CpuDevice, Device
 from bucketc.runtime.libraries import DLPACK, NUMPY, Library, library_of
+from bucketc.runtime.lifetimes import Lease, allocator, stream_of
 from bucketc.runtime.side_streams import SideStreams
-from bucketc.runtime.staging import stage_together
+from bucketc.runtime.staging import is_misaligned, stage_together, stand_in
 from bucketc.runtime.verification import Verification, verify
 from bucketc.runtime.views import HOST, View, numpy_of_view
 
@@ -43,6 +44,7 @@ class Code:
     entry: bytes
     processor: jit.Processor
     warnings: tuple[str, ...] = ()
+    toolkit: int = 0  # The major version of the CUDA that compiled the binaries.
 
 
 class Origin(Protocol):
@@ -73,7 +75,8 @@ class Function:
         self._routes: dict[type, Route] = {}
         self._listeners: list[Listener] = []
         self._counters = _words([0] * (1 + len(plan.kernels)))
-        self._tables = _words(self._loaded.functions), _words([0] * len(plan.constants)), self._counters
+        self._constants = Constants(plan, self._loaded.constants, device)
+        self._tables = _words(self._loaded.functions), self._constants.table, self._counters
         self._fault = device.new_word() if plan.checks and device.can_run and device.code != HOST else None
         self._program = abi.Program(device.code, *map(ctypes.addressof, self._tables))
         self._program.launch = self._pool
@@ -81,6 +84,9 @@ class Function:
         self._program.side_streams = self._side_streams.address if self._side_streams else 0
         self._program.inputs, self._program.outputs = len(plan.inputs), len(plan.outputs)
         self._program.returns_tuple = plan.returns_tuple
+        self._program.loans = ctypes.addressof(self._constants.loans)
+        self._program.loan_count = len(self._constants.loans)
+        self._on_device = self._loaded, self._constants, self._fault  # What launches need of the function.
 
     def __call__(self, /, *arrays: Any, out: Any = None, stream: Any = None, **named: Any) -> Any:
         try:
@@ -90,7 +96,7 @@ class Function:
                     for listener in tuple(self._listeners) if self._listeners else ():
                         listener(arrays)
                     return result
-                if result > 0 or result <= Status.FAULT:  # It has run, perhaps in place, and must not run again.
+                if _has_run(result):  # Perhaps in place, so it must not run again.
                     raise self._failure(result)
             inputs, outs = arguments.in_order(self._plan, arrays, named), arguments.out_arrays(self._plan, out)
             if any(each is None for each in outs):
@@ -176,59 +182,49 @@ class Function:
         return reports.buckets_as_html(repr(self), self.stats())
 
     def _address(self) -> int:
-        """That of the program, which is tied to its driver and its weights at the first call: they may be elsewhere."""
+        """That of the program, which is tied to its driver at the first call: it may be for a GPU elsewhere."""
         if not self._program.dispatch:
             for field, address in self._device.driver().items():
                 setattr(self._program, field, address)
-            owned = iter(self._loaded.constants)
-            for k, data in enumerate(self._plan.constants.values()):
-                self._tables[1][k] = address_of(data, self._device) if isinstance(data, Borrowed) else next(owned)
             self._program.dispatch = self._host[abi.DISPATCH]
         return ctypes.addressof(self._program)
 
     def _call(self, inputs: list[Any], outs: tuple[Any, ...], stream: Any) -> Any:
         """The way for any mix of arrays, which also finds the words for whatever is wrong."""
-        plan, device, program = self._plan, self._device, self._address()
-        arrays = [*inputs, *outs]
-        libraries = self._libraries(arrays)
-        streams = [library.current_stream(array) for library, array in zip(libraries, arrays, strict=True)]
-        current = [each for each in dict.fromkeys(streams) if each is not None]
-        handle = arguments.stream_handle(stream) if stream is not None else current[0] if current else 0
+        plan, device, count = self._plan, self._device, len(inputs)
+        self._address()
+        libraries = self._libraries(arrays := [*inputs, *outs])
+        handle = stream_of(arrays) if stream is None else arguments.stream_handle(stream)
         views = self._views(arrays, handle)
         arguments.check(plan, views, device.code)
-        count = len(inputs)
         for label, library, view in zip(arguments.labels(plan)[count:], libraries[count:], views[count:], strict=False):
             if not library.is_writeable(view):
                 raise PlacementError(f"{label} cannot be written to.")
+            if view.device != HOST and is_misaligned(view):
+                raise PlacementError(f"{label} does not start at a multiple of the size of its elements.")
         arguments.check_apart(plan, views[count:])
-        others = current[1:] if stream is None else []
-        for other in others:
-            device.order(other, handle)
 
         first = libraries[0] if inputs else NUMPY
         stays = (views[0].device if inputs else HOST) == device.code
-        if inputs and stays:
-            self._add_route(first, type(inputs[0]))
-        maker = first if stays else DLPACK
-        # One of a list's operations may read what another has written, under any name.
-        placed = stage_together(views, device, handle) if len(plan.parts) > 1 else views
-        placed = [self._placed(view, k < count, handle) for k, view in enumerate(placed)]
-        allocators = tuple(_allocator(maker if maker.can_hold(d) else DLPACK, d, device, handle) for d in self._dtypes)
         # Where results come back to the host a fault is raised at once, so it must be this call's own.
         waits = any(view.device != device.code for view in views[count:]) if outs else not stays
-        fault = device.new_word() if self._fault and waits else None
-        if fault:
-            own = abi.Program.from_buffer_copy(self._program)
-            own.fault, program = fault.address, ctypes.addressof(own)
-        with maker.on_stream(device, handle):
-            given = tuple(map(tuple, placed[:count])), tuple(map(tuple, placed[count:]))
-            result = self._enter(program, *given, allocators, 0, handle, Out.CHECKED if outs else Out.ALLOCATE)
+        lease = Lease(device, handle, stream is not None)
+        with lease.covering(arrays, views, self._constants.weights, self._on_device):
+            # One of a list's operations may read what another has written, under any name.
+            placed = stage_together(views, device, handle) if len(plan.parts) > 1 else views
+            placed = [stand_in(view, k < count, device, handle) for k, view in enumerate(placed)]
+            lease.stand_ins(copy for copy, view in zip(placed, views, strict=True) if copy is not view)
+            fault = device.upload(np.zeros((), np.int32), handle) if self._fault and waits else None
+            result = self._launch(placed, first if stays else DLPACK, lease, handle, fault)
+        if type(result) is not int or _has_run(result):
+            for library, array in zip(libraries[count:], outs, strict=True):
+                library.note_written([array])
         if type(result) is int:
             raise self._failure(result)
+        if inputs and stays and self._constants.is_settled:
+            self._add_route(first, type(inputs[0]))
         for listener in tuple(self._listeners):
             listener(views[:count])
-        for other in others:
-            device.order(handle, other)
 
         for view, filled in zip(views[count:], placed[count:], strict=True):
             if filled is not view:
@@ -240,11 +236,27 @@ class Function:
             results = tuple(first.from_host(np.asarray(each), device) for each in results)
         return results if plan.returns_tuple else results[0]
 
+    def _launch(self, views: Sequence[View], maker: Library, lease: Lease, stream: int, fault: View | None) -> Any:
+        """Enter native code with views that have been checked. It gives the results, or a status."""
+        program, count = abi.Program.from_buffer_copy(self._program), len(self._plan.inputs)
+        program.fault = fault.address if fault else program.fault
+        allocators = lease.allocators([maker if maker.can_hold(d) else DLPACK for d in self._dtypes], self._dtypes)
+        given = tuple(map(tuple, views[:count])), tuple(map(tuple, views[count:])), allocators
+        mode = (Out.CHECKED if views[count:] else Out.ALLOCATE) + abi.KEPT
+        with maker.on_stream(self._device, stream):
+            if self._constants.is_settled:
+                result = self._enter(ctypes.addressof(program), *given, 0, stream, mode)
+                if type(result) is not int or result != Status.BAD_ARGUMENT:  # That can only be a weight.
+                    return result
+            self._constants.follow(stream)
+            if not self._constants.is_settled:
+                self._routes.clear()
+            return self._enter(ctypes.addressof(program), *given, 0, stream, mode)
+
     def _completed(self, inputs: Sequence[Any], outs: tuple[Any, ...], stream: Any) -> tuple[Any, ...]:
         """The `out` arrays, with a new one like the first input for each None. The call itself checks the rest."""
         plan, device, first = self._plan, self._device, self._libraries(inputs[:1])[0] if inputs else NUMPY
-        own = first.current_stream(inputs[0]) if inputs else None
-        handle = (own or 0) if stream is None else arguments.stream_handle(stream)
+        handle = stream_of(inputs[:1]) if stream is None else arguments.stream_handle(stream)
         dims = plan.signature.solve([getattr(array, "shape", ()) for array in inputs])
         dims = arguments.check(plan, self._views(inputs, handle), device.code) if dims is None else dims
         home = device if any(view.device != HOST for view in self._views(inputs[:1], handle)) else CpuDevice()
@@ -260,9 +272,11 @@ class Function:
 
     def _prepared(self, views: Sequence[View], stream: int) -> Callable[[], None]:
         """A call to be timed, on inputs and results that are on the device. Its indices may be anything."""
-        count, allocators = len(self._plan.inputs), [_allocator(DLPACK, d, self._device, stream) for d in self._dtypes]
+        count, allocators = len(self._plan.inputs), [allocator(DLPACK, d, self._device, stream) for d in self._dtypes]
         given = tuple(map(tuple, views[:count])), tuple(map(tuple, views[count:])), tuple(allocators)
-        return partial(self._run_prepared, self._address(), *given, 0, stream, Out.CHECKED)
+        if not self._constants.is_settled:
+            self._constants.follow(stream)
+        return partial(self._run_prepared, self._address(), *given, 0, stream, Out.CHECKED + abi.KEPT)
 
     def _run_prepared(self, *given: Any) -> None:
         if type(status := self._enter(*given)) is int and status > Status.FAULT:
@@ -281,17 +295,6 @@ class Function:
             with arguments.about(label):
                 views.append(library_of(array).view(array, self._device, stream))
         return views
-
-    def _placed(self, view: View, is_input: bool, stream: int) -> View:
-        """The view itself if it is on the device, and otherwise its stand-in there."""
-        if view.device == self._device.code:
-            return view
-        host = numpy_of_view(view)
-        return (
-            self._device.upload(host, stream)
-            if is_input
-            else self._device.empty(view.shape, as_dtype(host.dtype), stream)
-        )
 
     def _add_route(self, library: Library, kind: type) -> None:
         if (
@@ -317,14 +320,8 @@ def _words(values: Sequence[int]) -> ctypes.Array[ctypes.c_int64]:
     return (ctypes.c_int64 * len(values))(*values)
 
 
-def _allocator(
-    library: Library, dtype: DType, device: Device, stream: int
-) -> Callable[[tuple[int, ...]], tuple[Any, ...]]:
-    def allocate(shape: tuple[int, ...]) -> tuple[Any, ...]:
-        array = library.empty(shape, dtype, device, stream)
-        return array, *library.view(array, device, stream)[1:]
-
-    return allocate
+def _has_run(status: int) -> bool:
+    return status > 0 or status <= Status.FAULT
 
 
 def _route(
@@ -333,7 +330,14 @@ def _route(
     """The short way, for calls whose arrays are all of one type and on the function's device."""
     if library.exchange:
         exchange, stream = ctypes.addressof(library.exchange), 0 if on_host else None
-        return lambda inputs, outs: enter(program, inputs, outs, allocators, exchange, stream, 1 if outs else 0)
+
+        def read_natively(inputs: tuple[Any, ...], outs: tuple[Any, ...]) -> Any:
+            result = enter(program, inputs, outs, allocators, exchange, stream, 1 if outs else 0)
+            if outs and (type(result) is not int or _has_run(result)):
+                library.note_written(outs)
+            return result
+
+        return read_natively
     describe, current_stream = library.describe, library.current_stream
     if not describe or kind.__name__ != "ndarray":
         return None

@@ -58,7 +58,7 @@ class SimulatedGpu(Device):
         self._maps: dict[int, EncodedMap] = {}  # By the address that each was encoded to.
         self._callbacks = {
             "launch": self._guarded(self._launch, 4),
-            "copy": self._guarded(self._copy, 4),
+            "copy": self._guarded(self.copy, 4),
             "encode": self._guarded(self._encode, 12),
             "record": self._guarded(self._streams.record, 2),
             "wait": self._guarded(self._streams.wait, 3),
@@ -191,7 +191,7 @@ class SimulatedGpu(Device):
             raise SimulationError(f"the driver refuses {tensor}.")
         self._maps[place] = tensor
 
-    def _copy(self, to: int, source: int, size: int, stream: int) -> None:
+    def copy(self, to: int, source: int, size: int, stream: int) -> None:
         self._streams.put(stream, partial(self._copy_now, to, source, size))
 
     def _copy_now(self, to: int, source: int, size: int) -> None:

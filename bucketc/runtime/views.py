@@ -45,6 +45,15 @@ def dense_view(owner: object, address: int, device: int, dtype: DType, shape: tu
     return View(owner, address, device, abi.dtype_code(dtype), shape, strides)
 
 
+def span_of(view: View) -> range:
+    """The addresses from its lowest byte to its highest."""
+    if 0 in view.shape:
+        return range(view.address, view.address)
+    reaches = [(size - 1) * stride for size, stride in zip(view.shape, view.strides, strict=True)]
+    low, high = (view.address + sum(end(reach, 0) for reach in reaches) for end in (min, max))
+    return range(low, high + dtype_of(view).itemsize)
+
+
 def view_of_numpy(array: NDArray) -> View:
     return View(
         array, array.ctypes.data, HOST, NUMPY_CODES.get(array.dtype, abi.UNKNOWN_DTYPE), array.shape, array.strides

@@ -27,6 +27,7 @@ def write_code(code: Code, parts: Parts) -> dict[str, Any]:
         "processor": code.processor._asdict(),
         "python": PYTHON,
         "warnings": code.warnings,
+        "toolkit": code.toolkit,
         "plan": parts.add_text(as_json(plan | {"entries": module.entries})),
         "source": parts.add_text(as_json([module.prelude, module.functions, module.host_ir])),
         "device": [{"functions": names, "code": parts.add(binary)} for names, binary in code.binaries.items()],
@@ -61,4 +62,5 @@ def read_code(
         bytes(archive[fields["entry"]]) if fields["python"] == PYTHON else entry_code(not fields["gpu"]),
         jit.Processor(**fields["processor"]),
         tuple(fields["warnings"]),
+        fields["toolkit"],
     )

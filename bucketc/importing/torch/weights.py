@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from bucketc.errors import PlacementError
+from bucketc.errors import ArgumentError, PlacementError
 from bucketc.frontend.parameters import borrow
 from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.frontend.views import permute_dims
@@ -15,14 +15,23 @@ from bucketc.ir.dtypes import NDArray, int64
 from bucketc.ir.graph import Node
 from bucketc.ir.sizes import as_size
 from bucketc.ir.targets import VECTOR_BYTES
+from bucketc.runtime.libraries import check_storage
 
 
 def on_host(tensor: Any) -> NDArray:
     """Through its bytes, as NumPy takes no bfloat16 or float8 from PyTorch."""
+    _check("a tensor of the model", tensor)
     flat = tensor.detach().cpu().contiguous().reshape(-1)
     data = flat.as_strided(flat.shape, (1,)).view(pytorch().uint8).numpy()
     array: NDArray = data.view(dtype_of(tensor).dtype).reshape(tuple(tensor.shape))
     return array
+
+
+def _check(what: str, tensor: Any) -> None:
+    try:
+        check_storage(tensor)
+    except ArgumentError as error:
+        raise PlacementError(f"{what} cannot be read: {error}.") from None
 
 
 def copied(tensor: Any) -> Tensor:
@@ -42,6 +51,7 @@ class Weights:
             return Tensor(graph.Literal((), shape, dtype, 0))
         if tensor.device.type not in ("cpu", "cuda") or type(tensor) is not pytorch().Tensor:
             raise PlacementError(f"the weight {name!r} must be a plain tensor with data on a CPU or a CUDA GPU.")
+        _check(f"the weight {name!r}", tensor)
         order = sorted(range(tensor.ndim), key=lambda k: -tensor.stride(k))
         order = list(range(tensor.ndim)) if tensor.is_contiguous() else order
         lengths = [tensor.shape[k] if tensor.stride(k) else 1 for k in order]
@@ -53,7 +63,8 @@ class Weights:
 
     def _in_order(self, name: str, tensor: Any) -> Tensor:
         """A tensor whose strides fall."""
-        lead = min(tensor.data_ptr() % VECTOR_BYTES // tensor.element_size(), tensor.storage_offset())
+        lead = tensor.data_ptr() % VECTOR_BYTES // tensor.element_size() if tensor.is_cuda else 0
+        lead = lead if lead <= tensor.storage_offset() else 0
         if tensor.is_contiguous() and not lead:
             return self._borrow(name, tensor)
         # It is part of something larger. Borrow all the memory that it spans, from an aligned address.
