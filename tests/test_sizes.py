@@ -12,6 +12,7 @@ from bucketc.errors import InternalError
 from bucketc.ir import sizes
 from bucketc.ir.conditions import at_least, at_most, between, multiple_of
 from bucketc.ir.facts import Facts, Interval
+from bucketc.ir.indices import flatten, recombine, unflatten
 from bucketc.ir.ranges import MAX_SIZE, Dim
 from bucketc.lower.buckets import verify_partition
 
@@ -75,7 +76,7 @@ def test_sizes_their_bounds_and_their_simplifications(expression, low, span, uni
 @given(indices)
 def test_indices_at_every_point(expression):
     size, plainly = expression
-    joined = sizes.recombine(size)
+    joined = recombine(size)
     for m, n in itertools.product((1, 2, 5), (1, 4, 6)):
         for i, j in itertools.product(range(m), range(n)):
             values = {M: m, N: n, ROW: i, COLUMN: j}
@@ -84,7 +85,7 @@ def test_indices_at_every_point(expression):
 
 def test_a_flattened_index_comes_apart_with_no_division():
     shape = (M.size, N.size)
-    assert sizes.unflatten(sizes.flatten((ROW.size, COLUMN.size), shape), shape) == (ROW.size, COLUMN.size)
+    assert unflatten(flatten((ROW.size, COLUMN.size), shape), shape) == (ROW.size, COLUMN.size)
 
 
 coordinates = st.sampled_from([M.size, N.size, M.size * N.size, N.size % 4, 2 * M.size + 1, 9 - N.size])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from html import escape
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from bucketc.errors import Error, ShapeError
 from bucketc.ir import sizes
 from bucketc.ir.conditions import Condition
 from bucketc.ir.dtypes import DType, NDArray, Scalar, bool_, int64
+from bucketc.ir.indices import flatten, unflatten
 from bucketc.ir.ops import OPS
 from bucketc.ir.ranges import Dim
 from bucketc.ir.sizes import Atom, Shape, Size
+from bucketc.ir.traversal import postorder
 
 MAX_RANK = 16
 MAX_NODES = 100_000
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -275,24 +275,6 @@ class Graph:
         return "\n".join([*lines, f"return {', '.join(names[node] for node in self.outputs)}"])
 
 
-def postorder(roots: Iterable[T], operands: Callable[[T], Iterable[T]]) -> list[T]:
-    """Everything reachable from `roots`, each after its operands, without recursion."""
-    order: list[T] = []
-    seen: set[T] = set()
-    for root in roots:
-        stack = [] if root in seen else [(root, iter(operands(root)))]
-        seen.add(root)
-        while stack:
-            for operand in stack[-1][1]:
-                if operand not in seen:
-                    seen.add(operand)
-                    stack.append((operand, iter(operands(operand))))
-                    break
-            else:
-                order.append(stack.pop()[0])
-    return order
-
-
 def sort_nodes(roots: Iterable[Node]) -> tuple[Node, ...]:
     return tuple(postorder(roots, lambda node: node.args))
 
@@ -319,9 +301,9 @@ def reshape_index(index: Shape, shape: Shape, target: Shape) -> Shape:
     for i in range(1, len(shape) + 1):
         for j in range(1, len(target) + 1):
             if (i, j) != (len(shape), len(target)) and sizes.product(shape[:i]) == sizes.product(target[:j]):
-                head = sizes.unflatten(sizes.flatten(index[:i], shape[:i]), target[:j])
+                head = unflatten(flatten(index[:i], shape[:i]), target[:j])
                 return head + reshape_index(index[i:], shape[i:], target[j:])
-    return sizes.unflatten(sizes.flatten(index, shape), target)
+    return unflatten(flatten(index, shape), target)
 
 
 def cast(x: Node, dtype: DType) -> Node:

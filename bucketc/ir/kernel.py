@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bucketc.ir.dtypes import DType
-from bucketc.ir.graph import postorder
 from bucketc.ir.sizes import ONE, ZERO, Atom, Shape, Size
 from bucketc.ir.targets import LINE_BYTES, SWIZZLE_PERIOD
+from bucketc.ir.traversal import postorder
 from bucketc.ir.values import Param, Value, Var, where
 from bucketc.lazy import cached_property
 

@@ -189,10 +189,10 @@ class Size:
         return -self + other
 
     def __floordiv__(self, other: SizeLike) -> Size:
-        return _divide(self, as_size(other))[0]
+        return divide(self, as_size(other))[0]
 
     def __mod__(self, other: SizeLike) -> Size:
-        return _divide(self, as_size(other))[1]
+        return divide(self, as_size(other))[1]
 
     def __rfloordiv__(self, other: SizeLike) -> Size:
         return as_size(other) // self
@@ -332,34 +332,6 @@ def dense_strides(shape: Sequence[Size]) -> Shape:
     return tuple(product(shape[k + 1 :]) for k in range(len(shape)))
 
 
-def flatten(index: Sequence[Size], shape: Sequence[Size]) -> Size:
-    return recombine(total(i * stride for i, stride in zip(index, dense_strides(shape), strict=True)))
-
-
-def unflatten(position: Size, shape: Sequence[Size]) -> Shape:
-    index = []
-    for k in reversed(range(len(shape))):
-        outermost = all(size == 1 for size in shape[:k])
-        position, rest = (ZERO, position) if outermost else _divide(position, shape[k])
-        index.append(ZERO if shape[k] == 1 else rest)
-    return tuple(reversed(index))
-
-
-def recombine(index: Size) -> Size:
-    """Turn `n*(i // n) + i % n` back into `i`, as when a reshaped index meets dense strides."""
-
-    def divisions(size: Size) -> int:
-        return sum(atom.op in ("floordiv", "mod") and bool(atom.axes) for atom in size.all_atoms)
-
-    for atom in sorted(index.atoms, key=lambda atom: -atom.depth):
-        if atom.op == "mod" and atom.axes:
-            a, b = atom.args
-            joined = index + index.coefficient(atom) * (a - b * (a // b) - atom.size)
-            if divisions(joined) < divisions(index):
-                return recombine(joined)
-    return index
-
-
 def long_divide(a: Size, b: Size) -> tuple[Size, Size]:
     """A quotient and a rest with a == quotient*b + rest, taking out what b divides exactly."""
     lead, lead_factor = b.terms[0]
@@ -421,7 +393,7 @@ def _without(monomial: Monomial, atom: Atom) -> Monomial:
     return monomial[:at] + monomial[at + 1 :]
 
 
-def _divide(a: Size, b: Size) -> tuple[Size, Size]:
+def divide(a: Size, b: Size) -> tuple[Size, Size]:
     if b == 0 or a == 0:
         return ZERO, ZERO
     if b == 1:
@@ -441,7 +413,7 @@ def _divide(a: Size, b: Size) -> tuple[Size, Size]:
         high, low = long_divide(rest, unit)
         count, inexact = long_divide(b, unit)
         if inexact == 0 and high != 0 and is_nonnegative(low) and is_nonnegative(unit - 1 - low):
-            whole, part = _divide(high, count)
+            whole, part = divide(high, count)
             return quotient + whole, part * unit + low
     if rest.value is not None and b.value is not None:
         return quotient + rest.value // b.value, as_size(rest.value % b.value)

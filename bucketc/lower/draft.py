@@ -12,6 +12,7 @@ from bucketc.ir.attention import Attention
 from bucketc.ir.custom import Result
 from bucketc.ir.plan import Buffer
 from bucketc.ir.sizes import ZERO, Atom, Shape, Size
+from bucketc.ir.traversal import postorder
 from bucketc.lower import fused as f
 from bucketc.lower.fused import Access, Fused, Guard, Term, Write
 
@@ -250,7 +251,7 @@ class Draft:
             return [met[operand.key] for operand in use.operands[: 1 if one else None]]
 
         roots = [use for access, value, _ in writes for use in (value, *lookups([i for i, _ in access.guards]))]
-        for use in g.postorder(roots, operands):
+        for use in postorder(roots, operands):
             args = tuple(terms[operand] for operand in operands(use))
             terms[use] = _term(use, args, met, checks)
         found = {name: terms[met[use.key]] for name, use in self._lookups.items() if met[use.key] in terms}

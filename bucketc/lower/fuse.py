@@ -15,6 +15,7 @@ from bucketc.ir import indexed as ix
 from bucketc.ir import sizes
 from bucketc.ir.attention import Attention
 from bucketc.ir.custom import Custom, Result
+from bucketc.ir.indices import flatten
 from bucketc.ir.plan import Buffer, Role
 from bucketc.ir.sizes import ZERO, Atom, Shape, Size
 from bucketc.lower.draft import FREE, MAX_WRITES, Draft, Home, Use, reduced_extents
@@ -278,7 +279,7 @@ def _keeps_rows(node: g.Node, views: Sequence[g.Reshape | g.Permute]) -> bool:
     own = index = tuple(_along(sizes.axis(f"i{k}", size)) for k, size in enumerate(node.shape))
     for view in views:
         index = view.result_index(index)
-    offset = sizes.flatten(index, views[-1].shape if views else node.shape)
+    offset = flatten(index, views[-1].shape if views else node.shape)
     return all(i.is_affine for i in index) and (not own[-1].atom or offset.coefficient(own[-1].atom) == 1)
 
 

@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 from bucketc.ir.custom import Variant
 from bucketc.ir.dtypes import DType, NDArray, Scalar
-from bucketc.ir.graph import Borrowed, postorder
+from bucketc.ir.graph import Borrowed
 from bucketc.ir.plan import Buffer
 from bucketc.ir.sizes import Atom, Shape, Size
+from bucketc.ir.traversal import postorder
 from bucketc.lazy import cached_property
 
 

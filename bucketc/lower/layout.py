@@ -19,6 +19,7 @@ from itertools import pairwise
 
 from bucketc.ir import sizes
 from bucketc.ir.facts import Facts, Interval
+from bucketc.ir.indices import flatten, recombine
 from bucketc.ir.plan import ALIGNED, DENSE, IN_PLACE, TRANSPOSED, UNPADDED, Buffer
 from bucketc.ir.sizes import ONE, ZERO, Atom, Shape, Size
 from bucketc.ir.targets import VECTOR_BYTES
@@ -118,7 +119,7 @@ class Layouts:
     def vectors_across_rows(self, width: int) -> frozenset[Access]:
         """The accesses that are aligned vectors even where a vector runs from one row into the next."""
         axes = self.packed.kept
-        position = sizes.flatten([axis.size for axis in axes], [axis.extent for axis in axes])
+        position = flatten([axis.size for axis in axes], [axis.extent for axis in axes])
         shifts = {access: offset - position for access, offset in self.packed.offsets.items() if not access.guards}
         return frozenset(a for a, shift in shifts.items() if not shift.axes and self._is_multiple(shift, width))
 
@@ -229,8 +230,8 @@ class Layouts:
         offsets = {}
         for access in self.fused.accesses:
             offset = sizes.total(i * s for i, s in zip(access.index, strides(access.buffer), strict=True))
-            offsets[access] = sizes.recombine(sizes.recombine(offset).substitute(values))
-        positions = {index: sizes.recombine(index.substitute(values)) for index in self.fused.positions}
+            offsets[access] = recombine(recombine(offset).substitute(values))
+        positions = {index: recombine(index.substitute(values)) for index in self.fused.positions}
         return Nest(tuple(self._kept), tuple(self._reduced), offsets, positions, strides)
 
 

@@ -14,6 +14,7 @@ from bucketc.ir import indexed as ix
 from bucketc.ir import sizes
 from bucketc.ir.attention import Attention
 from bucketc.ir.custom import Result
+from bucketc.ir.indices import flatten
 
 _IN_MEMORY = g.Input | g.Constant | g.Parameter | ix.Stored | ix.Update | Result
 _MAX_VIEWS = 8
@@ -55,7 +56,7 @@ def _to_store(x: g.Node, in_rows: bool = False) -> g.Node:
     index = tuple(sizes.ZERO if axis.extent == 1 else axis.size for axis in axes)
     for view in views:
         index = view.source_index(index)
-    offset = sizes.flatten(index, base.shape)
+    offset = flatten(index, base.shape)
     moving = [axis for axis in axes[-2:] if axis.extent != 1]
     # Batches are few, and may be found by division.
     straight = all(atom.op == "axis" or atom.axes.isdisjoint(moving) for atom in offset.atoms)

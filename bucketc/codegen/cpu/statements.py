@@ -9,9 +9,9 @@ from bucketc.codegen.cpu.partial import load_first, store_first
 from bucketc.errors import InternalError
 from bucketc.ir import kernel as k
 from bucketc.ir.dtypes import DType, bool_
-from bucketc.ir.graph import postorder
 from bucketc.ir.pipelining import Prefetch
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
+from bucketc.ir.traversal import postorder
 from bucketc.ir.values import Value
 
 _ANYWHERE = "align 1"  # A checkpoint that is mapped from its file puts weights at any address.

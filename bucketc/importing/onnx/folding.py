@@ -25,6 +25,7 @@ from bucketc.ir.dtypes import NDArray, bool_, int64
 from bucketc.ir.evaluator import evaluate_nodes
 from bucketc.ir.facts import Facts
 from bucketc.ir.sizes import ONE, ZERO, Size
+from bucketc.ir.traversal import postorder
 
 _MAX_ELEMENTS = 256
 # The dtypes that may hold a dynamic size, and how large it may be for them to hold it exactly.
@@ -96,7 +97,7 @@ class Folder:
         return list(value.ravel().tolist())
 
     def _value(self, root: g.Node) -> NDArray | None:
-        for node in g.postorder([root], lambda node: () if node in self._values else node.args):
+        for node in postorder([root], lambda node: () if node in self._values else node.args):
             if node not in self._values:
                 self._values[node] = self._fold(node)
                 if self._values[node] is not None and not self._is_inexact(node):
@@ -142,7 +143,7 @@ class Folder:
         return value is not None and value.dtype == object and _EXACT_UP_TO[node.dtype] < math.inf
 
     def _require_exact(self, roots: Iterable[g.Node]) -> None:
-        for node in g.postorder(filter(self._is_inexact, roots), lambda node: filter(self._is_inexact, node.args)):
+        for node in postorder(filter(self._is_inexact, roots), lambda node: filter(self._is_inexact, node.args)):
             most = _EXACT_UP_TO[node.dtype]
             for size in np.asarray(self._values[node]).flat:
                 require(between(size, -most, most), f"the size {size} is too large for {node.dtype}")

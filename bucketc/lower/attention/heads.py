@@ -13,6 +13,7 @@ from bucketc.ir import sizes
 from bucketc.ir.builder import Builder, Point
 from bucketc.ir.dtypes import DType, bool_
 from bucketc.ir.facts import Facts
+from bucketc.ir.indices import recombine
 from bucketc.ir.kernel import Pointer
 from bucketc.ir.pipelining import Prefetch
 from bucketc.ir.plan import ALIGNED
@@ -36,7 +37,7 @@ class Array:
     def of(access: Access) -> Array:
         buffer = access.buffer
         offset = sizes.total(i * stride for i, stride in zip(access.index, given_strides(buffer), strict=True))
-        return Array(buffer.address.size, buffer.dtype, sizes.recombine(offset), buffer.is_callers)
+        return Array(buffer.address.size, buffer.dtype, recombine(offset), buffer.is_callers)
 
     def load(self, b: Builder, point: Point, mask: Value = TRUE, width: int = 1) -> list[Value]:
         loaded = b.load(self._pointer, b.offset(self.offset, point), width, mask)

@@ -10,6 +10,7 @@ from bucketc.ir import sizes
 from bucketc.ir.dtypes import NDArray, aligned_empty
 from bucketc.ir.facts import Facts
 from bucketc.ir.graph import Borrowed, Node
+from bucketc.ir.indices import flatten
 from bucketc.ir.plan import Buffer
 from bucketc.ir.sizes import Size
 from bucketc.ir.targets import Cpu
@@ -35,9 +36,7 @@ def pack_weights(program: Program, facts: Facts, cpu: Cpu, numbering: Numbering)
             shape = sizes.ceil_div(group.n, width) * width, group.k
             packed[key] = replace(numbering.buffer("constant", Node((), shape, factor.dtype)), panel=width)
             constants[packed[key]] = _in_panels(data, factor, width)
-        index = (
-            sizes.flatten([a.size for a in axes], [a.extent for a in axes]) for axes in (factor.lines, factor.depth)
-        )
+        index = (flatten([a.size for a in axes], [a.extent for a in axes]) for axes in (factor.lines, factor.depth))
         return _with_factor(fused, access, Access(packed[key], tuple(index)))
 
     groups = tuple(map(with_panels, program.groups))

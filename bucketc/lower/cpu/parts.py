@@ -14,6 +14,7 @@ from bucketc.ir.builder import Builder, Point
 from bucketc.ir.conditions import NEVER, Condition
 from bucketc.ir.dtypes import float64, int64
 from bucketc.ir.facts import Facts
+from bucketc.ir.indices import flatten
 from bucketc.ir.kernel import Kernel, Launch, Pointer, Shared
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.sizes import ZERO, Size, ceil_div
@@ -76,7 +77,7 @@ class _Rounds:
         *outer, inner = (axis.extent for axis in self.nest.kept or [sizes.axis("only", sizes.ONE)])
         extents = (*outer, inner if group.along_rows else ceil_div(inner, self.lanes) * self.lanes)
         self.pitch = sizes.product(extents)
-        self.place = sizes.flatten([axis.size for axis in self.nest.kept], extents) if self.nest.kept else ZERO
+        self.place = flatten([axis.size for axis in self.nest.kept], extents) if self.nest.kept else ZERO
 
     def kernel(self) -> Kernel:
         launches: list[Launch] = []

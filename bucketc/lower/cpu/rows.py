@@ -10,11 +10,11 @@ from bucketc.ir.builder import Builder, Point
 from bucketc.ir.conditions import NEVER, Condition, at_most
 from bucketc.ir.dtypes import int64, uint8
 from bucketc.ir.facts import Facts
-from bucketc.ir.graph import postorder
 from bucketc.ir.kernel import Kernel
 from bucketc.ir.pipelining import Prefetch
 from bucketc.ir.sizes import Atom
 from bucketc.ir.targets import Cpu
+from bucketc.ir.traversal import postorder
 from bucketc.ir.values import TRUE, Value
 from bucketc.lower.cpu.loops import takes_vectors
 from bucketc.lower.cpu.walks import (

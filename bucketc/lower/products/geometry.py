@@ -12,10 +12,10 @@ from bucketc.ir import sizes
 from bucketc.ir.builder import Builder, Point
 from bucketc.ir.dtypes import DType
 from bucketc.ir.facts import Facts
-from bucketc.ir.graph import postorder
 from bucketc.ir.plan import ACROSS_K, ALONG_K
 from bucketc.ir.sizes import ONE, ZERO, Atom, Size
 from bucketc.ir.targets import VECTOR_BYTES
+from bucketc.ir.traversal import postorder
 from bucketc.ir.values import Value
 from bucketc.lazy import cached_property
 from bucketc.lower.draft import volume

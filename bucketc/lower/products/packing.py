@@ -8,6 +8,7 @@ from bucketc.ir import sizes
 from bucketc.ir.builder import Builder
 from bucketc.ir.dtypes import DType, int32, int64
 from bucketc.ir.facts import Facts
+from bucketc.ir.indices import flatten
 from bucketc.ir.kernel import Launch, Pointer
 from bucketc.ir.sizes import ONE, ZERO, Atom, Size, ceil_div
 from bucketc.ir.targets import LINE_BYTES, Gpu
@@ -51,4 +52,4 @@ def _pitch(factor: Factor, dtype: DType) -> Size:
 
 
 def _position(axes: tuple[Atom, ...]) -> Size:
-    return sizes.flatten([axis.size for axis in axes], [axis.extent for axis in axes])
+    return flatten([axis.size for axis in axes], [axis.extent for axis in axes])

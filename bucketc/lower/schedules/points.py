@@ -9,10 +9,10 @@ from functools import reduce
 from bucketc.ir import sizes
 from bucketc.ir.builder import Builder, looked_up
 from bucketc.ir.dtypes import int32, int64
-from bucketc.ir.graph import postorder
 from bucketc.ir.kernel import Pointer
 from bucketc.ir.plan import FAULT
 from bucketc.ir.sizes import Size
+from bucketc.ir.traversal import postorder
 from bucketc.ir.values import TRUE, Const, Value, apply, where
 from bucketc.lower import legalise
 from bucketc.lower.fused import Access, Checked, Compute, Number, Position, Read, Searched, Term, Write
