@@ -12,13 +12,16 @@ KEEP_HEAP := MALLOC_TOP_PAD_=268435456 MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_
 # Most of PyTorch and transformers is never imported, so pip compiles nothing and Python keeps what it does compile.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint
+.PHONY: demo test snapshots lint
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python examples/language_model.py
 
 test: .venv/ready
 	$(KEEP_HEAP) .venv/bin/python -m pytest -n auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+snapshots: .venv/ready
+	PYTHONPATH=. .venv/bin/python tests/snapshotting.py
 
 lint: .venv/ready
 	.venv/bin/ruff check .

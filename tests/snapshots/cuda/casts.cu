@@ -1,0 +1,43 @@
+extern "C" __global__ void __launch_bounds__(128)
+flat_scalars_x1_k0(const float* p0, i8* p1, i32 n0) {
+  const i32 tile = blockIdx.x, thread = threadIdx.x;
+  let_next_launch_start();
+  const i32 v1 = tile * 128;
+  const i32 v2 = v1 + thread;
+  const bool v3 = v2 < n0;
+  wait_for_earlier_launches();
+  const auto raw4 = load<4>(p0 + i64(v2), v3);
+  const float v5 = bitcast<float>(raw4.x);
+  const u32 v6 = bitcast<u32>(float(double(v5)));
+  const double v7 = fabs(double(v5));
+  const double v8 = fabs(double(float(double(v5))));
+  const bool v9 = v7 < v8;
+  const u32 v10 = v6 - u32(v9);
+  const bool v11 = double(float(double(v5))) < double(v5);
+  const bool v12 = double(v5) < double(float(double(v5)));
+  const bool v13 = v11 | v12;
+  const u32 v14 = v10 | u32(v13);
+  const float v15 = bitcast<float>(v14);
+  const float v16 = round_float16(v15);
+  const bool v17 = v16 <= (-32768.0f);
+  const bool v18 = 32768.0f <= v16;
+  const bool v19 = v17 | v18;
+  const bool v20 = v16 == v16;
+  const bool v21 = !v20;
+  const bool v22 = v19 | v21;
+  const float v23 = v22 ? 0.0f : v16;
+  const i16 v24 = v18 ? i16(32767) : i16(v23);
+  const i16 v25 = v17 ? i16(-32768) : v24;
+  const float v26 = round_bfloat16(float(v25));
+  const bool v27 = v26 <= 0.0f;
+  const bool v28 = 256.0f <= v26;
+  const bool v29 = v27 | v28;
+  const bool v30 = v26 == v26;
+  const bool v31 = !v30;
+  const bool v32 = v29 | v31;
+  const float v33 = v32 ? 0.0f : v26;
+  const u8 v34 = v28 ? u8(255) : u8(v33);
+  const u8 v35 = v27 ? u8(0) : v34;
+  const bool v36 = float(u32(i64(v35))) != 0.0f;
+  store<1>(p1 + i64(v2), v3, u32(u8(i8(v36))) << 0);
+}

@@ -1,0 +1,54 @@
+extern "C" __global__ void __launch_bounds__(64)
+row_in_cluster_scalars_x1_k0(const float* p0, float* p1, i32 n0, i64 n1, i32 n2, i32 n3) {
+  __shared__ u64 signal2[1];
+  __shared__ float board30[4];
+  const i32 tile = blockIdx.x, thread = threadIdx.x;
+  let_next_launch_start();
+  const bool v1 = thread == 0;
+  if (v1) {
+    const i32 v3 = n0 * 2;
+    const i32 v4 = v3 * 4;
+    expect(signal2, v4);
+  }
+  cluster_arrive();
+  const u32 v5 = u32(tile) % u32(2);
+  const i32 v6 = i32(v5) * n2;
+  const u32 v7 = u32(thread) / u32(32);
+  const i32 v8 = v6 + i32(v7);
+  const i32 v9 = v8 * 32;
+  const u32 v10 = u32(thread) % u32(32);
+  const i32 v11 = v9 + i32(v10);
+  const bool v12 = v11 < n3;
+  const u32 v13 = u32(tile) / u32(2);
+  const i64 v14 = i64(i32(v13)) * n1;
+  const i64 v15 = v14 + i64(v11);
+  wait_for_earlier_launches();
+  const auto raw16 = load<4>(p0 + v15, v12);
+  const float v17 = bitcast<float>(raw16.x);
+  const float v18 = v12 ? v17 : 0.0f;
+  const float v19 = __shfl_xor_sync(~0u, v18, 1);
+  const float v20 = v18 + v19;
+  // ... 3 more of the last 2 lines: cd9536b4
+  const float v27 = __shfl_xor_sync(~0u, v26, 16);
+  cluster_wait();
+  const bool v28 = i32(v10) < 2;
+  if (v28) {
+    const float v29 = v26 + v27;
+    const i32 v31 = i32(v5) * n0;
+    const i32 v32 = v31 + i32(v7);
+    send(bitcast<u32>(v29), board30 + v32, i32(v10), signal2);
+  }
+  receive(signal2);
+  const u32 v33 = u32(i32(v10)) % u32(4);
+  const i32 v34 = n0 * 2;
+  const bool v35 = i32(v33) < v34;
+  const float v36 = v35 ? board30[i32(v33)] : 0;
+  const float v37 = v35 ? v36 : 0.0f;
+  const float v38 = __shfl_xor_sync(~0u, v37, 1);
+  const float v39 = v37 + v38;
+  const float v40 = __shfl_xor_sync(~0u, v39, 2);
+  const float v41 = v39 + v40;
+  const float v42 = v41 + 0.0f;
+  const bool v43 = v11 == 0;
+  store<4>(p1 + i64(i32(v13)), v43, bitcast<u32>(v42));
+}
