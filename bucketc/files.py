@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from bucketc.errors import ArgumentError, FileError, FormatError, MissingFileError
+from bucketc.forking import no_fork
 
 MAX_BYTES = 1 << 30
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -36,6 +37,7 @@ def check_size(path: Path) -> None:
         raise FormatError(f"{path} is larger than the limit of 1 GiB.")
 
 
+@no_fork()
 def cache_folder() -> Path:
     if folder := os.environ.get("BUCKETC_CACHE_DIR"):
         return Path(folder)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -10,12 +9,13 @@ from weakref import WeakSet
 
 from bucketc.compiler import compile
 from bucketc.errors import OptionError, PlacementError
+from bucketc.forking import Lock
 from bucketc.importing.torch.captured import NO_ARGUMENT, Captured, capture
 from bucketc.importing.torch.library import pytorch
 from bucketc.runtime.function import Function
 
 _OPTIONS = ("strategy", "stream_fusion", "executor")
-_functions, _lock = WeakSet[Function](), threading.Lock()
+_functions, _lock = WeakSet[Function](), Lock()
 
 
 def backend(

@@ -111,6 +111,8 @@ class Outputs:
                 fcntl.flock(handle, fcntl.LOCK_EX)
             yield self._read()
         finally:
+            with suppress(OSError):  # Closing would not unlock it while a forked child has the handle too.
+                fcntl.flock(handle, fcntl.LOCK_UN)
             os.close(handle)
 
     def _read(self) -> dict[str, Built]:

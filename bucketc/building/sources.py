@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import threading
 import traceback
 import types
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,13 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from bucketc.errors import ArgumentError, BuildError, MissingFileError, OptionError
+from bucketc.forking import Lock
 from bucketc.importing.onnx import from_onnx_bytes
 from bucketc.ir import graph_json
 from bucketc.ir.graph import Graph
 
 SUFFIXES = (".json", ".onnx", ".py", ".cu")
 _MODULE = "bucketc_source"
-_running = threading.Lock()  # The import path is the whole process's.
+_running = Lock()  # The import path is the whole process's.
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,10 @@ from typing import Any, NamedTuple
 import llvmlite
 from llvmlite import binding as llvm
 
+from bucketc.forking import hold_during_fork
+
 _numbers = itertools.count()
+hold_during_fork(llvm.ffi.lib._lock)  # llvmlite takes it around every call, and has no public name for it.
 
 
 class Processor(NamedTuple):

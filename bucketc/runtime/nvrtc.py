@@ -11,6 +11,7 @@ from importlib import metadata
 from typing import Any
 
 from bucketc.errors import BuildError, DeviceError, InternalError, OptionError, SharedMemoryError
+from bucketc.forking import no_fork
 from bucketc.ir.targets import Gpu
 
 # No fused multiply-add and no flush to zero, both of which CuPy's higher layers would turn on.
@@ -20,6 +21,7 @@ _RESERVED = 1024  # Bytes of shared memory that the driver adds to each block's.
 
 
 @cache
+@no_fork()
 def binding() -> Any:
     try:
         module = importlib.import_module("cupy_backends.cuda.libs.nvrtc")
@@ -37,6 +39,7 @@ def version() -> str:
 
 
 @cache
+@no_fork()
 def _wheel() -> str | None:
     found = set()
     for name in ("nvidia-cuda-nvrtc", "nvidia-cuda-nvrtc-cu12"):
@@ -64,6 +67,7 @@ def architecture_option(gpu: Gpu) -> str:
     return f"--gpu-architecture={gpu.name}{'a' * gpu.has_warp_groups}"
 
 
+@no_fork()
 def include_folders() -> list[str]:
     """Those of CUDA's own headers, such as cuda_fp16.h, where a wheel or a toolkit has brought them."""
     try:
@@ -106,15 +110,16 @@ def compiled(
     """NVRTC's program, and its whole message if it has failed."""
     nvrtc, log = binding(), None
     texts, names = ([each.encode() for each in column] for column in ((headers or {}).values(), headers or {}))
-    program = nvrtc.createProgram(source, name, texts, names)
-    try:
+    with no_fork():
+        program = nvrtc.createProgram(source, name, texts, names)
         try:
-            nvrtc.compileProgram(program, list(options))
-        except nvrtc.NVRTCError as error:
-            log = nvrtc.getProgramLog(program) or str(error)
-        yield program, log
-    finally:
-        nvrtc.destroyProgram(program)
+            try:
+                nvrtc.compileProgram(program, list(options))
+            except nvrtc.NVRTCError as error:
+                log = nvrtc.getProgramLog(program) or str(error)
+            yield program, log
+        finally:
+            nvrtc.destroyProgram(program)
 
 
 def cubin_of(program: int) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import encodings.cp437  # noqa: F401  zipfile would import it at a first read, and a fork may copy that import's lock.
 import hashlib
 import json
 import zipfile
