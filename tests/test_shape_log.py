@@ -130,6 +130,29 @@ def test_what_is_written_reads_back(tmp_path, suffix):
     assert list(bc.ShapeLog.read(path)) == list(log) and not path.read_text().startswith("=")
 
 
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl"])
+@pytest.mark.parametrize(
+    "name",
+    ["a\nb", "a\r\nb", "a\rb", "a\n\n1,2\nb", 'a"\n"b', "a;b;c;d", "a|b|c|d", "a\u2028b", "{a}", "ö\tb"],
+)
+def test_a_name_is_kept(tmp_path, suffix, name):
+    for log in bc.ShapeLog([{name: 8, "N": 3}, {name: 9, "N": 1}]), bc.ShapeLog([{"N": 3, name: 8}]):
+        log.write(path := tmp_path / f"log.{suffix}")
+        assert list(bc.ShapeLog.read(path)) == list(bc.ShapeLog.read(path, log.dims)) == list(log)
+
+
+@pytest.mark.parametrize("name", [" N", "N\n", "# N", "Count", "", "a\0", "\ud800"])
+def test_a_name_that_would_change_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match="would not read back"):
+        bc.ShapeLog([{name: 8, "M": 1}]).write(tmp_path / "log.csv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_lines_are_counted_past_a_name_with_a_line_break(read):
+    with pytest.raises(ValueError, match="line 5"):
+        read('"A title\n"batch\nsize",N\n1,2\n3,x\n')
+
+
 def test_a_log_is_a_value():
     assert bc.ShapeLog(LOG) == pickle.loads(pickle.dumps(LOG)) == copy.deepcopy(LOG) == LOG != LOG + LOG
     assert bc.ShapeLog([{"N": np.int8(4), "M": 2.0}] * 2) == bc.ShapeLog([{"M": 2, "N": 4, "count": 2}])

@@ -1,4 +1,4 @@
-"""Reads shape logs as people save them. Rows stream past, and only the distinct shapes are kept."""
+"""Writes shape logs, and reads them as people save them. Rows stream past, and only the distinct shapes are kept."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from bucketc.errors import FormatError
-from bucketc.files import FORMULA_STARTS, about, check_size
+from bucketc.files import FORMULA_STARTS, about, as_text_cell, check_size, replacing
 from bucketc.ir.ranges import MAX_SIZE
 
 COUNT = "count"
@@ -44,18 +44,45 @@ def read(path: Path, dims: Sequence[str] | None) -> Log:
         encoding = next((name for mark, name in _BOMS.items() if start.startswith(mark)), "utf-8-sig")
         lines = _lines(stack.enter_context(io.TextIOWrapper(raw, encoding, errors="replace", newline="")))
         try:
-            head = list(islice(lines, _HEAD))
-            if any("\0" in line for line in head):
-                raise _LineError(1, "this is not text in UTF-8, or in UTF-16 with a byte order mark")
-            starts = [line.strip()[:2].rstrip() for line in head if line.strip()]
-            if not starts:
-                raise _LineError(1, "the file is empty")
-            is_json = starts[0] in ("[", "[{") or 2 * sum(start[0] == "{" for start in starts) >= len(starts)
-            header, rows = (_json_rows if is_json else _table_rows)(head, lines, dims)
-            names, counts, left_out = _tally(header, rows, dims)
+            names, counts, left_out = _parse(lines, dims)
         except _LineError as error:
             raise FormatError(f"{path}, {error}.") from None
     return names, counts, {name: f"{path}, {reason}." for name, reason in left_out.items()}
+
+
+def write(path: Path, dims: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
+    """A row ends in its count. Names that would not read back as they are, such as " N", are refused."""
+    suffix, found = path.suffix.lower(), None
+    _write_rows(trial := io.StringIO(newline=""), suffix, dims, [[1] * (len(dims) + 1)])
+    with suppress(_LineError):
+        found = _parse(io.StringIO(trial.getvalue().encode(errors="replace").decode(), newline=""), None)[0]
+    if found != list(dims):
+        advice = "Rename them" + ", or write a .jsonl file" * (suffix != ".jsonl")
+        raise FormatError(f"cannot write {path}: the dimensions {list(dims)} would not read back the same. {advice}.")
+    with replacing(path) as file:
+        _write_rows(file, suffix, dims, rows)
+
+
+def _write_rows(file: TextIO, suffix: str, dims: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
+    if suffix == ".jsonl":
+        file.writelines(f"{json.dumps(dict(zip([*dims, COUNT], row, strict=True)))}\n" for row in rows)
+        return
+    writer = partial(csv.writer, file, delimiter="\t" if suffix == ".tsv" else ",", lineterminator="\n")
+    # A reader does not know the delimiter, so the other ones need quotes too.
+    quoting: Any = csv.QUOTE_ALL if re.search(r"[,;\t|\r\n{\[]", "".join(dims)) else csv.QUOTE_MINIMAL
+    writer(quoting=quoting).writerow([*map(as_text_cell, dims), COUNT])
+    writer().writerows(rows)
+
+
+def _parse(lines: Iterator[str], dims: Sequence[str] | None) -> Log:
+    head = list(islice(lines, _HEAD))
+    if any("\0" in line for line in head):
+        raise _LineError(1, "this is not text in UTF-8, or in UTF-16 with a byte order mark")
+    starts = [line.strip()[:2].rstrip() for line in head if line.strip()]
+    if not starts:
+        raise _LineError(1, "the file is empty")
+    is_json = starts[0] in ("[", "[{") or 2 * sum(start[0] == "{" for start in starts) >= len(starts)
+    return _tally(*(_json_rows if is_json else _table_rows)(head, lines, dims), dims)
 
 
 def find(name: str, names: Sequence[str]) -> int | None:
@@ -92,14 +119,21 @@ def _is_worded(cells: Sequence[str]) -> bool:
     return not any(map(_NUMBER.fullmatch, _filled(cells))) and any(map(str.isalpha, "".join(cells)))
 
 
+def _first_rows(head: Sequence[str], delimiter: str) -> Iterator[Row]:
+    """Each with the number of its last line. A line with broken quoting may be a title, so it stands alone."""
+    reader, done = partial(csv.reader, delimiter=delimiter, skipinitialspace=delimiter != "\t"), 0
+    while done < len(head):
+        try:
+            cells = next(records := reader(head[done:], strict=True))
+        except csv.Error:
+            cells = next(records := reader([head[done][:10_000]]), [])
+        done += records.line_num
+        yield done, cells
+
+
 def _header_in(head: Sequence[str], delimiter: str, dims: Sequence[str] | None) -> Row | None:
     """The first line of words that has a name for each value below it. What stands above it is a title."""
-    rows: list[Row] = []
-    for number, line in enumerate(head, 1):
-        cells: Sequence[str] = next(
-            csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=delimiter != "\t"), []
-        )
-        rows += [(number, cells)] if _filled(cells) else []
+    rows = [row for row in _first_rows(head, delimiter) if _filled(row[1])]
     worded = [row for row in rows if _is_worded(row[1])]
     if dims:
         named = (row for row in worded if {name.casefold() for name in dims} <= {_name(c).casefold() for c in row[1]})
@@ -126,7 +160,10 @@ def _table_rows(head: list[str], rest: Iterator[str], dims: Sequence[str] | None
     if not found:
         number = next(k for k, line in enumerate(head, 1) if line.strip())
         raise _LineError(number, "there is no header that names the dimensions, with rows of sizes below it")
-    (number, cells), delimiter = max(found, key=lambda each: len(_filled(each[0][1])))
+    # One that no later line has is only part of a name.
+    (number, cells), delimiter = max(
+        found, key=lambda each: (each[1] in "".join(head[each[0][0] :]), len(_filled(each[0][1])))
+    )
     names = [_name(cell) for cell in cells]
 
     def rows() -> Iterator[Row]:

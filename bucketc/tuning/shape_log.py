@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import csv
-import json
 import operator
 import os
-import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import ArgumentError, Error, FormatError, OptionError, ShapeError
-from bucketc.files import as_path, as_text_cell, replacing
+from bucketc.files import as_path
+from bucketc.forking import Lock
 from bucketc.ir.ranges import MAX_SIZE, Dim
 from bucketc.ir.sizes import Atom, is_integer
 from bucketc.runtime.function import Function
@@ -39,7 +37,7 @@ class ShapeLog:
         self._dims: tuple[str, ...] | None = None
         self._counts: Counter[Shape] = Counter()
         self._left_out: Mapping[str, str] = {}  # Why a file's column was not taken for a dimension.
-        self._lock = threading.Lock()
+        self._lock = Lock()
         for number, row in enumerate(rows):
             try:
                 self._add(row)
@@ -104,14 +102,7 @@ class ShapeLog:
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """As JSON Lines if the name ends in .jsonl, as TSV if in .tsv, and otherwise as CSV."""
-        target = as_path(path)
-        with replacing(target) as file:
-            if target.suffix.lower() == ".jsonl":
-                file.writelines(f"{json.dumps(row)}\n" for row in self)
-                return
-            writer = csv.writer(file, delimiter="\t" if target.suffix.lower() == ".tsv" else ",", lineterminator="\n")
-            writer.writerow([*map(as_text_cell, self.dims), COUNT])
-            writer.writerows((*shape, count) for shape, count in self._items())
+        log_files.write(as_path(path), self.dims, [(*shape, count) for shape, count in self._items()])
 
     def __iter__(self) -> Iterator[dict[str, int]]:
         """Each distinct shape in order, with its count."""
@@ -135,7 +126,7 @@ class ShapeLog:
         return {name: value for name, value in vars(self).items() if name != "_lock"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock())
+        vars(self).update(state, _lock=Lock())
 
     def _column(self, name: str) -> int | None:
         """Where a graph's dimension stands in the shapes."""
