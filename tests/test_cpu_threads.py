@@ -1,6 +1,7 @@
 """The CPU's pool of threads."""
 
 import os
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ import pytest
 from support import Runner, assert_same_bits, output_of, python, toy_cpu
 
 import bucketc as bc
+from bucketc.runtime import threads
 
 X = np.random.default_rng(0).standard_normal((150, 333), np.float32)
 START = """
@@ -162,3 +164,58 @@ def test_the_default_follows_the_affinity_and_the_environment(monkeypatch):
 def test_a_bad_number_of_threads(count, error):
     with pytest.raises(error, match="number of threads"):
         bc.set_num_threads(count)
+
+
+V1, V2 = "sys/fs/cgroup/cpu,cpuacct", "sys/fs/cgroup"
+
+
+def v1_quota(folder, quota):
+    return {f"{folder}/cpu.cfs_quota_us": f"{quota}\n", f"{folder}/cpu.cfs_period_us": "100000\n"}
+
+
+@pytest.mark.parametrize(
+    "groups, files, cores",
+    [
+        ("4:cpu,cpuacct:/docker/abc", v1_quota(V1, 250_000), 3),
+        ("4:cpu,cpuacct:/a/b\n0::/", v1_quota(f"{V1}/a", 400_000) | v1_quota(f"{V1}/a/b", -1), 4),
+        ("4:cpu,cpuacct:/a\n3:cpuset:/b", v1_quota(f"{V1}/a", -1) | v1_quota(f"{V1}/b", 100_000), 64),
+        ("", v1_quota("sys/fs/cgroup/cpu", 1000), 1),
+        ("0::/", {f"{V2}/cpu.max": "200000 100000\n"}, 2),
+        ("0::/a/b:c", {f"{V2}/a/cpu.max": "800000 100000", f"{V2}/a/b:c/cpu.max": "500000 100000"}, 5),
+        ("0::/a", {f"{V2}/a/cpu.max": "max 100000\n"}, 64),
+        ("0::/", {f"{V2}/cpu.max": "9900000 100000\n"}, 64),
+    ],
+)
+def test_the_default_follows_a_cgroups_quota(monkeypatch, tmp_path, groups, files, cores):
+    for name, text in {"proc/self/cgroup": groups, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(threads, "_ROOT", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
+    bc.set_num_threads(None)
+    assert bc.get_num_threads() == cores
+
+
+def test_outside_linux_there_is_one_thread(mixed, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(threads, "usable_cores", lambda: 8)
+    bc.set_num_threads(None)
+    with pytest.raises(NotImplementedError, match="only on Linux"):
+        bc.set_num_threads(2)
+    assert bc.get_num_threads() == 1 and "tiles on" not in mixed.fn.explain(X)
+    monkeypatch.setenv("BUCKETC_NUM_THREADS", "2")
+    with pytest.raises(NotImplementedError, match="only on Linux"):
+        bc.set_num_threads(None)
+
+
+def test_workers_flush_subnormals_just_when_the_caller_does():
+    script = """
+import torch
+tiny = np.ones(1 << 22, "int32").view("float32")
+bc.set_num_threads(4)
+for flushes in (True, False, True, False):
+    assert torch.set_flush_denormal(flushes)
+    for _ in range(20):
+        assert (fn(tiny).view("int32") == (0 if flushes else 2)).all(), flushes
+"""
+    output_of(python("-c", START + script))

@@ -4,7 +4,7 @@
 
 The caller is worker 0. Each worker has a share of the tiles, so the same data tends to meet the same cache, and then
 helps with the others' shares. So nobody waits for a worker that is asleep, or that could not be started. While one call
-has the pool, another runs its tiles by itself.
+has the pool, another runs its tiles by itself. Workers take on the caller's floating-point modes for each launch.
 """
 
 from __future__ import annotations
@@ -110,6 +110,7 @@ def _emit_worker(module: Any, triple: str, work: Any) -> Any:
         _change(code, "xchg", seat, Seat.state, abi.IDLE)
         is_open = code.test(_change(code, "add", pool, Pool.gate, 1), ">=", _OPEN)
         with code.b.if_then(is_open), code.b.if_then(code.test(number, "<", code.get(pool, Pool.workers))):
+            code.call("fesetenv", code.add(pool, Pool.float_modes.offset))
             code.call(work, pool, number)
         _change(code, "sub", pool, Pool.gate, 1)
     code.ret(0)
@@ -126,6 +127,7 @@ def _emit_run(module: Any, triple: str, work: Any, worker: Any) -> None:
     ):
         for field, value in ((Pool.function, function), (Pool.arguments, arguments), (Pool.workers, workers)):
             code.set(pool, field, value)
+        code.call("fegetenv", code.add(pool, Pool.float_modes.offset))
         with code.count(workers) as k:
             for field, share in ((Seat.next, k), (Seat.end, code.add(k, 1))):
                 code.set(_seat(code, pool, k), field, code.op("udiv", code.op("mul", tiles, share), workers))

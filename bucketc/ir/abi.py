@@ -153,6 +153,7 @@ class Pool(ctypes.Structure):
         ("function", c_void_p),
         ("arguments", c_void_p),
         ("workers", c_int64),
+        ("float_modes", c_int64 * 8),  # The caller's fenv_t: how it rounds, and whether it flushes subnormals.
         ("seats", Seat * MAX_THREADS),
     )
 

@@ -6,11 +6,13 @@ import ctypes
 import math
 import operator
 import os
-import threading
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bucketc.errors import ArgumentError, OptionError
+from bucketc.errors import ArgumentError, OptionError, UnsupportedError
+from bucketc.forking import Lock
 from bucketc.ir import abi
 from bucketc.ir.sizes import is_integer
 from bucketc.runtime import jit
@@ -18,7 +20,8 @@ from bucketc.runtime import jit
 _pool = abi.Pool()
 _library: jit.Library | None = None
 _chosen: int | None = None
-_lock = threading.Lock()
+_lock = Lock()
+_ROOT = Path("/")
 
 
 def set_num_threads(count: int | None) -> None:
@@ -28,7 +31,7 @@ def set_num_threads(count: int | None) -> None:
         raise ArgumentError(f"the number of threads must be an integer or None, not {count!r}.")
     if count is not None and not 1 <= operator.index(count) <= abi.MAX_THREADS:
         raise OptionError(f"the number of threads must be from 1 to {abi.MAX_THREADS}, not {count}.")
-    _pool.threads, _chosen = count or _default(), count
+    _pool.threads, _chosen = _supported(count) if count else _default(), count
 
 
 def get_num_threads() -> int:
@@ -40,10 +43,31 @@ def get_num_threads() -> int:
 def usable_cores() -> int:
     """By the affinity, and by a container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError, ZeroDivisionError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return max(min(cores, math.ceil(quota / period)), 1)
-    return cores
+    return min([cores, *_quotas()])
+
+
+def _quotas() -> Iterator[int]:
+    """In cores. A group's parents limit it too, and a container sees its own group at the top."""
+    groups = [["0", "", "/"], ["1", "cpu", "/"]]
+    with suppress(OSError):
+        groups += [line.split(":", 2) for line in os.fsdecode((_ROOT / "proc/self/cgroup").read_bytes()).splitlines()]
+    for _, controllers, path in groups:
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        names = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]  # Versions 1 and 2.
+        for group in (own := Path(path.lstrip("/")), *own.parents):
+            with suppress(OSError, ValueError):
+                folder = _ROOT / "sys/fs/cgroup" / controllers / group
+                quota, period = map(int, " ".join((folder / name).read_text() for name in names).split())
+                if quota > 0 and period > 0:
+                    yield math.ceil(quota / period)
+
+
+def _supported(count: int) -> int:
+    """Workers sleep on unnamed semaphores, which macOS lacks, and the pool has Linux's numbers for signals."""
+    if count > 1 and sys.platform != "linux":
+        raise UnsupportedError(f"CPU calls use several threads only on Linux, so {count} threads cannot be had here.")
+    return count
 
 
 def pool_address(code: bytes) -> int:
@@ -65,13 +89,12 @@ def _default() -> int:
         raise OptionError(f"BUCKETC_NUM_THREADS must be a number from 1 to {most}, not {text!r}.")
     with suppress(ValueError):
         most = max(min(int(os.environ.get("OMP_NUM_THREADS", "").split(",")[0]), most), 1)
-    return int(text) if text else min(usable_cores(), most)
+    return _supported(int(text)) if text else min(usable_cores(), most if sys.platform == "linux" else 1)
 
 
 def _after_fork() -> None:
     """The child has none of the workers, and another thread may have had the pool."""
-    global _lock
-    _lock, run, threads = threading.Lock(), _pool.run, _pool.threads
+    run, threads = _pool.run, _pool.threads
     ctypes.memset(ctypes.addressof(_pool), 0, ctypes.sizeof(_pool))
     _pool.run, _pool.threads = run, threads
 

@@ -12,7 +12,7 @@ head:
   %5 = phi  i64 [0, %"entry"], [%6, %"left"]
   br i1 (icmp slt i64 %5, %4), label %"body", label %"after"
 body:
-  %7 = add i64 (add i64 %0, 56), (mul i64 (urem i64 (add i64 %1, %5), %4), 256)
+  %7 = add i64 (add i64 %0, 120), (mul i64 (urem i64 (add i64 %1, %5), %4), 256)
   br label %"again"
 after:
   ret i64 0
@@ -83,15 +83,17 @@ left.1.endif:
   %9 = add i64 %8, 1
   br label %"again"
 left.1.if.if:
-  %16 = call i64 @"work"(i64 %3, i64 %4)
+  %16 = call i64 @"fesetenv"(i64 (add i64 %3, 56))
+  %17 = call i64 @"work"(i64 %3, i64 %4)
   br label %"left.1.if.endif"
 left.1.if.endif:
   br label %"left.1.endif"
 }
 declare i64 @"sigfillset"(i64 %0)
-declare i64 @"pthread_sigmask"(i64 %0, i64 %17, i64 %1)
+declare i64 @"pthread_sigmask"(i64 %0, i64 %18, i64 %1)
 declare void @"llvm.x86.sse2.pause"()
 declare i32 @"sem_wait"(i64 %0)
+declare i64 @"fesetenv"(i64 %0)
 define i64 @"bucketc_run_tiles"(i64 %0, i64 %1, i64 %2, i64 %3, i64 %4)
 {
 entry:
@@ -106,74 +108,76 @@ entry.if.if:
   store i64 %1, ptr (inttoptr i64 (add i64 %0, 32) to ptr)
   store i64 %2, ptr (inttoptr i64 (add i64 %0, 40) to ptr)
   store i64 %6, ptr (inttoptr i64 (add i64 %0, 48) to ptr)
+  %7 = call i64 @"fegetenv"(i64 (add i64 %0, 56))
   br label %"head"
 entry.if.endif:
   br label %"entry.endif"
 head:
-  %7 = phi  i64 [0, %"entry.if.if"], [%8, %"body"]
-  br i1 (icmp slt i64 %7, %6), label %"body", label %"after"
+  %8 = phi  i64 [0, %"entry.if.if"], [%9, %"body"]
+  br i1 (icmp slt i64 %8, %6), label %"body", label %"after"
 body:
-  %9 = add i64 %7, 1
-  store i64 (udiv i64 (mul i64 %3, %7), %6), ptr (inttoptr i64 (add i64 (add i64 (add i64 %0, 56), (mul i64 %7, 256)), 152) to ptr)
-  store i64 (udiv i64 (mul i64 %3, %9), %6), ptr (inttoptr i64 (add i64 (add i64 (add i64 %0, 56), (mul i64 %7, 256)), 160) to ptr)
-  %8 = add i64 %7, 1
+  %10 = add i64 %8, 1
+  store i64 (udiv i64 (mul i64 %3, %8), %6), ptr (inttoptr i64 (add i64 (add i64 (add i64 %0, 120), (mul i64 %8, 256)), 152) to ptr)
+  store i64 (udiv i64 (mul i64 %3, %10), %6), ptr (inttoptr i64 (add i64 (add i64 (add i64 %0, 120), (mul i64 %8, 256)), 160) to ptr)
+  %9 = add i64 %8, 1
   br label %"head"
 after:
-  %10 = atomicrmw add i64* (inttoptr i64 (add i64 %0, 24) to i64*), i64 4294967296 seq_cst
-  %11 = add i64 %6, -1
+  %11 = atomicrmw add i64* (inttoptr i64 (add i64 %0, 24) to i64*), i64 4294967296 seq_cst
+  %12 = add i64 %6, -1
   br label %"head.1"
 head.1:
-  %12 = phi  i64 [0, %"after"], [%13, %"body.1.endif.endif"]
-  br i1 (icmp slt i64 %12, %11), label %"body.1", label %"after.1"
+  %13 = phi  i64 [0, %"after"], [%14, %"body.1.endif.endif"]
+  br i1 (icmp slt i64 %13, %12), label %"body.1", label %"after.1"
 body.1:
-  %14 = add i64 %12, 1
-  %15 = add i64 (add i64 %0, 56), (mul i64 %14, 256)
-  br i1 (icmp eq i64 (atomicrmw xchg i64* (inttoptr i64 (add i64 %15, 80) to i64*), i64 1 seq_cst), 2), label %"body.1.if", label %"body.1.endif"
+  %15 = add i64 %13, 1
+  %16 = add i64 (add i64 %0, 120), (mul i64 %15, 256)
+  br i1 (icmp eq i64 (atomicrmw xchg i64* (inttoptr i64 (add i64 %16, 80) to i64*), i64 1 seq_cst), 2), label %"body.1.if", label %"body.1.endif"
 after.1:
-  %16 = call i64 @"work"(i64 %0, i64 0)
-  %17 = atomicrmw sub i64* (inttoptr i64 (add i64 %0, 24) to i64*), i64 4294967296 seq_cst
+  %17 = call i64 @"work"(i64 %0, i64 0)
+  %18 = atomicrmw sub i64* (inttoptr i64 (add i64 %0, 24) to i64*), i64 4294967296 seq_cst
   br label %"again"
 body.1.if:
-  %18 = call i64 @"sem_post"(i64 (add i64 %15, 16))
+  %19 = call i64 @"sem_post"(i64 (add i64 %16, 16))
   br label %"body.1.endif"
 body.1.endif:
-  br i1 (icmp eq i64 (load i64, ptr (inttoptr i64 %15 to ptr)), 0), label %"body.1.endif.if", label %"body.1.endif.endif"
+  br i1 (icmp eq i64 (load i64, ptr (inttoptr i64 %16 to ptr)), 0), label %"body.1.endif.if", label %"body.1.endif.endif"
 body.1.endif.if:
-  store i64 %0, ptr (inttoptr i64 %15 to ptr)
-  store i64 %14, ptr (inttoptr i64 (add i64 %15, 8) to ptr)
-  %19 = call i64 @"sem_init"(i64 (add i64 %15, 16), i64 0, i64 0)
-  %20 = call i64 @"pthread_create"(i64 %5, i64 0, i64 (ptrtoint i64 (i64)* @"worker" to i64), i64 %15)
+  store i64 %0, ptr (inttoptr i64 %16 to ptr)
+  store i64 %15, ptr (inttoptr i64 (add i64 %16, 8) to ptr)
+  %20 = call i64 @"sem_init"(i64 (add i64 %16, 16), i64 0, i64 0)
+  %21 = call i64 @"pthread_create"(i64 %5, i64 0, i64 (ptrtoint i64 (i64)* @"worker" to i64), i64 %16)
   br label %"body.1.endif.endif"
 body.1.endif.endif:
-  %13 = add i64 %12, 1
+  %14 = add i64 %13, 1
   br label %"head.1"
 again:
-  %21 = phi  i64 [0, %"after.1"], [%22, %"again.endif.endif"]
+  %22 = phi  i64 [0, %"after.1"], [%23, %"again.endif.endif"]
   br i1 (icmp eq i64 (load atomic i64, i64* (inttoptr i64 (add i64 %0, 24) to i64*) seq_cst, align 8), 0), label %"again.if", label %"again.endif"
 left:
-  %23 = atomicrmw xchg i64* (inttoptr i64 (add i64 %0, 16) to i64*), i64 0 seq_cst
+  %24 = atomicrmw xchg i64* (inttoptr i64 (add i64 %0, 16) to i64*), i64 0 seq_cst
   ret i64 0
 again.if:
   br label %"left"
 again.endif:
   call void @"llvm.x86.sse2.pause"()
-  br i1 (icmp sgt i64 %21, 500), label %"again.endif.if", label %"again.endif.endif"
+  br i1 (icmp sgt i64 %22, 500), label %"again.endif.if", label %"again.endif.endif"
 again.endif.if:
-  %24 = call i64 @"sched_yield"()
+  %25 = call i64 @"sched_yield"()
   br label %"again.endif.endif"
 again.endif.endif:
-  %22 = add i64 %21, 1
+  %23 = add i64 %22, 1
   br label %"again"
 head.2:
-  %25 = phi  i64 [0, %"entry.endif"], [%26, %"body.2"]
-  br i1 (icmp slt i64 %25, %3), label %"body.2", label %"after.2"
+  %26 = phi  i64 [0, %"entry.endif"], [%27, %"body.2"]
+  br i1 (icmp slt i64 %26, %3), label %"body.2", label %"after.2"
 body.2:
-  %27 = call i64 (inttoptr i64 %1 to i64 (i64, i64, i64)*)(i64 %2, i64 %25, i64 0)
-  %26 = add i64 %25, 1
+  %28 = call i64 (inttoptr i64 %1 to i64 (i64, i64, i64)*)(i64 %2, i64 %26, i64 0)
+  %27 = add i64 %26, 1
   br label %"head.2"
 after.2:
   ret i64 0
 }
+declare i64 @"fegetenv"(i64 %0)
 declare i64 @"sem_post"(i64 %0)
 declare i64 @"sem_init"(i64 %0, i64 %1, i64 %2)
 declare i64 @"pthread_create"(i64 %0, i64 %1, i64 %2, i64 %3)
