@@ -213,7 +213,7 @@ def test_the_default_takes_what_the_file_lacks(device, tmp_path):
     assert kernels(Tuned(path), [76], other) == kernels(Auto(), [76], other)
     text = path.read_text()
     for old, new in [
-        ("bucketc 0", "bucketc 9"),
+        ("NVRTC ", "NVRTC 9"),
         ("4 multi", "5 multi"),
         ("RowsInWarp(", "Gone("),
         ('"N": [', '"Q": ['),

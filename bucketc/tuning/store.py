@@ -57,6 +57,9 @@ class Key(NamedTuple):
             f"bucketc {__version__}, {compiler}",
         )
 
+    def in_any_release(self) -> Key:
+        return self._replace(compiler=re.sub(r"^bucketc [^,]*, ", "", self.compiler))
+
 
 class StoredRegion(NamedTuple):
     sizes: Mapping[str, Ends]
@@ -84,6 +87,13 @@ def _is_covered(region: StoredRegion, others: Sequence[StoredRegion]) -> bool:
         return Condition(({var(name).size: Interval.of_ends(*ends) for name, ends in each.sizes.items()},))
 
     return reduce(Condition.__sub__, map(condition, others), condition(region)).is_false
+
+
+def regions_for(key: Key, entries: Mapping[Key, Entry]) -> list[StoredRegion]:
+    """Those that this release of bucketc found, or else those of the last other one in the file."""
+    wanted = key.in_any_release()
+    alike = (each for each in reversed(list(entries)) if each.in_any_release() == wanted)
+    return next((entries[each].regions for each in (key, *alike) if each in entries and entries[each].regions), [])
 
 
 def load(path: Path) -> dict[Key, Entry]:

@@ -39,7 +39,7 @@ class Tuned(Strategy):
         return tuned
 
     def rules(self, group: Layouts, target: Target) -> Iterator[Rule]:
-        if stored := self._entries.get(Key.of(group, target), Entry()).regions:
+        if stored := store.regions_for(Key.of(group, target), self._entries):
             menu, covered = Menu(group, target), NEVER
             regions = [region for each in stored[:MAX_REGIONS] if (region := _restored(each, menu))]
             yield from menu.rules(regions)
