@@ -21,9 +21,9 @@ _functions, _lock = WeakSet[Function](), Lock()
 def backend(
     module: Any, example_inputs: Sequence[Any], *, options: Mapping[str, Any] | None = None, mode: str | None = None
 ) -> Callable[..., Any]:
-    """`options` are passed on to `bucketc.compile`."""
-    if mode is not None or not set(options or ()) <= set(_OPTIONS):
-        raise OptionError(f"the bucketc back end takes no mode, and only the options {', '.join(_OPTIONS)}.")
+    """`options` are passed on to `bucketc.compile`. A `mode` tunes PyTorch's own compiler, and changes nothing here."""
+    if not set(options or ()) <= set(_OPTIONS):
+        raise OptionError(f"the bucketc back end takes only the options {', '.join(_OPTIONS)}.")
     captured = capture(module)
     device = captured.device
     with pytorch().cuda.device(device) if device.type == "cuda" else nullcontext():
@@ -31,7 +31,8 @@ def backend(
     if fn:
         with _lock:
             _functions.add(fn)
-    if fn and captured.outputs is None and not captured.lengths and NO_ARGUMENT not in captured.tensors:
+    has_plain_inputs = not (captured.lengths or captured.host_scalars or NO_ARGUMENT in captured.tensors)
+    if fn and captured.outputs is None and has_plain_inputs:
         return lambda *arguments: fn(*[arguments[k] for k in captured.tensors])
     return lambda *arguments: _call(captured, fn, arguments)
 
@@ -50,9 +51,14 @@ def _call(captured: Captured, fn: Function | None, arguments: Sequence[Any]) -> 
     def empty(length: int) -> Any:
         return torch.empty((length, 0), dtype=torch.uint8, device=captured.device)
 
+    def tensor(k: int) -> Any:
+        if k in captured.host_scalars:  # A fill takes its value as a kernel argument, so a CUDA graph can hold it.
+            return torch.full((), arguments[k].item(), dtype=arguments[k].dtype, device=captured.device)
+        return empty(0) if k == NO_ARGUMENT else arguments[k]
+
     results = ()
     if fn and captured.graph:
-        inputs = [empty(0) if k == NO_ARGUMENT else arguments[k] for k in captured.tensors]
+        inputs = [tensor(k) for k in captured.tensors]
         inputs += [empty(dims[dim]) for dim in captured.lengths]
         if written := [arguments[k] for k in captured.written]:
             _check_apart(written, inputs)

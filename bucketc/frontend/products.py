@@ -30,6 +30,13 @@ def matmul(a: object, b: object, precision: str | None = None) -> Tensor:
     return Tensor(graph.reshape(graph.cast(product, dtype), shape))
 
 
+def unrounded_matmul(a: Tensor, b: Tensor) -> Tensor:
+    """In the dtype of its sums, for an operator that scales them or adds a bias before it rounds."""
+    dtype = promotion.common_dtype((a, b))
+    left, right = (promotion.convert_operand(x, dtype) for x in (a, b))
+    return Tensor(graph.reshape(*_product(left, right)))
+
+
 @operation
 def scaled_matmul(
     a: object,

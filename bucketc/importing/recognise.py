@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from bucketc.importing.masks import with_plain_mask
 from bucketc.ir import graph as g
 from bucketc.ir.attention import Attention
+from bucketc.ir.dtypes import DType
 from bucketc.ir.facts import Facts
 from bucketc.ir.graph import Node
 from bucketc.ir.sizes import ONE, Shape
@@ -128,6 +129,9 @@ def _attention(scores: _Scores, result: g.MatMul) -> Node:
     if any(mask.dtype.itemsize > values.dtype.widened.itemsize for mask in scores.added):
         return result
 
+    if len(scores.added) == 1:
+        scores = replace(scores, added=(_before_widening(scores.added[0], values.dtype),))
+
     def operand(x: Node, own_batch: Shape) -> tuple[Node, float]:
         rest, factor = _factor(x)
         x, factor = (rest, factor) if (rest.shape, rest.dtype) == (x.shape, x.dtype) else (x, 1.0)
@@ -140,6 +144,15 @@ def _attention(scores: _Scores, result: g.MatMul) -> Node:
     heads = tuple(g.reshape(x, (*batch, ONE, *x.shape[-2:])) for x in args)
     node = Attention(heads, (*batch, ONE, *result.shape[-2:]), values.dtype, scores.scale * a * b, None)
     return g.cast(g.reshape(node, result.shape), result.dtype)
+
+
+def _before_widening(mask: Node, dtype: DType) -> Node:
+    """A mask that was of `dtype` is read as it was, and needs no wider copy."""
+    if isinstance(mask, g.Broadcast | g.Reshape):
+        source = _before_widening(mask.args[0], dtype)
+        return replace(mask, args=(source,), dtype=source.dtype)
+    is_cast = isinstance(mask, g.Elementwise) and mask.op == "cast" and mask.dtype is dtype.widened
+    return mask.args[0] if is_cast and mask.args[0].dtype is dtype else mask
 
 
 def _mask(scores: _Scores, weights: Node) -> list[Node]:

@@ -14,6 +14,7 @@ from bucketc.files import about
 from bucketc.frontend.context import collecting_requirements, standing_at
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.trace import check_graph
+from bucketc.importing.failures import own_errors
 from bucketc.importing.onnx import bounds, inputs
 from bucketc.importing.onnx.folding import Folder
 from bucketc.importing.onnx.reading import Proto, package, parse_model, read_tensor
@@ -61,6 +62,7 @@ class _Import:
         self._bounds: dict[Size, int] = {}
         self._tensors: dict[int, tuple[Proto, Tensor]] = {}  # By the identity of the message, which is kept alive.
 
+    @own_errors("bucketc failed to import the model")
     def graph(self) -> Graph:
         for _ in range(_MAX_RESTARTS):
             try:

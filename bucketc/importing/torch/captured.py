@@ -12,6 +12,7 @@ from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import collecting_requirements
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.frontend.views import permute_dims
+from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
 from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input
 from bucketc.importing.torch.interpreter import Interpreter
@@ -35,12 +36,14 @@ class Captured:
     graph: Graph | None  # None if every output is a number or a view of an argument.
     device: Any
     tensors: tuple[int, ...]  # The arguments that are the Graph's first inputs.
+    host_scalars: frozenset[int]  # Those of them that are single numbers on the host, beside a GPU's tensors.
     lengths: tuple[Atom, ...]  # The sizes that are its other inputs, as the lengths of empty arrays.
     written: tuple[int, ...]  # The arguments that take its last results.
     dims: Mapping[Atom, Reader]
     outputs: tuple[Output, ...] | None  # None if they are just the Graph's results.
 
 
+@own_errors("bucketc failed to import the captured graph")
 def capture(module: Any) -> Captured:
     placeholders = module.graph.find_nodes(op="placeholder")
     given = [node.meta["example_value"] for node in placeholders]
@@ -79,6 +82,7 @@ def capture(module: Any) -> Captured:
         needed.update(symbols.size(example).all_atoms if node.users and not is_tensor(example) else ())
     lengths = tuple(dim for dim in dims if dim in needed and dim not in on_axes)
     sources = [*(inputs[k] for k in tensors), *(size_input(f"length of {dim}", dim.size) for dim in lengths)]
+    host_scalars = {k for k in tensors if given[k].device != device and not given[k].ndim and k not in written}
     if not tensors or given[tensors[0]].device != device:
         tensors, sources = [NO_ARGUMENT, *tensors], [size_input("device", ZERO), *sources]
     graph = assemble(
@@ -88,6 +92,7 @@ def capture(module: Any) -> Captured:
         graph=finished(replace(graph, returns_tuple=True)) if graph.outputs else None,
         device=device,
         tensors=tuple(tensors),
+        host_scalars=frozenset(host_scalars),
         lengths=lengths,
         written=tuple(written),
         dims=dims,
@@ -115,7 +120,11 @@ def _as_aten(module: Any, given: Sequence[Any]) -> Any:
                 f"the captured graph takes a {type(example).__name__}, not a plain tensor or an int."
             )
     mode = next((x.fake_mode for x in given if is_tensor(x)), None) or pytorch("_guards").detect_fake_mode(given)
-    with mode:
+    # The tracer would lose track of `x.data`.
+    for node in module.graph.find_nodes(op="call_function", target=pytorch()._C._autograd._get_data_attr):
+        node.target = pytorch().detach
+    module.recompile()
+    with mode, own_errors("PyTorch cannot trace the captured graph down to its operators", UnsupportedError):
         return pytorch("fx.experimental.proxy_tensor").make_fx(module, pre_dispatch=True)(*given)
 
 

@@ -9,11 +9,12 @@ from typing import Any
 from bucketc.errors import ArgumentError, UnsupportedError
 from bucketc.frontend.context import collecting_requirements, standing_at
 from bucketc.frontend.tensor import expose
+from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
 from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input
 from bucketc.importing.torch.guards import read_guard
 from bucketc.importing.torch.interpreter import Interpreter
-from bucketc.importing.torch.library import dtype_of, is_tensor, pytorch
+from bucketc.importing.torch.library import dtype_of, is_tensor, pytorch, with_values
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.importing.torch.weights import Weights, copied
 from bucketc.ir import sizes
@@ -24,6 +25,7 @@ _STATE = ("PARAMETER", "BUFFER", "CONSTANT_TENSOR")
 _MUTATIONS = ("BUFFER_MUTATION", "PARAMETER_MUTATION", "USER_INPUT_MUTATION")
 
 
+@own_errors("bucketc failed to import the program")
 def from_torch(exported: Any) -> Graph:
     """The graph of a `torch.export.ExportedProgram`, with its ranges. It shares the program's weights.
 
@@ -128,7 +130,7 @@ class _Program:
         return [read_guard(text, inputs) for text in getattr(self._exported, "_guards_code", ())]
 
     def _fixed(self, spec: Any, weights: Weights) -> Node:
-        tensor = self._state[spec.target]
+        tensor = with_values(self._state[spec.target])
         if spec.kind.name == "CONSTANT_TENSOR" and "lifted_tensor" in spec.target:  # A literal in the model's code.
             return copied(tensor).node
         is_stray = spec.kind.name == "CONSTANT_TENSOR" and self._on_gpu and not tensor.is_cuda

@@ -11,10 +11,12 @@ from typing import Any
 from bucketc.errors import ArgumentError, DTypeError, OptionError, UnsupportedError
 from bucketc.frontend.context import standing_at
 from bucketc.frontend.tensor import Tensor, as_tensor
+from bucketc.importing.failures import own_errors
 from bucketc.importing.torch import scalars
 from bucketc.importing.torch.aliases import Alias, Memory, straightened
+from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.decompositions import decomposed
-from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch, share_memory
+from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch, share_memory, with_values
 from bucketc.importing.torch.rules import Call, rule_for
 from bucketc.importing.torch.symbols import Symbols
 from bucketc.importing.torch.weights import copied
@@ -59,9 +61,6 @@ class Interpreter:
         for node in module.graph.nodes:
             if node.op == "placeholder":
                 values[node] = next(given)
-            elif node.op == "get_attr":
-                found = operator.attrgetter(node.target)(module)
-                values[node] = Alias(copied(found).node) if is_tensor(found) else found
             elif node.op == "output":
                 return pytorch().fx.node.map_arg(node.args[0], values.__getitem__)
             elif collects:
@@ -73,7 +72,7 @@ class Interpreter:
     def _attempt(self, node: Any, values: dict[Any, Any], depth: int) -> Any:
         if not any(values[each] is _MISSING for each in node.all_input_nodes):
             try:
-                with standing_at(f"node {node.name}"):
+                with standing_at(f"node {node.name}"), own_errors(f"bucketc failed to import node {node.name}"):
                     return self._step(node, values, depth)
             except (UnsupportedError, DTypeError, ArgumentError, OptionError) as error:
                 name = node.target if hasattr(node.target, "_schema") else getattr(node.target, "__name__", node.target)
@@ -95,6 +94,9 @@ class Interpreter:
     def _step(self, node: Any, values: dict[Any, Any], depth: int) -> Any:
         op, name = node.target, getattr(node.target, "__name__", "")
         args = pytorch().fx.node.map_arg(node.args, values.__getitem__)
+        if node.op == "get_attr":
+            found = operator.attrgetter(node.target)(node.graph.owning_module)
+            return Alias(copied(with_values(found)).node) if is_tensor(found) else found
         if node.op != "call_function" or depth > _MAX_NESTING:
             raise UnsupportedError("")
         if op is operator.getitem:
@@ -113,7 +115,7 @@ class Interpreter:
         if pytorch().Tag.inplace_view in op.tags:
             return result
         target = args[0].read()
-        args[0].write(self._symbols.settle(graph.cast(result.read(), target.dtype), target.shape))
+        args[0].write(self._symbols.settle(converted(_read(result), target.dtype).node, target.shape))
         return args[0]
 
     def _pure(self, op: Any, node: Any, values: dict[Any, Any], depth: int) -> Any:
@@ -150,7 +152,7 @@ class Interpreter:
         if not is_tensor(example):
             return result
         node: Node = as_tensor(result).node
-        node = graph.cast(node, dtype_of(example)) if in_place else node
+        node = converted(Tensor(node), dtype_of(example)).node if in_place else node
         shape = self._symbols.shape(example)
         differs = len(shape) != len(node.shape) or any(
             None not in (a.value, b.value) and a != b for a, b in zip(shape, node.shape, strict=True)

@@ -81,13 +81,12 @@ def _hint(size: Any) -> int:
 
 def _root(node: Any) -> Any:
     """The node that made the memory of this one."""
-    while node.all_input_nodes:
-        source = node.all_input_nodes[0]
-        source = source.all_input_nodes[0] if node.target is operator.getitem and source.all_input_nodes else source
-        if not (is_tensor(examples(source)) and share_memory(examples(source), examples(node))):
-            break
+    while True:
+        maker = node.args[0] if node.target is operator.getitem else node
+        sources = (x for x in maker.all_input_nodes if is_tensor(examples(x)))
+        if (source := next((x for x in sources if share_memory(examples(x), examples(node))), None)) is None:
+            return node
         node = source
-    return node
 
 
 def _view(base: Any, shape: Sequence[Size], strides: Sequence[Size], shift: Size, dims: Mapping[Atom, int]) -> Any:

@@ -31,6 +31,15 @@ def dtype_of(example: Any) -> DType:
         raise UnsupportedError(f"a tensor of {example.dtype}") from None
 
 
+def with_values(tensor: Any) -> Any:
+    """A weight or a constant. Where PyTorch's tracer loses track of a tensor, it leaves one that has none."""
+    if pytorch()._C._functorch.is_functorch_wrapped_tensor(tensor):
+        raise UnsupportedError("a transform of torch.func, such as vmap or grad, is not supported.")
+    if type(tensor).__torch_dispatch__ is not pytorch().Tensor.__torch_dispatch__:
+        raise UnsupportedError(f"the model holds a {type(tensor).__name__}, whose values bucketc cannot read.")
+    return tensor
+
+
 def examples(arguments: Any) -> Any:
     """The arguments of an fx node, with each node as the fake tensor or symbolic number that torch traced with."""
     return pytorch().fx.node.map_arg(arguments, lambda node: node.meta.get("val"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, Literal
 
@@ -28,6 +28,10 @@ def widened(x: Tensor) -> Any:
     return x.astype(x.dtype.widened if x.dtype.is_float else dtypes.float64)
 
 
+def _total(xs: Sequence[Tensor]) -> Any:
+    return reduce(ew.add, (x.astype(x.dtype.widened) for x in xs))
+
+
 def _activation(formula: Callable[..., Any], x: Tensor) -> Any:
     return formula(widened(x)).astype(x.dtype)
 
@@ -45,14 +49,14 @@ add_rules(
         "GreaterOrEqual": ew.greater_equal,
         "LessOrEqual": ew.less_equal,
         "Max": _of_any_number(ew.maximum),
-        "Mean": lambda *xs: reduce(ew.add, xs) / len(xs),
+        "Mean": lambda *xs: (_total(xs) / len(xs)).astype(xs[0].dtype),
         "Min": _of_any_number(ew.minimum),
         "Mul": ew.multiply,
         "Neg": ew.negative,
         "Not": ew.logical_not,
         "Or": ew.logical_or,
         "Sub": ew.subtract,
-        "Sum": _of_any_number(ew.add),
+        "Sum": lambda *xs: _total(xs).astype(xs[0].dtype),
         "Xor": ew.logical_xor,
         "Elu": lambda x, *, alpha: _activation(lambda x: ew.where(x < 0, alpha * ew.expm1(x), x), x),
         "HardSigmoid": lambda x, *, alpha, beta: _activation(lambda x: ew.clip(alpha * x + beta, 0, 1), x),
@@ -102,7 +106,7 @@ def _modulo(a: Tensor, b: Tensor, *, fmod: Literal[0, 1]) -> Any:
 def _power(x: Tensor, y: Tensor) -> Any:
     exponent = y.node.data.item() if isinstance(y.node, graph.Constant) and y.size == 1 and y.ndim <= x.ndim else None
     if exponent in (2, 3):
-        return x * x if exponent == 2 else x * x * x
+        return x * x if exponent == 2 else (x.astype(x.dtype.widened) * x * x).astype(x.dtype)
     if x.dtype.is_int and y.dtype.is_int:
         return (x.astype(dtypes.int64) ** y.astype(dtypes.int64)).astype(x.dtype)
     return (x**y).astype(x.dtype)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, Literal
-
-import numpy as np
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend import elementwise as ew
 from bucketc.frontend.joining import repeat
-from bucketc.frontend.tensor import Tensor, as_tensor
+from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.views import read_axes
+from bucketc.importing.casts import overflowing
 from bucketc.importing.onnx.operators.layout import along, cut
 from bucketc.importing.onnx.rules import rule
 from bucketc.ir import dtypes
@@ -22,18 +20,7 @@ Rounding = Literal["up", "down", "nearest"]  # It matters only for float8e8m0, w
 
 @rule("Cast")
 def _cast(x: Tensor, *, to: DType, saturate: int = 1, round_mode: Rounding = "up") -> Any:
-    result = x.astype(to)
-    if saturate or not to.is_float8 or x.dtype is to:
-        return result
-    # The ends are halfway to the next value that the type would have. Ties go to the even one.
-    wide = x.astype(dtypes.float64 if x.dtype is dtypes.float64 else float32)
-    if to is dtypes.float8_e4m3fn:
-        return ew.where(abs(wide) > 464, _scalar(math.nan, to), result)
-    return ew.where(wide >= 61440, _scalar(math.inf, to), ew.where(wide <= -61440, _scalar(-math.inf, to), result))
-
-
-def _scalar(value: float, dtype: DType) -> Tensor:
-    return as_tensor(np.array(value, dtype.dtype))
+    return overflowing(x, to) if to.is_float8 and not saturate else x.astype(to)
 
 
 @rule("CastLike")

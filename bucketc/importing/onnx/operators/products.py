@@ -10,7 +10,7 @@ from typing import Any
 from bucketc.errors import FormatError, ShapeError
 from bucketc.frontend import creation, reductions, views
 from bucketc.frontend.context import require
-from bucketc.frontend.products import matmul
+from bucketc.frontend.products import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.rules import rule
 from bucketc.ir import graph, sizes
@@ -29,9 +29,10 @@ def _matmul(a: Tensor, b: Tensor) -> Any:
 def _gemm(a: Tensor, b: Tensor, c: Tensor | None = None, *, alpha: float, beta: float, transA: int, transB: int) -> Any:
     if b.ndim != 2:
         raise ShapeError(f"its input B must be a matrix, not of shape {b.node.shape}.")
-    result = matmul(a.mT if transA and a.ndim > 1 else a, b.T if transB else b)
+    result = unrounded_matmul(a.mT if transA and a.ndim > 1 else a, b.T if transB else b)
     result = result if alpha == 1 else result * alpha
     if c is not None and beta != 0:
+        c = c.astype(c.dtype.widened)
         result = result + Tensor(views.stretch((c if beta == 1 else c * beta).node, result.node.shape))
     return result.astype(a.dtype)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
@@ -13,23 +14,23 @@ from bucketc.frontend import elementwise as ew
 from bucketc.frontend.indexing import take
 from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.onnx.operators.arithmetic import widened
-from bucketc.importing.onnx.operators.layout import along
 from bucketc.importing.onnx.rules import rule
-from bucketc.ir.dtypes import float32, int64
+from bucketc.importing.resampling import interpolated
 from bucketc.ir.sizes import Size, as_size
 
-# Where in the input each place of the result lies, given the scale and the two lengths.
-_SOURCES: dict[str, Callable[..., Any]] = {
-    "asymmetric": lambda place, scale, old, new: place / scale,
-    "half_pixel": lambda place, scale, old, new: (place + 0.5) / scale - 0.5,
-    "pytorch_half_pixel": lambda place, scale, old, new: ew.where(new > 1, (place + 0.5) / scale - 0.5, 0),
-    "align_corners": lambda place, scale, old, new: ew.where(new > 1, place * (old - 1) / (new - 1), 0),
+# Where in the input each place of the result lies, as a numerator and a denominator. The scale is up / down.
+_SOURCES: dict[str, Callable[..., tuple[Any, Any]]] = {
+    "asymmetric": lambda place, up, down, old, new: (place * down, up),
+    "half_pixel": lambda place, up, down, old, new: ((2 * place + 1) * down - up, 2 * up),
+    "pytorch_half_pixel": lambda place, up, down, old, new: (ew.where(new > 1, (2 * place + 1) * down - up, 0), 2 * up),
+    "align_corners": lambda place, up, down, old, new: (place * (old - 1), ew.maximum(new - 1, 1)),
 }
-_ROUNDINGS: dict[str, Callable[..., Any]] = {
-    "floor": ew.floor,
-    "ceil": ew.ceil,
-    "round_prefer_floor": lambda place: ew.ceil(place - 0.5),
-    "round_prefer_ceil": lambda place: ew.floor(place + 0.5),
+# Whether a position that is rest / whole past an element goes to the next.
+_ROUNDS_UP: dict[str, Callable[..., Any]] = {
+    "floor": lambda rest, whole: False,
+    "ceil": lambda rest, whole: rest > 0,
+    "round_prefer_floor": lambda rest, whole: 2 * rest > whole,
+    "round_prefer_ceil": lambda rest, whole: 2 * rest >= whole,
 }
 
 
@@ -64,17 +65,22 @@ def _resize(
         if scales and coordinate_transformation_mode == "align_corners" and new * 1024 != old * int(scales[k] * 1024):
             # ONNX's own tests take the length before it is rounded down, and ONNX Runtime after.
             raise UnsupportedError("align_corners is not supported with scales that give no whole length.")
-        lengths = [as_tensor(expose(size)).astype(float32) for size in (old, new)]
-        scale = scales[k] if scales else lengths[1] / lengths[0]
-        places = _SOURCES[coordinate_transformation_mode](creation.arange(expose(new), dtype=float32), scale, *lengths)
-        places = ew.clip(places, 0, lengths[0] - 1)
+        lengths = [as_tensor(expose(size)) for size in (old, new)]
+        scale = _fraction(scales[k]) if scales else lengths[::-1]
+        places, whole = _SOURCES[coordinate_transformation_mode](creation.arange(expose(new)), *scale, *lengths)
+        places = ew.clip(places, 0, (lengths[0] - 1) * whole)
+        below, rest = places // whole, places % whole
         if mode == "nearest":
-            result = take(result, _ROUNDINGS[nearest_mode](places).astype(int64), axis=axis)
+            result = take(result, below + _ROUNDS_UP[nearest_mode](rest, whole), axis=axis)
         else:
-            below, above = (take(result, each(places).astype(int64), axis=axis) for each in (ew.floor, ew.ceil))
-            share = along(places - ew.floor(places), axis, x.ndim)
-            result = below * (1 - share) + above * share
+            result = interpolated(result, axis, below, rest.astype(result.dtype) / whole)
     return result.astype(x.dtype)
+
+
+def _fraction(scale: float) -> tuple[int, int]:
+    """The simple fraction that float32 stands for, such as 6/5. By its own value, 6 / 1.2 would be just under 5."""
+    near = (Fraction(scale).limit_denominator(1 << bits) for bits in range(32))
+    return next((each for each in near if np.float32(each) == scale), Fraction(scale)).as_integer_ratio()
 
 
 def _scaled(size: Size, scale: float) -> Size:

@@ -11,7 +11,7 @@ from bucketc.errors import FormatError, ShapeError, UnsupportedError
 from bucketc.frontend import creation, joining, views
 from bucketc.frontend.context import require
 from bucketc.frontend.indexing import take
-from bucketc.frontend.products import matmul
+from bucketc.frontend.products import unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.operators.arithmetic import widened
 from bucketc.importing.onnx.operators.layout import exposed, pad, part
@@ -120,12 +120,13 @@ def _convolve(
     inside = _inside(slides)
     rows = views.permute_dims(_laid_out(x, slides, 0), [0, *(k - 1 for k in inside), 1, *inside])
     if group == 1:
-        result = matmul(rows.reshape(batch, places, depth), w.reshape(filters, depth).T)
+        sums = unrounded_matmul(rows.reshape(batch, places, depth), w.reshape(filters, depth).T)
     else:
         rows = views.moveaxis(rows.reshape(batch * places, group, depth), 1, 0)
-        result = views.moveaxis(matmul(rows, w.reshape(group, filters // group, depth).mT), 0, 1)
-        result = result.reshape(batch, places, filters)
-    return (result if bias is None else result + bias).mT.reshape(batch, filters, *counts)
+        sums = unrounded_matmul(rows, w.reshape(group, filters // group, depth).mT)
+    result = (sums if bias is None else sums + bias.reshape(group, 1, filters // group)).astype(x.dtype)
+    result = result if group == 1 else views.moveaxis(result, 0, 1).reshape(batch, places, filters)
+    return result.mT.reshape(batch, filters, *counts)
 
 
 @rule("ConvTranspose")

@@ -1,6 +1,16 @@
 """What each ATen operator means. Importing a module of rules enters them in the table."""
 
-from bucketc.importing.torch.rules import arithmetic, creation, encoders, indexing, layers, reductions, views, windows
+from bucketc.importing.torch.rules import (
+    arithmetic,
+    creation,
+    encoders,
+    indexing,
+    layers,
+    reductions,
+    resampling,
+    views,
+    windows,
+)
 from bucketc.importing.torch.rules.table import Call, rule_for
 
 __all__ = [
@@ -11,6 +21,7 @@ __all__ = [
     "indexing",
     "layers",
     "reductions",
+    "resampling",
     "rule_for",
     "views",
     "windows",

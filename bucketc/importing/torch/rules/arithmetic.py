@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Container
 from functools import partial
 from typing import Any
 
 from bucketc.frontend import elementwise as ops
 from bucketc.frontend import nn
 from bucketc.frontend.tensor import OPERATIONS, Tensor, as_tensor, expose, read_size
+from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.library import is_tensor, pytorch
-from bucketc.importing.torch.rules.table import Call, axis_of, converted, refuse, rule
+from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
 from bucketc.importing.torch.scalars import as_condition
 from bucketc.importing.torch.symbols import expression
 from bucketc.ir import sizes
@@ -18,11 +20,10 @@ from bucketc.ir.conditions import equal
 from bucketc.ir.dtypes import DType, as_dtype
 
 _SAME_NAMES = """abs acos acosh asin asinh atan atan2 atanh bitwise_and bitwise_left_shift bitwise_or
-    bitwise_right_shift bitwise_xor copysign cos cosh erf exp expm1 floor_divide hypot log log10 log1p log2 logaddexp
+    bitwise_right_shift bitwise_xor copysign cos cosh erf exp expm1 hypot log log10 log1p log2 logaddexp
     maximum minimum positive reciprocal relu remainder rsqrt sigmoid sin sinh sqrt square tan tanh"""
 # Their operands take the dtype of the result.
 _PROMOTING = {name: name for name in _SAME_NAMES.split()} | {
-    "true_divide": "divide",
     "neg": "negative",
     "bitwise_not": "bitwise_invert",
     "__and__": "bitwise_and",
@@ -45,13 +46,25 @@ def _common_dtype(call: Call) -> DType:
     return as_dtype(torch.result_type(*(plain.get(type(each), each) for each in call.operands[:2])))
 
 
-def _promoted(call: Call, *operands: Any) -> list[Any]:
-    """Numbers stay weak beside floats, so that they are not rounded to 16 bits."""
+def _promoted(call: Call, *operands: Any, unrounded: Container[int] = ()) -> list[Any]:
+    """A number, or a tensor of rank 0 on the host, is not rounded to 16 bits at the places in `unrounded`."""
     is_pair = call.in_place and len(call.operands) > 1 and is_tensor(call.operands[1])
     dtype = _common_dtype(call) if is_pair else call.dtype
-    is_weak = [as_tensor(x).weak for x in operands]
-    keeps_weak = dtype.is_float and not all(is_weak)
-    return [x if weak and keeps_weak else converted(x, dtype) for x, weak in zip(operands, is_weak, strict=True)]
+
+    def is_kept(k: int, x: Any) -> bool:
+        is_scalar = as_tensor(x).weak or (not x.ndim and x.dtype is not dtype and call.operands[k].is_cpu)
+        return dtype.is_narrow and k in unrounded and is_scalar
+
+    kept = [is_kept(k, x) for k, x in enumerate(operands)]
+    kept[0] &= not all(kept)
+    return [
+        Tensor(converted(x, dtype.widened).node, weak=True) if keeps else converted(x, dtype)
+        for x, keeps in zip(operands, kept, strict=True)
+    ]
+
+
+def _factors(call: Call, a: Any, b: Any) -> list[Any]:
+    return _promoted(call, a, b, unrounded=(0, 1) if call.example.is_cuda else (1,))
 
 
 def _promoting(name: str, call: Call, *operands: Any) -> Any:
@@ -59,8 +72,7 @@ def _promoting(name: str, call: Call, *operands: Any) -> Any:
 
 
 def _comparison(name: str, call: Call, a: Any, b: Any) -> Any:
-    dtype = _common_dtype(call)
-    return OPERATIONS[name](*(x if as_tensor(x).weak and dtype.is_int else converted(x, dtype) for x in (a, b)))
+    return OPERATIONS[name](*(converted(x, _common_dtype(call)) for x in (a, b)))
 
 
 def _test(name: str, call: Call, *operands: Tensor) -> Any:
@@ -81,29 +93,41 @@ for _way, _names in (
         rule(_theirs)(partial(_way, _ours))
 
 
+def _is_one(factor: Any) -> bool:
+    return isinstance(factor, int | float) and factor == 1
+
+
 def scaled(x: Any, factor: Any) -> Any:
-    return x if isinstance(factor, int | float) and factor == 1 else x * factor
+    return x if _is_one(factor) else x * factor
 
 
-def _sum(name: str, call: Call, a: Any, b: Any, alpha: Any) -> Any:
-    a, b = _promoted(call, a, b)
-    if not (isinstance(alpha, int | float) and alpha == 1) and call.dtype.is_float:  # It is rounded once.
-        return call.typed(OPERATIONS[name](a, converted(b, call.dtype.widened) * alpha))
-    return OPERATIONS[name](a, scaled(b, alpha))
+def _sum(name: str, call: Call, a: Any, b: Any, alpha: Any, is_swapped: bool = False) -> Any:
+    a, b = _promoted(call, a, b, unrounded=(0, 1) if call.example.is_cuda else ())[:: -1 if is_swapped else 1]
+    if _is_one(alpha):
+        return OPERATIONS[name](a, b)
+    wide = (b if a.weak else a).dtype.widened  # It is rounded once.
+    return call.typed(OPERATIONS[name](converted(a, wide), converted(b, wide) * converted(alpha, wide)))
 
 
-rule("mul multiply")(lambda call, a, b: scaled(*_promoted(call, a, b)))
+rule("mul multiply")(lambda call, a, b: call.typed(a) if _is_one(b) else ops.multiply(*_factors(call, a, b)))
 rule("add")(lambda call, a, b, alpha=1: _sum("add", call, a, b, alpha))
 rule("sub subtract")(lambda call, a, b, alpha=1: _sum("subtract", call, a, b, alpha))
-rule("rsub")(lambda call, a, b, alpha=1: _sum("subtract", call, b, a, alpha))
+rule("rsub")(lambda call, a, b, alpha=1: _sum("subtract", call, a, b, alpha, is_swapped=True))
 
 
-@rule("div divide")
+@rule("div divide true_divide")
 def _divide(call: Call, a: Any, b: Any, *, rounding_mode: str | None = None) -> Any:
-    a, b = _promoted(call, a, b)
-    if rounding_mode == "trunc":
-        return ops.trunc(a / b) if call.dtype.is_float else (a - _fmod(call, a, b)) // b
-    return a // b if rounding_mode == "floor" else a / b
+    if rounding_mode is None:
+        return ops.divide(*_factors(call, a, b))
+    a, b = _promoted(call, a, b, unrounded=(1,))
+    if rounding_mode == "floor":
+        return a // b
+    if not a.dtype.is_float:
+        return (a - _fmod(call, a, b)) // b
+    return call.typed(ops.trunc(converted(a, b.dtype) / b))
+
+
+rule("floor_divide")(lambda call, a, b: _divide(call, a, b, rounding_mode="floor"))
 
 
 @rule("fmod")
@@ -120,7 +144,7 @@ def _power(call: Call, base: Any, exponent: Any) -> Any:
     known = exponent if isinstance(exponent, int | float) else None
     base, exponent = _promoted(call, base, exponent)
     if known in (2, 3):
-        return base * base if known == 2 else base * base * base
+        return base * base if known == 2 else call.typed(converted(base, call.dtype.widened) * base * base)
     if call.dtype.is_float and known in (0.5, -0.5, -1):
         return {0.5: ops.sqrt, -0.5: ops.rsqrt, -1: ops.reciprocal}[known](base)
     return ops.pow(base, exponent)
@@ -144,8 +168,10 @@ def _masked_fill(call: Call, x: Tensor, mask: Tensor, value: Any) -> Any:
 
 @rule("clamp clip hardtanh")
 def _clamp(call: Call, x: Tensor, low: Any, high: Any) -> Any:
-    bounds = (each if each is None or isinstance(each, int) else _promoted(call, x, each)[1] for each in (low, high))
-    return call.typed(ops.clip(call.typed(x), *bounds))
+    def bound(given: Any) -> Any:
+        return call.typed(given) if as_tensor(given).weak else _promoted(call, x, given)[1]
+
+    return call.typed(ops.clip(call.typed(x), *(None if each is None else bound(each) for each in (low, high))))
 
 
 rule("clamp_min")(lambda call, x, low: _clamp(call, x, low, None))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from bucketc.frontend import creation, views
+from bucketc.frontend import creation, elementwise, views
 from bucketc.frontend.tensor import Tensor, as_tensor, read_size
+from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import Call, refuse, rule
 from bucketc.ir import graph, sizes
 from bucketc.ir.conditions import at_least
@@ -57,6 +58,16 @@ rule("scalar_tensor")(lambda call, value, *, dtype=None: call.typed(value))
 rule("tril")(lambda call, x, diagonal: creation.tril(x, k=diagonal))
 rule("triu")(lambda call, x, diagonal: creation.triu(x, k=diagonal))
 rule("eye")(lambda call, rows, columns=None, *, dtype=None: creation.eye(rows, columns, dtype=call.dtype))
+
+
+@rule("linspace")
+def _linspace(call: Call, start: Any, stop: Any, count: Any, *, dtype: Any = None) -> Any:
+    """The ends take the result's dtype first, and each half is counted from its own end."""
+    wide = call.dtype.widened if call.dtype.is_float else float64
+    first, last = (converted(call.typed(each), wide) for each in (start, stop))
+    places, step = creation.arange(count), (last - first) / elementwise.maximum(count - 1, 1)
+    rising, falling = first + step * converted(places, wide), last - step * converted(count - 1 - places, wide)
+    return call.typed(elementwise.where(places < elementwise.maximum(count // 2, 1), rising, falling))
 
 
 @rule("arange")

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+from functools import wraps
 from typing import Any
 
 from bucketc.frontend import elementwise, indexing, views
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.aliases import written
-from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
+from bucketc.importing.torch.rules.table import Call, Rule, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import narrow, select, sliced
 from bucketc.ir import graph, sizes
+from bucketc.ir.sizes import ZERO
 
 _ALL = slice(None)
+
+
+def _along_an_axis(function: Rule) -> Rule:
+    """These take a tensor of rank 0 as a vector of one element."""
+
+    @wraps(function)
+    def run(call: Call, x: Tensor, dim: int, indices: Tensor, *rest: Any, **options: Any) -> Any:
+        vectors = [each if each.ndim else each.reshape(1) for each in (x, indices)]
+        result = function(call, vectors[0], dim, vectors[1], *rest, **options)
+        return result if call.shape else result.reshape(())
+
+    return run
 
 
 @rule("embedding")
@@ -20,6 +34,7 @@ def _embedding(call: Call, weight: Tensor, indices: Tensor, *for_gradients: Any)
 
 
 @rule("index_select")
+@_along_an_axis
 def _index_select(call: Call, x: Tensor, dim: int, indices: Tensor) -> Any:
     return indexing.take(x, indices.reshape(indices.size), axis=dim)
 
@@ -47,6 +62,7 @@ def _index_put(call: Call, x: Tensor, indices: list[Tensor | None], values: Tens
 
 
 @rule("index_copy.default index_fill.int_Scalar index_fill.int_Tensor")
+@_along_an_axis
 def _index_copy(call: Call, x: Tensor, dim: int, indices: Tensor, values: Any) -> Any:
     return indexing.at(x)[(*[_ALL] * axis_of(x, dim), indices.reshape(indices.size))].set(call.typed(values))
 
@@ -58,12 +74,18 @@ def _corner(call: Call, x: Tensor, like: Tensor, skipped: int | None = None) -> 
 
 
 @rule("gather.default")
+@_along_an_axis
 def _gather(call: Call, x: Tensor, dim: int, indices: Tensor, *, sparse_grad: bool = False) -> Any:
+    if ZERO in indices.node.shape:  # Then its rank may be any.
+        return views.broadcast_to(call.typed(0), indices.shape)
     return indexing.take_along_axis(_corner(call, x, indices, axis_of(x, dim)), indices, axis=dim)
 
 
 @rule("scatter.src scatter.value")
+@_along_an_axis
 def _scatter(call: Call, x: Tensor, dim: int, indices: Tensor, source: Any) -> Any:
+    if ZERO in indices.node.shape:
+        return x
     axis, values = axis_of(x, dim), call.typed(source)
     values = _corner(call, values, indices) if values.ndim else views.broadcast_to(values, indices.shape)
     key = [indices if k == axis else Tensor(graph.iota(indices.node.shape, k)) for k in range(x.ndim)]

@@ -6,10 +6,11 @@ from typing import Any
 
 from bucketc.frontend import creation, elementwise, nn, reductions, views
 from bucketc.frontend.attention import attend
-from bucketc.frontend.products import matmul
+from bucketc.frontend.products import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
+from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.arithmetic import scaled
-from bucketc.importing.torch.rules.table import Call, converted, refuse, rule
+from bucketc.importing.torch.rules.table import Call, refuse, rule
 from bucketc.ir import sizes
 from bucketc.ir.dtypes import bool_
 from bucketc.ir.sizes import ZERO
@@ -25,14 +26,25 @@ def _product(call: Call, a: Tensor, b: Tensor) -> Any:
 
 @rule("linear")
 def linear(call: Call, x: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
-    product = _product(call, x, weight.T)
-    return product if bias is None else product + call.typed(bias)
+    return _product(call, x, weight.T) if bias is None else _add_product(call, bias, x, weight.T)
 
 
 @rule("addmm.default baddbmm.default addmv")
 def _add_product(call: Call, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Any:
-    product = scaled(_product(call, a, b), alpha)
-    return product if isinstance(beta, int | float) and beta == 0 else product + scaled(call.typed(bias), beta)
+    """It is rounded once. With a `beta` of 0 the bias is not read, so it may hold NaN."""
+    sums = unrounded_matmul(call.typed(a), call.typed(b))
+    if not sums.dtype.is_float:
+        alpha, beta = (converted(each, sums.dtype) for each in (alpha, beta))
+    if isinstance(beta, int | float) and beta == 0:
+        return call.typed(scaled(sums, alpha))
+    return call.typed(scaled(sums, alpha) + scaled(converted(call.typed(bias), sums.dtype), beta))
+
+
+@rule("addbmm.default")
+def _add_products(call: Call, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Any:
+    (count, rows, depth), columns = a.shape, b.shape[2]
+    left, right = views.moveaxis(a, 0, 1).reshape((rows, count * depth)), b.reshape((count * depth, columns))
+    return _add_product(call, bias, left, right, beta=beta, alpha=alpha)
 
 
 def _rows(x: Tensor | None, count: int) -> Any:

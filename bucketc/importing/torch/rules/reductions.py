@@ -9,7 +9,8 @@ from typing import Any
 
 from bucketc.frontend import elementwise, nn, reductions, searching
 from bucketc.frontend.tensor import Tensor
-from bucketc.importing.torch.rules.table import Call, converted, rule
+from bucketc.importing.torch.conversions import converted
+from bucketc.importing.torch.rules.table import Call, rule
 
 
 def _axes(x: Tensor, dims: Any) -> Any:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from bucketc.errors import UnsupportedError
-from bucketc.frontend import promotion
-from bucketc.frontend.tensor import Tensor, as_tensor
+from bucketc.frontend.tensor import Tensor
+from bucketc.importing.torch.conversions import stored
 from bucketc.importing.torch.library import dtype_of
 from bucketc.importing.torch.symbols import Symbols
 from bucketc.ir.dtypes import DType
@@ -43,11 +43,7 @@ class Call:
 
     def typed(self, x: object) -> Tensor:
         """A tensor or a number, in the dtype of the result."""
-        return converted(x, self.dtype)
-
-
-def converted(x: object, dtype: DType) -> Tensor:
-    return Tensor(promotion.assigned(as_tensor(x), dtype))
+        return stored(x, self.dtype)
 
 
 def rule(names: str) -> Callable[[R], R]:

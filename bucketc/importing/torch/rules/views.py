@@ -165,7 +165,7 @@ def padded(call: Call, x: Tensor, widths: list[Any], mode: str, value: Any) -> T
             refuse(mode != "constant", "a negative width")
             x = narrow(call, x, axis, 0 if k % 2 else expose(cut), expose(x.node.shape[axis] - cut))
     ours = {"replicate": "edge", "circular": "wrap"}.get(mode, mode)
-    fill = 0 if value is None else value
+    fill = call.typed(0 if value is None else value)
     return as_tensor(joining.pad(x, [tuple(map(expose, pair)) for pair in pairs], ours, constant_values=fill))
 
 

@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from bucketc.frontend import creation, joining, reductions, views
-from bucketc.frontend.products import matmul
+from bucketc.frontend.products import unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
-from bucketc.importing.torch.rules.table import Call, axis_of, converted, refuse, rule
+from bucketc.importing.torch.conversions import converted
+from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import part
 from bucketc.ir import graph, sizes
 from bucketc.ir.conditions import at_least
@@ -21,6 +22,8 @@ from bucketc.ir.sizes import ZERO, as_size
 def _slide(call: Call, x: Tensor, dim: int, width: int, stride: int, dilation: int = 1) -> Any:
     """The axis counts the windows, and a new last axis runs through each."""
     refuse(not all(isinstance(each, int) for each in (width, stride, dilation)), "a dynamic window")
+    if not x.ndim:
+        return x.reshape(1)[:width]
     axis, reach = axis_of(x, dim), dilation * (width - 1) + 1
     size = x.node.shape[axis]
     call.symbols.require(at_least(size, reach), f"a window of {reach} must fit in axis {axis} of {x.node.shape}")
@@ -63,13 +66,17 @@ def _convolve(
     channel = x.ndim - rank - 1
     windows = views.moveaxis(windows, channel, channel + rank)
     places, depth = windows.shape[: channel + rank], expose(sizes.product(weight.node.shape[1:]))
+    weight = call.typed(weight)
     if groups == 1:
-        result = matmul(windows.reshape((*places, depth)), call.typed(weight).reshape((weight.shape[0], depth)).T)
+        sums = unrounded_matmul(windows.reshape((*places, depth)), weight.reshape((weight.shape[0], depth)).T)
     else:
         rows = views.moveaxis(windows.reshape((math.prod(places), groups, depth)), 1, 0)
-        result = matmul(rows, call.typed(weight).reshape((groups, -1, depth)).mT)
-        result = views.moveaxis(result, 0, 1).reshape((*places, weight.shape[0]))
-    return views.moveaxis(result if bias is None else result + call.typed(bias), -1, channel)
+        sums = unrounded_matmul(rows, weight.reshape((groups, -1, depth)).mT)
+    if bias is not None:
+        sums = sums + call.typed(bias).reshape((groups, 1, -1) if groups != 1 else -1)
+    result = call.typed(sums)
+    result = result if groups == 1 else views.moveaxis(result, 0, 1).reshape((*places, weight.shape[0]))
+    return views.moveaxis(result, -1, channel)
 
 
 @rule("convolution")
