@@ -2,6 +2,7 @@ import gc
 import itertools
 import os
 import signal
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -28,6 +29,15 @@ def pytest_collection_finish():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and gpu_problem():
         pytest.skip(f"needs a GPU: {gpu_problem()}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Adds up the counts that tests recorded, on whichever worker."""
+    totals = Counter()
+    for report in terminalreporter.getreports("passed") + terminalreporter.getreports("failed"):
+        totals.update(dict(report.user_properties).get("counts"))
+    for name, count in sorted(totals.items()):
+        terminalreporter.write_line(f"{name}: {count}")
 
 
 @pytest.fixture(autouse=True)
