@@ -37,6 +37,10 @@ class ScalarRangeError(Error, OverflowError):
     """A Python integer does not fit the dtype that it meets."""
 
 
+class SizeOverflowError(ShapeError, OverflowError):
+    """A size passes 64 bits, or a tensor has more elements than can be addressed."""
+
+
 class UnsupportedError(Error, NotImplementedError):
     """The program is valid, but bucketc cannot compile it."""
 

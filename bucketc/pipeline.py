@@ -203,6 +203,7 @@ def lower(
         slots=share_slots(list(map(assign_slots, programs)), [each.stream for each in operations] or [0]),
         in_place=frozenset(pair for program in programs for pair in in_place_pairs(program)),
         shapes=tuple(dict.fromkeys(node.shape for node in graph.nodes)),
+        derived=tuple(dict.fromkeys(map(facts.simplify, graph.sizes))),
         groups=tuple(with_seats(groups, families)),
         returns_tuple=graph.returns_tuple,
         checks=tuple(numbering.checks),

@@ -118,11 +118,9 @@ def test_damage_is_named(text, message):
 
 def test_limits(monkeypatch):
     document = json.loads(STORED)
-    squares = [{"id": f"q{k + 1}", "sum": [[1, f"q{k}", f"q{k}"], [1]]} for k in range(99)]
-    nested = [{"id": f"q{k + 1}", "op": "mod", "args": [f"q{k}", 7]} for k in range(99)]
-    for entries, message in [(squares, "too large"), (nested, "nests deeper than 64")]:
-        with pytest.raises(ValueError, match=message):
-            bc.Graph.from_json(json.dumps(document | {"sizes": [{"id": "q0", "dim": "M"}, *entries]}))
+    squares = [{"id": f"q{k + 1}", "sum": [[1, f"q{k}", f"q{k}"]]} for k in range(99)]
+    with pytest.raises(ValueError, match="too large"):
+        bc.Graph.from_json(json.dumps(document | {"sizes": [{"id": "q0", "dim": "M"}, *squares]}))
     with pytest.raises(ValueError, match="limit of 100,000"):
         bc.Graph.from_json(json.dumps(document | {"nodes": [0] * 100_001}))
     monkeypatch.setattr(graph_json, "MAX_BYTES", 100)

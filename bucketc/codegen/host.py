@@ -6,20 +6,26 @@ Nothing is launched until every check has passed and every group has a bucket.
 from __future__ import annotations
 
 import ctypes
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
-from itertools import accumulate, combinations
+from itertools import accumulate
 from typing import Any
 
 from llvmlite import ir
 
 from bucketc.codegen.launching import Launcher, reserve_for_maps, room_for_seats
+from bucketc.codegen.spans import Spans
 from bucketc.codegen.words import I64, Code, Sizes, Word
 from bucketc.ir import abi, sizes
 from bucketc.ir.abi import Call, Out, Pool, Program, Status, Tensor
+from bucketc.ir.conditions import Condition
+from bucketc.ir.facts import Facts, Interval
 from bucketc.ir.plan import FAULT, SCRATCH_ALIGNMENT, THREADS, WORKSPACE, Buffer, Group, Part, Plan
+from bucketc.ir.ranges import MAX_SIZE
 from bucketc.ir.signature import GIVEN
+from bucketc.ir.size_names import names_in
 from bucketc.ir.sizes import Atom, Shape, Size
 from bucketc.ir.targets import CACHE_LINE, Gpu
 
@@ -35,7 +41,9 @@ class Dispatcher:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.module = plan, ir.Module("host")
         self.callers = (*plan.inputs, *plan.outputs)
-        symbols = self._symbols()
+        self.derived = (*plan.derived, *(size for each in plan.signature.conditions for size in each.sizes))
+        self.derived += tuple(size for shape in plan.shapes for size in shape)
+        symbols = [*self._symbols(), *names_in(self.derived)]
         self.slots = {symbol: k for k, symbol in enumerate(symbols)}
         code = self.code = Code(self.module, abi.DISPATCH, 2)
         self.call = code.args[1]
@@ -59,8 +67,6 @@ class Dispatcher:
     def emit(self) -> str:
         code, plan = self.code, self.plan
         self._check_inputs()
-        for shape in plan.shapes:
-            code.return_if(self._overflows(shape), Status.TOO_LARGE)
         for buffer in self.copies:
             code.store(self.copies[buffer], 8, 0)
         with code.b.if_else(code.test(code.get(self.call, Call.out), "==", Out.ALLOCATE)) as (allocate, given):
@@ -83,7 +89,8 @@ class Dispatcher:
             with self._standing_in(group):
                 choices.append(code.call(self._choosers[k], self.frame))
             code.return_if(code.test(choices[-1], "<", 0), choices[-1])
-        self.sizes.known.pop(WORKSPACE_SIZE)
+        # The if-chains have raised it, in the frame.
+        self.sizes.bind(WORKSPACE_SIZE, code.load(self.frame, 8 * self.slots[WORKSPACE_SIZE]))
         self._place_scratch()
         # A CPU has run its kernels by the end of the call, so each call has a word of its own for faults.
         fault = code.reserve(8)
@@ -173,28 +180,30 @@ class Dispatcher:
     def _check_inputs(self) -> None:
         code, signature = self.code, self.plan.signature
         shapes = [self._given_shape(buffer) for buffer in self.plan.inputs]
+        dims = {dim: self.slots[dim] for dim in signature.ranges}  # No name is in the frame yet.
         for solution in signature.solutions:
-            with self.sizes.scope():
-                self.sizes.bind(GIVEN, shapes[solution.input][solution.axis])
-                value = self.sizes[solution.formula]
-            self.sizes.bind(solution.dim, value)
-        code.return_if(code.b.not_(code.all([self.sizes.holds(c) for c in signature.conditions])), Status.BAD_ARGUMENT)
+            solving = Sizes(code, self.frame, dims)
+            solving.bind(GIVEN, shapes[solution.input][solution.axis])
+            self.sizes.bind(solution.dim, solving[solution.formula])
+        self._require(signature.in_range.values())
+        facts = Facts({dim.size: own.interval.meet(Interval(0, MAX_SIZE)) for dim, own in signature.ranges.items()})
+        for overflows in self.sizes.overflows(self.derived, facts):
+            code.return_if(overflows, Status.TOO_LARGE)
+        self._require(requirement.condition for requirement in signature.requirements)
         for buffer, shape in zip(self.plan.inputs, shapes, strict=True):
             self._bind_layout(buffer, shape)
+        for counted in self.plan.shapes:
+            code.return_if(self._has_too_many(counted), Status.TOO_LARGE)
 
-    def _overflows(self, shape: Shape) -> Any:
-        """Whether a shape has too many elements. It is worked out in floats, which cannot wrap."""
+    def _require(self, conditions: Iterable[Condition]) -> None:
+        for condition in conditions:
+            self.code.return_if(self.code.b.not_(self.sizes.holds(condition)), Status.BAD_ARGUMENT)
+
+    def _has_too_many(self, shape: Shape) -> Any:
+        """The elements are counted in floats, which cannot wrap."""
         b, real = self.code.b, ir.DoubleType()
-
-        def product(factor: int, factors: Iterable[Size]) -> Any:
-            return reduce(b.fmul, (b.sitofp(self.sizes[each], real) for each in factors), real(abs(factor)))
-
-        counts = [(product(1, (sizes.maximum(size, 1) for size in shape)), abi.MAX_ELEMENTS)]
-        # A size that is itself a product may have wrapped on the way.
-        for part in dict.fromkeys((*shape, *(arg for size in shape for atom in size.all_atoms for arg in atom.args))):
-            terms = [(factor, atoms) for atoms, factor in part.terms if len(atoms) > 1 or (atoms and abs(factor) > 1)]
-            counts += [(product(factor, (sizes.absolute(x.size) for x in atoms)), 1 << 62) for factor, atoms in terms]
-        return self.code.any([b.fcmp_ordered(">", count, real(limit)) for count, limit in counts])
+        count = reduce(b.fmul, (b.sitofp(self.sizes[sizes.maximum(size, 1)], real) for size in shape), real(1))
+        return b.fcmp_ordered(">", count, real(abi.MAX_ELEMENTS))
 
     def _allocate_outputs(self) -> None:
         code = self.code
@@ -217,30 +226,23 @@ class Dispatcher:
         code, plan = self.code, self.plan
         for buffer in plan.outputs:
             self._bind_layout(buffer, self._given_shape(buffer))
-        spans = {buffer: [self.sizes[end] for end in buffer.span] for buffer in self.callers}
-
-        def overlap(a: Buffer, b: Buffer) -> Any:
-            start = code.select(code.test(spans[a][0], ">", spans[b][0]), spans[a][0], spans[b][0])
-            return code.all([code.test(start, "<", spans[each][1]) for each in (a, b)])
-
-        def equal(a: Sequence[Size], b: Sequence[Size]) -> Any:
-            return code.all([code.test(self.sizes[x], "==", self.sizes[y]) for x, y in zip(a, b, strict=True)])
-
-        def layout(buffer: Buffer) -> list[Size]:
-            return [symbol.size for symbol in buffer.symbols]
-
-        doubts = [code.b.not_(equal(layout(b)[1:], sizes.dense_strides(b.shape))) for b in plan.outputs]
-        doubts += [overlap(a, b) for part in plan.parts for a, b in combinations(part.outputs, 2)]
+        spans = Spans(self.sizes, self.callers)
+        doubts = [
+            code.test(self.sizes[stride.size], "!=", self.sizes[dense])
+            for buffer in plan.outputs
+            for stride, dense in zip(buffer.strides, sizes.dense_strides(buffer.shape), strict=True)
+        ]
+        doubts += [spans.overlap_each_other(part.outputs) for part in plan.parts if len(part.outputs) > 1]
         unchecked = code.test(code.get(self.call, Call.out), "==", Out.GIVEN)
         code.return_if(code.all([unchecked, code.any(doubts)]), Status.UNCHECKED_OUT)
+        harmless = defaultdict(list)
+        for output, buffer in sorted(plan.in_place, key=lambda pair: pair[0].number):
+            harmless[buffer].append(output)
         for buffer, outputs in ((buffer, part.outputs) for part in plan.parts for buffer in part.inputs):
-            clashes, copy = [], self.copies[buffer]
-            for output in outputs:
-                harmless = [equal(layout(output), layout(buffer))] if (output, buffer) in plan.in_place else []
-                clashes.append(code.all([overlap(output, buffer), code.b.not_(code.any(harmless))]))
-            start, end = spans[buffer]
-            code.store(copy, 0, start)
-            code.store(copy, 8, code.select(code.any(clashes), code.op("sub", end, start), 0))
+            start, end = (self.sizes[each] for each in buffer.span)
+            clashes = spans.is_overwritten(buffer, outputs, harmless[buffer])
+            code.store(self.copies[buffer], 0, start)
+            code.store(self.copies[buffer], 8, code.select(clashes, code.op("sub", end, start), 0))
 
     def _choose(self, number: int, group: Group) -> Any:
         """The group's if-chain. It gives the bucket's number, and makes room for its workspace."""

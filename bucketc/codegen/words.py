@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 from llvmlite import ir
 
 from bucketc.ir.conditions import Condition
-from bucketc.ir.sizes import FUNCTIONS, Atom, Size
+from bucketc.ir.facts import Facts, Interval
+from bucketc.ir.size_names import names_in
+from bucketc.ir.sizes import FUNCTIONS, Atom, Monomial, Size
+from bucketc.ir.traversal import postorder
 
 I1, I32, I64, POINTER = ir.IntType(1), ir.IntType(32), ir.IntType(64), ir.PointerType()
 Word = Any  # An llvmlite value of type i64, or a Python int.
+_WORDS = Interval(-1 << 63, (1 << 63) - 1)
 
 
 @lru_cache(maxsize=1024)
 def _constant(value: int) -> Any:
     """A constant keeps its text, so sharing one prints it once."""
-    return I64(value)
+    return I64((value + (1 << 63)) % (1 << 64) - (1 << 63))
 
 
 class Code:
@@ -81,6 +86,13 @@ class Code:
         size = ctypes.sizeof(structure)
         return self.reserve(size * count if isinstance(count, int) else self.op("mul", count, size))
 
+    def table(self, words: Sequence[int]) -> Any:
+        """The address of constant words."""
+        module, data = self.function.module, ir.Constant(ir.ArrayType(I64, len(words)), list(words))
+        variable = ir.GlobalVariable(module, data.type, module.get_unique_name("table"))
+        variable.initializer, variable.global_constant, variable.linkage = data, True, "private"
+        return self.b.ptrtoint(variable, I64)
+
     def symbol(self, name: str) -> Any:
         """The address of an outside variable. The linker fills it in, so the code runs in any process."""
         module = self.function.module
@@ -123,50 +135,81 @@ class Code:
 
 
 class Sizes:
-    """Evaluates sizes over symbols that live in a frame of words, each size once in a scope."""
+    """Evaluates sizes over symbols that live in a frame of words, each size once in a scope.
+
+    Sums and products wrap, which leaves a size exact if it and the arguments of its functions fit in a word.
+    """
 
     def __init__(self, code: Code, frame: Word, slots: Mapping[Atom, int]) -> None:
         self.code, self.frame, self.slots = code, frame, slots
-        self.known: dict[Atom | Size, Any] = {}
+        self.known = ChainMap[Atom | Size, Any]()
 
     def bind(self, symbol: Atom, value: Word) -> None:
-        self.known.pop(symbol.size, None)
-        self.known[symbol] = self.code.word(value)
+        self.known[symbol] = self.known[symbol.size] = self.code.word(value)
         if symbol in self.slots:
             self.code.store(self.frame, 8 * self.slots[symbol], value)
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        outer = dict(self.known)
+        outer, self.known = self.known, self.known.new_child()
         yield
         self.known = outer
 
+    def __contains__(self, atom: object) -> bool:
+        return atom in self.slots or atom in self.known
+
     def __getitem__(self, size: Size) -> Any:
         if size not in self.known:
-            terms = [
-                self.code.op("mul", *map(self._atom, monomial), *[factor] * (factor != 1 or not monomial))
-                for monomial, factor in size.terms
-            ]
+            terms = [self.code.op("mul", *self._factors(*term)) for term in size.terms]
             self.known[size] = self.code.op("add", *terms or [0])
         return self.known[size]
+
+    def overflows(self, sizes: Iterable[Size], facts: Facts) -> Iterator[Any]:
+        """Binds the sizes' names, and gives a test for each part of them that the facts do not keep within 64 bits."""
+        for size in postorder(sizes, lambda size: size.atom.args if size.atom else (x.size for x in size.atoms)):
+            if size.atom and size.atom.op == "named":
+                self.bind(size.atom, self[size.atom.args[0]])
+            elif not size.atom and not _WORDS.contains(facts.bounds(size)):
+                yield self.code.any(self._evaluate_checked(size))
+            elif size.atom and size.atom.op == "floordiv" and facts.bounds(size.atom.args[1]).low < 0:
+                a, b = (self[arg] for arg in size.atom.args)
+                yield self.code.all([self.code.test(a, "==", _WORDS.low), self.code.test(b, "==", -1)])
+
+    def _evaluate_checked(self, size: Size) -> list[Any]:
+        """Gives a flag for each step, which is set if it overflows."""
+        code, flags = self.code, [I1(1) for _, factor in size.terms if not _WORDS.low <= factor <= _WORDS.high]
+
+        def step(operation: Any, a: Word, b: Word) -> Any:
+            pair = operation(code.word(a), code.word(b))
+            flags.append(code.b.extract_value(pair, 1))
+            return code.b.extract_value(pair, 0)
+
+        terms = [reduce(partial(step, code.b.smul_with_overflow), self._factors(*term)) for term in size.terms]
+        self.known[size] = code.word(reduce(partial(step, code.b.sadd_with_overflow), terms))
+        return flags
+
+    def _factors(self, monomial: Monomial, factor: int) -> list[Word]:
+        return [*map(self._atom, monomial), *[factor] * (factor != 1 or not monomial)]
 
     def holds(self, condition: Condition) -> Any:
         code, boxes = self.code, []
         for box in condition.boxes:
-            ends = [(size, *end) for size, (low, high) in box.items() for end in ((">=", low), ("<=", high))]
-            boxes.append(
-                code.all(
-                    [code.test(self[size], relation, int(end)) for size, relation, end in ends if abs(end) < 1 << 63]
-                )
-            )
+            tests = [I1(0) for interval in box.values() if interval.meet(_WORDS).is_empty]
+            for size, (low, high) in box.items():
+                tests += [code.test(self[size], ">=", int(low))] if low > _WORDS.low else []
+                tests += [code.test(self[size], "<=", int(high))] if high < _WORDS.high else []
+            boxes.append(code.all(tests))
         return code.any(boxes)
 
     def _atom(self, atom: Atom) -> Any:
         if atom not in self.known:
-            if atom.op in FUNCTIONS:
-                self.known[atom] = self._function(atom, *(self[arg] for arg in atom.args))
-            else:
+            if atom in self.slots or atom.op not in FUNCTIONS:
                 self.known[atom] = self.code.load(self.frame, 8 * self.slots[atom])
+            elif atom.op == "named":
+                for name in names_in([atom.size], self):
+                    self.known[name] = self[name.args[0]]
+            else:
+                self.known[atom] = self._function(atom, *(self[arg] for arg in atom.args))
         return self.known[atom]
 
     def _function(self, atom: Atom, *args: Any) -> Any:

@@ -101,7 +101,7 @@ class Tensor(Traced):
     """A tensor in a trace. A weak one comes from Python numbers and sizes, and widens no result."""
 
     def __init__(self, node: Node, weak: bool = False) -> None:
-        self.node, self.weak = node, weak
+        self.node, self.weak = graph.with_light_shape(node), weak
 
     def __repr__(self) -> str:
         return f"Tensor({self.node.shape}, {self.dtype})"
@@ -173,7 +173,7 @@ class SymbolicSize(Traced):
     """A dynamic entry of `x.shape`. It serves in shapes and slices, and as a value."""
 
     def __init__(self, size: Size) -> None:
-        self.size = size
+        self.size = sizes.named(size)
 
     __add__, __radd__ = _size_operator(operator.add, "add")
     __sub__, __rsub__ = _size_operator(operator.sub, "subtract")
@@ -188,8 +188,11 @@ class SymbolicSize(Traced):
         return expose(sizes.absolute(self.size))
 
     def __pow__(self, power: object) -> Any:
-        if type(power) is int and 0 <= power <= graph.MAX_RANK:
-            return expose(sizes.product([self.size] * power))
+        if isinstance(power, int | np.integer) and 0 <= power < 1 << 63:
+            result = sizes.ONE
+            for bit in f"{power:b}":
+                result = sizes.named(sizes.named(result * result) * (self.size if bit == "1" else 1))
+            return expose(result)
         return OPERATIONS["pow"](self, power)
 
     def __eq__(self, other: object) -> Any:

@@ -11,8 +11,7 @@ from bucketc.frontend import promotion
 from bucketc.frontend.context import collecting_requirements
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.tensor import Tensor, as_tensor
-from bucketc.ir.custom import Custom
-from bucketc.ir.graph import MAX_NODES, Graph, Input, SizeValue, sort_nodes
+from bucketc.ir.graph import MAX_NODES, Graph, Input, sort_nodes
 from bucketc.ir.signature import Signature
 
 
@@ -68,10 +67,7 @@ def check_graph(graph: Graph) -> None:
     if len(graph.nodes) > MAX_NODES:
         raise UnsupportedError(f"the graph has {len(graph.nodes):,} nodes, but the limit is {MAX_NODES:,}.")
     inputs, dims = set(graph.inputs), set(graph.dims)
-    for node in graph.nodes:
-        used = (node.size,) if isinstance(node, SizeValue) else (*node.shape, *node.attributes.get("starts", ()))
-        used += node.sizes if isinstance(node, Custom) else ()
-        foreign = any(atom.op == "dim" and atom not in dims for size in used for atom in size.all_atoms)
-        if foreign or (isinstance(node, Input) and node not in inputs):
-            raise TraceError("the function uses a tensor or a size from another trace. Pass it in as an input.")
+    foreign = any(atom.op == "dim" and atom not in dims for size in graph.sizes for atom in size.all_atoms)
+    if foreign or any(isinstance(node, Input) and node not in inputs for node in graph.nodes):
+        raise TraceError("the function uses a tensor or a size from another trace. Pass it in as an input.")
     Signature.of(graph)  # Raises if a dimension cannot be solved for.

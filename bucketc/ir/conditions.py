@@ -182,12 +182,17 @@ def _join(boxes: list[Box]) -> list[Box]:
     return done
 
 
+def tests_remainder(size: Size, interval: Interval) -> bool:
+    """Whether the bound says that a remainder is 0, or that it is not. One by a negative number is never above 0."""
+    is_remainder = size.atom is not None and size.atom.op == "mod" and size.atom.is_nonnegative
+    return is_remainder and interval in (Interval(high=0), Interval(low=1))
+
+
 def _describe(size: Size, interval: Interval) -> str:
     low, high = interval
-    op = size.atom.op if size.atom else ""
-    if op == "flag":
+    if size.atom and size.atom.op == "flag":
         return f"{size}" if low >= 1 else f"not {size}" if high <= 0 else "always"
-    if op == "mod" and interval in (Interval(high=0), Interval(low=1)):
+    if tests_remainder(size, interval):
         return f"{size} {'==' if high == 0 else '!='} 0"
     if low == high:
         return f"{size} == {low}"

@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from bucketc.ir.sizes import FUNCTIONS, Atom, Size, as_size
+from bucketc.ir.size_names import names_in
+from bucketc.ir.sizes import FUNCTIONS, Atom, Size, as_size, named
+
+_HUGE = 1 << 256  # Bounds widen past this, or a product of many would not convert to a float.
 
 
 class Interval(NamedTuple):
@@ -45,32 +48,43 @@ class Interval(NamedTuple):
         if self.is_empty or other.is_empty:
             return Interval(1, 0)
         corners = [a * b if a and b else 0 for a in self for b in other]
-        return Interval(min(corners), max(corners))
+        low, high = min(corners), max(corners)
+        return Interval(min(low, _HUGE) if low > -_HUGE else -math.inf, max(high, -_HUGE) if high < _HUGE else math.inf)
 
     def floordiv(self, other: Interval) -> Interval:
         if other.low < 0:
             return Interval()
         divisors = (max(other.low, 1), max(other.high, 1))
-        corners = [a if math.isinf(a) else a // b for a in self for b in divisors]
+        corners = [a if math.isinf(a) else -(a < 0) if math.isinf(b) else a // b for a in self for b in divisors]
         result = Interval(min(corners), max(corners))
         return result if other.low else result.hull(Interval(0, 0))
 
 
 @dataclass(frozen=True)
 class Facts:
+    """Those that `given` derives hold only what it adds to the `declared`, which alone look into names.
+
+    So neither the number of dimensions nor the depth of a model weighs on a bucket.
+    """
+
     ranges: Mapping[Size, Interval] = field(default_factory=dict)
     multiples: Mapping[Atom, int] = field(default_factory=dict)
+    declared: Facts | None = None
     _known: dict[Atom, Interval] = field(default_factory=dict, compare=False, repr=False, init=False)
+    _simple_names: dict[Atom, Size] = field(default_factory=dict, compare=False, repr=False, init=False)
 
     def given(self, ranges: Mapping[Size, Interval]) -> Facts:
-        merged, multiples = dict(self.ranges), dict(self.multiples)
+        merged, multiples = dict(self.ranges) if self.declared else {}, self.multiples
         for size, interval in ranges.items():
-            merged[size] = interval.meet(merged.get(size, interval))
+            merged[size] = interval.meet(self._range(size) or interval)
             if size.atom and size.atom.op == "mod" and interval.high == 0:
                 whole, modulus = size.atom.args
-                if whole.atom and modulus.value:
-                    multiples[whole.atom] = math.lcm(multiples.get(whole.atom, 1), modulus.value)
-        return Facts(merged, multiples)
+                if whole.atom and (modulus.value or 0) > 0:
+                    multiples = {**multiples, whole.atom: math.lcm(multiples.get(whole.atom, 1), modulus.offset)}
+        return Facts(merged, multiples, self.declared or self)
+
+    def _range(self, size: Size) -> Interval | None:
+        return self.ranges.get(size) or (self.declared.ranges.get(size) if self.declared else None)
 
     def divides(self, modulus: int, size: Size) -> bool:
         return all(
@@ -85,13 +99,13 @@ class Facts:
             for atom in monomial:
                 term = term.times(self._atom_bounds(atom))
             if len(monomial) > 1:
-                term = term.meet(self.ranges.get(Size({monomial: 1}), term))
+                term = term.meet(self._range(Size({monomial: 1})) or term)
             if term.is_empty:
                 return term
             result = result.plus(term.times(Interval(factor, factor)))
-        if size.offset and len(size.terms) > 2 and (known := self.ranges.get(size - size.offset)):
+        if size.offset and len(size.terms) > 2 and (known := self._range(size - size.offset)):
             return result.meet(known.plus(Interval(size.offset, size.offset)))
-        return result.meet(self.ranges.get(size, result))
+        return result.meet(self._range(size) or result)
 
     def closed(self) -> Facts:
         """Each range again under its size's simplified form, so that simplifying a size loses none of its bounds."""
@@ -106,6 +120,8 @@ class Facts:
             low, high = self._atom_bounds(atom)
             if low == high:
                 return as_size(int(low))
+            if atom.op == "named" and not self.declared:
+                return self._simplify_name(atom)
             if atom.op in ("min", "max"):
                 a, b = atom.args
                 gap = self.bounds(a - b)
@@ -115,16 +131,36 @@ class Facts:
 
         return size.rewrite(rule)
 
+    def _simplify_name(self, name: Atom) -> Size:
+        for atom in names_in([name.size], self._simple_names):
+            # Only a very light size loses its name, or those that use it would grow heavy.
+            simple = self._simple_names[atom] = named(self.simplify(atom.args[0]), most=6)
+            if simple.atom and simple.atom.op == "named":
+                self._simple_names.setdefault(simple.atom, simple)
+        return self._simple_names[name]
+
+    def _name_bounds(self, name: Atom) -> Interval:
+        if self.declared:
+            return self.declared._atom_bounds(name)
+        plain = Interval(0) if name.is_nonnegative else Interval()
+        if not self.ranges:  # Such facts are made for one question, which must not cost a pass over all names.
+            return plain
+        for atom in names_in(name.args, self._known):
+            self._atom_bounds(atom)
+        return self.bounds(name.args[0]).meet(plain)
+
     def _atom_bounds(self, atom: Atom) -> Interval:
         if atom in self._known:
             return self._known[atom]
         result = self._derived_bounds(atom)
-        result = result.meet(self.ranges.get(atom.size, result))
+        result = result.meet(self._range(atom.size) or result)
         unit = self.multiples.get(atom, 1)
         low, high = (end if math.isinf(end) else end // unit * unit for end in (-result.low, result.high))
         return self._known.setdefault(atom, Interval(-low, high))
 
     def _derived_bounds(self, atom: Atom) -> Interval:
+        if atom.op == "named":
+            return self._name_bounds(atom)
         args = [self.bounds(arg) for arg in atom.args]
         if any(arg.is_empty for arg in args):
             return Interval(1, 0)

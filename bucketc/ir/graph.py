@@ -16,6 +16,7 @@ from bucketc.ir.dtypes import DType, NDArray, Scalar, bool_, int64
 from bucketc.ir.indices import flatten, unflatten
 from bucketc.ir.ops import OPS
 from bucketc.ir.ranges import Dim
+from bucketc.ir.size_names import names_in
 from bucketc.ir.sizes import Atom, Shape, Size
 from bucketc.ir.traversal import postorder
 
@@ -36,6 +37,12 @@ class Node:
     @property
     def attributes(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)[3:]}
+
+    @property
+    def sizes(self) -> Shape:
+        """Those of its shape and its attributes."""
+        own = (each if isinstance(each, tuple) else (each,) for each in self.attributes.values())
+        return (*self.shape, *(x for each in own for x in each if isinstance(x, Size)))
 
     def map_sizes(self, change: Callable[[Size], Size]) -> Self:
         return replace(self, shape=tuple(map(change, self.shape)))
@@ -233,6 +240,10 @@ class Graph:
         atoms = (atom for node in self.inputs for size in node.shape for atom in size.all_atoms)
         return tuple(dict.fromkeys(atom for atom in atoms if atom.op == "dim"))
 
+    @property
+    def sizes(self) -> Shape:
+        return tuple(dict.fromkeys(size for node in self.nodes for size in node.sizes))
+
     def rewrite(self, rule: Callable[[Node], Node]) -> Graph:
         """Pass each node through `rule`, with its operands rewritten already."""
         images: dict[Node, Node] = {}
@@ -265,7 +276,8 @@ class Graph:
 
     def __repr__(self) -> str:
         names = {node: f"%{k}" for k, node in enumerate(self.nodes)}
-        lines = []
+        used = (*self.sizes, *(size for each in self.requirements for size in each.condition.sizes))
+        lines = [f"{name} = {name.args[0]}" for name in names_in(used)]
         for node in self.nodes:
             parts = [names[arg] for arg in node.args]
             parts += [f"{key}={value!r}" for key, value in node.attributes.items() if key != "data"]
@@ -312,6 +324,12 @@ def cast(x: Node, dtype: DType) -> Node:
 
 def reshape(x: Node, shape: Shape) -> Node:
     return x if x.shape == shape else Reshape((x,), shape, x.dtype)
+
+
+def with_light_shape(x: Node) -> Node:
+    """The same tensor, with names for its heavy sizes."""
+    shape = tuple(map(sizes.named, x.shape))
+    return x if shape == x.shape else Slice((x,), shape, x.dtype, (sizes.ZERO,) * len(shape), (1,) * len(shape))
 
 
 def broadcast_to(x: Node, shape: Shape) -> Node:

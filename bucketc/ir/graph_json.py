@@ -24,6 +24,7 @@ from bucketc.ir.dtypes import DTYPES, DType, NDArray, Scalar, unsigned
 from bucketc.ir.facts import Facts, Interval
 from bucketc.ir.ranges import Dim
 from bucketc.ir.signature import Signature
+from bucketc.ir.size_names import names_in
 from bucketc.ir.sizes import Shape, Size
 from bucketc.ir.validation import conditions_of
 
@@ -59,7 +60,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
 }
 _NAMES = {kind: name for name, (kind, _) in _KINDS.items()} | {g.Parameter: "constant"}
 _ERRORS: dict[str, type[Error]] = {"shape": ShapeError, "index": IndexingError, "overflow": ScalarRangeError}
-_SIZE_FUNCTIONS = ("floordiv", "mod", "min", "max", "less", "broadcast")
+_ARITIES = {"floordiv": 2, "mod": 2, "min": 2, "max": 2, "less": 2, "broadcast": 2, "named": 1}
 
 
 # A constant's "data" is its bytes in base64, or in an archive the name of the part that has them.
@@ -99,18 +100,24 @@ class _Writer:
         self._keep = keep
         self.entries: list[dict[str, Any]] = []
         self._names: dict[Size, str] = {}
+        self._written: dict[sizes.Atom, int | str] = {}
 
     def size(self, size: Size) -> int | str:
+        for name in names_in([size], self._written):
+            self._written[name] = self._id(name.size)
+        return self._id(size)
+
+    def _id(self, size: Size) -> int | str:
         if size.value is not None:
             return size.value
         if size not in self._names:
             entry: dict[str, Any]
             if size.atom is None:
-                entry = {"sum": [[factor, *(self.size(atom.size) for atom in atoms)] for atoms, factor in size.terms]}
+                entry = {"sum": [[factor, *(self._id(atom.size) for atom in atoms)] for atoms, factor in size.terms]}
             elif size.atom.op == "dim":
                 entry = {"dim": size.atom.name}
             else:
-                entry = {"op": size.atom.op, "args": [self.size(arg) for arg in size.atom.args]}
+                entry = {"op": size.atom.op, "args": [self._id(arg) for arg in size.atom.args]}
             self._names[size] = f"s{len(self.entries)}"
             self.entries.append({"id": self._names[size], **entry})
         return self._names[size]
@@ -277,10 +284,11 @@ class _Reader:
             size = sizes.total(map(_product, map(self._sizes, _field(entry, "sum", list))))
         else:
             op, args = _field(entry, "op", str), self._sizes(_field(entry, "args"))
-            if op not in _SIZE_FUNCTIONS or not (len(args) == 2 or (op == "broadcast" and len(args) > 2)):
+            if not (len(args) == _ARITIES.get(op) or (op == "broadcast" and len(args) > 2)):
                 raise FormatError(f"{op[:80]!r} with {len(args)} arguments is not a function of sizes")
-            size = sizes.apply(op, *args)
-        self.sizes[name] = _small(size)
+            # A file need not name its heavy sizes. Its sums stay as they are, since nodes are checked by them.
+            size = sizes.named(args[0], most=0) if op == "named" else sizes.named(sizes.apply(op, *args))
+        self.sizes[name] = _small(size, len(entry["sum"]) if "sum" in entry and "dim" not in entry else 0)
 
     def _earlier(self, numbers: list[Any]) -> tuple[g.Node, ...]:
         if not all(0 <= _as(int, number) < len(self.nodes) for number in numbers):
@@ -372,9 +380,10 @@ def _product(factors: Shape) -> Size:
     return result
 
 
-def _small(size: Size) -> Size:
+def _small(size: Size, written_terms: int = 0) -> Size:
     """The host works sizes out in 64 bits, and a few entries could otherwise square one without end."""
-    if len(size.terms) > 256 or any(abs(factor) >> 63 or len(atoms) > 64 for atoms, factor in size.terms):
+    most = max(written_terms, 256)
+    if len(size.terms) > most or any(abs(factor) >> 63 or len(atoms) > 64 for atoms, factor in size.terms):
         raise FormatError("a size is too large")
     return size
 

@@ -148,6 +148,7 @@ class Plan:
     slots: tuple[tuple[Buffer, ...], ...]  # Temporaries that take turns in one place, which the first fills.
     in_place: frozenset[tuple[Buffer, Buffer]]  # An output that may be the very same array as an input.
     shapes: tuple[Shape, ...]  # Those whose element counts must not overflow.
+    derived: Shape  # Every size that the graph works out. None may pass 64 bits.
     groups: tuple[Group, ...]
     returns_tuple: bool
     checks: tuple[str, ...]  # The message of each check that kernels make.

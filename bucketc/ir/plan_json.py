@@ -19,6 +19,7 @@ from bucketc.ir.graph import Borrowed, evaluate_shape
 from bucketc.ir.kernel import Kernel, Launch, Outline, Seats
 from bucketc.ir.plan import Buffer, Group, Plan, Repeat
 from bucketc.ir.signature import Signature
+from bucketc.ir.size_names import names_in
 from bucketc.ir.sizes import Atom, Shape, Size, flag
 from bucketc.ir.steps import Sharing, obstacle
 from bucketc.ir.streams import Streams
@@ -47,6 +48,7 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
         "slots": [[numbers[buffer] for buffer in slot] for slot in plan.slots],
         "in_place": sorted([numbers[output], numbers[given]] for output, given in plan.in_place),
         "shapes": [writer.shape(shape) for shape in plan.shapes],
+        "derived": writer.shape(plan.derived),
         "groups": [writer.group(group, numbers) for group in plan.groups],
         "returns_tuple": plan.returns_tuple,
         "checks": plan.checks,
@@ -68,6 +70,8 @@ class _Writer:
 
     def place(self, item: Size | Atom) -> int:
         if item not in self._places:
+            for name in names_in([item], self._places) if isinstance(item, Size) else ():
+                self.place(name)
             if isinstance(item, Atom):
                 self.table.append({"op": item.op, "name": item.name, "args": self.shape(item.args)})
             else:
@@ -121,6 +125,7 @@ def read_plan(fields: Mapping[str, Any], target: Target, signature: Signature, f
         slots=tuple(tuple(buffers[k] for k in slot) for slot in fields["slots"]),
         in_place=frozenset((buffers[output], buffers[given]) for output, given in fields["in_place"]),
         shapes=tuple(map(reader.shape, fields["shapes"])),
+        derived=reader.shape(fields["derived"]),
         groups=reader.groups(fields["groups"], buffers),
         returns_tuple=fields["returns_tuple"],
         checks=tuple(fields["checks"]),

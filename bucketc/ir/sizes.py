@@ -2,18 +2,28 @@
 
 A Size is a polynomial with integer coefficients over atoms. It is always in one canonical form, so
 equal polynomials compare equal. Division floors, and division by zero gives zero.
+
+Sizes that a model derives from each other would grow without end, so a heavy one is `named`: it becomes
+one atom, at which every recursive walk stops. What must see through names takes them from `names_in`.
 """
 
 from __future__ import annotations
 
+import hashlib
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from bucketc.errors import ShapeError
+from bucketc.ir.size_names import evaluate_name
+from bucketc.ir.size_text import atom_text, size_text
 from bucketc.lazy import cached_property
 
 MAX_DEPTH = 64
+MAX_WEIGHT = 48  # Atoms in a size that needs no name.
+MAX_TERMS = 64  # In a product of sizes that is multiplied out.
+_MAX_PROOF_STEPS = 64
 
 # What each function atom means on Python ints.
 FUNCTIONS: dict[str, Callable[..., int]] = {
@@ -28,6 +38,7 @@ FUNCTIONS: dict[str, Callable[..., int]] = {
     "step": lambda a, b: int(a == b),
     "ceil_log2": lambda a: max(a - 1, 0).bit_length(),
     "exp2": lambda a: 1 << a,
+    "named": lambda a: a,
 }
 
 
@@ -39,18 +50,36 @@ class Atom:
     index that is read from a tensor, whose arguments are its extent and where it is read).
     """
 
-    __slots__ = ("args", "axes", "depth", "key", "name", "op", "weight")
-
     def __init__(self, op: str, args: tuple[Size, ...] = (), name: str = "") -> None:
         self.op, self.args, self.name = op, args, name
+        self.key: str = f"{name!r}{op}({','.join(arg.key for arg in args)})"
         inner = [atom for arg in args for atom in arg.atoms]
+        if op == "named":
+            self.name = f"size_{hashlib.blake2b(args[0].key.encode(), digest_size=8).hexdigest()}"
+            self.key, inner = f"{self.name!r}{op}()", []
         self.depth: int = 1 + max((atom.depth for atom in inner), default=0)
         self.weight: int = 1 + sum(atom.weight for atom in inner)
-        if self.depth > MAX_DEPTH or self.weight > 1 << 14:
-            raise ShapeError(f"a size expression is too large, or nests deeper than {MAX_DEPTH}.")
-        self.key: str = f"{name!r}{op}({','.join(arg.key for arg in args)})"
+        if self.depth > MAX_DEPTH:
+            raise ShapeError(f"a size expression nests deeper than {MAX_DEPTH}.")
         own = [self] if op in ("axis", "lookup") else []
         self.axes: frozenset[Atom] = frozenset(own).union(*(atom.axes for atom in inner))
+        # A name notes these now, from the names before it, so that no later question recurses through them all.
+        self.dims: tuple[Atom, ...] = tuple(x for x in args[0].all_atoms if x.op == "dim") if op == "named" else ()
+        self.last: tuple[list[int], int] | None = None  # A name's last value, after those of its dimensions.
+        if op == "named":
+            self.is_nonnegative = is_nonnegative(args[0])
+
+    @cached_property
+    def is_nonnegative(self) -> bool:
+        if self.op == "max":
+            return any(map(is_nonnegative, self.args))
+        if self.op in ("floordiv", "mod") and self.axes:
+            return True  # Indices are only ever divided where they are in range.
+        if self.op == "mod":
+            return is_nonnegative(self.args[1])
+        if self.op in ("floordiv", "min", "broadcast"):
+            return all(map(is_nonnegative, self.args))
+        return self.op != "var"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Atom) and self.key == other.key
@@ -61,15 +90,9 @@ class Atom:
     def __lt__(self, other: Atom) -> bool:
         return self.key < other.key
 
-    def __repr__(self) -> str:
-        if self.op not in FUNCTIONS:
-            return self.name
-        if self.op in ("floordiv", "mod"):
-            left, right = (f"{a}" if f"{a}".isalnum() else f"({a})" for a in self.args)
-            return f"{left} {'//' if self.op == 'floordiv' else '%'} {right}"
-        return f"{self.op}({', '.join(map(str, self.args))})"
+    __repr__ = atom_text
 
-    @property
+    @cached_property
     def size(self) -> Size:
         return Size({(self,): 1})
 
@@ -101,13 +124,18 @@ class Size:
 
     @cached_property
     def all_atoms(self) -> tuple[Atom, ...]:
-        """Every atom at any depth, inner ones first."""
+        """Every atom at any depth, inner ones first. Of what a name stands for, just the dimensions."""
         found: dict[Atom, None] = {}
         for atom in self.atoms:
-            for arg in atom.args:
+            found.update(dict.fromkeys(atom.dims))
+            for arg in () if atom.op == "named" else atom.args:
                 found.update(dict.fromkeys(arg.all_atoms))
             found[atom] = None
         return tuple(found)
+
+    @cached_property
+    def weight(self) -> int:
+        return sum(atom.weight for monomial, _ in self.terms for atom in monomial)
 
     @cached_property
     def axes(self) -> frozenset[Atom]:
@@ -146,15 +174,7 @@ class Size:
     def __hash__(self) -> int:
         return hash(self.key if self.atoms else self.offset)
 
-    def __repr__(self) -> str:
-        text = ""
-        for monomial, factor in self.terms:
-            alone = factor == 1 and len(monomial) == 1
-            parts = [f"({a})" if a.op in ("floordiv", "mod") and not alone else f"{a}" for a in monomial]
-            if abs(factor) != 1 or not parts:
-                parts.insert(0, str(abs(factor)))
-            text += (" - " if factor < 0 else " + ") + "*".join(parts)
-        return "0" if not text else text[3:] if text[1] == "+" else "-" + text[3:]
+    __repr__ = size_text
 
     def __add__(self, other: SizeLike) -> Size:
         other = as_size(other)
@@ -166,12 +186,13 @@ class Size:
         return Size(terms)
 
     def __mul__(self, other: SizeLike) -> Size:
-        right_terms = as_size(other).terms
-        if len(self.terms) * len(right_terms) > 1 << 17:
-            raise ShapeError("a size expression is too large.")
+        other = as_size(other)
+        counts = len(self.terms), len(other.terms)
+        if min(counts) > 1 and math.prod(counts) > MAX_TERMS and _is_of_dims(self) and _is_of_dims(other):
+            return named(self, 0) * named(other, 0)
         terms: dict[Monomial, int] = {}
         for left, a in self.terms:
-            for right, b in right_terms:
+            for right, b in other.terms:
                 monomial = tuple(sorted(left + right))
                 terms[monomial] = terms.get(monomial, 0) + a * b
         return Size(terms)
@@ -201,15 +222,20 @@ class Size:
         return as_size(other) % self
 
     def rewrite(self, rule: Callable[[Atom], Size | None]) -> Size:
-        """Replace each atom for which `rule` gives a size, outermost first, and simplify again."""
-        images = {}
-        for atom in self.atoms:
+        """Replace each atom for which `rule` gives a size, outermost first, and simplify again.
+
+        It does not look into names.
+        """
+        return self._rewrite(rule, {})
+
+    def _rewrite(self, rule: Callable[[Atom], Size | None], images: dict[Atom, Size]) -> Size:
+        for atom in (atom for atom in self.atoms if atom not in images):
             image = rule(atom)
             if image is None:
-                args = tuple(arg.rewrite(rule) for arg in atom.args)
+                args = atom.args if atom.op == "named" else tuple(arg._rewrite(rule, images) for arg in atom.args)
                 image = atom.size if args == atom.args else _rebuild(atom, args)
             images[atom] = image
-        if all(image.atom is atom for atom, image in images.items()):
+        if all(images[atom].atom == atom for atom in self.atoms):
             return self
         return total(product(images[atom] for atom in m) * c for m, c in self.terms)
 
@@ -220,8 +246,11 @@ class Size:
         result = 0
         for monomial, term in self.terms:
             for atom in monomial:
-                function = FUNCTIONS.get(atom.op)
-                term *= function(*[arg.evaluate(values) for arg in atom.args]) if function else values[atom]
+                if atom.op == "named":
+                    term *= evaluate_name(atom, values)
+                else:
+                    function = FUNCTIONS.get(atom.op)
+                    term *= function(*[arg.evaluate(values) for arg in atom.args]) if function else values[atom]
             result += term
         return result
 
@@ -229,6 +258,7 @@ class Size:
 SizeLike = Size | int
 Shape = tuple[Size, ...]
 ZERO, ONE = Size({}), Size({(): 1})
+_NAMES = WeakValueDictionary[str, Atom]()  # One object for each, as it keeps its last value.
 
 
 def is_integer(value: object) -> bool:
@@ -265,8 +295,23 @@ def lookup(name: str, extent: Size, index: Sequence[Size] = ()) -> Atom:
     return Atom("lookup", (extent, *index), name)
 
 
+def named(size: Size, most: int = MAX_WEIGHT) -> Size:
+    """A size of dimensions as one atom, if it weighs more than `most`. Equal sizes get one name, in any process."""
+    is_heavy = size.weight > most or any(atoms and abs(factor) >> 128 for atoms, factor in size.terms)
+    if not is_heavy or (size.atom and size.weight == 1):
+        return size
+    return _NAMES.setdefault(size.key, Atom("named", (size,))).size
+
+
+def _is_of_dims(size: Size) -> bool:
+    return all(atom.op == "dim" or atom.op in FUNCTIONS for atom in size.all_atoms)
+
+
 def total(sizes: Iterable[SizeLike]) -> Size:
-    return sum(map(as_size, sizes), ZERO)
+    terms: dict[Monomial, int] = {}
+    for monomial, factor in (term for size in sizes for term in as_size(size).terms):
+        terms[monomial] = terms.get(monomial, 0) + factor
+    return Size(terms)
 
 
 def product(sizes: Iterable[SizeLike]) -> Size:
@@ -352,29 +397,21 @@ def long_divide(a: Size, b: Size) -> tuple[Size, Size]:
 
 def is_nonnegative(size: Size) -> bool:
     """Whether the size is at least 0 by its form alone. False means "not known"."""
-    doubtful = [(m, c) for m, c in size.terms if c < 0 or not all(map(_atom_is_nonnegative, m))]
-    if not doubtful:
-        return True
-    # Put an upper bound in the place of an atom that is subtracted, and look again.
-    for monomial, factor in doubtful:
-        for atom in monomial:
+    # Put an upper bound in the place of an atom that is subtracted, and look again. The ways to do so multiply.
+    stack = [size]
+    for _ in range(_MAX_PROOF_STEPS):
+        size = stack.pop()
+        doubtful = [(m, c) for m, c in size.terms if c < 0 or not all(atom.is_nonnegative for atom in m)]
+        if not doubtful:
+            return True
+        for monomial, factor, atom in ((m, c, atom) for m, c in doubtful if c < 0 for atom in m):
             others = _without(monomial, atom)
-            if factor < 0 and all(map(_atom_is_nonnegative, others)) and (tops := _ceilings(atom)):
-                weight = Size({others: factor})
-                return any(is_nonnegative(size + weight * (top - atom.size)) for top in tops)
+            if all(x.is_nonnegative for x in others) and (tops := _ceilings(atom)):
+                stack += [size + Size({others: factor}) * (top - atom.size) for top in reversed(tops)]
+                break
+        if not stack:
+            break
     return False
-
-
-def _atom_is_nonnegative(atom: Atom) -> bool:
-    if atom.op == "max":
-        return any(map(is_nonnegative, atom.args))
-    if atom.op in ("floordiv", "mod") and atom.axes:
-        return True  # Indices are only ever divided where they are in range.
-    if atom.op == "mod":
-        return is_nonnegative(atom.args[1])
-    if atom.op in ("floordiv", "min", "broadcast"):
-        return all(map(is_nonnegative, atom.args))
-    return atom.op != "var"
 
 
 def _ceilings(atom: Atom) -> Shape:
@@ -408,8 +445,8 @@ def divide(a: Size, b: Size) -> tuple[Size, Size]:
         return quotient, rest
     if a.axes and not is_nonnegative(rest):
         quotient, rest = ZERO, a
-    for unit in _common_units(rest, b):
-        # (unit*high + low) // (unit*count) is high // count, where 0 <= low < unit.
+    for unit in _common_units(rest, b) if (b.value or 0) >= 0 else ():
+        # (unit*high + low) // (unit*count) is high // count, where 0 <= low < unit and count > 0.
         high, low = long_divide(rest, unit)
         count, inexact = long_divide(b, unit)
         if inexact == 0 and high != 0 and is_nonnegative(low) and is_nonnegative(unit - 1 - low):

@@ -22,6 +22,7 @@ MAX_WRITES = 8
 MAX_READS = 24
 MAX_PARAMETERS = 256  # Addresses and strides. A launch takes 4 KiB of arguments.
 MAX_INDEX_WEIGHT = 200
+MAX_INDEX_TERMS = 32
 MAX_GUARDS = 6
 
 Guards = tuple[Guard, ...]
@@ -121,8 +122,9 @@ class Draft:
     def can_compute(self, uses: Sequence[Use]) -> bool:
         node = uses[0].node
         if isinstance(node, g.View):
-            indices = (i for use in uses for i in node.source_index(use.index))
+            indices = [i for use in uses for i in node.source_index(use.index)]
             light = all(atom.weight <= MAX_INDEX_WEIGHT for i in indices for atom in i.atoms)
+            light &= all(len(i.terms) <= MAX_INDEX_TERMS for i in indices)
             return light and all(len(use.guards) + isinstance(node, ix.Window) <= MAX_GUARDS for use in uses)
         if isinstance(node, ix.Stored | ix.Update | Result | Attention):
             return False

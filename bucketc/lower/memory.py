@@ -47,7 +47,9 @@ def _closest(wanted: Size, sizes: Sequence[Size]) -> Size | None:
 def in_place_pairs(program: Program) -> frozenset[tuple[Buffer, Buffer]]:
     """(output, input) where each element is last read by the very thread that then writes it."""
     last = {buffer: k for k, group in enumerate(program.groups) for buffer in group.operands}
-    pairs, started = set(), set[Buffer]()
+    pairs, started, alike = set(), set[Buffer](), defaultdict(list)
+    for buffer in program.inputs:
+        alike[buffer.shape, buffer.dtype.itemsize].append(buffer)
     for k, group in enumerate(program.groups):
         if not isinstance(group, Fused) or group.contraction:
             started.update(group.results)
@@ -56,9 +58,8 @@ def in_place_pairs(program: Program) -> frozenset[tuple[Buffer, Buffer]]:
             output = write.access.buffer
             is_new = output.role == "output" and output not in started
             started.add(output)
-            for buffer in program.inputs if is_new else ():
-                alike = (buffer.shape, buffer.dtype.itemsize) == (output.shape, output.dtype.itemsize)
+            for buffer in alike[output.shape, output.dtype.itemsize] if is_new else ():
                 indices = {access.index for access in group.reads if access.buffer is buffer}
-                if alike and last.get(buffer, -1) <= k and indices <= {write.access.index}:
+                if last.get(buffer, -1) <= k and indices <= {write.access.index}:
                     pairs.add((output, buffer))
     return frozenset(pairs)

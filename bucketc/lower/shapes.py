@@ -13,6 +13,7 @@ from bucketc.ir import sizes
 from bucketc.ir.conditions import Condition
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.facts import Interval
+from bucketc.ir.size_names import names_in
 from bucketc.ir.sizes import Atom, Size
 from bucketc.lower.layout import Layouts
 
@@ -24,6 +25,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "less": np.less,
     "broadcast": lambda *each: reduce(lambda a, b: np.where(a == 1, b, a), each),
     "step": np.equal,
+    "named": lambda a: a,
 }
 
 
@@ -33,6 +35,7 @@ class Shapes:
     def __init__(self, values: Mapping[Size, Any], count: int) -> None:
         self.count = count
         self._known = {size: np.broadcast_to(np.asarray(each, float), count) for size, each in values.items()}
+        self._names: dict[Atom, NDArray] = {}
 
     @staticmethod
     def of_rows(dims: Sequence[Atom], rows: Any) -> Shapes:
@@ -42,6 +45,8 @@ class Shapes:
     def __getitem__(self, size: Size) -> NDArray:
         if size not in self._known:
             if (atom := size.atom) is not None:
+                for name in names_in(atom.args, self._names):
+                    self._names[name] = self[name.size]
                 value = _FUNCTIONS[atom.op](*(self[arg] for arg in atom.args))
             else:
                 value = sum(math.prod((self[x.size] for x in atoms), start=float(c)) for atoms, c in size.terms)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bucketc.errors import SizeOverflowError
 from bucketc.ir import graph as g
 from bucketc.ir import indexed as ix
 from bucketc.ir.attention import Attention
@@ -63,6 +64,8 @@ def _fold(node: g.Node) -> g.Node:
         case g.Constant() if node.data.size == 1:
             return g.Literal((), node.shape, node.dtype, node.data.item())
         case g.SizeValue() if node.size.value is not None:
+            if not -1 << 63 <= node.size.value < 1 << 63:
+                raise SizeOverflowError(f"the size {node.size} is used as a value, but does not fit in 64 bits.")
             return g.Literal((), (), node.dtype, node.size.value)
         case g.View(args=(g.Literal() as literal,)) | ix.Lookup(args=(g.Literal() as literal, *_)):
             return replace(literal, shape=node.shape)

@@ -12,7 +12,7 @@ from typing import IO, Any, Protocol
 
 import numpy as np
 
-from bucketc.errors import IndexingError, InternalError, PlacementError, ShapeError
+from bucketc.errors import IndexingError, InternalError, PlacementError, SizeOverflowError
 from bucketc.files import as_path, replacing_bytes
 from bucketc.ir import abi
 from bucketc.ir.abi import Out, Status
@@ -308,7 +308,10 @@ class Function:
 
     def _failure(self, status: int) -> Exception:
         if status == Status.TOO_LARGE:
-            return ShapeError("at these sizes a tensor would have more elements than can be addressed or launched.")
+            return SizeOverflowError(
+                "at these sizes a tensor would have more elements than can be addressed or launched, "
+                "or a size would pass 64 bits."
+            )
         if status <= Status.FAULT:
             return IndexingError(f"{self._plan.checks[Status.FAULT - status]}.")
         if status > 0:

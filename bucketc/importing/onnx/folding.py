@@ -133,7 +133,8 @@ class Folder:
                 result = np.frompyfunc(rule, 2, 1).reduce(result, axis, keepdims=True)
         else:
             rows = zip(*(arg.flat for arg in args), strict=True)
-            result = np.array([self._facts.simplify(rule(*row)) for row in rows], object).reshape(args[0].shape)
+            entries = [sizes.named(self._facts.simplify(rule(*row))) for row in rows]
+            result = np.array(entries, object).reshape(args[0].shape)
         fits = all(abs(size.value or 0) <= _EXACT_UP_TO[node.dtype] for size in result.flat)
         return _of_sizes(result, node) if fits else None
 

@@ -75,7 +75,7 @@ class Symbols:
             return sizes.as_size(number)
         form = expression(number) if hasattr(number, "node") else number
         if form not in self._sizes:
-            self._sizes[form] = self.facts.simplify(self._convert(form))
+            self._sizes[form] = sizes.named(self.facts.simplify(self._convert(form)))
         return self._sizes[form]
 
     def knows(self, form: Any) -> bool:

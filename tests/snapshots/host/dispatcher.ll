@@ -75,79 +75,121 @@ entry.endif.endif.endif.endif.else.endif.endif:
   %25 = select  i1 (icmp sgt i64 %21, 1), i64 (load i64, ptr (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %2, 32) to ptr)) to ptr)), i64 1
   store i64 %25, ptr (inttoptr i64 (add i64 %3, 56) to ptr)
   %26 = mul i64 %25, %21
-  %27 = add i64 (mul i64 %9, %13), (mul i64 %13, -1)
-  %28 = select  i1 (icmp slt i64 %27, 0), i64 %27, i64 0
-  %29 = add i64 (mul i64 %28, 4), %11
-  %30 = zext i1 (icmp slt i64 0, %9) to i64
-  %31 = add i64 (mul i64 (mul i64 %9, %13), -1), %13
-  %32 = add i64 (add i64 (add i64 (mul i64 (mul i64 %30, (select  i1 (icmp sgt i64 %31, %27), i64 %31, i64 %27)), 4), (mul i64 %30, 4)), (mul i64 %28, 4)), %11
-  %33 = add i64 (mul i64 %9, %25), (mul i64 %25, -1)
-  %34 = select  i1 (icmp slt i64 %33, 0), i64 %33, i64 0
-  %35 = add i64 (mul i64 %34, 4), %23
+  %27 = ptrtoint i64* (alloca i64, i32 4) to i64
+  %28 = add i64 (mul i64 %9, %13), (mul i64 %13, -1)
+  %29 = select  i1 (icmp slt i64 %28, 0), i64 %28, i64 0
+  %30 = add i64 (mul i64 %29, 4), %11
+  store i64 %30, ptr (inttoptr i64 %27 to ptr)
+  %31 = zext i1 (icmp slt i64 0, %9) to i64
+  %32 = add i64 (mul i64 (mul i64 %9, %13), -1), %13
+  %33 = add i64 (add i64 (add i64 (mul i64 (mul i64 %31, (select  i1 (icmp sgt i64 %32, %28), i64 %32, i64 %28)), 4), (mul i64 %31, 4)), (mul i64 %29, 4)), %11
+  store i64 %33, ptr (inttoptr i64 (add i64 %27, 8) to ptr)
+  %34 = add i64 (mul i64 %9, %25), (mul i64 %25, -1)
+  %35 = select  i1 (icmp slt i64 %34, 0), i64 %34, i64 0
+  store i64 (add i64 (mul i64 %35, 4), %23), ptr (inttoptr i64 (add i64 %27, 16) to ptr)
   %36 = add i64 (mul i64 (mul i64 %9, %25), -1), %25
-  %37 = add i64 (add i64 (add i64 (mul i64 (mul i64 %30, (select  i1 (icmp sgt i64 %36, %33), i64 %36, i64 %33)), 4), (mul i64 %30, 4)), (mul i64 %34, 4)), %23
-  %38 = and i1 (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %1, 16) to ptr)), 1), (xor i1 (icmp eq i64 %25, 1), -1)
+  %37 = add i64 (add i64 (add i64 (mul i64 (mul i64 %31, (select  i1 (icmp sgt i64 %36, %34), i64 %36, i64 %34)), 4), (mul i64 %31, 4)), (mul i64 %35, 4)), %23
+  store i64 %37, ptr (inttoptr i64 (add i64 %27, 24) to ptr)
+  %38 = and i1 (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %1, 16) to ptr)), 1), (icmp ne i64 %25, 1)
   br i1 %38, label %"entry.endif.endif.endif.endif.else.endif.endif.if", label %"entry.endif.endif.endif.endif.else.endif.endif.endif"
 entry.endif.endif.endif.endif.else.endif.endif.if:
   ret i64 -2
 entry.endif.endif.endif.endif.else.endif.endif.endif:
-  %39 = and i1 (icmp eq i64 %23, %11), (icmp eq i64 %25, %13)
-  %40 = select  i1 (icmp sgt i64 %35, %29), i64 %35, i64 %29
-  %41 = and i1 (and i1 (icmp slt i64 %40, %37), (icmp slt i64 %40, %32)), (xor i1 %39, -1)
-  store i64 %29, ptr (inttoptr i64 %5 to ptr)
-  store i64 (select  i1 %41, i64 (sub i64 %32, %29), i64 0), ptr (inttoptr i64 (add i64 %5, 8) to ptr)
+  %39 = call i64 @"count_overlaps"(i64 %27, i64 (add i64 %27, 16), i64 1)
+  %40 = ptrtoint i64* (alloca i64, i32 1) to i64
+  store i64 0, ptr (inttoptr i64 %40 to ptr)
+  %41 = ptrtoint [1 x i64]* @"table" to i64
+  br label %"head"
+head:
+  %42 = phi  i64 [0, %"entry.endif.endif.endif.endif.else.endif.endif.endif"], [%43, %"body"]
+  br i1 (icmp slt i64 %42, 1), label %"body", label %"after"
+body:
+  %44 = add i64 %3, (load i64, ptr (inttoptr i64 (add i64 %41, (mul i64 %42, 8)) to ptr))
+  %45 = icmp eq i64 (load i64, ptr (inttoptr i64 %44 to ptr)), %11
+  %46 = add i64 (load i64, ptr (inttoptr i64 %40 to ptr)), (zext i1 (and i1 %45, (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %44, 8) to ptr)), %13)) to i64)
+  store i64 %46, ptr (inttoptr i64 %40 to ptr)
+  %43 = add i64 %42, 1
+  br label %"head"
+after:
+  %47 = icmp sgt i64 %39, (load i64, ptr (inttoptr i64 %40 to ptr))
+  store i64 %30, ptr (inttoptr i64 %5 to ptr)
+  store i64 (select  i1 %47, i64 (sub i64 %33, %30), i64 0), ptr (inttoptr i64 (add i64 %5, 8) to ptr)
   br label %"entry.endif.endif.endif.endif.endif"
 entry.endif.endif.endif.endif.endif.if:
   ret i64 %20
 entry.endif.endif.endif.endif.endif.endif:
-  %42 = add i64 (load i64, ptr (inttoptr i64 (add i64 %3, 24) to ptr)), 255
-  %43 = ashr i64 %42, 8
-  %44 = and i64 %42, 255
-  %45 = mul i64 %43, 256
-  %46 = load i64, ptr (inttoptr i64 %5 to ptr)
-  %47 = load i64, ptr (inttoptr i64 (add i64 %5, 8) to ptr)
-  store i64 (add i64 %45, (and i64 %46, 255)), ptr (inttoptr i64 (add i64 %5, 16) to ptr)
-  %48 = add i64 %45, (select  i1 (icmp sgt i64 %47, 0), i64 (and i64 (add i64 %47, 512), -256), i64 0)
-  %49 = icmp ne i64 (call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %1, 32) to ptr)) to i64 (i64, i64, i64)*)(i64 %1, i64 %48, i64 0)), 0
-  br i1 %49, label %"entry.endif.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif.endif"
+  %48 = load i64, ptr (inttoptr i64 (add i64 %3, 24) to ptr)
+  store i64 %48, ptr (inttoptr i64 (add i64 %3, 24) to ptr)
+  %49 = add i64 %48, 255
+  %50 = ashr i64 %49, 8
+  %51 = and i64 %49, 255
+  %52 = mul i64 %50, 256
+  %53 = load i64, ptr (inttoptr i64 %5 to ptr)
+  %54 = load i64, ptr (inttoptr i64 (add i64 %5, 8) to ptr)
+  store i64 (add i64 %52, (and i64 %53, 255)), ptr (inttoptr i64 (add i64 %5, 16) to ptr)
+  %55 = add i64 %52, (select  i1 (icmp sgt i64 %54, 0), i64 (and i64 (add i64 %54, 512), -256), i64 0)
+  %56 = icmp ne i64 (call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %1, 32) to ptr)) to i64 (i64, i64, i64)*)(i64 %1, i64 %55, i64 0)), 0
+  br i1 %56, label %"entry.endif.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif.endif"
 entry.endif.endif.endif.endif.endif.endif.if:
   ret i64 -5
 entry.endif.endif.endif.endif.endif.endif.endif:
   store i64 (load i64, ptr (inttoptr i64 (add i64 %1, 40) to ptr)), ptr (inttoptr i64 (add i64 %3, 16) to ptr)
-  %50 = ptrtoint i64* (alloca i64, i32 1) to i64
-  store i64 0, ptr (inttoptr i64 %50 to ptr)
+  %57 = ptrtoint i64* (alloca i64, i32 1) to i64
+  store i64 0, ptr (inttoptr i64 %57 to ptr)
   store i64 (load i64, ptr (inttoptr i64 (add i64 %6, 32) to ptr)), ptr (inttoptr i64 (add i64 %3, 8) to ptr)
-  %51 = atomicrmw add i64* (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %6, 24) to ptr)), (mul i64 0, 8)) to i64*), i64 1 monotonic
-  %52 = load i64, ptr (inttoptr i64 (add i64 %1, 40) to ptr)
-  %53 = icmp sgt i64 (load i64, ptr (inttoptr i64 (add i64 %5, 8) to ptr)), 0
-  br i1 %53, label %"entry.endif.endif.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif.endif.endif"
+  %58 = atomicrmw add i64* (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %6, 24) to ptr)), (mul i64 0, 8)) to i64*), i64 1 monotonic
+  %59 = load i64, ptr (inttoptr i64 (add i64 %1, 40) to ptr)
+  %60 = icmp sgt i64 (load i64, ptr (inttoptr i64 (add i64 %5, 8) to ptr)), 0
+  br i1 %60, label %"entry.endif.endif.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif.endif.endif"
 entry.endif.endif.endif.endif.endif.endif.endif.if:
-  %54 = load i64, ptr (inttoptr i64 %5 to ptr)
-  %55 = add i64 %52, (load i64, ptr (inttoptr i64 (add i64 %5, 16) to ptr))
-  %56 = load i64, ptr (inttoptr i64 (add i64 %5, 8) to ptr)
-  %57 = load i64, ptr (inttoptr i64 (add i64 %1, 8) to ptr)
-  %58 = sext i32 (call i32 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %6, 48) to ptr)) to i32 (i64, i64, i64, i64)*)(i64 %55, i64 %54, i64 %56, i64 %57)) to i64
-  br i1 (icmp ne i64 %58, 0), label %"entry.endif.endif.endif.endif.endif.endif.endif.if.if", label %"entry.endif.endif.endif.endif.endif.endif.endif.if.endif"
+  %61 = load i64, ptr (inttoptr i64 %5 to ptr)
+  %62 = add i64 %59, (load i64, ptr (inttoptr i64 (add i64 %5, 16) to ptr))
+  %63 = load i64, ptr (inttoptr i64 (add i64 %5, 8) to ptr)
+  %64 = load i64, ptr (inttoptr i64 (add i64 %1, 8) to ptr)
+  %65 = sext i32 (call i32 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %6, 48) to ptr)) to i32 (i64, i64, i64, i64)*)(i64 %62, i64 %61, i64 %63, i64 %64)) to i64
+  br i1 (icmp ne i64 %65, 0), label %"entry.endif.endif.endif.endif.endif.endif.endif.if.if", label %"entry.endif.endif.endif.endif.endif.endif.endif.if.endif"
 entry.endif.endif.endif.endif.endif.endif.endif.endif:
-  %59 = atomicrmw add i64* (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %6, 24) to ptr)), (mul i64 (add i64 %20, 1), 8)) to i64*), i64 1 monotonic
-  %60 = call i64 @"run_0"(i64 %3, i64 %1, i64 %20)
-  br i1 (icmp ne i64 %60, 0), label %"entry.endif.endif.endif.e...if", label %"entry.endif.endif.endif.e...endif"
+  %66 = atomicrmw add i64* (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %6, 24) to ptr)), (mul i64 (add i64 %20, 1), 8)) to i64*), i64 1 monotonic
+  %67 = call i64 @"run_0"(i64 %3, i64 %1, i64 %20)
+  br i1 (icmp ne i64 %67, 0), label %"entry.endif.endif.endif.e...if", label %"entry.endif.endif.endif.e...endif"
 entry.endif.endif.endif.endif.endif.endif.endif.if.if:
-  ret i64 %58
+  ret i64 %65
 entry.endif.endif.endif.endif.endif.endif.endif.if.endif:
-  store i64 (add i64 %55, (sub i64 %11, %54)), ptr (inttoptr i64 (add i64 %3, 32) to ptr)
+  store i64 (add i64 %62, (sub i64 %11, %61)), ptr (inttoptr i64 (add i64 %3, 32) to ptr)
   br label %"entry.endif.endif.endif.endif.endif.endif.endif.endif"
 entry.endif.endif.endif.e...if:
-  ret i64 %60
+  ret i64 %67
 entry.endif.endif.endif.e...endif:
-  %61 = icmp ne i64 (load i64, ptr (inttoptr i64 %50 to ptr)), 0
-  %62 = sub i64 -5, (load i64, ptr (inttoptr i64 %50 to ptr))
-  br i1 %61, label %"entry.endif.endif.endif.e...endif.if", label %"entry.endif.endif.endif.e...endif.endif"
+  %68 = icmp ne i64 (load i64, ptr (inttoptr i64 %57 to ptr)), 0
+  %69 = sub i64 -5, (load i64, ptr (inttoptr i64 %57 to ptr))
+  br i1 %68, label %"entry.endif.endif.endif.e...endif.if", label %"entry.endif.endif.endif.e...endif.endif"
 entry.endif.endif.endif.e...endif.if:
-  ret i64 %62
+  ret i64 %69
 entry.endif.endif.endif.e...endif.endif:
   ret i64 0
 }
+define internal i64 @"count_overlaps"(i64 %0, i64 %1, i64 %2)
+{
+entry:
+  %3 = ptrtoint i64* (alloca i64, i32 1) to i64
+  %4 = load i64, ptr (inttoptr i64 %0 to ptr)
+  %5 = load i64, ptr (inttoptr i64 (add i64 %0, 8) to ptr)
+  store i64 0, ptr (inttoptr i64 %3 to ptr)
+  br label %"head"
+head:
+  %6 = phi  i64 [0, %"entry"], [%7, %"body"]
+  br i1 (icmp slt i64 %6, %2), label %"body", label %"after"
+body:
+  %8 = add i64 %1, (mul i64 %6, 16)
+  %9 = select  i1 (icmp sgt i64 %4, (load i64, ptr (inttoptr i64 %8 to ptr))), i64 %4, i64 (load i64, ptr (inttoptr i64 %8 to ptr))
+  %10 = and i1 (icmp slt i64 %9, %5), (icmp slt i64 %9, (load i64, ptr (inttoptr i64 (add i64 %8, 8) to ptr)))
+  store i64 (add i64 (load i64, ptr (inttoptr i64 %3 to ptr)), (zext i1 %10 to i64)), ptr (inttoptr i64 %3 to ptr)
+  %7 = add i64 %6, 1
+  br label %"head"
+after:
+  ret i64 (load i64, ptr (inttoptr i64 %3 to ptr))
+}
+@"table" = private constant [1 x i64] [i64 48]
 define internal i64 @"choose_0"(i64 %0)
 {
 entry:
