@@ -95,14 +95,14 @@ class Facts:
     def bounds(self, size: Size) -> Interval:
         result = Interval(0, 0)
         for monomial, factor in size.terms:
-            term = Interval(1, 1)
-            for atom in monomial:
+            term = self._atom_bounds(monomial[0]) if monomial else Interval(1, 1)
+            for atom in monomial[1:]:
                 term = term.times(self._atom_bounds(atom))
             if len(monomial) > 1:
                 term = term.meet(self._range(Size({monomial: 1})) or term)
             if term.is_empty:
                 return term
-            result = result.plus(term.times(Interval(factor, factor)))
+            result = result.plus(term if factor == 1 else term.times(Interval(factor, factor)))
         if size.offset and len(size.terms) > 2 and (known := self._range(size - size.offset)):
             return result.meet(known.plus(Interval(size.offset, size.offset)))
         return result.meet(self._range(size) or result)
