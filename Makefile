@@ -21,7 +21,7 @@ test: .venv/ready
 	$(KEEP_HEAP) .venv/bin/python -m pytest -n auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 snapshots: .venv/ready
-	PYTHONPATH=. .venv/bin/python tests/snapshotting.py
+	PYTHONPATH=. .venv/bin/python tests/support/snapshotting.py
 
 lint: .venv/ready
 	.venv/bin/ruff check .

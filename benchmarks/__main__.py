@@ -14,7 +14,7 @@ import torch
 
 from benchmarks import attention, call, gemm, models, rows, strategies, streams
 from benchmarks.workloads import WORKLOADS
-from bucketc.runtime import nvrtc
+from bucketc.runtime.cuda import nvrtc
 
 
 def environment(commit: str | None) -> dict[str, Any]:

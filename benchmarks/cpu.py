@@ -166,14 +166,14 @@ def ratio(case: Case) -> float:
 
 def main() -> None:
     import bucketc as bc
-    from bucketc.runtime import jit
+    from bucketc.runtime import llvm
 
     parser = argparse.ArgumentParser(prog="python -m benchmarks.cpu", description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
     parser.add_argument("--json", type=Path, help="where to write the figures")
     options, threads = parser.parse_args(), bc.get_num_threads()  # NumPy's BLAS goes by the same cores and variable.
     versions = {name: metadata.version(name) for name in ("numpy", "torch", "onnxruntime", "llvmlite")}
-    report: dict[str, Any] = {"environment": {"processor": jit.description()[0], "threads": threads, **versions}}
+    report: dict[str, Any] = {"environment": {"processor": llvm.description()[0], "threads": threads, **versions}}
     print(report["environment"])
     for part in options.parts:
         cases = report[part] = []

@@ -6,11 +6,12 @@ import ctypes
 
 from llvmlite import ir
 
-from bucketc.codegen.words import Code
+from bucketc.codegen.host.emitter import Emitter
 from bucketc.ir.abi import LaunchAttribute, LaunchConfig
 from bucketc.ir.plan import Module
-from bucketc.runtime import driver, jit
-from bucketc.runtime.cuda import CudaDevice
+from bucketc.runtime import llvm
+from bucketc.runtime.cuda import driver
+from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.runtime.devices import Binaries, Loaded, function_address
 
 _WORD = ctypes.c_int64
@@ -24,7 +25,7 @@ class NativeLaunches(CudaDevice):
         self._counts: dict[int, int] = {}  # Of each function's arguments.
         self._rows, self._kept = (_WORD * 3 * 1024)(), list[object]()
         self._note = ctypes.CFUNCTYPE(ctypes.c_int, *[_WORD] * 4)(self._noted)
-        self._library = jit.Library([jit.compile_object(_emit_loop(), jit.this_processor())], ["loop"])
+        self._library = llvm.LinkedCode([llvm.compile_object(_emit_loop(), llvm.this_processor())], ["loop"])
         self._loop = ctypes.CFUNCTYPE(_WORD, *[_WORD] * 4)(self._library["loop"])
         self._launch = driver.address("cuLaunchKernelEx")
 
@@ -56,7 +57,7 @@ class NativeLaunches(CudaDevice):
 
 
 def _emit_loop() -> str:
-    code = Code(module := ir.Module("launches"), "loop", 4)
+    code = Emitter(module := ir.Module("launches"), "loop", 4)
     launch, stream, rows, count = code.args
     with code.count(count) as k:
         config, function, places = (code.load(code.add(rows, code.op("mul", k, 24)), at) for at in (0, 8, 16))

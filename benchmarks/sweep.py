@@ -20,9 +20,9 @@ from benchmarks import timing
 from benchmarks.gemm import LAYERS
 from benchmarks.workloads import WORKLOADS
 from bucketc.ir.signature import Signature
-from bucketc.lower.strategies.menu import Menu, label
+from bucketc.lower.buckets.menu import Menu, label
 from bucketc.pipeline import build, fused_groups
-from bucketc.runtime.cuda import CudaDevice
+from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.tuning.bench import Bench, Contest
 
 _HOPELESS = 3.0

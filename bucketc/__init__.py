@@ -3,7 +3,7 @@
 from math import e, inf, nan, pi
 
 from bucketc import strategies, superkernel
-from bucketc.building.builder import build
+from bucketc.building.orchestration import build
 from bucketc.compiler import compile, load
 from bucketc.errors import Error
 from bucketc.frontend.attention import attention
@@ -25,7 +25,7 @@ from bucketc.frontend.creation import (
     zeros,
     zeros_like,
 )
-from bucketc.frontend.custom import register_op
+from bucketc.frontend.custom_ops import register_op
 from bucketc.frontend.datatypes import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
 from bucketc.frontend.elementwise import (
     abs,
@@ -103,8 +103,8 @@ from bucketc.frontend.elementwise import (
 )
 from bucketc.frontend.indexing import at, take, take_along_axis
 from bucketc.frontend.joining import concat, diff, pad, repeat, roll, stack, tile
+from bucketc.frontend.matmul import matmul, scaled_matmul, tensordot, vecdot
 from bucketc.frontend.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
-from bucketc.frontend.products import matmul, scaled_matmul, tensordot, vecdot
 from bucketc.frontend.reductions import all, any, cumulative_prod, cumulative_sum, max, mean, min, prod, std, sum, var
 from bucketc.frontend.searching import (
     argmax,
@@ -150,11 +150,11 @@ from bucketc.ir.dtypes import (
     uint64,
 )
 from bucketc.ir.dtypes import bool_ as bool
-from bucketc.ir.graph import Graph
-from bucketc.ir.ranges import Dim
-from bucketc.runtime.dlpack import Array
+from bucketc.ir.graph.nodes import Graph
+from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.function import Function
-from bucketc.runtime.threads import get_num_threads, set_num_threads
+from bucketc.runtime.thread_pool import get_num_threads, set_num_threads
+from bucketc.symbolic.ranges import Dim
 from bucketc.tuning.comparison import compare
 from bucketc.tuning.shape_log import ShapeLog
 from bucketc.tuning.tuner import tune

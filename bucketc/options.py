@@ -9,18 +9,18 @@ from concurrent.futures import Executor
 from typing import Any
 
 from bucketc.errors import ArgumentError, DeviceError, Error, OptionError, ShapeError
-from bucketc.ir.graph import Graph
-from bucketc.ir.ranges import Dim
-from bucketc.ir.sizes import Atom
+from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.targets import Gpu
-from bucketc.lower.strategies.base import Strategy
-from bucketc.lower.strategies.grids import Custom
-from bucketc.runtime import nvrtc
-from bucketc.runtime.borrowing import home_of
-from bucketc.runtime.cuda import AbsentGpu, CudaDevice
+from bucketc.lower.buckets.grids import UserGrid
+from bucketc.lower.buckets.strategy import Strategy
+from bucketc.runtime.arrays.array_view import HOST
+from bucketc.runtime.arrays.borrowing import home_of
+from bucketc.runtime.cuda import nvrtc
+from bucketc.runtime.cuda.device import AbsentGpu, CudaDevice
+from bucketc.runtime.cuda.driver import NoGpuError
 from bucketc.runtime.devices import CpuDevice, Device
-from bucketc.runtime.driver import NoGpuError
-from bucketc.runtime.views import HOST
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 
 DynamicDims = Mapping[str, Dim | tuple[int, int | None] | int] | Iterable[str] | None
 
@@ -125,4 +125,4 @@ def read_strategy(strategy: Any) -> Strategy:
         raise ArgumentError(
             f"strategy must come from bucketc.strategies, as Auto() does, or have `edges`. It is {strategy!r}."
         )
-    return Custom(strategy)
+    return UserGrid(strategy)

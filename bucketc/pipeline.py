@@ -13,50 +13,50 @@ from functools import cache
 from pathlib import Path
 
 from bucketc.codegen import cuda
-from bucketc.codegen.batching import emit_add_step
 from bucketc.codegen.cpu import print_cpu
-from bucketc.codegen.cuda.steps import print_super_kernel
-from bucketc.codegen.entry import emit_entry
-from bucketc.codegen.host import Dispatcher
-from bucketc.codegen.pool import emit_pool
-from bucketc.codegen.sharing import SharingDispatcher
+from bucketc.codegen.cuda.super_kernel import print_super_kernel
+from bucketc.codegen.host.dispatcher import Dispatcher
+from bucketc.codegen.host.entry import emit_entry
+from bucketc.codegen.host.step_table import emit_add_step
+from bucketc.codegen.host.super_kernel import SuperKernelDispatcher
+from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.errors import OptionError, SharedMemoryError, UnsupportedError
-from bucketc.ir.custom import crowded, for_target, has_custom
-from bucketc.ir.facts import Facts
-from bucketc.ir.graph import Graph
-from bucketc.ir.kernel import Launch
+from bucketc.ir.graph.custom import crowded, for_target, has_custom
+from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.plan import Group, Module, Plan
-from bucketc.ir.ranges import Dim
 from bucketc.ir.signature import Signature
-from bucketc.ir.sizes import Atom
-from bucketc.ir.steps import Sharing, obstacle
 from bucketc.ir.streams import Streams
+from bucketc.ir.super_kernel import SuperKernelPlan, obstacle
 from bucketc.ir.targets import Gpu, Target
-from bucketc.lower.attention.heads import Heads
-from bucketc.lower.attention.rules import attention_rules
-from bucketc.lower.buckets import Policy, WithAttention, bucket_lower
-from bucketc.lower.cpu.packing import pack_weights
-from bucketc.lower.custom import lower_custom
-from bucketc.lower.decompose import decompose
-from bucketc.lower.defaults import default_rules
-from bucketc.lower.families import gather_families, with_seats
-from bucketc.lower.folding import fold_constants
-from bucketc.lower.fuse import Numbering, fuse
-from bucketc.lower.fused import AnyGroup, Attending, Fused, Program
-from bucketc.lower.layout import Layouts
-from bucketc.lower.memory import assign_slots, in_place_pairs
-from bucketc.lower.operands import store_operands
-from bucketc.lower.products.geometry import layouts_of
-from bucketc.lower.repeats import find_repeats
-from bucketc.lower.sharing import for_steps, share_slots
-from bucketc.lower.siblings import join_siblings
-from bucketc.lower.simplify import simplify
-from bucketc.runtime import jit
+from bucketc.lower.buckets.partition import Policy, WithAttention, bucket_lower
+from bucketc.lower.fusion.fuse import Numbering, fuse
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup, Program
+from bucketc.lower.fusion.horizontal import fuse_horizontally, with_horizontal_fusion
+from bucketc.lower.fusion.memory_plan import assign_slots, in_place_pairs
+from bucketc.lower.fusion.repeats import find_repeats
+from bucketc.lower.passes.constant_folding import fold_constants
+from bucketc.lower.passes.decompose import decompose
+from bucketc.lower.passes.join_matmuls import join_matmuls
+from bucketc.lower.passes.simplify import simplify
+from bucketc.lower.passes.store_operands import store_operands
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul_workload import loop_workload_of
+from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
+from bucketc.lower.schedules.gpu.attention.space import attention_rules
+from bucketc.lower.schedules.gpu.custom_call import lower_custom
+from bucketc.lower.schedules.gpu.defaults import default_rules
+from bucketc.lower.schedules.gpu.super_kernel import for_steps, share_slots
+from bucketc.runtime import llvm
 from bucketc.runtime.devices import Device
 from bucketc.runtime.function import Code, Function
 from bucketc.runtime.host_function import HostFunction
-from bucketc.runtime.superkernel import SuperKernel
-from bucketc.runtime.threads import usable_cores
+from bucketc.runtime.super_kernel import SuperKernel
+from bucketc.runtime.thread_pool import usable_cores
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 
 Dump = Callable[[str, object], None]
 
@@ -119,33 +119,33 @@ def _compile(
     with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
         jobs = {names: pool.submit(compiler, module.source_of(names)) for names in _bundles(module.functions, count)}
         try:
-            host, entry = jit.compile_host(module.host_ir), entry_code(not on_gpu)
-            helpers = (batching_code(),) if module.plan.sharing else () if on_gpu else (pool_code(),)
+            host, entry = llvm.compile_host(module.host_ir), entry_code(not on_gpu)
+            helpers = (batching_code(),) if module.plan.super_kernel else () if on_gpu else (pool_code(),)
             binaries = {names: job.result() for names, job in jobs.items()}
         finally:
             for job in (job for job in jobs.values() if not job.done()):
                 job.cancel()
-    processor = jit.any_processor() if on_gpu else jit.this_processor()
+    processor = llvm.any_processor() if on_gpu else llvm.this_processor()
     return Code(module, binaries, (host, *helpers), entry, processor, toolkit=device.toolkit())
 
 
 @cache
 def entry_code(on_cpu: bool) -> bytes:
-    return jit.compile_object(emit_entry(on_cpu), jit.any_processor(), optimise=on_cpu, loops=False)
+    return llvm.compile_object(emit_entry(on_cpu), llvm.any_processor(), optimise=on_cpu, loops=False)
 
 
 @cache
 def pool_code() -> bytes:
-    return jit.compile_object(emit_pool(jit.any_processor().triple), jit.any_processor(), loops=False)
+    return llvm.compile_object(emit_pool(llvm.any_processor().triple), llvm.any_processor(), loops=False)
 
 
 @cache
 def batching_code() -> bytes:
     """Unlike a dispatcher it loops, over all pairs of a table's arrays."""
-    return jit.compile_object(emit_add_step(), jit.any_processor())
+    return llvm.compile_object(emit_add_step(), llvm.any_processor())
 
 
-def fused_groups(graph: Graph, facts: Facts, target: Target) -> dict[int, Layouts]:
+def fused_groups(graph: Graph, facts: Facts, target: Target) -> dict[int, LoopWorkload]:
     """By number, those that strategies apply to and that repeat no earlier one. A user's kernel cannot be left out
     of a timing, so a graph with one is refused."""
     if has_custom(graph) and isinstance(target, Gpu):
@@ -153,17 +153,17 @@ def fused_groups(graph: Graph, facts: Facts, target: Target) -> dict[int, Layout
     program = _program(graph, facts, target, Numbering(), lambda name, form: None)
     repeats = find_repeats(program.groups)
     firsts = ((number, fused) for number, fused in enumerate(program.groups) if number not in repeats)
-    return {number: layouts_of(fused, facts) for number, fused in firsts if isinstance(fused, Fused)}
+    return {number: loop_workload_of(fused, facts) for number, fused in firsts if isinstance(fused, LoopGroup)}
 
 
 def _program(graph: Graph, facts: Facts, target: Target, numbering: Numbering, dump: Dump) -> Program:
     dump("1-traced.txt", graph)
     graph = for_target(graph, runs_cuda=isinstance(target, Gpu))
-    graph = join_siblings(fold_constants(simplify(graph, facts)))
+    graph = join_matmuls(fold_constants(simplify(graph, facts)))
     graph = store_operands(simplify(decompose(graph), facts), isinstance(target, Gpu))
     dump("2-simplified.txt", graph)
     program = fuse(graph, numbering)
-    program = gather_families(program) if isinstance(target, Gpu) else pack_weights(program, facts, target, numbering)
+    program = fuse_horizontally(program) if isinstance(target, Gpu) else pack_weights(program, facts, target, numbering)
     dump("3-fused.txt", program)
     return program
 
@@ -180,10 +180,10 @@ def lower(
     programs = [_program(each, facts, target, numbering, dump) for each in graphs]
 
     def in_buckets(fused: AnyGroup) -> Group:
-        if isinstance(fused, Attending):
-            return bucket_lower(heads := Heads(fused, facts), attending(heads, target))
-        if isinstance(fused, Fused):
-            return bucket_lower(group := layouts_of(fused, facts), policy(group, target))
+        if isinstance(fused, AttentionGroup):
+            return bucket_lower(heads := AttentionWorkload(fused, facts), attending(heads, target))
+        if isinstance(fused, LoopGroup):
+            return bucket_lower(group := loop_workload_of(fused, facts), policy(group, target))
         assert isinstance(target, Gpu)
         return lower_custom(fused, facts, target)
 
@@ -204,12 +204,12 @@ def lower(
         in_place=frozenset(pair for program in programs for pair in in_place_pairs(program)),
         shapes=tuple(dict.fromkeys(node.shape for node in graph.nodes)),
         derived=tuple(dict.fromkeys(map(facts.simplify, graph.sizes))),
-        groups=tuple(with_seats(groups, families)),
+        groups=tuple(with_horizontal_fusion(groups, families)),
         returns_tuple=graph.returns_tuple,
         checks=tuple(numbering.checks),
         streams=streams,
         group_counts=tuple(len(program.groups) for program in programs),
-        sharing=Sharing.of(kernels, target) if streams and isinstance(target, Gpu) else None,
+        super_kernel=SuperKernelPlan.of(kernels, target) if streams and isinstance(target, Gpu) else None,
         families=families,
     )
     dump("4-buckets.txt", plan)
@@ -218,20 +218,22 @@ def lower(
 
 def split(plan: Plan) -> Module:
     """Print the device part and the host part. Launches with the same text become one function."""
-    target, sharing = plan.target, plan.sharing
+    target, super_kernel = plan.target, plan.super_kernel
     names: dict[str, str] = {}
     entries, steps = [], dict[int, Launch]()
     for number, launch in enumerate(plan.launches):
-        if sharing and launch is not sharing.clear and not obstacle(launch, sharing.gpu):
-            steps |= {} if launch is sharing.launch else {number: launch}
-            entries.append(sharing.launch.name)
+        if super_kernel and launch is not super_kernel.clear and not obstacle(launch, super_kernel.gpu):
+            steps |= {} if launch is super_kernel.launch else {number: launch}
+            entries.append(super_kernel.launch.name)
             continue
         source = cuda.print_cuda(launch, _NAME, target) if isinstance(target, Gpu) else print_cpu(launch, _NAME, target)
         entries.append(names.setdefault(source, f"{launch.name}_k{len(names)}"))
     functions = {name: source.replace(_NAME, name) for source, name in names.items()}
-    functions |= {sharing.launch.name: print_super_kernel(sharing, steps)} if sharing else {}
+    functions |= {super_kernel.launch.name: print_super_kernel(super_kernel, steps)} if super_kernel else {}
     prelude = cuda.prelude(plan) if isinstance(target, Gpu) else ""
-    return Module(plan, prelude, functions, tuple(entries), (SharingDispatcher if sharing else Dispatcher)(plan).emit())
+    return Module(
+        plan, prelude, functions, tuple(entries), (SuperKernelDispatcher if super_kernel else Dispatcher)(plan).emit()
+    )
 
 
 def _bundles(functions: Mapping[str, str], count: int) -> list[tuple[str, ...]]:

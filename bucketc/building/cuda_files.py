@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bucketc.errors import BuildError
 from bucketc.ir.targets import Gpu
-from bucketc.runtime import nvrtc
+from bucketc.runtime.cuda import nvrtc
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
 _ENTRY = re.compile(r"^\s*(?:\.\w+\s+)*\.entry\s+([\w$]+)", re.MULTILINE)

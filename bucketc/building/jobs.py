@@ -16,8 +16,8 @@ from bucketc.building.sources import read_definition
 from bucketc.compiler import Maker
 from bucketc.errors import BuildError, Error
 from bucketc.ir.targets import Gpu, Target
-from bucketc.runtime import nvrtc
-from bucketc.runtime.cuda import AbsentGpu
+from bucketc.runtime.cuda import nvrtc
+from bucketc.runtime.cuda.device import AbsentGpu
 from bucketc.runtime.devices import CpuDevice, Device
 from bucketc.shipping.archive import as_json, digest
 from bucketc.shipping.artifact import write_artifact

@@ -16,8 +16,8 @@ from typing import Any
 from bucketc.errors import ArgumentError, BuildError, MissingFileError, OptionError
 from bucketc.forking import Lock
 from bucketc.importing.onnx import from_onnx_bytes
-from bucketc.ir import graph_json
-from bucketc.ir.graph import Graph
+from bucketc.ir.graph import graph_json
+from bucketc.ir.graph.nodes import Graph
 
 SUFFIXES = (".json", ".onnx", ".py", ".cu")
 _MODULE = "bucketc_source"

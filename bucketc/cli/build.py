@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bucketc.building.builder import build, matches
-from bucketc.building.outputs import Outputs
+from bucketc.building.orchestration import build, matches
+from bucketc.building.output_folder import Outputs
 from bucketc.building.progress import printable
-from bucketc.cli import arguments
+from bucketc.cli import flags
 
 _DETAILS = """\
 files:
@@ -27,7 +27,7 @@ It exits with 1 if any file failed."""
 
 
 def add_commands(commands: Any) -> None:
-    parser = arguments.add_command(commands, "build", _run, "compile graphs and CUDA files ahead of time", _DETAILS)
+    parser = flags.add_command(commands, "build", _run, "compile graphs and CUDA files ahead of time", _DETAILS)
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files, or folders to search (operators)")
     parser.add_argument("-o", "--out", type=Path, default=Path("build"), metavar="DIR", help="for the outputs (build)")
     parser.add_argument("--op", default="", metavar="TEXT", help="only files with this in their path, in any case")
@@ -36,12 +36,12 @@ def add_commands(commands: Any) -> None:
         "--clean", action="store_true", help="first remove what earlier builds wrote; alone or with -o, do only that"
     )
     parser.add_argument("-j", "--jobs", type=int, metavar="N", help="how many cores to use (all)")
-    arguments.add_compile_options(parser, "such as sm_90, or several; needs no GPU (that of this machine's GPU)")
-    parser.add_argument("--strategy", metavar="NAME", help=arguments.STRATEGIES)
+    flags.add_compile_options(parser, "such as sm_90, or several; needs no GPU (that of this machine's GPU)")
+    parser.add_argument("--strategy", metavar="NAME", help=flags.STRATEGIES)
 
 
 def _run(options: argparse.Namespace) -> int:
-    strategy = arguments.strategy(options.strategy)
+    strategy = flags.strategy(options.strategy)
     if options.clean:
         removed, kept = Outputs(options.out).clean(partial(matches, options.op))
         for path in kept:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from bucketc import strategies
 from bucketc.building.sources import read_definition
-from bucketc.cli import arguments
+from bucketc.cli import flags
 from bucketc.compiler import compile, load
 from bucketc.errors import FormatError, OptionError
 from bucketc.files import about, check_size
-from bucketc.ir.graph import Graph
+from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
 from bucketc.options import read_ranges
 from bucketc.runtime.function import Function
@@ -32,18 +32,16 @@ _ARCH = "such as sm_90, which needs no GPU"
 
 def add_commands(commands: Any) -> None:
     details = "examples:\n  bucketc explain build/norm.bkc M=8 N=4096\n  bucketc explain norm.json --arch sm_90"
-    parser = arguments.add_command(commands, "explain", _explain, "show which kernel a call would take", details)
+    parser = flags.add_command(commands, "explain", _explain, "show which kernel a call would take", details)
     parser.add_argument("file", help=_GRAPH)
-    parser.add_argument(
-        "sizes", nargs="*", type=arguments.size, metavar="N=SIZE", help="with none, every bucket is listed"
-    )
-    arguments.add_compile_options(parser, _ARCH)
-    parser.add_argument("--strategy", metavar="NAME", help=arguments.STRATEGIES)
+    parser.add_argument("sizes", nargs="*", type=flags.size, metavar="N=SIZE", help="with none, every bucket is listed")
+    flags.add_compile_options(parser, _ARCH)
+    parser.add_argument("--strategy", metavar="NAME", help=flags.STRATEGIES)
 
     details = (
         "example:\n  bucketc tune norm.json shapes.csv -o tuning.json\n  bucketc build --strategy tuned:tuning.json"
     )
-    parser = arguments.add_command(commands, "tune", _tune, "time kernels here, and store the best buckets", details)
+    parser = flags.add_command(commands, "tune", _tune, "time kernels here, and store the best buckets", details)
     parser.add_argument("file", help=_GRAPH)
     parser.add_argument("log", nargs="?", help=f"{_LOG} (spread over the ranges)")
     parser.add_argument(
@@ -52,22 +50,22 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--max-buckets", type=int, default=8, metavar="N", help="regions of sizes in each group (8)")
     parser.add_argument("--time-limit", type=float, default=60, metavar="SECONDS", help="for all groups together (60)")
     parser.add_argument("--no-resume", action="store_true", help="do not use the times that the file has")
-    arguments.add_compile_options(parser, None)
+    flags.add_compile_options(parser, None)
 
     details = "example:\n  bucketc compare norm.json shapes.csv --strategy auto --strategy edges:N=256,2048"
-    parser = arguments.add_command(commands, "compare", _compare, "score strategies on a log of shapes", details)
+    parser = flags.add_command(commands, "compare", _compare, "score strategies on a log of shapes", details)
     parser.add_argument("file", help=_GRAPH)
     parser.add_argument("log", help=_LOG)
     parser.add_argument(
         "--strategy",
         action="append",
         metavar="NAME",
-        help=f"repeat it for each: {arguments.STRATEGIES}; plain fitted uses the log (auto, fitted, powers, single)",
+        help=f"repeat it for each: {flags.STRATEGIES}; plain fitted uses the log (auto, fitted, powers, single)",
     )
     parser.add_argument("--holdout", type=float, default=0.5, metavar="SHARE", help="of the calls, to score on (0.5)")
     parser.add_argument("--model", action="store_true", help="take times from the cost model, and run nothing")
     parser.add_argument("--csv", metavar="FILE", help="also write the table there")
-    arguments.add_compile_options(parser, _ARCH)
+    flags.add_compile_options(parser, _ARCH)
 
 
 class _Subject(NamedTuple):
@@ -108,7 +106,7 @@ def _function(options: argparse.Namespace) -> Function:
         target, arch = ("auto", built[0]) if built and built[0] != "cpu" else ("cpu", None)
     if subject.artifact and not (options.dim or options.strategy):
         return load(options.file, target=target, arch=arch)
-    strategy = arguments.strategy(options.strategy) or subject.strategy
+    strategy = flags.strategy(options.strategy) or subject.strategy
     return compile(subject.graph, subject.ranges, target=target, arch=arch, strategy=strategy)
 
 
@@ -150,7 +148,7 @@ def _compare(options: argparse.Namespace) -> int:
     graph, ranges, *_ = _read(options)
     log = as_log(options.log, Signature.of(graph, read_ranges(graph, ranges)).ranges)
     names = options.strategy or ["auto", "fitted", "powers", "single"]
-    chosen = {name: strategies.Fitted(log) if name == "fitted" else arguments.strategy(name) for name in names}
+    chosen = {name: strategies.Fitted(log) if name == "fitted" else flags.strategy(name) for name in names}
     report = compare(
         graph,
         chosen,

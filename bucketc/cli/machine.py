@@ -12,14 +12,15 @@ from typing import Any
 
 import numpy as np
 
-from bucketc.cli import arguments
+from bucketc.cli import flags
 from bucketc.errors import Error, MissingPackageError, VerificationError
 from bucketc.files import about
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.trace import trace
 from bucketc.pipeline import build
-from bucketc.runtime import driver, jit, nvrtc
-from bucketc.runtime.cuda import CudaDevice
+from bucketc.runtime import llvm
+from bucketc.runtime.cuda import driver, nvrtc
+from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.runtime.devices import CpuDevice, Device
 from bucketc.shipping import cache
 from bucketc.shipping.stamp import STAMP
@@ -28,12 +29,12 @@ from bucketc.tuning.tuned import ENVIRONMENT, default_strategy
 
 def add_commands(commands: Any) -> None:
     details = "BUCKETC_CACHE_DIR moves the cache. BUCKETC_CACHE_SIZE caps it, as in 500M, and 0 turns it off."
-    parser = arguments.add_command(commands, "cache", _cache, "show or clear the cache of compiled code", details)
+    parser = flags.add_command(commands, "cache", _cache, "show or clear the cache of compiled code", details)
     parser.add_argument(
         "action", nargs="?", choices=("info", "clear"), default="info", help="clear leaves tuning results alone (info)"
     )
     details = "It exits with 1 if something is broken. A missing GPU or optional package is not that."
-    arguments.add_command(commands, "doctor", _doctor, "check what is installed, found and missing", details)
+    flags.add_command(commands, "doctor", _doctor, "check what is installed, found and missing", details)
 
 
 def _cache(options: argparse.Namespace) -> int:
@@ -67,8 +68,8 @@ def _doctor(_: argparse.Namespace) -> int:
     check("bucketc", lambda: STAMP)
     check("Python", lambda: f"{platform.python_version()} on {platform.platform()}")
     check("libraries", lambda: ", ".join(f"{name} {_version(name)}" for name in ("numpy", "sympy", "ml_dtypes")))
-    check("LLVM", jit.release)
-    check("CPU", lambda: f"{jit.this_processor().name}; {_trial(CpuDevice())}")
+    check("LLVM", llvm.release)
+    check("CPU", lambda: f"{llvm.this_processor().name}; {_trial(CpuDevice())}")
     has_gpu = check("GPU", _gpu)
     if check("NVRTC", _compiler, is_needed=has_gpu) and has_gpu:
         check("CUDA", lambda: _trial(CudaDevice.current()))

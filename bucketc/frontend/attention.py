@@ -5,14 +5,15 @@ from __future__ import annotations
 from bucketc.errors import ArgumentError, DTypeError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
-from bucketc.frontend.products import with_size
+from bucketc.frontend.matmul import with_size
 from bucketc.frontend.tensor import Tensor, as_tensor, operation, read_number
 from bucketc.frontend.views import stretch
-from bucketc.ir import graph, sizes
-from bucketc.ir.attention import Attention
-from bucketc.ir.conditions import equal
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import ONE, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.nodes import Node
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import equal
+from bucketc.symbolic.sizes import ONE, Size
 
 
 @operation
@@ -48,7 +49,7 @@ def attend(q: object, k: object, v: object, mask: object, diagonal: Size | None,
     require(equal(group * shared, heads), f"{message}: the heads of q must be a multiple of those of k and v")
 
     def grouped(x: Node, total: Size, each: Size, last: tuple[Size, ...]) -> Node:
-        return graph.reshape(stretch(x, (*batch, total, *last)), (*batch, shared, each, *last))
+        return g.reshape(stretch(x, (*batch, total, *last)), (*batch, shared, each, *last))
 
     args = [grouped(queries, heads, group, queries.shape[-2:])]
     args += [grouped(x, shared, ONE, x.shape[-2:]) for x in (keys, values)]
@@ -56,11 +57,11 @@ def attend(q: object, k: object, v: object, mask: object, diagonal: Size | None,
         args.append(grouped(_mask(mask), heads, group, (queries.shape[-2], keys.shape[-2])))
     last, factor = (queries.shape[-2], values.shape[-1]), None if scale is None else read_number("scale", scale)
     node = Attention(tuple(args), (*batch, shared, group, *last), dtype, factor, diagonal)
-    return Tensor(graph.reshape(node, (*batch, heads, *last)[-rank:]))
+    return Tensor(g.reshape(node, (*batch, heads, *last)[-rank:]))
 
 
 def _with_rank(x: Node, rank: int) -> Node:
-    return graph.reshape(x, (ONE,) * (rank - len(x.shape)) + x.shape)
+    return g.reshape(x, (ONE,) * (rank - len(x.shape)) + x.shape)
 
 
 def _meet(a: Node, i: int, b: Node, j: int, message: str) -> tuple[Node, Node]:

@@ -9,9 +9,9 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from bucketc.errors import Error, ShapeError, TraceError
-from bucketc.ir.conditions import Condition
-from bucketc.ir.facts import Facts
-from bucketc.ir.graph import Requirement
+from bucketc.ir.graph.nodes import Requirement
+from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.facts import Facts
 
 _PACKAGE = str(Path(__file__).parents[1] / "_")[:-1]
 _requirements: ContextVar[dict[str, Requirement] | None] = ContextVar("requirements", default=None)

@@ -21,10 +21,12 @@ from bucketc.frontend.tensor import (
     read_size,
 )
 from bucketc.frontend.views import broadcast_arrays, read_shape, reshape, stretch
-from bucketc.ir import dtypes, graph, sizes
+from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, as_dtype, float64, int64
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import Shape
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import Shape
 
 
 def _dtype(given: object, default: DType, device: object) -> DType:
@@ -89,7 +91,7 @@ def _number(value: object, dtype: DType, shape: Shape) -> Node:
     tensor = as_tensor(value)
     if tensor.ndim:
         raise ArgumentError(f"expected a number, not a tensor of shape {tensor.shape}.")
-    return graph.broadcast_to(promotion.convert_operand(tensor, dtype), shape)
+    return g.broadcast_to(promotion.convert_operand(tensor, dtype), shape)
 
 
 @creation
@@ -112,12 +114,12 @@ def arange(start: Any, /, stop: Any = None, step: Any = 1, *, dtype: object = No
     else:
         span = (read_size(stop) - read_size(start)) * (1 if step > 0 else -1)
         count, inside = sizes.ceil_div(sizes.maximum(span, 0), abs(step)), int64
-    values = graph.cast(graph.iota((count,), 0), inside)
+    values = g.cast(g.iota((count,), 0), inside)
     if step != 1:
-        values = graph.combine("multiply", values, step)
+        values = g.combine("multiply", values, step)
     if isinstance(start, SymbolicSize) or start != 0:
-        values = graph.combine("add", values, _number(start, inside, (count,)))
-    return Tensor(graph.cast(values, _dtype(dtype, inside, device)))
+        values = g.combine("add", values, _number(start, inside, (count,)))
+    return Tensor(g.cast(values, _dtype(dtype, inside, device)))
 
 
 @creation
@@ -126,20 +128,20 @@ def linspace(
 ) -> Tensor:
     """`num` evenly spaced values, worked out in float64."""
     shape = read_shape((num,))
-    first, last, position = _number(start, float64, shape), _number(stop, float64, shape), graph.iota(shape, 0)
+    first, last, position = _number(start, float64, shape), _number(stop, float64, shape), g.iota(shape, 0)
     gaps = sizes.maximum(shape[0] - bool(endpoint), 1)
-    step = graph.combine("divide", graph.combine("subtract", last, first), gaps)
-    values = graph.combine("add", graph.combine("multiply", graph.cast(position, float64), step), first)
-    values = graph.combine("where", graph.combine("equal", position, gaps), last, values)
+    step = g.combine("divide", g.combine("subtract", last, first), gaps)
+    values = g.combine("add", g.combine("multiply", g.cast(position, float64), step), first)
+    values = g.combine("where", g.combine("equal", position, gaps), last, values)
     to = _dtype(dtype, float64, device)
-    return Tensor(graph.cast(graph.combine("floor", values) if to.is_int else values, to))
+    return Tensor(g.cast(g.combine("floor", values) if to.is_int else values, to))
 
 
 def _diagonal(shape: Shape) -> Tensor:
     """For each element of some matrices, the number of the diagonal that it is on."""
     if len(shape) < 2:
         raise ShapeError(f"a triangle needs a tensor of rank 2 or more, not one of shape {shape}.")
-    return Tensor(graph.combine("subtract", graph.iota(shape[-2:], 1), graph.iota(shape[-2:], 0)))
+    return Tensor(g.combine("subtract", g.iota(shape[-2:], 1), g.iota(shape[-2:], 0)))
 
 
 def _offset(k: Any) -> Any:
@@ -151,7 +153,7 @@ def _offset(k: Any) -> Any:
 def eye(n_rows: Any, n_cols: Any = None, /, *, k: Any = 0, dtype: object = None, device: object = None) -> Tensor:
     """Ones on diagonal `k`, and zeros elsewhere."""
     on = _diagonal(read_shape((n_rows, n_rows if n_cols is None else n_cols))) == _offset(k)
-    return Tensor(graph.cast(on.node, _dtype(dtype, dtypes.float64, device)))
+    return Tensor(g.cast(on.node, _dtype(dtype, dtypes.float64, device)))
 
 
 @operation

@@ -10,8 +10,8 @@ import numpy as np
 from bucketc.errors import ArgumentError, DTypeError
 from bucketc.frontend import promotion
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor
-from bucketc.ir import graph
 from bucketc.ir.dtypes import DTYPES, DType, as_dtype, promote
+from bucketc.ir.graph import nodes as g
 
 _KINDS = {
     "bool": "b",
@@ -75,7 +75,7 @@ def result_type(*arrays_and_dtypes: object) -> DType:
 
     def operand(value: object) -> Tensor:
         is_value = isinstance(value, Tensor | SymbolicSize) or type(value) in (bool, int, float)
-        return as_tensor(value) if is_value else Tensor(graph.Literal((), (), _dtype_of(value), 0))
+        return as_tensor(value) if is_value else Tensor(g.Literal((), (), _dtype_of(value), 0))
 
     return promotion.common_dtype([operand(each) for each in arrays_and_dtypes])
 
@@ -89,7 +89,7 @@ class __array_namespace_info__:
     """What the Array API lets generic code ask of a library."""
 
     def capabilities(self) -> dict[str, Any]:
-        return {"boolean indexing": False, "data-dependent shapes": False, "max dimensions": graph.MAX_RANK}
+        return {"boolean indexing": False, "data-dependent shapes": False, "max dimensions": g.MAX_RANK}
 
     def default_device(self) -> None:
         """A compiled function has one device, so tensors name none."""

@@ -9,7 +9,9 @@ from typing import Any
 
 from bucketc.frontend import promotion
 from bucketc.frontend.tensor import OPERATIONS, SymbolicSize, Tensor, as_tensor, expose, operation, read_size
-from bucketc.ir import dtypes, graph, sizes
+from bucketc.ir import dtypes
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
 
 
 def _public(name: str, build: Callable[..., Tensor]) -> Callable[..., Any]:
@@ -55,7 +57,7 @@ def minimum(x1: object, x2: object, /) -> Any:
 
 def _truth(x: object) -> Tensor:
     tensor = as_tensor(x)
-    return Tensor(graph.cast(tensor.node, dtypes.bool_), tensor.weak)
+    return Tensor(g.cast(tensor.node, dtypes.bool_), tensor.weak)
 
 
 def _signbit(x: object, /) -> Tensor:
@@ -73,7 +75,7 @@ def _pow(x1: object, x2: object, /) -> Tensor:
 def _square(x: object, /) -> Tensor:
     tensor = as_tensor(x)
     if tensor.dtype is dtypes.bool_:
-        tensor = Tensor(graph.cast(tensor.node, dtypes.int8))
+        tensor = Tensor(g.cast(tensor.node, dtypes.int8))
     return _apply("multiply", tensor, tensor)
 
 
@@ -180,4 +182,4 @@ def clip(x: object, /, min: object = None, max: object = None) -> Tensor:
 @operation
 def astype(x: object, dtype: object, /, *, copy: bool = True, device: None = None) -> Tensor:
     """Convert to `dtype`. Floats saturate into ints and float8, and NaN becomes the int 0."""
-    return Tensor(graph.cast(as_tensor(x).node, dtypes.as_dtype(dtype)))
+    return Tensor(g.cast(as_tensor(x).node, dtypes.as_dtype(dtype)))

@@ -12,13 +12,14 @@ from bucketc.frontend import promotion
 from bucketc.frontend.context import require, users_line
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, from_list, operation, read_size
 from bucketc.frontend.views import read_axes, stretch
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least, at_most
 from bucketc.ir.dtypes import int64
-from bucketc.ir.graph import Node
-from bucketc.ir.indexed import LOOKED_UP, Gather, Scatter
-from bucketc.ir.ranges import MAX_SIZE
-from bucketc.ir.sizes import ONE, ZERO, Shape, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.indexed import LOOKED_UP, Gather, Scatter
+from bucketc.ir.graph.nodes import Node
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least, at_most
+from bucketc.symbolic.ranges import MAX_SIZE
+from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _select(shape: Shape, key: Any) -> _Selection:
         values.append(cuts[-1][1])
         result += [cuts[-1][1]] * isinstance(part, slice)
     spread = (ONE,) * (first or 0) + common + (ONE,) * (len(values) - (first or 0) - len(common))
-    indices = tuple(graph.reshape(graph.broadcast_to(array, common), spread) for array in arrays)
+    indices = tuple(g.reshape(g.broadcast_to(array, common), spread) for array in arrays)
     starts, lengths, steps = zip(*cuts, strict=True) if cuts else ((), (), ())
     return _Selection(starts, lengths, steps, tuple(follows), indices, tuple(values), tuple(result))
 
@@ -84,7 +85,7 @@ def _read_part(part: Any) -> Any:
 def _index_array(indices: Any) -> Node:
     node = from_list(indices).node
     if isinstance(indices, list | tuple) and 0 in node.shape:
-        node = graph.cast(node, int64)
+        node = g.cast(node, int64)
     if node.dtype.kind == "b":
         raise UnsupportedError("a boolean mask gives a shape that depends on data. Use bc.where.")
     if not node.dtype.is_int:
@@ -99,7 +100,7 @@ def _require_in_range(index: Size, axis: int, shape: Shape) -> None:
 
 def _require_constant_in_range(indices: Node, axis: int, shape: Shape) -> None:
     """Indices that are known now are checked before anything is launched."""
-    if isinstance(indices, graph.Constant) and indices.data.size:
+    if isinstance(indices, g.Constant) and indices.data.size:
         for extreme in (indices.data.min(), indices.data.max()):
             _require_in_range(sizes.as_size(int(extreme)), axis, shape)
 
@@ -144,17 +145,17 @@ def _cut(part: slice, size: Size) -> tuple[Size, Size, int]:
 @operation
 def getitem(x: Tensor, key: Any) -> Tensor:
     chosen = _select(x.node.shape, key)
-    node: Node = graph.Slice((x.node,), chosen.lengths, x.dtype, chosen.starts, chosen.steps)
+    node: Node = g.Slice((x.node,), chosen.lengths, x.dtype, chosen.starts, chosen.steps)
     if chosen.indices:
         node = Gather((node, *chosen.indices), chosen.values, x.dtype, chosen.follows, users_line())
-    return Tensor(graph.reshape(node, chosen.result))
+    return Tensor(g.reshape(node, chosen.result))
 
 
 @operation
 def take(x: object, indices: Any, /, *, axis: int | None = None) -> Tensor:
     """The elements at `indices` along an axis, or with None of the flattened tensor."""
     node = as_tensor(x).node
-    node = graph.reshape(node, (sizes.product(node.shape),)) if axis is None else node
+    node = g.reshape(node, (sizes.product(node.shape),)) if axis is None else node
     (k,) = read_axes((0 if axis is None else axis,), len(node.shape))
     index = indices if isinstance(indices, int | SymbolicSize) else Tensor(_index_array(indices))
     return as_tensor(getitem(Tensor(node), (slice(None),) * k + (index,)))
@@ -168,10 +169,10 @@ def take_along_axis(x: object, indices: object, /, *, axis: int = -1) -> Tensor:
         raise ShapeError(f"the indices have shape {index.shape}, but need the rank of the tensor, {node.shape}.")
     (k,) = read_axes((axis,), len(node.shape))
     _require_constant_in_range(index, k, node.shape)
-    shape = promotion.broadcast_shapes([graph.resized(node.shape, k, ONE), index.shape])
-    source = graph.broadcast_to(node, graph.resized(shape, k, node.shape[k]))
+    shape = promotion.broadcast_shapes([g.resized(node.shape, k, ONE), index.shape])
+    source = g.broadcast_to(node, g.resized(shape, k, node.shape[k]))
     follows = tuple(LOOKED_UP if axis == k else axis for axis in range(len(shape)))
-    return Tensor(Gather((source, graph.broadcast_to(index, shape)), shape, node.dtype, follows, users_line()))
+    return Tensor(Gather((source, g.broadcast_to(index, shape)), shape, node.dtype, follows, users_line()))
 
 
 @operation
@@ -179,8 +180,8 @@ def setitem(x: object, key: Any, values: object) -> Tensor:
     node = as_tensor(x).node
     chosen, new = _select(node.shape, key), promotion.assigned(from_list(values, node.dtype), node.dtype)
     while len(new.shape) > len(chosen.result) and new.shape[0] == 1:
-        new = graph.reshape(new, new.shape[1:])
-    args = node, graph.reshape(stretch(new, chosen.result), chosen.values), *chosen.indices
+        new = g.reshape(new, new.shape[1:])
+    args = node, g.reshape(stretch(new, chosen.result), chosen.values), *chosen.indices
     return Tensor(Scatter(args, node.shape, node.dtype, chosen.follows, users_line(), chosen.starts, chosen.steps))
 
 

@@ -13,20 +13,21 @@ from bucketc.frontend.context import require
 from bucketc.frontend.indexing import take
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, from_list, operation, read_size
 from bucketc.frontend.views import Axes, expand_dims, read_axes, read_shape, stretch
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least, equal
-from bucketc.ir.graph import Node, combine
-from bucketc.ir.indexed import Concat
-from bucketc.ir.sizes import ONE, ZERO, Shape, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.indexed import Concat
+from bucketc.ir.graph.nodes import Node, combine
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least, equal
+from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
 
 def _flat(x: Node) -> Node:
-    return graph.reshape(x, (sizes.product(x.shape),))
+    return g.reshape(x, (sizes.product(x.shape),))
 
 
 def _part(x: Node, axis: int, start: Size, length: Size) -> Node:
     starts = tuple(start if k == axis else ZERO for k in range(len(x.shape)))
-    return graph.Slice((x,), graph.resized(x.shape, axis, length), x.dtype, starts, (1,) * len(starts))
+    return g.Slice((x,), g.resized(x.shape, axis, length), x.dtype, starts, (1,) * len(starts))
 
 
 def join(nodes: Sequence[Node], axis: int) -> Node:
@@ -36,12 +37,12 @@ def join(nodes: Sequence[Node], axis: int) -> Node:
         message = f"cannot join shapes {first.shape} and {node.shape} along axis {axis}"
         if len(node.shape) != len(first.shape):
             raise ShapeError(f"{message}.")
-        shape = graph.resized(first.shape, axis, node.shape[axis])
+        shape = g.resized(first.shape, axis, node.shape[axis])
         for size, wanted in zip(node.shape, shape, strict=True):
             require(equal(size, wanted), message)
         whole = (ZERO,) * len(shape), (1,) * len(shape)
-        parts.append(node if node.shape == shape else graph.Slice((node,), shape, node.dtype, *whole))
-    shape = graph.resized(first.shape, axis, sizes.total(part.shape[axis] for part in parts))
+        parts.append(node if node.shape == shape else g.Slice((node,), shape, node.dtype, *whole))
+    shape = g.resized(first.shape, axis, sizes.total(part.shape[axis] for part in parts))
     return Concat(tuple(parts), shape, first.dtype, axis)
 
 
@@ -84,7 +85,7 @@ def roll(x: object, /, shift: Any, *, axis: Axes | None = None) -> Tensor:
         moved = read_size(each) % node.shape[k]
         rest = node.shape[k] - moved
         node = join([_part(node, k, rest, moved), _part(node, k, ZERO, rest)], k)
-    return Tensor(graph.reshape(node, original.shape))
+    return Tensor(g.reshape(node, original.shape))
 
 
 def _repeated(x: Node, outer: Shape, inner: Shape) -> Node:
@@ -93,14 +94,10 @@ def _repeated(x: Node, outer: Shape, inner: Shape) -> Node:
         before, size, after = x.shape[:k], x.shape[k], x.shape[k + 1 :]
         if (outer[k], inner[k]) != (ONE, ONE):
             # Axes beside this one are merged if need be, so that the rank stays within its limit.
-            few = (
-                (before, after)
-                if len(x.shape) + 2 <= graph.MAX_RANK
-                else [(sizes.product(s),) for s in (before, after)]
-            )
-            spread = graph.reshape(x, (*few[0], ONE, size, ONE, *few[1]))
-            spread = graph.broadcast_to(spread, (*few[0], outer[k], size, inner[k], *few[1]))
-            x = graph.reshape(spread, (*before, outer[k] * size * inner[k], *after))
+            few = (before, after) if len(x.shape) + 2 <= g.MAX_RANK else [(sizes.product(s),) for s in (before, after)]
+            spread = g.reshape(x, (*few[0], ONE, size, ONE, *few[1]))
+            spread = g.broadcast_to(spread, (*few[0], outer[k], size, inner[k], *few[1]))
+            x = g.reshape(spread, (*before, outer[k] * size * inner[k], *after))
     return x
 
 
@@ -109,7 +106,7 @@ def tile(x: object, repetitions: Any, /) -> Tensor:
     """The whole of `x`, repeated along each axis."""
     node, counts = as_tensor(x).node, read_shape(repetitions)
     rank = max(len(node.shape), len(counts))
-    node = graph.reshape(node, (ONE,) * (rank - len(node.shape)) + node.shape)
+    node = g.reshape(node, (ONE,) * (rank - len(node.shape)) + node.shape)
     return Tensor(_repeated(node, (ONE,) * (rank - len(counts)) + counts, (ONE,) * rank))
 
 
@@ -122,14 +119,14 @@ def repeat(x: object, repeats: Any, /, *, axis: int | None = None) -> Tensor:
         raise UnsupportedError("repeat with a traced tensor of counts has a shape that depends on data.")
     if isinstance(repeats, np.ndarray | list | tuple):
         given = from_list(repeats).node
-        counts = given.data if isinstance(given, graph.Constant) else np.array(np.nan)
+        counts = given.data if isinstance(given, g.Constant) else np.array(np.nan)
         if counts.dtype.kind not in "iu" or counts.ndim > 1 or (counts < 0).any():
             raise ShapeError(f"repeats must be a vector of counts from 0 up, not {repeats!r}.")
         if counts.size != 1:
             require(equal(node.shape[k], counts.size), f"repeat got {counts.size} counts for axis {k} of {node.shape}")
             return as_tensor(take(Tensor(node), np.repeat(np.arange(counts.size), counts.astype(np.int64)), axis=k))
         repeats = counts.item()
-    return Tensor(_repeated(node, ones, graph.resized(ones, k, *read_shape((repeats,)))))
+    return Tensor(_repeated(node, ones, g.resized(ones, k, *read_shape((repeats,)))))
 
 
 def _pairs(name: str, given: Any, rank: int) -> list[tuple[Any, Any]]:
@@ -155,9 +152,7 @@ def pad(x: object, pad_width: Any, mode: str = "constant", *, constant_values: A
             continue
         if mode == "constant":
             fills = (promotion.assigned(as_tensor(value), node.dtype) for value in values[k])
-            head, tail = (
-                stretch(v, graph.resized(node.shape, k, n)) for v, n in zip(fills, (before, after), strict=True)
-            )
+            head, tail = (stretch(v, g.resized(node.shape, k, n)) for v, n in zip(fills, (before, after), strict=True))
             node = join([head, node, tail], k)
         else:
             require(at_least(node.shape[k], 1) | equal(before + after, 0), f"cannot pad the empty axis {k} by {mode!r}")
@@ -167,7 +162,7 @@ def pad(x: object, pad_width: Any, mode: str = "constant", *, constant_values: A
 
 def _sources(mode: str, size: Size, before: Size, after: Size) -> Node:
     """For each element of a padded axis, the one that it is a copy of."""
-    position = combine("subtract", graph.iota((before + size + after,), 0), before)
+    position = combine("subtract", g.iota((before + size + after,), 0), before)
     if mode == "edge":
         return combine("minimum", combine("maximum", position, 0), size - 1)
     if mode == "wrap":
@@ -182,11 +177,11 @@ def diff(x: object, /, *, axis: int = -1, n: int = 1, prepend: object = None, ap
     """The differences between neighbours, taken `n` times."""
     tensor = as_tensor(x)
     (k,), count = read_axes((axis,), tensor.ndim), read_size(n).value
-    if count is None or not 0 <= count <= graph.MAX_NODES:
+    if count is None or not 0 <= count <= g.MAX_NODES:
         raise OptionError(f"n must be an int from 0 up, not {n!r}.")
     ends = [None if end is None else as_tensor(end) for end in (prepend, append)]
     if count and any(end is not None for end in ends):
-        one = tuple(map(expose, graph.resized(tensor.node.shape, k, ONE)))
+        one = tuple(map(expose, g.resized(tensor.node.shape, k, ONE)))
         parts = [each for each in (ends[0], tensor, ends[1]) if each is not None]
         tensor = concat([each if each.ndim else Tensor(stretch(each.node, read_shape(one))) for each in parts], axis=k)
     for _ in range(count):

@@ -7,7 +7,7 @@ from bucketc.frontend import promotion
 from bucketc.frontend.reductions import statistic
 from bucketc.frontend.tensor import Tensor, as_tensor, operation, read_number
 from bucketc.frontend.views import Axes, read_axes, stretch
-from bucketc.ir import graph
+from bucketc.ir.graph import nodes as g
 
 
 def _composite(name: str, operands: tuple[object, ...], axis: Axes | None = (), scalar: float = 0.0) -> Tensor:
@@ -15,7 +15,7 @@ def _composite(name: str, operands: tuple[object, ...], axis: Axes | None = (), 
     dtype = promotion.as_float(promotion.common_dtype(tensors))
     shape = tensors[0].node.shape
     args = tuple(stretch(promotion.convert_operand(x, dtype.widened), shape) for x in tensors)
-    return Tensor(graph.Composite(args, shape, dtype, name, tuple(sorted(read_axes(axis, len(shape)))), scalar))
+    return Tensor(g.Composite(args, shape, dtype, name, tuple(sorted(read_axes(axis, len(shape)))), scalar))
 
 
 @operation
@@ -34,7 +34,7 @@ def log_softmax(x: object, axis: Axes | None = -1) -> Tensor:
 def logsumexp(x: object, axis: Axes | None = -1, keepdims: bool = False) -> Tensor:
     """log(sum(exp(x))) along `axis`, without overflow."""
     node = as_tensor(x).node
-    return statistic("logsumexp", graph.cast(node, promotion.as_float(node.dtype)), axis, keepdims)
+    return statistic("logsumexp", g.cast(node, promotion.as_float(node.dtype)), axis, keepdims)
 
 
 @operation

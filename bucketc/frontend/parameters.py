@@ -7,8 +7,8 @@ from typing import Any
 
 from bucketc.frontend.tensor import Tensor
 from bucketc.ir.dtypes import NDArray, as_dtype
-from bucketc.ir.graph import Borrowed, Parameter
-from bucketc.ir.sizes import as_size
+from bucketc.ir.graph.nodes import Borrowed, Parameter
+from bucketc.symbolic.sizes import as_size
 
 
 def borrow(name: str, array: Any, read: Callable[[], NDArray]) -> Tensor:

@@ -9,12 +9,14 @@ from itertools import combinations
 from bucketc.errors import DTypeError, ScalarRangeError
 from bucketc.frontend.context import require
 from bucketc.frontend.tensor import Tensor
-from bucketc.ir import dtypes, graph, sizes
-from bucketc.ir.conditions import NEVER, all_of, between, equal
+from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType
-from bucketc.ir.graph import Node
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node
 from bucketc.ir.ops import OPS, Op
-from bucketc.ir.sizes import ONE, Shape
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import NEVER, all_of, between, equal
+from bucketc.symbolic.sizes import ONE, Shape
 
 _RANK = {"b": 0, "i": 1, "u": 1, "f": 2}
 
@@ -31,19 +33,19 @@ def as_float(dtype: DType) -> DType:
 
 
 def convert_operand(x: Tensor, dtype: DType) -> Node:
-    if x.weak and isinstance(x.node, graph.SizeValue) and dtype.is_int and dtype is not dtypes.int64:
+    if x.weak and isinstance(x.node, g.SizeValue) and dtype.is_int and dtype is not dtypes.int64:
         fits = between(x.node.size, dtype.limits[0], dtype.limits[1] if dtype.bits < 64 else math.inf)
         require(fits, f"the size {x.node.size} does not fit in {dtype}", ScalarRangeError)
-    if not (x.weak and isinstance(x.node, graph.Literal)):
-        return graph.cast(x.node, dtype)
+    if not (x.weak and isinstance(x.node, g.Literal)):
+        return g.cast(x.node, dtype)
     value = x.node.value
     if dtype.is_float:
         if isinstance(value, int) and abs(value) >> 1023:
             raise ScalarRangeError("a Python integer is too large to convert to a float.")
-        return graph.cast(graph.Literal((), (), dtypes.float64, float(value)), dtype)
+        return g.cast(g.Literal((), (), dtypes.float64, float(value)), dtype)
     if not dtype.limits[0] <= value <= dtype.limits[1]:
         raise ScalarRangeError(f"the Python integer {value} does not fit in {dtype}.")
-    return graph.Literal((), (), dtype, value)
+    return g.Literal((), (), dtype, value)
 
 
 def as_declared(x: Tensor, shape: Shape, dtype: DType, source: str, declarer: str) -> Node:
@@ -52,14 +54,14 @@ def as_declared(x: Tensor, shape: Shape, dtype: DType, source: str, declarer: st
         raise DTypeError(f"{source} gives {x.dtype}, but {declarer} has {dtype}.")
     same = all_of(map(equal, x.node.shape, shape)) if x.ndim == len(shape) else NEVER
     require(same, f"{source} gives the shape {x.node.shape}, but {declarer} has {shape}")
-    return graph.reshape(assigned(x, dtype), shape)
+    return g.reshape(assigned(x, dtype), shape)
 
 
 def assigned(x: Tensor, dtype: DType) -> Node:
     """`x` as it is stored into a tensor of `dtype`: cast, except that a Python integer must fit."""
-    if x.weak and isinstance(x.node, graph.Literal | graph.SizeValue) and x.dtype.kind != "f" and dtype.kind != "b":
+    if x.weak and isinstance(x.node, g.Literal | g.SizeValue) and x.dtype.kind != "f" and dtype.kind != "b":
         return convert_operand(x, dtype)
-    return graph.cast(convert_operand(x, x.dtype), dtype)
+    return g.cast(convert_operand(x, x.dtype), dtype)
 
 
 def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
@@ -75,7 +77,7 @@ def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
 
 def elementwise(op: str, dtype: DType, *nodes: Node) -> Node:
     shape = broadcast_shapes([node.shape for node in nodes])
-    return graph.Elementwise(tuple(graph.broadcast_to(node, shape) for node in nodes), shape, dtype, op)
+    return g.Elementwise(tuple(g.broadcast_to(node, shape) for node in nodes), shape, dtype, op)
 
 
 def apply(name: str, *operands: Tensor) -> Tensor:
@@ -90,7 +92,7 @@ def apply(name: str, *operands: Tensor) -> Tensor:
     nodes = [convert_operand(x, inside) for x in operands]
     if op.gives_bool:
         return Tensor(elementwise(name, dtypes.bool_, *nodes), weak)
-    return Tensor(graph.cast(elementwise(name, inside, *nodes), dtype), weak)
+    return Tensor(g.cast(elementwise(name, inside, *nodes), dtype), weak)
 
 
 def _operand_dtype(op: Op, operands: Sequence[Tensor]) -> DType:
@@ -109,7 +111,7 @@ def _compare_integers(name: str, common: DType, a: Tensor, b: Tensor) -> Node:
     """Exactly, even where no integer type holds both operands."""
 
     def own_dtype(x: Tensor) -> DType:
-        if x.weak and isinstance(x.node, graph.Literal):
+        if x.weak and isinstance(x.node, g.Literal):
             fits = common.limits[0] <= x.node.value <= common.limits[1]
             return common if fits else dtypes.int64 if x.node.value < 1 << 63 else dtypes.uint64
         return x.dtype
@@ -117,11 +119,11 @@ def _compare_integers(name: str, common: DType, a: Tensor, b: Tensor) -> Node:
     nodes = [convert_operand(x, own_dtype(x)) for x in (a, b)]
 
     def compare(dtype: DType) -> Node:
-        return elementwise(name, dtypes.bool_, *(graph.cast(node, dtype) for node in nodes))
+        return elementwise(name, dtypes.bool_, *(g.cast(node, dtype) for node in nodes))
 
     dtype = dtypes.promote(*(node.dtype for node in nodes))
     if dtype.is_int:
         return compare(dtype)
     signed = next(node for node in nodes if node.dtype.kind == "i")
-    negative = elementwise("less", dtypes.bool_, signed, graph.Literal((), (), signed.dtype, 0))
+    negative = elementwise("less", dtypes.bool_, signed, g.Literal((), (), signed.dtype, 0))
     return elementwise("where", dtypes.bool_, negative, compare(dtypes.float64), compare(dtypes.uint64))

@@ -7,33 +7,34 @@ from bucketc.frontend.context import require
 from bucketc.frontend.joining import join
 from bucketc.frontend.tensor import Tensor, as_tensor, operation, read_number
 from bucketc.frontend.views import Axes, read_axes
-from bucketc.ir import dtypes, graph
-from bucketc.ir.conditions import at_least
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import ONE
+from bucketc.ir import dtypes
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node
+from bucketc.symbolic.conditions import at_least
+from bucketc.symbolic.sizes import ONE
 
 
 def finish(node: Node, axes: tuple[int, ...], keepdims: bool) -> Tensor:
     kept = tuple(size for k, size in enumerate(node.shape) if keepdims or k not in axes)
-    return Tensor(graph.reshape(node, kept))
+    return Tensor(g.reshape(node, kept))
 
 
 def _reduce(op: str, node: Node, axis: Axes | None, keepdims: bool) -> Tensor:
     axes = tuple(sorted(read_axes(axis, len(node.shape))))
-    return finish(graph.Reduce((node,), graph.reduced_shape(node.shape, axes), node.dtype, op, axes), axes, keepdims)
+    return finish(g.Reduce((node,), g.reduced_shape(node.shape, axes), node.dtype, op, axes), axes, keepdims)
 
 
 def statistic(name: str, node: Node, axis: Axes | None, keepdims: bool, scalar: float = 0.0) -> Tensor:
-    node = node if node.dtype.is_float else graph.cast(node, dtypes.float64)
+    node = node if node.dtype.is_float else g.cast(node, dtypes.float64)
     axes = tuple(sorted(read_axes(axis, len(node.shape))))
-    shape = graph.reduced_shape(node.shape, axes)
-    return finish(graph.Composite((node,), shape, node.dtype, name, axes, scalar), axes, keepdims)
+    shape = g.reduced_shape(node.shape, axes)
+    return finish(g.Composite((node,), shape, node.dtype, name, axes, scalar), axes, keepdims)
 
 
 def _accumulated(x: object, dtype: object) -> Node:
     node = as_tensor(x).node
     default = {"f": node.dtype, "u": dtypes.uint64}.get(node.dtype.kind, dtypes.int64)
-    return graph.cast(node, default if dtype is None else dtypes.as_dtype(dtype))
+    return g.cast(node, default if dtype is None else dtypes.as_dtype(dtype))
 
 
 def not_empty(name: str, x: object, axis: Axes | None) -> Node:
@@ -70,13 +71,13 @@ def min(x: object, /, *, axis: Axes | None = None, keepdims: bool = False) -> Te
 @operation
 def any(x: object, /, *, axis: Axes | None = None, keepdims: bool = False) -> Tensor:
     """Whether some element is not zero."""
-    return _reduce("maximum", graph.cast(as_tensor(x).node, dtypes.bool_), axis, keepdims)
+    return _reduce("maximum", g.cast(as_tensor(x).node, dtypes.bool_), axis, keepdims)
 
 
 @operation
 def all(x: object, /, *, axis: Axes | None = None, keepdims: bool = False) -> Tensor:
     """Whether no element is zero."""
-    return _reduce("minimum", graph.cast(as_tensor(x).node, dtypes.bool_), axis, keepdims)
+    return _reduce("minimum", g.cast(as_tensor(x).node, dtypes.bool_), axis, keepdims)
 
 
 @operation
@@ -100,10 +101,10 @@ def std(x: object, /, *, axis: Axes | None = None, correction: float = 0.0, keep
 def _running(op: str, node: Node, axis: int | None, include_initial: bool) -> Tensor:
     if axis is None and len(node.shape) > 1:
         raise ArgumentError(f"a running total over a tensor of shape {node.shape} needs an axis.")
-    node = graph.reshape(node, node.shape or (ONE,))
+    node = g.reshape(node, node.shape or (ONE,))
     (k,) = read_axes((0 if axis is None else axis,), len(node.shape))
-    totals = graph.Scan((node,), node.shape, node.dtype, op, k)
-    initial = graph.Literal((), graph.resized(node.shape, k, ONE), node.dtype, int(op == "multiply"))
+    totals = g.Scan((node,), node.shape, node.dtype, op, k)
+    initial = g.Literal((), g.resized(node.shape, k, ONE), node.dtype, int(op == "multiply"))
     return Tensor(join([initial, totals], k) if include_initial else totals)
 
 

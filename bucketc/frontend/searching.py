@@ -12,18 +12,19 @@ from bucketc.frontend.indexing import take
 from bucketc.frontend.reductions import finish, not_empty, sum
 from bucketc.frontend.tensor import Tensor, as_tensor, operation
 from bucketc.frontend.views import Axes, read_axes
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import NEVER, equal
 from bucketc.ir.dtypes import bool_, int64
-from bucketc.ir.indexed import Search
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.indexed import Search
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import NEVER, equal
 
 
 def _extreme(name: str, x: object, axis: int | None, keepdims: bool) -> Tensor:
     node = not_empty(name, x, axis)
     axes = read_axes(None if axis is None else (axis,), len(node.shape))
-    rows, along = (graph.reshape(node, (sizes.product(node.shape),)), (0,)) if axis is None else (node, axes)
-    found = graph.Composite((rows,), graph.reduced_shape(rows.shape, along), int64, name, along)
-    return finish(graph.reshape(found, graph.reduced_shape(node.shape, axes)), axes, keepdims)
+    rows, along = (g.reshape(node, (sizes.product(node.shape),)), (0,)) if axis is None else (node, axes)
+    found = g.Composite((rows,), g.reduced_shape(rows.shape, along), int64, name, along)
+    return finish(g.reshape(found, g.reduced_shape(node.shape, axes)), axes, keepdims)
 
 
 @operation
@@ -41,7 +42,7 @@ def argmin(x: object, /, *, axis: int | None = None, keepdims: bool = False) -> 
 @operation
 def count_nonzero(x: object, /, *, axis: Axes | None = None, keepdims: bool = False) -> Tensor:
     """How many elements are not zero."""
-    return as_tensor(sum(Tensor(graph.cast(as_tensor(x).node, bool_)), axis=axis, keepdims=keepdims))
+    return as_tensor(sum(Tensor(g.cast(as_tensor(x).node, bool_)), axis=axis, keepdims=keepdims))
 
 
 @operation

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from bucketc.errors import ArgumentError, ShapeError
-from bucketc.ir import sizes
 from bucketc.ir.dtypes import DType, as_dtype
-from bucketc.ir.graph import MAX_RANK
-from bucketc.ir.ranges import MAX_SIZE
-from bucketc.ir.sizes import Shape, Size, is_integer
+from bucketc.ir.graph.nodes import MAX_RANK
+from bucketc.symbolic import sizes
+from bucketc.symbolic.ranges import MAX_SIZE
+from bucketc.symbolic.sizes import Shape, Size, is_integer
 
 _TOKEN = re.compile(r"(//|[-+*/%()])")
 _LEVELS = (
@@ -48,7 +48,7 @@ class Spec:
 
 def _read_entry(entry: Any) -> Size:
     if isinstance(entry, str):
-        size = _Reader(entry).read()
+        size = _SizeParser(entry).read()
     elif not is_integer(entry):
         raise ArgumentError(f"a shape entry must be an int or a name such as 'N', not {entry!r}.")
     else:
@@ -60,7 +60,7 @@ def _read_entry(entry: Any) -> Size:
     return size
 
 
-class _Reader:
+class _SizeParser:
     """Whatever stands between operators is a number or a name, so "batch size" and "input.1" are names."""
 
     def __init__(self, text: str) -> None:

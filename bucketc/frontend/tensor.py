@@ -21,12 +21,14 @@ from bucketc.errors import (
     UnsupportedError,
 )
 from bucketc.frontend.context import is_tracing, unknown_while_tracing
-from bucketc.ir import dtypes, graph, sizes
+from bucketc.ir import dtypes
 from bucketc.ir.abi import MAX_ELEMENTS
 from bucketc.ir.dtypes import DType, as_dtype
-from bucketc.ir.evaluator import evaluate_nodes
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import Size
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node
+from bucketc.reference.evaluator import evaluate_nodes
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import Size
 
 P = ParamSpec("P")
 
@@ -101,7 +103,7 @@ class Tensor(Traced):
     """A tensor in a trace. A weak one comes from Python numbers and sizes, and widens no result."""
 
     def __init__(self, node: Node, weak: bool = False) -> None:
-        self.node, self.weak = graph.with_light_shape(node), weak
+        self.node, self.weak = g.with_light_shape(node), weak
 
     def __repr__(self) -> str:
         return f"Tensor({self.node.shape}, {self.dtype})"
@@ -242,14 +244,14 @@ def as_tensor(value: object) -> Tensor:
     if isinstance(value, Tensor):
         return value
     if isinstance(value, SymbolicSize):
-        return Tensor(graph.SizeValue((), (), dtypes.int64, value.size), weak=True)
+        return Tensor(g.SizeValue((), (), dtypes.int64, value.size), weak=True)
     if isinstance(value, np.ndarray | np.generic):
         dtype = as_dtype(value.dtype)
         data = np.array(value, dtype.dtype, order="C")  # A copy: later changes must not show.
-        return Tensor(graph.Constant((), tuple(map(sizes.as_size, data.shape)), dtype, data))
+        return Tensor(g.Constant((), tuple(map(sizes.as_size, data.shape)), dtype, data))
     if isinstance(value, bool | int | float):
         dtype = dtypes.bool_ if isinstance(value, bool) else dtypes.int64 if isinstance(value, int) else dtypes.float64
-        return Tensor(graph.Literal((), (), dtype, value), weak=True)
+        return Tensor(g.Literal((), (), dtype, value), weak=True)
     kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
     raise ArgumentError(f"expected a traced tensor, a NumPy array or a number, not {kind}.")
 
@@ -273,8 +275,8 @@ def from_list(values: Any, dtype: DType | None = None) -> Tensor:
 
 
 def _leaves(values: Any, depth: int = 0) -> Iterator[object]:
-    if depth > graph.MAX_RANK:
-        raise ShapeError(f"a list nests deeper than the limit of rank {graph.MAX_RANK}.")
+    if depth > g.MAX_RANK:
+        raise ShapeError(f"a list nests deeper than the limit of rank {g.MAX_RANK}.")
     for each in values:
         yield from _leaves(each, depth + 1) if isinstance(each, list | tuple) else [each]
 
@@ -293,7 +295,7 @@ def operation(build: Callable[P, Tensor], stays_traced: bool = False) -> Callabl
         result = build(*args, **options)
         if _holds_traced((*args, *options.values())) or (stays_traced and is_tracing()):
             return result
-        nodes = graph.sort_nodes([result.node])
+        nodes = g.sort_nodes([result.node])
         if any(math.prod(max(size.offset, 1) for size in node.shape) > MAX_ELEMENTS for node in nodes):
             raise ShapeError(f"a tensor of shape {result.shape} has more elements than can be addressed.")
         try:

@@ -12,9 +12,10 @@ from bucketc.errors import ArgumentError, AxisError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, operation, read_size
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least, equal
-from bucketc.ir.sizes import ONE, ZERO, Shape
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least, equal
+from bucketc.symbolic.sizes import ONE, ZERO, Shape
 
 Axes = int | Sequence[int]
 
@@ -59,7 +60,7 @@ def reshape(x: object, /, shape: Any, *, copy: bool | None = None) -> Tensor:
         exact, rest = sizes.long_divide(count, known)
         target = tuple((exact if rest == 0 else count // known) if size == -1 else size for size in target)
     require(equal(sizes.product(target), count), message)
-    return Tensor(graph.reshape(node, target))
+    return Tensor(g.reshape(node, target))
 
 
 @operation
@@ -69,7 +70,7 @@ def permute_dims(x: object, /, axes: Sequence[int]) -> Tensor:
     order = read_axes(axes, len(node.shape))
     if len(order) != len(node.shape):
         raise ShapeError(f"{axes} is not an order of the {len(node.shape)} axes of {node.shape}.")
-    return Tensor(graph.Permute((node,), tuple(node.shape[k] for k in order), node.dtype, order))
+    return Tensor(g.Permute((node,), tuple(node.shape[k] for k in order), node.dtype, order))
 
 
 @operation
@@ -96,7 +97,7 @@ def expand_dims(x: object, /, axis: int = 0) -> Tensor:
     """Insert an axis of size 1."""
     node = as_tensor(x).node
     (at,) = read_axes((axis,), len(node.shape) + 1)
-    return Tensor(graph.reshape(node, (*node.shape[:at], ONE, *node.shape[at:])))
+    return Tensor(g.reshape(node, (*node.shape[:at], ONE, *node.shape[at:])))
 
 
 @operation
@@ -106,7 +107,7 @@ def squeeze(x: object, /, axis: Axes) -> Tensor:
     axes = read_axes(axis, len(node.shape))
     for k in axes:
         require(equal(node.shape[k], 1), f"cannot squeeze axis {k} of {node.shape}, as it is not 1")
-    return Tensor(graph.reshape(node, tuple(size for k, size in enumerate(node.shape) if k not in axes)))
+    return Tensor(g.reshape(node, tuple(size for k, size in enumerate(node.shape) if k not in axes)))
 
 
 @operation
@@ -115,13 +116,13 @@ def broadcast_to(x: object, /, shape: Any) -> Tensor:
     return Tensor(stretch(as_tensor(x).node, read_shape(shape)))
 
 
-def stretch(node: graph.Node, shape: Shape) -> graph.Node:
+def stretch(node: g.Node, shape: Shape) -> g.Node:
     message = f"cannot broadcast {node.shape} to {shape}"
     if len(node.shape) > len(shape):
         raise ShapeError(f"{message}.")
     for size, full in zip(reversed(node.shape), reversed(shape), strict=False):
         require(equal(size, full) | equal(size, 1), message)
-    return graph.broadcast_to(node, shape)
+    return g.broadcast_to(node, shape)
 
 
 def broadcast_arrays(*arrays: object) -> list[Any]:
@@ -137,7 +138,7 @@ def flip(x: object, /, *, axis: Axes | None = None) -> Tensor:
     axes = read_axes(axis, len(node.shape))
     starts = tuple(size - 1 if k in axes else ZERO for k, size in enumerate(node.shape))
     steps = tuple(-1 if k in axes else 1 for k in range(len(starts)))
-    return Tensor(graph.Slice((node,), node.shape, node.dtype, starts, steps))
+    return Tensor(g.Slice((node,), node.shape, node.dtype, starts, steps))
 
 
 def unstack(x: Any, /, *, axis: int = 0) -> tuple[Any, ...]:

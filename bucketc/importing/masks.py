@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial, reduce
 
-from bucketc.ir import graph as g
-from bucketc.ir import sizes
-from bucketc.ir.attention import Attention
 from bucketc.ir.dtypes import bool_, int64
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import ONE, ZERO, Shape, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.nodes import Node
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
 _MAX_DEPTH = 12
 _MAX_TERM = 1 << 32  # Sums of a few such numbers and sizes do not wrap.

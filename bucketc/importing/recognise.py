@@ -6,13 +6,13 @@ import math
 from dataclasses import dataclass, replace
 
 from bucketc.importing.masks import with_plain_mask
-from bucketc.ir import graph as g
-from bucketc.ir.attention import Attention
 from bucketc.ir.dtypes import DType
-from bucketc.ir.facts import Facts
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import ONE, Shape
-from bucketc.lower.simplify import simplify
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.nodes import Node
+from bucketc.lower.passes.simplify import simplify
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ONE, Shape
 
 _MAX_HEAD_SIZE = 256  # Past it, two products and a softmax are faster.
 _MAX_STEPS = 12  # From the product to the softmax.

@@ -1,1 +1,1 @@
-"""The forms that a program takes on its way through the compiler, and their interpreters."""
+"""The forms that a program takes: a graph, kernels, and the plan that the host follows."""

@@ -54,7 +54,7 @@ def device_code(kind: int, number: int) -> int:
     return kind | number << 32
 
 
-class Tensor(ctypes.Structure):
+class DLTensor(ctypes.Structure):
     """DLPack's DLTensor."""
 
     _fields_ = (
@@ -68,7 +68,7 @@ class Tensor(ctypes.Structure):
     )
 
 
-class Program(ctypes.Structure):
+class LoadedProgram(ctypes.Structure):
     """A module as loaded on one device. The dispatcher reaches the driver only through this."""
 
     _fields_ = (
@@ -109,7 +109,7 @@ class Loan(ctypes.Structure):
     )
 
 
-class Call(ctypes.Structure):
+class CallFrame(ctypes.Structure):
     _fields_ = (
         ("program", c_void_p),
         ("stream", c_void_p),
@@ -127,7 +127,7 @@ class Call(ctypes.Structure):
     )
 
 
-class Seat(ctypes.Structure):
+class WorkerSlot(ctypes.Structure):
     """A worker's part of the pool. What changes often has cache lines to itself."""
 
     _fields_ = (
@@ -154,7 +154,7 @@ class Pool(ctypes.Structure):
         ("arguments", c_void_p),
         ("workers", c_int64),
         ("float_modes", c_int64 * 8),  # The caller's fenv_t: how it rounds, and whether it flushes subnormals.
-        ("seats", Seat * MAX_THREADS),
+        ("seats", WorkerSlot * MAX_THREADS),
     )
 
 

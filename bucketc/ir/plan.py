@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 from typing import Any, Literal
 
-from bucketc.ir import sizes
-from bucketc.ir.conditions import Condition
 from bucketc.ir.dtypes import DType, NDArray
-from bucketc.ir.graph import Borrowed
-from bucketc.ir.kernel import Kernel, Launch
+from bucketc.ir.graph.nodes import Borrowed
+from bucketc.ir.kernel.statements import Kernel, Launch
 from bucketc.ir.signature import Signature
-from bucketc.ir.sizes import Atom, Shape, Size
-from bucketc.ir.steps import Sharing
 from bucketc.ir.streams import Streams
+from bucketc.ir.super_kernel import SuperKernelPlan
 from bucketc.ir.targets import Gpu, Target
 from bucketc.lazy import cached_property
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.sizes import Atom, Shape, Size
 
 SCRATCH_ALIGNMENT = 256
 WORKSPACE = sizes.var("workspace")  # The address of the scratch bytes that a kernel asked for.
@@ -113,7 +113,7 @@ class Group:
     def buckets(self) -> list[tuple[Any, Kernel]]:
         """The (condition, kernel) pairs, with each condition as a sympy Boolean."""
         # Importing sympy takes longer than compiling a small graph.
-        from bucketc.ir.to_sympy import to_sympy
+        from bucketc.symbolic.to_sympy import to_sympy
 
         return [(to_sympy(condition), kernel) for condition, kernel in self.cases]
 
@@ -154,7 +154,7 @@ class Plan:
     checks: tuple[str, ...]  # The message of each check that kernels make.
     streams: Streams | None = None
     group_counts: tuple[int, ...] = ()  # For each of the streams' operations.
-    sharing: Sharing | None = None  # With streams, on a GPU.
+    super_kernel: SuperKernelPlan | None = None  # With streams, on a GPU.
     families: tuple[range, ...] = ()  # Groups that share a launch, if all take one bucket and its launch has seats.
 
     @cached_property
@@ -194,7 +194,7 @@ class Plan:
             return sizes.ZERO
         return sizes.all_zero(sizes.less(most, count) for count in dict.fromkeys(map(sizes.product, self.shapes)))
 
-    def family_of(self, number: int) -> range:
+    def horizontal_run_of(self, number: int) -> range:
         return next((family for family in self.families if number in family), range(number, number + 1))
 
     def runs_of(self, number: int) -> int:
@@ -207,7 +207,7 @@ class Plan:
 
     @property
     def has_side_streams(self) -> bool:
-        return bool(self.sharing and self.streams and not self.streams.is_fused and self.stream_count > 1)
+        return bool(self.super_kernel and self.streams and not self.streams.is_fused and self.stream_count > 1)
 
     @cached_property
     def awaited(self) -> list[int]:
@@ -220,7 +220,7 @@ class Plan:
 
     @cached_property
     def launches(self) -> tuple[Launch, ...]:
-        own = (self.sharing.clear, self.sharing.launch) if self.sharing else ()
+        own = (self.super_kernel.clear, self.super_kernel.launch) if self.super_kernel else ()
         kernels = (kernel for group in self.groups if not group.repeat for _, kernel in group.cases)
         return (*(launch for kernel in kernels for launch in kernel.launches), *own)
 

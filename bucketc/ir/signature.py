@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from itertools import product
 
 from bucketc.errors import DTypeError, ShapeError
-from bucketc.ir.conditions import Condition
 from bucketc.ir.dtypes import DType
-from bucketc.ir.facts import Facts
-from bucketc.ir.graph import Graph, Input, Requirement
-from bucketc.ir.ranges import Dim, in_both
-from bucketc.ir.sizes import Atom, Size, var
+from bucketc.ir.graph.nodes import Graph, Input, Requirement
 from bucketc.lazy import cached_property
+from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.ranges import Dim, in_both
+from bucketc.symbolic.sizes import Atom, Size, var
 
 
 @dataclass(frozen=True)

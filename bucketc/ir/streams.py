@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from bucketc.ir.graph import Graph, sort_nodes
+from bucketc.ir.graph.nodes import Graph, sort_nodes
 
 
 @dataclass(frozen=True)

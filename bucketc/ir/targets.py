@@ -102,7 +102,7 @@ class Gpu:
         return chip.memory_rate / chip.clock * self.multiprocessors / chip.multiprocessors
 
     @property
-    def has_copy_engine(self) -> bool:
+    def has_tma(self) -> bool:
         return self.capability >= 90
 
     @property
@@ -111,7 +111,7 @@ class Gpu:
         return self.capability == 90
 
     @property
-    def has_float8_products(self) -> bool:
+    def has_float8_mma(self) -> bool:
         return self.capability >= 89
 
     @property

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import ArgumentError, DTypeError, Error, OutOfMemoryError, PlacementError, ShapeError
-from bucketc.ir.graph import evaluate_shape
+from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import Plan
-from bucketc.ir.sizes import Atom
-from bucketc.runtime.views import HOST, View, device_name, dtype_of, numpy_of_view
+from bucketc.runtime.arrays.array_view import HOST, ArrayView, device_name, dtype_of, numpy_of_view
+from bucketc.symbolic.sizes import Atom
 
 _MAX_OVERLAP_WORK: Any = 100_000  # NumPy takes any count, though its type stubs do not.
 
@@ -76,7 +76,7 @@ def stream_handle(stream: Any) -> int:
     return handle
 
 
-def check(plan: Plan, views: Sequence[View], device: int) -> dict[Atom, int]:
+def check(plan: Plan, views: Sequence[ArrayView], device: int) -> dict[Atom, int]:
     """The dimensions' values, given the views of the inputs and of any `out` arrays."""
     dtypes = []
     for label, view in zip(labels(plan), views, strict=False):
@@ -103,14 +103,14 @@ def check(plan: Plan, views: Sequence[View], device: int) -> dict[Atom, int]:
     return values
 
 
-def check_apart(plan: Plan, outputs: Sequence[View]) -> None:
+def check_apart(plan: Plan, outputs: Sequence[ArrayView]) -> None:
     """Each element of the `out` arrays must have memory of its own, within one part."""
     named = list(zip(labels(plan)[len(plan.inputs) :], outputs, strict=False))
     for part in plan.parts if outputs else ():
         _check_apart([named[buffer.number] for buffer in part.outputs if 0 not in outputs[buffer.number].shape])
 
 
-def _check_apart(named: Sequence[tuple[str, View]]) -> None:
+def _check_apart(named: Sequence[tuple[str, ArrayView]]) -> None:
     for label, view in named:
         reach = dtype_of(view).itemsize
         for stride, size in sorted((abs(s), n) for s, n in zip(view.strides, view.shape, strict=True) if n > 1):

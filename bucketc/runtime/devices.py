@@ -18,9 +18,9 @@ from bucketc.ir import abi
 from bucketc.ir.dtypes import DType, NDArray, uint8
 from bucketc.ir.plan import Module
 from bucketc.ir.targets import Cpu, Target
-from bucketc.runtime import jit
-from bucketc.runtime.keeper import Keeper
-from bucketc.runtime.views import View, dense_view, dtype_of, numpy_of_view, span_of, view_of_numpy
+from bucketc.runtime import llvm
+from bucketc.runtime.arrays.array_view import ArrayView, dense_view, dtype_of, numpy_of_view, span_of, view_of_numpy
+from bucketc.runtime.cuda.keeper import Keeper
 
 Binaries = Mapping[tuple[str, ...], bytes]  # Machine code, by the names of the functions in it.
 
@@ -64,13 +64,13 @@ class Device:
         """The fields of abi.Program that reach the driver."""
         raise NotImplementedError
 
-    def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> View:
+    def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> ArrayView:
         raise NotImplementedError
 
-    def upload(self, array: NDArray, stream: int) -> View:
+    def upload(self, array: NDArray, stream: int) -> ArrayView:
         raise NotImplementedError
 
-    def download(self, view: View, stream: int) -> NDArray:
+    def download(self, view: ArrayView, stream: int) -> NDArray:
         """Copy a dense array to the host, after the work on the stream."""
         raise NotImplementedError
 
@@ -78,7 +78,7 @@ class Device:
         """Within the device, after the work on the stream."""
         raise NotImplementedError
 
-    def mirror(self, array: NDArray) -> View:
+    def mirror(self, array: NDArray) -> ArrayView:
         """The array on the device, with its strides and its distance from a multiple of 16 bytes."""
         low, high = np.lib.array_utils.byte_bounds(array) if array.size else (array.ctypes.data,) * 2
         bytes_ = np.zeros(low % 16 + high - low, np.uint8)
@@ -87,7 +87,7 @@ class Device:
         address = copy.address + low % 16 + array.ctypes.data - low
         return view_of_numpy(array)._replace(owner=copy.owner, address=address, device=self.code)
 
-    def fetch(self, view: View, stream: int = 0) -> NDArray:
+    def fetch(self, view: ArrayView, stream: int = 0) -> NDArray:
         """A copy on the host of an array with any strides."""
         if not math.prod(view.shape):
             return np.empty(view.shape, dtype_of(view).dtype)
@@ -95,15 +95,15 @@ class Device:
         data = self.download(dense_view(view.owner, span.start, self.code, uint8, (len(span),)), stream)
         return numpy_of_view(view._replace(owner=data, address=data.ctypes.data + view.address - span.start)).copy()
 
-    def reserve(self, size: int) -> View:
+    def reserve(self, size: int) -> ArrayView:
         """Bytes that last long, and that any stream may use. They need no array library."""
         return self.empty((size,), uint8, 0)
 
-    def new_word(self) -> View:
+    def new_word(self) -> ArrayView:
         """An int32 of 0, in which kernels can report a fault."""
         return self.upload(np.zeros((), np.int32), 0)
 
-    def clear(self, word: View) -> None:
+    def clear(self, word: ArrayView) -> None:
         numpy_of_view(word)[...] = 0
 
     def order(self, first: int, then: int) -> None:
@@ -136,7 +136,7 @@ def function_address(function: Any) -> int:
 
 
 @cache
-def _described(processor: jit.Processor) -> Cpu:
+def _described(processor: llvm.Processor) -> Cpu:
     return Cpu.of(processor.enabled)
 
 
@@ -144,17 +144,17 @@ class CpuDevice(Device):
     code = abi.device_code(abi.HOST, 0)
 
     def __init__(self, cpu: Cpu | None = None) -> None:
-        self.processor = jit.this_processor()
+        self.processor = llvm.this_processor()
         self.target = cpu or _described(self.processor)
 
     def compile(self, source: str) -> bytes:
         return self.compiler()(source)
 
     def compiler(self) -> Callable[[str], bytes]:
-        return partial(jit.compile_object, processor=self.processor, loops=False)
+        return partial(llvm.compile_object, processor=self.processor, loops=False)
 
     def load(self, module: Module, binaries: Binaries) -> Loaded:
-        library = jit.Library(binaries.values(), list(module.functions)) if binaries else None
+        library = llvm.LinkedCode(binaries.values(), list(module.functions)) if binaries else None
         constants = list(module.plan.owned.values())
         functions = [library[name] for name in module.entries] if library else []
         return Loaded(functions, [array.ctypes.data for array in constants], (library, constants))
@@ -162,11 +162,11 @@ class CpuDevice(Device):
     def driver(self) -> dict[str, int]:
         return {"copy": function_address(ctypes.memmove)}
 
-    def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> View:
+    def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> ArrayView:
         return view_of_numpy(np.empty(shape, dtype.dtype))
 
-    def upload(self, array: NDArray, stream: int) -> View:
+    def upload(self, array: NDArray, stream: int) -> ArrayView:
         return view_of_numpy(array)
 
-    def download(self, view: View, stream: int) -> NDArray:
+    def download(self, view: ArrayView, stream: int) -> NDArray:
         return numpy_of_view(view)

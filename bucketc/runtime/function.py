@@ -17,17 +17,17 @@ from bucketc.files import as_path, replacing_bytes
 from bucketc.ir import abi
 from bucketc.ir.abi import Out, Status
 from bucketc.ir.dtypes import uint8
-from bucketc.ir.graph import Graph, evaluate_shape
+from bucketc.ir.graph.nodes import Graph, evaluate_shape
 from bucketc.ir.plan import Buffer, Module
-from bucketc.runtime import arguments, jit, reports, threads
-from bucketc.runtime.borrowing import Constants
+from bucketc.runtime import arguments, llvm, reports, thread_pool
+from bucketc.runtime.arrays.array_view import HOST, ArrayView, numpy_of_view
+from bucketc.runtime.arrays.borrowing import Constants
+from bucketc.runtime.arrays.libraries import DLPACK, NUMPY, ArrayLibrary, library_of
+from bucketc.runtime.arrays.lifetimes import Lease, allocator, stream_of
+from bucketc.runtime.arrays.stand_ins import is_misaligned, stage_together, stand_in
+from bucketc.runtime.cuda.side_streams import SideStreams
 from bucketc.runtime.devices import Binaries, CpuDevice, Device
-from bucketc.runtime.libraries import DLPACK, NUMPY, Library, library_of
-from bucketc.runtime.lifetimes import Lease, allocator, stream_of
-from bucketc.runtime.side_streams import SideStreams
-from bucketc.runtime.staging import is_misaligned, stage_together, stand_in
 from bucketc.runtime.verification import Verification, verify
-from bucketc.runtime.views import HOST, View, numpy_of_view
 
 # Calls the native entry with (inputs, out arrays). Gives the results, or an int if it must be left to Python.
 Route = Callable[[tuple[Any, ...], tuple[Any, ...]], Any]
@@ -42,7 +42,7 @@ class Code:
     binaries: Binaries
     host: tuple[bytes, ...]  # Object files. On a CPU the last is the pool of threads.
     entry: bytes
-    processor: jit.Processor
+    processor: llvm.Processor
     warnings: tuple[str, ...] = ()
     toolkit: int = 0  # The major version of the CUDA that compiled the binaries.
 
@@ -61,10 +61,10 @@ class Function:
     def __init__(self, graph: Graph, code: Code, device: Device, origin: Origin | None = None) -> None:
         self.module = module = code.module
         self._graph, self._plan, self._device, self._origin = graph, module.plan, device, origin
-        self._entry, self._enter = code.entry, jit.python_function(code.entry, abi.ENTER)
+        self._entry, self._enter = code.entry, llvm.python_function(code.entry, abi.ENTER)
         self._dtypes = [*(buffer.dtype for buffer in self._plan.outputs), uint8]  # The last is for scratch.
-        self._host = jit.Library(code.host, [abi.DISPATCH])
-        self._pool = threads.pool_address(code.host[-1]) if device.code == HOST else 0
+        self._host = llvm.LinkedCode(code.host, [abi.DISPATCH])
+        self._pool = thread_pool.pool_address(code.host[-1]) if device.code == HOST else 0
         self._loaded = device.load(module, code.binaries)
         self._side_streams = SideStreams(self._plan, device) if self._plan.has_side_streams else None
         self._start_afresh()
@@ -78,7 +78,7 @@ class Function:
         self._constants = Constants(plan, self._loaded.constants, device)
         self._tables = _words(self._loaded.functions), self._constants.table, self._counters
         self._fault = device.new_word() if plan.checks and device.can_run and device.code != HOST else None
-        self._program = abi.Program(device.code, *map(ctypes.addressof, self._tables))
+        self._program = abi.LoadedProgram(device.code, *map(ctypes.addressof, self._tables))
         self._program.launch = self._pool
         self._program.fault = self._fault.address if self._fault else 0
         self._program.side_streams = self._side_streams.address if self._side_streams else 0
@@ -169,7 +169,7 @@ class Function:
     def _unlisten(self, listener: Listener) -> None:
         self._listeners.remove(listener)
 
-    def _raise_fault(self, word: View, stream: int) -> None:
+    def _raise_fault(self, word: ArrayView, stream: int) -> None:
         if number := int(self._device.download(word, stream)):
             self._device.clear(word)
             raise self._failure(Status.FAULT + 1 - number)
@@ -236,9 +236,11 @@ class Function:
             results = tuple(first.from_host(np.asarray(each), device) for each in results)
         return results if plan.returns_tuple else results[0]
 
-    def _launch(self, views: Sequence[View], maker: Library, lease: Lease, stream: int, fault: View | None) -> Any:
+    def _launch(
+        self, views: Sequence[ArrayView], maker: ArrayLibrary, lease: Lease, stream: int, fault: ArrayView | None
+    ) -> Any:
         """Enter native code with views that have been checked. It gives the results, or a status."""
-        program, count = abi.Program.from_buffer_copy(self._program), len(self._plan.inputs)
+        program, count = abi.LoadedProgram.from_buffer_copy(self._program), len(self._plan.inputs)
         program.fault = fault.address if fault else program.fault
         allocators = lease.allocators([maker if maker.can_hold(d) else DLPACK for d in self._dtypes], self._dtypes)
         given = tuple(map(tuple, views[:count])), tuple(map(tuple, views[count:])), allocators
@@ -270,7 +272,7 @@ class Function:
         with first.on_stream(home, handle):
             return tuple(new(buffer) if x is None else x for x, buffer in zip(outs, plan.outputs, strict=True))
 
-    def _prepared(self, views: Sequence[View], stream: int) -> Callable[[], None]:
+    def _prepared(self, views: Sequence[ArrayView], stream: int) -> Callable[[], None]:
         """A call to be timed, on inputs and results that are on the device. Its indices may be anything."""
         count, allocators = len(self._plan.inputs), [allocator(DLPACK, d, self._device, stream) for d in self._dtypes]
         given = tuple(map(tuple, views[:count])), tuple(map(tuple, views[count:])), tuple(allocators)
@@ -282,21 +284,21 @@ class Function:
         if type(status := self._enter(*given)) is int and status > Status.FAULT:
             raise self._failure(status)
 
-    def _libraries(self, arrays: Sequence[Any]) -> list[Library]:
+    def _libraries(self, arrays: Sequence[Any]) -> list[ArrayLibrary]:
         found = []
         for label, array in zip(arguments.labels(self._plan), arrays, strict=False):
             with arguments.about(label):
                 found.append(library_of(array))
         return found
 
-    def _views(self, arrays: Sequence[Any], stream: int) -> list[View]:
+    def _views(self, arrays: Sequence[Any], stream: int) -> list[ArrayView]:
         views = []
         for label, array in zip(arguments.labels(self._plan), arrays, strict=False):
             with arguments.about(label):
                 views.append(library_of(array).view(array, self._device, stream))
         return views
 
-    def _add_route(self, library: Library, kind: type) -> None:
+    def _add_route(self, library: ArrayLibrary, kind: type) -> None:
         if (
             kind not in self._routes
             and (library.exchange or library.describe)
@@ -328,7 +330,7 @@ def _has_run(status: int) -> bool:
 
 
 def _route(
-    library: Library, kind: type, enter: Any, program: int, allocators: tuple[Any, ...], on_host: bool
+    library: ArrayLibrary, kind: type, enter: Any, program: int, allocators: tuple[Any, ...], on_host: bool
 ) -> Route | None:
     """The short way, for calls whose arrays are all of one type and on the function's device."""
     if library.exchange:

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from bucketc.ir import abi
-from bucketc.runtime import jit
+from bucketc.runtime import llvm
+from bucketc.runtime.arrays.libraries import NUMPY, ArrayLibrary
 from bucketc.runtime.function import Function, Listener
-from bucketc.runtime.libraries import NUMPY, Library
 
 
 class _WithWays(Function):
@@ -35,7 +35,7 @@ class _WithWays(Function):
     def _raise(self, status: int) -> None:
         raise self._failure(status)
 
-    def _add_route(self, library: Library, kind: type) -> None:
+    def _add_route(self, library: ArrayLibrary, kind: type) -> None:
         super()._add_route(library, kind)
         if kind in self._ways or kind not in self._routes or self._listeners:
             return
@@ -63,7 +63,7 @@ class HostFunction(_WithWays):
         twin = self._twin(_WithWays)  # Holding this function instead would be a cycle, and free it late.
         assert isinstance(twin, _WithWays)
         state = self._ways, self._enter, twin, twin._raise
-        self.__call__ = jit.bound_function(self._entry, abi.CALL, state)  # type: ignore[method-assign]
+        self.__call__ = llvm.bound_function(self._entry, abi.CALL, state)  # type: ignore[method-assign]
 
     def __copy__(self) -> Function:
         twin = super().__copy__()
@@ -73,4 +73,4 @@ class HostFunction(_WithWays):
 
 @cache
 def _numpy_exchange(entry: bytes) -> abi.Exchange:
-    return abi.Exchange(id(np.ndarray), 0, jit.address_in(entry, abi.NUMPY_VIEW), 0, 0)
+    return abi.Exchange(id(np.ndarray), 0, llvm.address_in(entry, abi.NUMPY_VIEW), 0, 0)

@@ -9,17 +9,17 @@ from itertools import product
 from typing import Any
 
 from bucketc.errors import ArgumentError, InternalError, ShapeError
-from bucketc.ir.conditions import Condition
-from bucketc.ir.graph import evaluate_shape
-from bucketc.ir.kernel import Launch
+from bucketc.ir.graph.nodes import evaluate_shape
+from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.plan import THREADS, Group, Part, Plan
-from bucketc.ir.ranges import Dim
-from bucketc.ir.sizes import Atom
-from bucketc.ir.steps import MAX_STEPS, obstacle
 from bucketc.ir.streams import Operation
+from bucketc.ir.super_kernel import MAX_STEPS, obstacle
 from bucketc.ir.targets import Gpu
-from bucketc.runtime.threads import get_num_threads
-from bucketc.runtime.views import View
+from bucketc.runtime.arrays.array_view import ArrayView
+from bucketc.runtime.thread_pool import get_num_threads
+from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def sizes_by_name(plan: Plan, named: Mapping[str, Any]) -> dict[Atom, int]:
     return values
 
 
-def with_layouts(plan: Plan, dims: Mapping[Atom, int], views: Sequence[View | None]) -> dict[Atom, int]:
+def with_layouts(plan: Plan, dims: Mapping[Atom, int], views: Sequence[ArrayView | None]) -> dict[Atom, int]:
     """Add the symbols that the dispatcher binds. An array with no view is dense and aligned."""
     values = dict(dims)
     if not isinstance(plan.target, Gpu):
@@ -123,7 +123,7 @@ def explain(plan: Plan, values: Mapping[Atom, int]) -> str:
         reason = next(part for box in condition.boxes if (part := Condition((box,))).holds(own))
         lines += [f"group {number}: {kernel.name} (bucket {k} of {len(group.cases)})", f"  because {reason}"]
         lines += [f"  {_how(plan, launch, own)}" for launch in kernel.launches if launch.grid.evaluate(own)]
-        family = plan.family_of(number)
+        family = plan.horizontal_run_of(number)
         if (
             len(family) > 1
             and any(x.seats for x in kernel.launches)
@@ -146,7 +146,7 @@ def _copies(plan: Plan, part: Part, operation: Operation, values: Mapping[Atom, 
         (a, b), (c, d) = (evaluate_shape(buffer.span, values) for buffer in (given, output))
         layouts = {tuple(values[symbol] for symbol in (x.address, *x.strides)) for x in (given, output)}
         is_same = len(layouts) == 1 or (names[i] is not None and names[i] == names[j])
-        if plan.sharing and ((output, given) not in plan.in_place if is_same else max(a, c) < min(b, d)):
+        if plan.super_kernel and ((output, given) not in plan.in_place if is_same else max(a, c) < min(b, d)):
             return " first copies an input that it overwrites, which splits the super kernel"
     return ""
 
@@ -156,9 +156,9 @@ def _how(plan: Plan, launch: Launch, values: Mapping[Atom, int]) -> str:
         tiles, threads = launch.grid.evaluate(values), values[THREADS]
         return f"{tiles} tiles on {min(tiles, threads)} threads" if min(tiles, threads) > 1 else "on the calling thread"
     geometry = _geometry(launch, values)
-    if not plan.sharing:
+    if not plan.super_kernel:
         return f"launch {geometry}"
-    if reason := obstacle(launch, plan.sharing.gpu):
+    if reason := obstacle(launch, plan.super_kernel.gpu):
         return f"launch {geometry}, which splits the super kernel, as {reason}"
     return f"in the super kernel, {geometry.replace('block', 'tile')}"
 

@@ -14,14 +14,14 @@ import numpy as np
 
 from bucketc.ir import abi
 from bucketc.ir.dtypes import DType, NDArray, as_dtype
-from bucketc.ir.kernel import Launch
+from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.plan import SCRATCH_ALIGNMENT, Module, Plan
-from bucketc.ir.simulator import Allocation, EncodedMap, SimulationError, simulate
-from bucketc.ir.simulator.steps import Step, read_table, run_steps
-from bucketc.ir.simulator.streams import LazyStreams
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, VECTOR_BYTES, Gpu
+from bucketc.reference.simulator import Allocation, EncodedMap, SimulationError, simulate
+from bucketc.reference.simulator.lazy_streams import LazyStreams
+from bucketc.reference.simulator.super_kernel import Step, read_table, run_steps
+from bucketc.runtime.arrays.array_view import ArrayView, dense_view, dtype_of, numpy_of_view, view_of_numpy
 from bucketc.runtime.devices import Binaries, Device, Loaded, function_address
-from bucketc.runtime.views import View, dense_view, dtype_of, numpy_of_view, view_of_numpy
 
 _POISON = 0xFF  # As a float of any size, a NaN.
 
@@ -76,11 +76,11 @@ class SimulatedGpu(Device):
     def driver(self) -> dict[str, int]:
         return {field: function_address(callback) for field, callback in self._callbacks.items()}
 
-    def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> View:
+    def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> ArrayView:
         allocation = self._allocate(math.prod(shape) * dtype.itemsize, 0)
         return dense_view(allocation, allocation.address, self.code, dtype, shape)
 
-    def upload(self, array: NDArray, stream: int) -> View:
+    def upload(self, array: NDArray, stream: int) -> ArrayView:
         """Keeps the strides and the alignment, and ends the allocation where the array does."""
         low, high = np.lib.array_utils.byte_bounds(array) if array.size else (array.ctypes.data,) * 2
         root = array
@@ -95,16 +95,16 @@ class SimulatedGpu(Device):
             allocation.written[:] = True
         return view
 
-    def mirror(self, array: NDArray) -> View:
+    def mirror(self, array: NDArray) -> ArrayView:
         return self.upload(array, 0)
 
-    def fetch(self, view: View, stream: int = 0) -> NDArray:
+    def fetch(self, view: ArrayView, stream: int = 0) -> NDArray:
         return self.download(view, stream)
 
     def new_streams(self, streams: int, events: int) -> tuple[list[int], object]:
         return self._streams.new_handles(streams + events), None
 
-    def download(self, view: View, stream: int) -> NDArray:
+    def download(self, view: ArrayView, stream: int) -> NDArray:
         if math.prod(view.shape) and self.run:
             allocation = self._find(view.address)
             marks = allocation.written.ctypes.data + view.address - allocation.address
@@ -145,7 +145,7 @@ class SimulatedGpu(Device):
         (launch, plan), config = self._launches[function], abi.LaunchConfig.from_address(config_address)
         attributes = (abi.LaunchAttribute * config.attribute_count).from_address(config.attributes)
         cluster = next((each.value[0] for each in attributes if each.id == abi.CLUSTER_ATTRIBUTE), 1)
-        if plan.sharing and launch is plan.sharing.launch:
+        if plan.super_kernel and launch is plan.super_kernel.launch:
             all_resident = any(each.id == abi.COOPERATIVE_ATTRIBUTE and each.value[0] for each in attributes)
             return self._launch_steps(plan, config, ctypes.c_int64.from_address(pointers).value, all_resident)
         count = len(launch.arguments)
@@ -166,11 +166,11 @@ class SimulatedGpu(Device):
         self.records.append(Record(launch, *geometry, config.stream or 0, arguments, seats=config.grid[1]))
 
     def _launch_steps(self, plan: Plan, config: abi.LaunchConfig, table: int, all_resident: bool) -> None:
-        assert plan.sharing
-        launch, grid, threads, stream = plan.sharing.launch, config.grid[0], config.block[0], config.stream or 0
+        assert plan.super_kernel
+        launch, grid, threads, stream = plan.super_kernel.launch, config.grid[0], config.block[0], config.stream or 0
         if threads != launch.max_threads or grid > launch.min_blocks * self.target.multiprocessors:
             raise SimulationError(f"{launch.name} cannot be resident as {grid} blocks of {threads} threads.")
-        steps, counters = read_table(table, plan.sharing, plan.launches, grid)
+        steps, counters = read_table(table, plan.super_kernel, plan.launches, grid)
         self.records.append(Record(launch, grid, threads, 1, stream, (), steps))
         if self.run:
             self._streams.put(stream, partial(run_steps, steps, counters, all_resident, self._find))

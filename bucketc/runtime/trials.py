@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bucketc.errors import Error
-from bucketc.ir.graph import evaluate_shape
+from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import ACROSS_K, ALONG_K, Buffer, Plan
-from bucketc.ir.sizes import Atom
 from bucketc.runtime import reports
-from bucketc.runtime.views import View
+from bucketc.runtime.arrays.array_view import ArrayView
+from bucketc.symbolic.sizes import Atom
 
 LAYOUTS = ("dense", "misaligned", "strided", "transposed", "in_place")
 _SAMPLES = 1500
@@ -53,7 +53,7 @@ def shared_arrays(plan: Plan) -> dict[int, int]:
     return pairs
 
 
-class Search:
+class TrialSearch:
     def __init__(self, plan: Plan, budget: int) -> None:
         self.plan, self.budget = plan, budget
         self.ranges = list(plan.signature.ranges.values())
@@ -119,7 +119,7 @@ class Search:
         for k, buffer in enumerate((*plan.inputs, *plan.outputs)):
             shape, size = evaluate_shape(buffer.shape, dims), buffer.dtype.itemsize
             offset, strides = arrangement(shape, trial.layout_of(buffer))
-            views.append(View(None, (k + 1 << 40) + offset * size, 0, 0, shape, tuple(n * size for n in strides)))
+            views.append(ArrayView(None, (k + 1 << 40) + offset * size, 0, 0, shape, tuple(n * size for n in strides)))
         for output, given in shared_arrays(plan).items() if trial.layout == "in_place" else ():
             views[len(plan.inputs) + output] = views[given]
         values = reports.with_layouts(plan, dims, views)

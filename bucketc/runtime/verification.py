@@ -11,14 +11,14 @@ import numpy as np
 
 from bucketc.errors import IndexingError, OptionError, VerificationError
 from bucketc.ir.dtypes import DType, NDArray
-from bucketc.ir.graph import Graph, evaluate_shape
+from bucketc.ir.graph.nodes import Graph, evaluate_shape
 from bucketc.ir.plan import Plan
-from bucketc.ir.simulator import SimulationError
-from bucketc.ir.tolerance import Expected
+from bucketc.reference.simulator import SimulationError
+from bucketc.reference.tolerance import Expected
+from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.devices import Device
-from bucketc.runtime.dlpack import Array
 from bucketc.runtime.reports import BucketStats, Stats
-from bucketc.runtime.trials import Search, Trial, arrangement, shared_arrays
+from bucketc.runtime.trials import Trial, TrialSearch, arrangement, shared_arrays
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def verify(graph: Graph, plan: Plan, device: Device, fn: Any, max_bytes: int) ->
     """`fn` is the function, with counters and a word for faults that nothing else uses."""
     if isinstance(max_bytes, bool) or not isinstance(max_bytes, int) or max_bytes <= 0:
         raise OptionError(f"max_bytes must be a positive int, not {max_bytes!r}.")
-    for trial in Search(plan, max_bytes).run():
+    for trial in TrialSearch(plan, max_bytes).run():
         probe = Probe(graph, plan, device, trial)
         if problem := probe.problem(fn, probe.inputs):
             which = f"{trial.layout} arrays" + f" and inputs {sorted(trial.swapped)} transposed" * bool(trial.swapped)

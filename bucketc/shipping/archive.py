@@ -15,7 +15,7 @@ import numpy as np
 
 from bucketc.errors import FormatError
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.graph import Borrowed
+from bucketc.ir.graph.nodes import Borrowed
 
 MANIFEST, MANIFEST_SUM = "manifest.json", "manifest.sha256"
 

@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 from bucketc.errors import Error, OptionError
 from bucketc.files import cache_folder, replacing_bytes
-from bucketc.ir.graph import Borrowed
-from bucketc.ir.plan_json import write_target
+from bucketc.ir.graph.nodes import Borrowed
 from bucketc.ir.targets import Gpu, Target
 from bucketc.lazy import cached_property
-from bucketc.runtime import jit, nvrtc
+from bucketc.runtime import llvm
+from bucketc.runtime.cuda import nvrtc
 from bucketc.runtime.function import Code
 from bucketc.shipping.archive import Archive, Parts, as_json, digest
 from bucketc.shipping.native import read_code, write_code
+from bucketc.shipping.plan_json import write_target
 from bucketc.shipping.recipe import Recipe
 from bucketc.shipping.stamp import PYTHON, STAMP
 
@@ -50,10 +51,10 @@ class Shelf:
 
     def key(self, target: Target) -> str:
         if isinstance(target, Gpu):
-            tools = [write_target(target), jit.any_processor(), nvrtc.release(), nvrtc.OPTIONS]
+            tools = [write_target(target), llvm.any_processor(), nvrtc.release(), nvrtc.OPTIONS]
         else:
-            tools = [jit.this_processor()]
-        return digest(as_json([STAMP, PYTHON, jit.release(), *tools, self._fields]))
+            tools = [llvm.this_processor()]
+        return digest(as_json([STAMP, PYTHON, llvm.release(), *tools, self._fields]))
 
     def get(self, target: Target) -> Code | None:
         if not self._limit:
@@ -91,19 +92,19 @@ class Shelf:
         return self._recipe.write(self._parts)
 
 
-class Entry(NamedTuple):
+class CacheEntry(NamedTuple):
     used: float
     size: int
     path: Path
 
 
-def entries(pattern: re.Pattern[str] = _ENTRY) -> list[Entry]:
+def entries(pattern: re.Pattern[str] = _ENTRY) -> list[CacheEntry]:
     """Those used longest ago come first. Other processes may be removing some."""
     found = []
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder()) as files:
         for file in (file for file in files if pattern.fullmatch(file.name)):
             with suppress(FileNotFoundError):
-                found.append(Entry(file.stat().st_mtime, file.stat().st_size, Path(file.path)))
+                found.append(CacheEntry(file.stat().st_mtime, file.stat().st_size, Path(file.path)))
     return sorted(found)
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from bucketc.ir.graph import Borrowed
+from bucketc.ir.graph.nodes import Borrowed
 from bucketc.ir.plan import Module
-from bucketc.ir.plan_json import read_plan, read_target, write_plan, write_target
 from bucketc.ir.signature import Signature
 from bucketc.pipeline import entry_code
-from bucketc.runtime import jit
+from bucketc.runtime import llvm
 from bucketc.runtime.function import Code
 from bucketc.shipping.archive import Archive, Parts, as_json
+from bucketc.shipping.plan_json import read_plan, read_target, write_plan, write_target
 from bucketc.shipping.stamp import PYTHON, STAMP
 
 
@@ -40,7 +40,7 @@ def misfit(fields: Mapping[str, Any]) -> str | None:
     """Why the code cannot be loaded into this process, whatever the GPU."""
     if fields["stamp"] != STAMP:
         return f"it was built by {fields['stamp']}, and this is {STAMP}"
-    built_for, here = jit.Processor(**fields["processor"]), jit.this_processor()
+    built_for, here = llvm.Processor(**fields["processor"]), llvm.this_processor()
     if built_for.triple != here.triple:
         return f"it was built for {built_for.triple}, and this is {here.triple}"
     if lacking := built_for.enabled - here.enabled:
@@ -60,7 +60,7 @@ def read_code(
         {tuple(each["functions"]): bytes(archive[each["code"]]) for each in fields["device"]},
         tuple(bytes(archive[each]) for each in fields["host"]),
         bytes(archive[fields["entry"]]) if fields["python"] == PYTHON else entry_code(not fields["gpu"]),
-        jit.Processor(**fields["processor"]),
+        llvm.Processor(**fields["processor"]),
         tuple(fields["warnings"]),
         fields["toolkit"],
     )

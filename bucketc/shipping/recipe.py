@@ -7,17 +7,17 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from bucketc.errors import Error, FormatError
-from bucketc.ir.graph import Graph
-from bucketc.ir.graph_json import read_graph, write_graph
-from bucketc.ir.ranges import Dim
+from bucketc.ir.graph.graph_json import read_graph, write_graph
+from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.lazy import cached_property
-from bucketc.lower.strategies.base import Auto, Single, Strategy
-from bucketc.lower.strategies.grids import Edges, Grid
-from bucketc.lower.strategies.pinned import Pinned
+from bucketc.lower.buckets.grids import Edges, Grid
+from bucketc.lower.buckets.pinned import Pinned
+from bucketc.lower.buckets.strategy import Auto, Single, Strategy
 from bucketc.options import DynamicDims, read_ranges, read_strategy
 from bucketc.shipping.archive import Archive, Parts, as_json
+from bucketc.symbolic.ranges import Dim
 from bucketc.tuning import store
 from bucketc.tuning.fitted import Fitted
 from bucketc.tuning.shape_log import ShapeLog

@@ -11,11 +11,11 @@ from bucketc.compiler import Arch, compile_recipe
 from bucketc.errors import ArgumentError, OptionError
 from bucketc.files import as_path
 from bucketc.options import DynamicDims
-from bucketc.runtime.superkernel import SuperKernel
+from bucketc.runtime.super_kernel import SuperKernel
 from bucketc.shipping.recipe import Recipe
 from bucketc.superkernel.entries import read_entries
-from bucketc.superkernel.outputs import write_outputs
 from bucketc.superkernel.tracing import trace_entries
+from bucketc.superkernel.writing import write_outputs
 
 __all__ = ["SuperKernel", "compile"]
 

@@ -10,7 +10,7 @@ from bucketc.errors import ArgumentError, ShapeError
 from bucketc.frontend.names import built_in
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.tensor import OPERATIONS, Tensor, as_tensor, expose
-from bucketc.ir.graph import MAX_RANK
+from bucketc.ir.graph.nodes import MAX_RANK
 
 # An attribute never stands for one of these, so `LayerNorm(x, out, 1e-5)` means the epsilon.
 _OPTIONAL_TENSORS = ("weight", "bias")

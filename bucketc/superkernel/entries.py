@@ -13,7 +13,7 @@ from typing import Any
 from bucketc.errors import ArgumentError, DTypeError, Error, FormatError, ShapeError, UnsupportedError
 from bucketc.files import about, as_path, check_size
 from bucketc.frontend.spec import Spec
-from bucketc.ir.sizes import is_integer
+from bucketc.symbolic.sizes import is_integer
 
 SEND, RECV = "EVENT.SEND", "EVENT.RECV"
 # A call keeps its tensors' descriptions on the stack.
@@ -22,18 +22,18 @@ _TENSOR_KEYS = ("shape", "dtype", "format", "ori_shape", "ori_format", "name")
 
 
 @dataclass(frozen=True)
-class Param:
+class OperationParam:
     spec: Spec
     name: str | None
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class ListEntry:
     number: int
     op_type: str
     stream: int
     event: int | None = None
-    tensors: tuple[Param, ...] = ()
+    tensors: tuple[OperationParam, ...] = ()
     attributes: tuple[Any, ...] = ()
 
     def __str__(self) -> str:
@@ -48,7 +48,7 @@ def within(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from error
 
 
-def read_entries(given: Any) -> list[Entry]:
+def read_entries(given: Any) -> list[ListEntry]:
     listed = _read_file(given) if isinstance(given, str | os.PathLike) else given
     if not isinstance(listed, list | tuple):
         raise ArgumentError(
@@ -101,7 +101,7 @@ def _integer(fields: Mapping[str, Any], key: str) -> int:
     return int(fields[key])
 
 
-def _entry(number: int, fields: Any) -> Entry:
+def _entry(number: int, fields: Any) -> ListEntry:
     keys = ("op_type", "stream_id", "params", "event_id")
     _check_keys(fields, keys[:2], keys)
     if not isinstance(op_type := fields["op_type"], str):
@@ -111,7 +111,7 @@ def _entry(number: int, fields: Any) -> Entry:
         _check_keys(fields, keys[3:], keys)
         if params:
             raise FormatError("an event takes no params.")
-        return Entry(number, op_type.upper(), stream, _integer(fields, "event_id"))
+        return ListEntry(number, op_type.upper(), stream, _integer(fields, "event_id"))
     if not isinstance(params, list | tuple) or "event_id" in fields:
         raise FormatError(f'{op_type!r} is no {SEND} or {RECV}, so it takes a list of "params" and no "event_id".')
     tensors = []
@@ -120,7 +120,7 @@ def _entry(number: int, fields: Any) -> Entry:
             tensors.append(_tensor(param))
     if any(map(_is_tensor, attributes := tuple(params[len(tensors) :]))):
         raise FormatError("its params must be its inputs, then its outputs, then its attributes.")
-    return Entry(number, op_type, stream, None, tuple(tensors), attributes)
+    return ListEntry(number, op_type, stream, None, tuple(tensors), attributes)
 
 
 def _is_tensor(param: object) -> bool:
@@ -128,7 +128,7 @@ def _is_tensor(param: object) -> bool:
     return isinstance(param, Mapping) and sum(key in param for key in _TENSOR_KEYS) > 1
 
 
-def _tensor(fields: Mapping[str, Any]) -> Param:
+def _tensor(fields: Mapping[str, Any]) -> OperationParam:
     _check_keys(fields, _TENSOR_KEYS[:2], _TENSOR_KEYS)
     for key in ("format", "ori_format"):
         if str(found := fields.get(key, "ND")).upper() != "ND":
@@ -137,11 +137,11 @@ def _tensor(fields: Mapping[str, Any]) -> Param:
         raise FormatError(f'"name" must be text that is not empty, not {name!r}.')
     if not isinstance(fields["shape"], list | tuple):
         raise FormatError(f'"shape" must be a list, not {fields["shape"]!r}.')
-    return Param(Spec(fields["shape"], fields["dtype"]), name)
+    return OperationParam(Spec(fields["shape"], fields["dtype"]), name)
 
 
-def _check_names(entries: Sequence[Entry]) -> None:
-    first: dict[str, tuple[Entry, Spec]] = {}
+def _check_names(entries: Sequence[ListEntry]) -> None:
+    first: dict[str, tuple[ListEntry, Spec]] = {}
     for entry, param in ((each, param) for each in entries for param in each.tensors):
         other, spec = first.setdefault(param.name, (entry, param.spec)) if param.name else (entry, param.spec)
         if spec != param.spec:

@@ -7,22 +7,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bucketc.errors import OrderError
-from bucketc.superkernel.entries import RECV, SEND, Entry
+from bucketc.superkernel.entries import RECV, SEND, ListEntry
 
 Clock = dict[int, int]  # For each stream, the place in the order of its last operation that is sure to be done.
 
 
 @dataclass(frozen=True)
 class Placed:
-    entry: Entry
+    entry: ListEntry
     clock: Clock  # When it starts.
     after: tuple[int, ...]  # What it has heard of through events, since the operation before it.
 
 
-def put_in_order(entries: Sequence[Entry], in_stretches: bool) -> list[Placed]:
+def put_in_order(entries: Sequence[ListEntry], in_stretches: bool) -> list[Placed]:
     """The streams take turns, with one operation each, or with all up to their next event."""
     sends = _sends(entries)
-    queues: dict[int, deque[Entry]] = {}
+    queues: dict[int, deque[ListEntry]] = {}
     for entry in entries:
         queues.setdefault(entry.stream, deque()).append(entry)
     clocks, last = ({stream: Clock() for stream in queues} for _ in range(2))
@@ -49,8 +49,8 @@ def put_in_order(entries: Sequence[Entry], in_stretches: bool) -> list[Placed]:
     return order
 
 
-def _sends(entries: Sequence[Entry]) -> dict[int | None, Entry]:
-    sends: dict[int | None, Entry] = {}
+def _sends(entries: Sequence[ListEntry]) -> dict[int | None, ListEntry]:
+    sends: dict[int | None, ListEntry] = {}
     for entry in entries:
         if entry.op_type == SEND and sends.setdefault(entry.event, entry) is not entry:
             raise OrderError(f"{entry} repeats {sends[entry.event]}. Each event is sent once.")
@@ -60,7 +60,7 @@ def _sends(entries: Sequence[Entry]) -> dict[int | None, Entry]:
     return sends
 
 
-def _cycle(waiting: Mapping[int, Entry], sends: Mapping[int | None, Entry]) -> OrderError:
+def _cycle(waiting: Mapping[int, ListEntry], sends: Mapping[int | None, ListEntry]) -> OrderError:
     path = [next(iter(waiting.values()))]
     while (following := waiting[sends[path[-1].event].stream]) not in path:
         path.append(following)

@@ -12,10 +12,10 @@ from bucketc.frontend.context import collecting_requirements, standing_at
 from bucketc.frontend.names import operation_named
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.trace import check_graph
-from bucketc.ir.graph import Graph, Input, Node, Requirement, sort_nodes
+from bucketc.ir.graph.nodes import Graph, Input, Node, Requirement, sort_nodes
 from bucketc.ir.streams import Operation, Streams
 from bucketc.superkernel.calls import call
-from bucketc.superkernel.entries import Entry, within
+from bucketc.superkernel.entries import ListEntry, within
 from bucketc.superkernel.ordering import check_races, put_in_order
 
 _MAX_OUTPUTS = 64
@@ -28,7 +28,7 @@ class _Traced:
     requirements: list[Requirement]
 
 
-def trace_entries(entries: Sequence[Entry], is_fused: bool) -> tuple[Graph, Streams]:
+def trace_entries(entries: Sequence[ListEntry], is_fused: bool) -> tuple[Graph, Streams]:
     # Fused streams take turns, so that a block has the other's work to do while one waits.
     order = put_in_order(entries, in_stretches=not is_fused)
     traced = {entry: _trace(entry) for entry in entries if entry.event is None}
@@ -53,7 +53,7 @@ def trace_entries(entries: Sequence[Entry], is_fused: bool) -> tuple[Graph, Stre
     return graph, streams
 
 
-def _trace(entry: Entry) -> _Traced:
+def _trace(entry: ListEntry) -> _Traced:
     """Nothing marks where the outputs begin, so they are the fewest for which the operation gives as many."""
     with within(entry), standing_at(str(entry)):
         function, errors = operation_named(entry.op_type), list[Error]()
@@ -77,7 +77,7 @@ def _trace(entry: Entry) -> _Traced:
         raise errors[0] if errors else ArgumentError("it needs an output among its params.")
 
 
-def _check_dims(graph: Graph, traced: dict[Entry, _Traced]) -> None:
+def _check_dims(graph: Graph, traced: dict[ListEntry, _Traced]) -> None:
     known = set(graph.dims)
     for entry, part in traced.items():
         used = [size for node in sort_nodes(part.outputs) for size in node.shape]

@@ -12,33 +12,33 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bucketc.errors import DeviceError, Error, IndexingError
-from bucketc.ir import sizes
-from bucketc.ir.conditions import ALWAYS, Condition, equal
 from bucketc.ir.dtypes import DType, NDArray, uint8
-from bucketc.ir.facts import Facts
-from bucketc.ir.graph import Graph, Input, evaluate_shape
-from bucketc.ir.kernel import Kernel
+from bucketc.ir.graph.nodes import Graph, Input, evaluate_shape
+from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.plan import SCRATCH_ALIGNMENT, Buffer
-from bucketc.ir.ranges import Dim
 from bucketc.ir.signature import Signature
-from bucketc.ir.sizes import Atom
 from bucketc.ir.targets import Target
-from bucketc.lower.attention.heads import Heads
-from bucketc.lower.attention.rules import attention_rules
-from bucketc.lower.buckets import Rule, WithAttention
-from bucketc.lower.defaults import TRIVIAL_RULES
-from bucketc.lower.layout import Layouts
-from bucketc.lower.repeats import form_of
-from bucketc.lower.schedules.base import ScheduleOf
-from bucketc.lower.strategies.menu import Menu, label
+from bucketc.lower.buckets.menu import Menu, label
+from bucketc.lower.buckets.partition import Rule, WithAttention
+from bucketc.lower.fusion.repeats import form_of
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.schedule import ScheduleOf
+from bucketc.lower.schedules.gpu.attention.space import attention_rules
+from bucketc.lower.schedules.gpu.defaults import TRIVIAL_RULES
 from bucketc.pipeline import build
 from bucketc.runtime import reports
+from bucketc.runtime.arrays.array_view import ArrayView, dense_view
+from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.devices import Device
-from bucketc.runtime.dlpack import Array
 from bucketc.runtime.function import Function
 from bucketc.runtime.trials import Trial
 from bucketc.runtime.verification import Probe
-from bucketc.runtime.views import View, dense_view
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import ALWAYS, Condition, equal
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 
 MAX_BYTES = 1 << 31  # Of one call's arrays. Larger shapes are not timed.
 _CHECKED_ELEMENTS = 1 << 19  # A result is checked at a shape about this large, as the evaluator is slow.
@@ -53,7 +53,7 @@ class Bench:
     """Inputs are cut from one pool of random values for each dtype, and results from another pool."""
 
     def __init__(self, device: Device) -> None:
-        self.device, self._pools = device, dict[DType | None, View]()
+        self.device, self._pools = device, dict[DType | None, ArrayView]()
 
     def seconds(self, fn: Function, values: Mapping[Atom, int]) -> float:
         plan = fn.module.plan
@@ -79,7 +79,7 @@ class Bench:
 
         return self.device.seconds(ready)
 
-    def _pool(self, dtype: DType | None, size: int) -> View:
+    def _pool(self, dtype: DType | None, size: int) -> ArrayView:
         """Integers are 0, which is valid as an index."""
         if dtype not in self._pools or self._pools[dtype].shape[0] < size:
             self._pools.pop(dtype, None)
@@ -110,7 +110,9 @@ class _Skipped:
         return Kernel("skipped", ())
 
 
-def _attention_if_whole(heads: Heads, target: Target) -> Iterator[tuple[Condition, ScheduleOf[Heads]]]:
+def _attention_if_whole(
+    heads: AttentionWorkload, target: Target
+) -> Iterator[tuple[Condition, ScheduleOf[AttentionWorkload]]]:
     yield equal(_WHOLE.size, 0), _Skipped()
     yield from attention_rules(heads, target)
 
@@ -159,7 +161,7 @@ class Contest:
         values = dict(zip(plan.signature.ranges, (*row, choice, 0), strict=True))
         return self.bench.seconds(self.fn, values) / plan.runs_of(self.number)
 
-    def _rules(self, group: Layouts, target: Target) -> Iterator[Rule]:
+    def _rules(self, group: LoopWorkload, target: Target) -> Iterator[Rule]:
         # The menu's own group knows nothing of the extra dimensions, but its schedules are plain values.
         rules: list[Rule] = [*TRIVIAL_RULES]
         if form_of(group.fused)[0] == form_of(self.menu.group.fused)[0]:

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import ArgumentError, OptionError, ShapeError
-from bucketc.ir.attention import Attention
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.graph import Graph
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
-from bucketc.lower.costs import estimate
-from bucketc.lower.strategies.base import Strategy
-from bucketc.lower.strategies.menu import Menu
+from bucketc.lower.buckets.menu import Menu
+from bucketc.lower.buckets.strategy import Strategy
+from bucketc.lower.schedules.gpu.roofline import estimate
 from bucketc.options import DynamicDims, read_devices, read_ranges, read_strategy
 from bucketc.pipeline import build, fused_groups
 from bucketc.runtime.devices import Device

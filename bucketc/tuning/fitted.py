@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from bucketc.errors import OptionError
-from bucketc.ir.ranges import Dim
-from bucketc.ir.sizes import Atom
 from bucketc.ir.targets import Target
-from bucketc.lower.buckets import Policy, Rule
-from bucketc.lower.layout import Layouts
-from bucketc.lower.strategies.base import Strategy, read_count
-from bucketc.lower.strategies.fit import Fit
-from bucketc.lower.strategies.menu import MAX_REGIONS, Menu
+from bucketc.lower.buckets.fit import Fit
+from bucketc.lower.buckets.menu import MAX_REGIONS, Menu
+from bucketc.lower.buckets.partition import Policy, Rule
+from bucketc.lower.buckets.strategy import Strategy, read_count
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 from bucketc.tuning.shape_log import as_log
 from bucketc.tuning.traffic import Traffic
 
@@ -31,7 +31,7 @@ class Fitted(Strategy):
     def policy(self, ranges: Mapping[Atom, Dim]) -> Policy:
         return partial(self._rules, Traffic.of(self.log, ranges).thinned())
 
-    def _rules(self, traffic: Traffic, group: Layouts, target: Target) -> Iterator[Rule]:
+    def _rules(self, traffic: Traffic, group: LoopWorkload, target: Target) -> Iterator[Rule]:
         menu = Menu(group, target)
         yield from menu.rules(Fit(menu, traffic.rows, traffic.weights).regions(self.max_buckets))
         yield from menu.general_rules()

@@ -18,7 +18,7 @@ from typing import Any, TextIO
 
 from bucketc.errors import FormatError
 from bucketc.files import FORMULA_STARTS, about, as_text_cell, check_size, replacing
-from bucketc.ir.ranges import MAX_SIZE
+from bucketc.symbolic.ranges import MAX_SIZE
 
 COUNT = "count"
 _HEAD = 1000  # The lines that decide the delimiter, the header and the columns.

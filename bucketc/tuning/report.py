@@ -15,7 +15,7 @@ import numpy as np
 from bucketc.errors import MissingPackageError, OptionError
 from bucketc.files import as_path, as_text_cell, replacing
 from bucketc.ir.dtypes import NDArray
-from bucketc.lower.strategies.menu import Menu
+from bucketc.lower.buckets.menu import Menu
 from bucketc.runtime.function import Function
 from bucketc.tuning.traffic import Traffic
 

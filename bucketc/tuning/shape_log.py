@@ -14,9 +14,9 @@ import numpy as np
 from bucketc.errors import ArgumentError, Error, FormatError, OptionError, ShapeError
 from bucketc.files import as_path
 from bucketc.forking import Lock
-from bucketc.ir.ranges import MAX_SIZE, Dim
-from bucketc.ir.sizes import Atom, is_integer
 from bucketc.runtime.function import Function
+from bucketc.symbolic.ranges import MAX_SIZE, Dim
+from bucketc.symbolic.sizes import Atom, is_integer
 from bucketc.tuning import log_files
 from bucketc.tuning.log_files import COUNT
 

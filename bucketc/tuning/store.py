@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 
 from bucketc.errors import FormatError
 from bucketc.files import about, check_size, replacing
-from bucketc.ir.conditions import Condition
-from bucketc.ir.facts import Interval
-from bucketc.ir.sizes import var
 from bucketc.ir.targets import Gpu, Target
-from bucketc.lower.layout import Layouts
-from bucketc.runtime import jit, nvrtc
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.runtime import llvm
+from bucketc.runtime.cuda import nvrtc
+from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.facts import Interval
+from bucketc.symbolic.sizes import var
 from bucketc.version import __version__
 
 FORMAT, VERSION = "bucketc.tuning", 1
@@ -35,7 +36,7 @@ class Key(NamedTuple):
     compiler: str
 
     @staticmethod
-    def of(group: Layouts, target: Target) -> Key:
+    def of(group: LoopWorkload, target: Target) -> Key:
         buffers = list(dict.fromkeys(access.buffer for access in group.fused.accesses))
         text = "\n".join([repr(group.fused), *(f"{b}: {b.dtype}{list(b.shape)}" for b in buffers)])
         text += f"\n{group.fused.contraction.tf32}" if group.fused.contraction else ""
@@ -48,7 +49,7 @@ class Key(NamedTuple):
             device = f"{target.name} with {target.multiprocessors} multiprocessors"
             compiler = f"NVRTC {nvrtc.version()}"
         else:
-            device, compiler = jit.description()
+            device, compiler = llvm.description()
         dtypes = ", ".join(dict.fromkeys(buffer.dtype.name for buffer in buffers))
         return Key(
             hashlib.sha256(text.encode(errors="replace")).hexdigest(),

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bucketc.errors import ShapeError
-from bucketc.ir.conditions import all_of
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.ranges import Dim
 from bucketc.ir.signature import Signature
-from bucketc.ir.sizes import Atom
-from bucketc.lower.shapes import Shapes, spread, usual
+from bucketc.lower.schedules.common.shapes import Shapes, spread, usual
+from bucketc.symbolic.conditions import all_of
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 from bucketc.tuning.shape_log import ShapeLog
 
 MAX_SHAPES = 4096  # The cost model is asked about no more.

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from bucketc.files import as_path
-from bucketc.ir.conditions import ALWAYS, NEVER
-from bucketc.ir.facts import Interval
 from bucketc.ir.targets import Target
-from bucketc.lower.buckets import Rule
-from bucketc.lower.defaults import default_rules
-from bucketc.lower.layout import Layouts
-from bucketc.lower.strategies.base import Auto, Strategy
-from bucketc.lower.strategies.menu import MAX_REGIONS, NO_PICK, Menu, Region, label
+from bucketc.lower.buckets.menu import MAX_REGIONS, NO_PICK, Menu, Region, label
+from bucketc.lower.buckets.partition import Rule
+from bucketc.lower.buckets.strategy import Auto, Strategy
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.gpu.defaults import default_rules
+from bucketc.symbolic.conditions import ALWAYS, NEVER
+from bucketc.symbolic.facts import Interval
 from bucketc.tuning import store
 from bucketc.tuning.store import Entry, Key, StoredRegion
 
@@ -38,7 +38,7 @@ class Tuned(Strategy):
         tuned.path, tuned._entries = path, dict(entries)
         return tuned
 
-    def rules(self, group: Layouts, target: Target) -> Iterator[Rule]:
+    def rules(self, group: LoopWorkload, target: Target) -> Iterator[Rule]:
         if stored := store.regions_for(Key.of(group, target), self._entries):
             menu, covered = Menu(group, target), NEVER
             regions = [region for each in stored[:MAX_REGIONS] if (region := _restored(each, menu))]

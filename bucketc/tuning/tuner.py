@@ -17,10 +17,10 @@ import numpy as np
 from bucketc.errors import ArgumentError, Error, OptionError
 from bucketc.files import as_path, cache_folder
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.graph import Graph
+from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
-from bucketc.lower.strategies.fit import Fit
-from bucketc.lower.strategies.menu import NO_PICK, Menu, Region, label
+from bucketc.lower.buckets.fit import Fit
+from bucketc.lower.buckets.menu import NO_PICK, Menu, Region, label
 from bucketc.options import DynamicDims, read_devices, read_executor, read_ranges
 from bucketc.pipeline import fused_groups
 from bucketc.tuning import store

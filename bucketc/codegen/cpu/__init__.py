@@ -6,7 +6,7 @@ A launch's threads are the lanes of a vector. What is the same in all of them st
 from __future__ import annotations
 
 from bucketc.codegen.cpu.statements import StatementPrinter
-from bucketc.ir.kernel import Launch
+from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.targets import Cpu
 
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bucketc.ir.dtypes import DType, bfloat16, bool_, float16, float32, float64, int64
+from bucketc.ir.kernel.values import Apply, Const, Value
+from bucketc.ir.kernel.walker import Walker
 from bucketc.ir.ops import OPS
 from bucketc.ir.targets import Cpu
-from bucketc.ir.values import Apply, Const, Value
-from bucketc.ir.walker import Walker
 
 # The instruction for floats, signed ints and unsigned ints.
 _INSTRUCTIONS = {

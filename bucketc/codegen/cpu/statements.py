@@ -7,12 +7,12 @@ from collections.abc import Callable, Hashable, Sequence
 from bucketc.codegen.cpu.expressions import ExpressionPrinter, Held, element_type
 from bucketc.codegen.cpu.partial import load_first, store_first
 from bucketc.errors import InternalError
-from bucketc.ir import kernel as k
 from bucketc.ir.dtypes import DType, bool_
-from bucketc.ir.pipelining import Prefetch
+from bucketc.ir.kernel import statements as k
+from bucketc.ir.kernel.pipelining import Prefetch
+from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
-from bucketc.ir.traversal import postorder
-from bucketc.ir.values import Value
+from bucketc.traversal import postorder
 
 _ANYWHERE = "align 1"  # A checkpoint that is mapped from its file puts weights at any address.
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cache
 from importlib import resources
 
-from bucketc.codegen.cuda.pipelines import PipelinePrinter
-from bucketc.ir.kernel import Launch
+from bucketc.codegen.cuda.pipelining import PipelinePrinter
+from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.plan import Plan
 from bucketc.ir.targets import Gpu
 
@@ -14,9 +14,9 @@ from bucketc.ir.targets import Gpu
 def prelude(plan: Plan) -> str:
     headers = {
         "prelude.cuh": True,
-        "pipelines.cuh": any(launch.arena.size for launch in plan.launches),
-        "custom.cuh": any(launch.calls for launch in plan.launches),
-        "steps.cuh": plan.sharing,
+        "pipelining.cuh": any(launch.arena.size for launch in plan.launches),
+        "user_source.cuh": any(launch.calls for launch in plan.launches),
+        "super_kernel.cuh": plan.super_kernel,
     }
     return "".join(_header(name) for name, is_needed in headers.items() if is_needed)
 

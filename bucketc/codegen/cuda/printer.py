@@ -6,14 +6,14 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from bucketc.codegen.cuda.custom import print_source
+from bucketc.codegen.cuda.user_source import print_source
 from bucketc.errors import InternalError
-from bucketc.ir import kernel as k
 from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, unsigned
+from bucketc.ir.kernel import statements as k
+from bucketc.ir.kernel.values import TRUE, Apply, Const, Value, split_constant
+from bucketc.ir.kernel.walker import Walker
 from bucketc.ir.ops import OPS
 from bucketc.ir.targets import Gpu
-from bucketc.ir.values import TRUE, Apply, Const, Value, split_constant
-from bucketc.ir.walker import Walker
 
 _FORMS = {
     "add": "{} + {}",

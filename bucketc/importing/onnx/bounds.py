@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from bucketc.frontend.context import require
-from bucketc.ir.conditions import Condition, at_most
-from bucketc.ir.facts import Facts, Interval
-from bucketc.ir.ranges import Dim
-from bucketc.ir.sizes import Atom, Size
+from bucketc.symbolic.conditions import Condition, at_most
+from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom, Size
 
 Bounds = Mapping[Size, int]  # The most that each may be.
 

@@ -12,9 +12,10 @@ from bucketc.errors import ArgumentError, DTypeError, FormatError, OptionError, 
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.reading import Proto, constant, read_dtype
-from bucketc.ir import graph, sizes
 from bucketc.ir.dtypes import DType, NDArray
-from bucketc.ir.sizes import Atom, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import Atom, Size
 
 _NO_NAMES = ("", "?", "-1", "None")  # What converters write for a size that is unknown.
 
@@ -43,12 +44,12 @@ class Dimensions:
         self._sizes = {text: sizes.dim(text).size for text in texts} | _solvable(texts)
         self._taken = {atom.name for size in self._sizes.values() for atom in size.all_atoms}
 
-    def input(self, value: Proto) -> graph.Input:
+    def input(self, value: Proto) -> g.Input:
         dtype = declared_dtype(value)
         if not value.type.tensor_type.HasField("shape"):
             raise UnsupportedError("its rank is not declared.")
         shape = (self._size(entry, f"{value.name}_{k}") for k, entry in enumerate(_entries(value)))
-        return graph.Input((), tuple(shape), dtype, str(value.name))
+        return g.Input((), tuple(shape), dtype, str(value.name))
 
     def _size(self, entry: int | str, spare_name: str) -> Size:
         if entry != "":

@@ -16,12 +16,12 @@ from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.trace import check_graph
 from bucketc.importing.failures import own_errors
 from bucketc.importing.onnx import bounds, inputs
-from bucketc.importing.onnx.folding import Folder
+from bucketc.importing.onnx.interpreter import Blocked, Interpreter, Namespace, Problems, opsets_of
 from bucketc.importing.onnx.reading import Proto, package, parse_model, read_tensor
-from bucketc.importing.onnx.walker import Blocked, Problems, Scope, Walker, opsets_of
+from bucketc.importing.onnx.shape_folding import Folder
 from bucketc.importing.recognise import recognise
-from bucketc.ir.graph import Graph, Input, sort_nodes
-from bucketc.ir.sizes import Size
+from bucketc.ir.graph.nodes import Graph, Input, sort_nodes
+from bucketc.symbolic.sizes import Size
 
 _MAX_RESTARTS = 16
 _MAX_PLACES = 5  # In a message, for each thing that is unsupported.
@@ -86,13 +86,13 @@ class _Import:
                 self._bounds |= found
                 raise _NewBounds
 
-        walker = Walker(self._model, Folder(facts), self._read, look_for_bounds)
+        walker = Interpreter(self._model, Folder(facts), self._read, look_for_bounds)
         with collecting_requirements() as requirements:
             with standing_at("a slice of a table"):
                 ranges = bounds.enforce(self._bounds)
             values = walker.weights(source)
             parameters = self._inputs(walker, values)
-            scope = Scope(ChainMap(values), opsets_of(self._model))
+            scope = Namespace(ChainMap(values), opsets_of(self._model))
             results = walker.run(source.node, [value.name for value in source.output], scope)
         for value in (value for value in source.output if value.type.WhichOneof("value")):
             with walker.at(f"output {value.name!r}"):
@@ -107,7 +107,7 @@ class _Import:
         check_graph(graph)
         return recognise(graph)
 
-    def _inputs(self, walker: Walker, values: dict[str, Any]) -> tuple[Input, ...]:
+    def _inputs(self, walker: Interpreter, values: dict[str, Any]) -> tuple[Input, ...]:
         """Enters every input in `values`, and gives those that are left to the caller."""
         declared = [
             value for value in self._model.graph.input if value.name in self._constants or value.name not in values

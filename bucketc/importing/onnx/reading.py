@@ -12,8 +12,9 @@ import numpy as np
 from bucketc.errors import FormatError, MissingPackageError, UnsupportedError
 from bucketc.files import about
 from bucketc.frontend.tensor import Tensor
-from bucketc.ir import graph, sizes
 from bucketc.ir.dtypes import DTYPES, DType, NDArray
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
 
 Proto = Any  # One of ONNX's protobuf messages.
 
@@ -52,7 +53,7 @@ def read_dtype(number: int) -> DType:
 
 def constant(data: NDArray) -> Tensor:
     """The graph takes the array as it is, with no copy."""
-    return Tensor(graph.Constant((), tuple(map(sizes.as_size, data.shape)), DTYPES[data.dtype.name], data))
+    return Tensor(g.Constant((), tuple(map(sizes.as_size, data.shape)), DTYPES[data.dtype.name], data))
 
 
 def read_tensor(tensor: Proto, model_path: Path | None) -> Tensor:

@@ -11,20 +11,20 @@ from dataclasses import dataclass, replace
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import users_line
-from bucketc.ir import graph
-from bucketc.ir.graph import Node, Permute, Reshape, Slice, View
-from bucketc.ir.indexed import LOOKED_UP, Scatter
-from bucketc.ir.sizes import ONE, ZERO, Shape
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.indexed import LOOKED_UP, Scatter
+from bucketc.ir.graph.nodes import Node, Permute, Reshape, Slice, View
+from bucketc.symbolic.sizes import ONE, ZERO, Shape
 
 
 @dataclass(eq=False)
-class Memory:
+class Storage:
     node: Node
 
 
 class Alias:
-    def __init__(self, node: Node, memory: Memory | None = None) -> None:
-        self.memory = memory or Memory(node)
+    def __init__(self, node: Node, memory: Storage | None = None) -> None:
+        self.memory = memory or Storage(node)
         self._node, self._base = node, self.memory.node
 
     def read(self) -> Node:
@@ -87,7 +87,7 @@ def _undone(step: Node, new: Node) -> Node:
     source, axes = step.args[0], tuple(range(len(step.shape)))
     match step:
         case Reshape():
-            return graph.reshape(new, source.shape)
+            return g.reshape(new, source.shape)
         case Permute():
             return Permute((new,), source.shape, new.dtype, tuple(map(step.order.index, axes)))
         case Slice() if all(_is_whole(step, k) for k in axes):
@@ -142,7 +142,7 @@ def _with_axes(update: Scatter, source: Node, axes: list[int | None]) -> Scatter
         full = tuple(dict.fromkeys([*(axis for axis in order if axis is not None), *range(rank)]))
         shape: Shape = tuple(ONE if axis is None else x.shape[axis] for axis in order)
         moved = x if full == tuple(range(rank)) else Permute((x,), tuple(x.shape[k] for k in full), x.dtype, full)
-        return graph.reshape(moved, shape)
+        return g.reshape(moved, shape)
 
     index_of = dict(zip((k for k, axis in enumerate(old) if axis == LOOKED_UP), update.indices, strict=True))
     operands = update.args[1], *(index_of[k] for k in axes if k in index_of)

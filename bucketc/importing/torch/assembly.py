@@ -12,9 +12,9 @@ from bucketc.frontend.trace import check_graph
 from bucketc.importing.recognise import recognise
 from bucketc.importing.torch.aliases import Alias
 from bucketc.ir.dtypes import uint8
-from bucketc.ir.graph import Graph, Input, Node, Requirement, sort_nodes
-from bucketc.ir.ranges import Dim
-from bucketc.ir.sizes import ZERO, Atom, Size
+from bucketc.ir.graph.nodes import Graph, Input, Node, Requirement, sort_nodes
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import ZERO, Atom, Size
 
 
 def size_input(name: str, size: Size) -> Input:

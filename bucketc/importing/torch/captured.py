@@ -16,13 +16,13 @@ from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
 from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input
 from bucketc.importing.torch.interpreter import Interpreter
-from bucketc.importing.torch.layout import Layout, Output
 from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch
+from bucketc.importing.torch.result_layout import Layout, Output
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
-from bucketc.ir import sizes
-from bucketc.ir.graph import Graph, Input
-from bucketc.ir.ranges import Dim
-from bucketc.ir.sizes import ZERO, Atom
+from bucketc.ir.graph.nodes import Graph, Input
+from bucketc.symbolic import sizes
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import ZERO, Atom
 
 Reader = Callable[[Sequence[Any]], Any]
 

@@ -17,9 +17,9 @@ from bucketc.importing.torch.interpreter import Interpreter
 from bucketc.importing.torch.library import dtype_of, is_tensor, pytorch, with_values
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.importing.torch.weights import Weights, copied
-from bucketc.ir import sizes
-from bucketc.ir.conditions import Condition
-from bucketc.ir.graph import Graph, Input, Node
+from bucketc.ir.graph.nodes import Graph, Input, Node
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import Condition
 
 _STATE = ("PARAMETER", "BUFFER", "CONSTANT_TENSOR")
 _MUTATIONS = ("BUFFER_MUTATION", "PARAMETER_MUTATION", "USER_INPUT_MUTATION")

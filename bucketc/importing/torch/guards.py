@@ -12,9 +12,9 @@ from typing import Any
 
 from bucketc.errors import UnsupportedError
 from bucketc.importing.torch.symbols import RELATIONS
-from bucketc.ir import sizes
-from bucketc.ir.conditions import ALWAYS, Condition, all_of
-from bucketc.ir.sizes import Shape, Size
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import ALWAYS, Condition, all_of
+from bucketc.symbolic.sizes import Shape, Size
 
 _COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.LtE: "<=", ast.GtE: ">=", ast.Lt: "<", ast.Gt: ">"}
 _OPERATORS: dict[type, Callable[..., Any]] = {

@@ -13,15 +13,15 @@ from bucketc.frontend.context import standing_at
 from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch import scalars
-from bucketc.importing.torch.aliases import Alias, Memory, straightened
+from bucketc.importing.torch.aliases import Alias, Storage, straightened
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.decompositions import decomposed
 from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch, share_memory, with_values
-from bucketc.importing.torch.rules import Call, rule_for
+from bucketc.importing.torch.rules import OperatorCall, rule_for
 from bucketc.importing.torch.symbols import Symbols
 from bucketc.importing.torch.weights import copied
-from bucketc.ir import graph
-from bucketc.ir.graph import Node
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node
 
 _MISSING = object()  # What a refused node gave, where nothing can stand in for it.
 _MAX_NESTING = 16
@@ -89,7 +89,7 @@ class Interpreter:
             return list(map(self._stand_in, example))
         if not is_tensor(example):
             raise UnsupportedError("")
-        return Alias(graph.Literal((), self._symbols.shape(example), dtype_of(example), 0))
+        return Alias(g.Literal((), self._symbols.shape(example), dtype_of(example), 0))
 
     def _step(self, node: Any, values: dict[Any, Any], depth: int) -> Any:
         op, name = node.target, getattr(node.target, "__name__", "")
@@ -127,7 +127,7 @@ class Interpreter:
             return self._run(module, [values[each] for each in sources], depth + 1, collects=False)
         nodes, named = _by_schema(op, node)
         args, options = pytorch().fx.node.map_arg((nodes, named), values.__getitem__)
-        call = Call(self._symbols, example, examples(nodes), in_place=op is not node.target)
+        call = OperatorCall(self._symbols, example, examples(nodes), in_place=op is not node.target)
         try:
             _signature(rule).bind(call, *args, **options)
         except TypeError:
@@ -145,7 +145,7 @@ class Interpreter:
         with args[0].fake_mode:
             return share_memory(op(*args, **options), args[0])
 
-    def _checked(self, result: Any, example: Any, memory: Memory | None, in_place: bool) -> Any:
+    def _checked(self, result: Any, example: Any, memory: Storage | None, in_place: bool) -> Any:
         """A rule's result as a value, held against PyTorch's metadata."""
         if isinstance(example, list | tuple):
             return [self._checked(*pair, memory, in_place) for pair in zip(result, example, strict=True)]

@@ -15,7 +15,7 @@ from bucketc.frontend import elementwise
 from bucketc.frontend.tensor import OPERATIONS, SymbolicSize, expose, read_size
 from bucketc.importing.torch.library import pytorch
 from bucketc.importing.torch.symbols import RELATIONS, Symbols, expression
-from bucketc.ir.conditions import ALWAYS, NEVER, Condition
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
 
 _COMPARISONS = {"eq": "==", "ne": "!=", "le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
 _OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "neg", "pos", "abs")

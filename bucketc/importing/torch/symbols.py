@@ -14,12 +14,12 @@ from typing import Any
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import require
-from bucketc.ir import sizes
-from bucketc.ir.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, equal
-from bucketc.ir.facts import Facts, Interval
-from bucketc.ir.graph import Node, Slice
-from bucketc.ir.ranges import MAX_SIZE, Dim
-from bucketc.ir.sizes import ZERO, Atom, Shape, Size
+from bucketc.ir.graph.nodes import Node, Slice
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, equal
+from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.ranges import MAX_SIZE, Dim
+from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
 
 # By the name of the sympy class.
 _FOLDS: dict[str, Callable[[Size, Size], Size]] = {

@@ -10,12 +10,12 @@ from bucketc.frontend.parameters import borrow
 from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.frontend.views import permute_dims
 from bucketc.importing.torch.library import dtype_of, pytorch
-from bucketc.ir import graph
 from bucketc.ir.dtypes import NDArray, int64
-from bucketc.ir.graph import Node
-from bucketc.ir.sizes import as_size
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node
 from bucketc.ir.targets import VECTOR_BYTES
-from bucketc.runtime.libraries import check_storage
+from bucketc.runtime.arrays.libraries import check_storage
+from bucketc.symbolic.sizes import as_size
 
 
 def on_host(tensor: Any) -> NDArray:
@@ -48,7 +48,7 @@ class Weights:
     def shared(self, name: str, tensor: Any) -> Tensor:
         tensor, dtype, shape = tensor.detach(), dtype_of(tensor), tuple(map(as_size, tensor.shape))
         if not tensor.numel():
-            return Tensor(graph.Literal((), shape, dtype, 0))
+            return Tensor(g.Literal((), shape, dtype, 0))
         if tensor.device.type not in ("cpu", "cuda") or type(tensor) is not pytorch().Tensor:
             raise PlacementError(f"the weight {name!r} must be a plain tensor with data on a CPU or a CUDA GPU.")
         _check(f"the weight {name!r}", tensor)
@@ -59,7 +59,7 @@ class Weights:
         result = self._in_order(name, stored)
         if order != sorted(order):
             result = permute_dims(result, [order.index(k) for k in range(len(order))])
-        return Tensor(graph.broadcast_to(result.node, shape))
+        return Tensor(g.broadcast_to(result.node, shape))
 
     def _in_order(self, name: str, tensor: Any) -> Tensor:
         """A tensor whose strides fall."""
@@ -72,10 +72,10 @@ class Weights:
         memory = self._borrow(name, tensor.as_strided((lead + span,), (1,), tensor.storage_offset() - lead))
         shape = tuple(map(as_size, tensor.shape))
         if tensor.is_contiguous():
-            return Tensor(graph.reshape(memory[lead:].node, shape))
-        place: Node = graph.Literal((), shape, int64, lead)
+            return Tensor(g.reshape(memory[lead:].node, shape))
+        place: Node = g.Literal((), shape, int64, lead)
         for k, stride in enumerate(tensor.stride()):
-            place = graph.combine("add", place, graph.combine("multiply", graph.iota(shape, k), stride))
+            place = g.combine("add", place, g.combine("multiply", g.iota(shape, k), stride))
         return as_tensor(memory[Tensor(place)])
 
     def _borrow(self, name: str, tensor: Any) -> Tensor:

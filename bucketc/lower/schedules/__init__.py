@@ -1,1 +1,1 @@
-"""Ways to map a loop nest onto hardware, one family a file."""
+"""Schedules, each of which builds the kernel for one bucket of a group."""

@@ -206,7 +206,7 @@ struct AnyPointer {
   const void* at;
   template <class T> INLINE operator T*() const { return (T*)at; }
 };
-// The loop of a super kernel. ir/steps.py describes the table, and says why no wait can last.
+// The loop of a super kernel. ir/super_kernel.py describes the table, and says why no wait can last.
 
 struct Place { short first, blocks, start, signals; };
 

@@ -1,18 +1,18 @@
 """The operators that are supported. Importing a module enters its rules in the table."""
 
-from bucketc.importing.onnx.operators import (  # noqa: F401
-    arithmetic,
-    attention,
-    conversions,
-    layout,
-    lookups,
-    norms,
-    products,
-    reductions,
-    resizing,
-    windows,
+from bucketc.importing.onnx.operators import (
+    arithmetic,  # noqa: F401
+    attention,  # noqa: F401
+    conversions,  # noqa: F401
+    lookups,  # noqa: F401
+    manipulation,  # noqa: F401
+    matmul,  # noqa: F401
+    norms,  # noqa: F401
+    reductions,  # noqa: F401
+    resizing,  # noqa: F401
+    windows,  # noqa: F401
 )
-from bucketc.importing.onnx.rules import RULES
+from bucketc.importing.onnx.table import RULES
 
 # These have no rule, as ONNX's own definition of each as a function is sound.
 _DEFINED = """

@@ -10,8 +10,9 @@ from typing import Any, Literal
 from bucketc.frontend import elementwise as ew
 from bucketc.frontend import nn, promotion
 from bucketc.frontend.tensor import Tensor
-from bucketc.importing.onnx.rules import add_rules, rule
-from bucketc.ir import dtypes, graph
+from bucketc.importing.onnx.table import add_rules, rule
+from bucketc.ir import dtypes
+from bucketc.ir.graph import nodes as g
 
 _SAME_NAME = """
     Abs Acos Acosh Add Asin Asinh Atan Atanh Ceil Cos Cosh Equal Exp Expm1 Floor Greater IsNaN Less Log1p
@@ -73,8 +74,8 @@ add_rules(
 def _where(condition: Tensor, a: Tensor, b: Tensor) -> Any:
     result = ew.where(condition, a, b)
     # A guard that never acts would hide the attention that it stands in.
-    if isinstance(known := condition.node, graph.Constant) and (known.data.all() or not known.data.any()):
-        return Tensor(graph.broadcast_to((a if known.data.all() else b).node, result.node.shape))
+    if isinstance(known := condition.node, g.Constant) and (known.data.all() or not known.data.any()):
+        return Tensor(g.broadcast_to((a if known.data.all() else b).node, result.node.shape))
     return result
 
 
@@ -104,7 +105,7 @@ def _modulo(a: Tensor, b: Tensor, *, fmod: Literal[0, 1]) -> Any:
 
 @rule("Pow")
 def _power(x: Tensor, y: Tensor) -> Any:
-    exponent = y.node.data.item() if isinstance(y.node, graph.Constant) and y.size == 1 and y.ndim <= x.ndim else None
+    exponent = y.node.data.item() if isinstance(y.node, g.Constant) and y.size == 1 and y.ndim <= x.ndim else None
     if exponent in (2, 3):
         return x * x if exponent == 2 else (x.astype(x.dtype.widened) * x * x).astype(x.dtype)
     if x.dtype.is_int and y.dtype.is_int:

@@ -11,9 +11,9 @@ from bucketc.frontend import creation, joining, views
 from bucketc.frontend import elementwise as ew
 from bucketc.frontend.attention import attend
 from bucketc.frontend.tensor import Tensor, expose
-from bucketc.importing.onnx.rules import Site, rule
+from bucketc.importing.onnx.table import Site, rule
 from bucketc.ir.dtypes import DType, float64
-from bucketc.ir.sizes import ZERO
+from bucketc.symbolic.sizes import ZERO
 
 
 @rule("Attention")

@@ -10,8 +10,8 @@ from bucketc.frontend.joining import repeat
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.views import read_axes
 from bucketc.importing.casts import overflowing
-from bucketc.importing.onnx.operators.layout import along, cut
-from bucketc.importing.onnx.rules import rule
+from bucketc.importing.onnx.operators.manipulation import along, cut
+from bucketc.importing.onnx.table import rule
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, float32
 

@@ -11,21 +11,21 @@ from bucketc.frontend.elementwise import where
 from bucketc.frontend.indexing import setitem, take, take_along_axis
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.frontend.views import read_axes
-from bucketc.importing.onnx.operators.layout import along, part
-from bucketc.importing.onnx.rules import rule
-from bucketc.ir import graph
-from bucketc.ir.conditions import at_most
+from bucketc.importing.onnx.operators.manipulation import along, part
+from bucketc.importing.onnx.table import rule
 from bucketc.ir.dtypes import int64
-from bucketc.ir.sizes import ZERO, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic.conditions import at_most
+from bucketc.symbolic.sizes import ZERO, Size
 
 
 def _positions(like: Tensor, axis: int) -> Tensor:
-    return Tensor(graph.iota(like.node.shape, axis))
+    return Tensor(g.iota(like.node.shape, axis))
 
 
 @rule("Gather")
 def _gather(x: Tensor, indices: Tensor, *, axis: int) -> Any:
-    if isinstance(indices.node, graph.Constant) and not indices.ndim:
+    if isinstance(indices.node, g.Constant) and not indices.ndim:
         return take(x, int(indices.node.data), axis=axis)  # A slice, which needs no check in the kernel.
     return take(x, indices, axis=axis)
 
@@ -42,7 +42,7 @@ def _gather_elements(x: Tensor, indices: Tensor, *, axis: int) -> Any:
 
 def _coordinates(indices: Tensor) -> list[Any]:
     count = indices.shape[-1]
-    if not isinstance(count, int) or not 1 <= count <= graph.MAX_RANK:
+    if not isinstance(count, int) or not 1 <= count <= g.MAX_RANK:
         raise ShapeError(f"the last size of the indices {indices.node.shape} must be a fixed number of axes.")
     return [indices[..., k] for k in range(count)]
 
@@ -72,7 +72,7 @@ def _tensor_scatter(
 ) -> Any:
     (k,) = read_axes((axis,), cache.ndim)
     grid = (update.node.shape[0], update.node.shape[k])
-    rows, places = Tensor(graph.iota(grid, 0)), Tensor(graph.iota(grid, 1))
+    rows, places = Tensor(g.iota(grid, 0)), Tensor(g.iota(grid, 1))
     places = places if starts is None else places + starts[:, None]
     key = (rows, *[slice(None)] * (k - 1), places % cache.shape[k] if mode == "circular" else places)
     return setitem(cache, key, views.moveaxis(update, k, 1))
@@ -81,7 +81,7 @@ def _tensor_scatter(
 @rule("OneHot")
 def _one_hot(indices: Tensor, depth: Size, values: Tensor, *, axis: int) -> Any:
     places = views.expand_dims(indices.astype(int64), axis)
-    classes = along(Tensor(graph.iota(views.read_shape([expose(depth)]), 0)), axis, places.ndim)
+    classes = along(Tensor(g.iota(views.read_shape([expose(depth)]), 0)), axis, places.ndim)
     return where((places == classes) | (places + expose(depth) == classes), values[1], values[0])
 
 

@@ -10,12 +10,13 @@ from bucketc.frontend import joining, nn, reductions, views
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.views import read_axes
 from bucketc.importing.onnx.operators.arithmetic import widened
-from bucketc.importing.onnx.operators.layout import along
+from bucketc.importing.onnx.operators.manipulation import along
 from bucketc.importing.onnx.operators.reductions import norm
 from bucketc.importing.onnx.operators.windows import windows
-from bucketc.importing.onnx.rules import rule
-from bucketc.ir import graph, sizes
+from bucketc.importing.onnx.table import rule
 from bucketc.ir.dtypes import float32
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
 
 
 def _from_axis(function: Callable[..., Any], axis: int, epsilon: float, x: Tensor, *weights: Tensor | None) -> Any:
@@ -25,9 +26,9 @@ def _from_axis(function: Callable[..., Any], axis: int, epsilon: float, x: Tenso
         return function(x, *weights, eps=epsilon)
     rows = (*shape[:k], sizes.product(shape[k:]))
     flat = (
-        None if each is None else Tensor(graph.reshape(views.stretch(each.node, shape), rows)) for each in (x, *weights)
+        None if each is None else Tensor(g.reshape(views.stretch(each.node, shape), rows)) for each in (x, *weights)
     )
-    return Tensor(graph.reshape(function(*flat, eps=epsilon).node, shape))
+    return Tensor(g.reshape(function(*flat, eps=epsilon).node, shape))
 
 
 @rule("LayerNormalization")

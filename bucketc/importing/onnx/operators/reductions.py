@@ -10,17 +10,18 @@ from bucketc.frontend import nn, reductions, searching, views
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.views import read_axes
 from bucketc.importing.onnx.operators.arithmetic import widened
-from bucketc.importing.onnx.operators.layout import part
-from bucketc.importing.onnx.rules import Site, add_rules, rule
-from bucketc.ir import graph, sizes
-from bucketc.ir.sizes import ZERO
+from bucketc.importing.onnx.operators.manipulation import part
+from bucketc.importing.onnx.table import Site, add_rules, rule
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ZERO
 
 Reducer = Callable[[Tensor, tuple[int, ...]], Any]  # It keeps the axes, with size 1.
 
 
 def combined(op: str, x: Tensor, axes: tuple[int, ...]) -> Tensor:
     """In the tensor's own dtype. Over no elements, even the maximum has a value."""
-    return Tensor(graph.Reduce((x.node,), graph.reduced_shape(x.node.shape, axes), x.dtype, op, axes)) if axes else x
+    return Tensor(g.Reduce((x.node,), g.reduced_shape(x.node.shape, axes), x.dtype, op, axes)) if axes else x
 
 
 def _exact(x: Tensor) -> Any:
@@ -73,8 +74,8 @@ def _over_rows(function: Callable[[Tensor, int], Any]) -> Callable[..., Any]:
         if site.version >= 13 or k == x.ndim - 1:
             return function(x, k)
         # Before opset 13, a row is all the axes from this one on.
-        rows = graph.reshape(x.node, (*x.node.shape[:k], sizes.product(x.node.shape[k:])))
-        return Tensor(graph.reshape(function(Tensor(rows), k).node, x.node.shape))
+        rows = g.reshape(x.node, (*x.node.shape[:k], sizes.product(x.node.shape[k:])))
+        return Tensor(g.reshape(function(Tensor(rows), k).node, x.node.shape))
 
     return build
 
@@ -96,16 +97,16 @@ def _log_softmax(x: Tensor, axis: int) -> Any:
 def _log(x: Tensor) -> Any:
     """A LogSoftmax that is spelled out gets that accuracy too."""
     match x.node:
-        case graph.Reduce(op="add", args=(graph.Elementwise(op="exp", args=(shifted,)),), axes=axes):
+        case g.Reduce(op="add", args=(g.Elementwise(op="exp", args=(shifted,)),), axes=axes):
             match shifted:
-                case graph.Elementwise(op="subtract", args=(row, graph.Broadcast(args=(graph.Reduce() as peak,)))):
+                case g.Elementwise(op="subtract", args=(row, g.Broadcast(args=(g.Reduce() as peak,)))):
                     if (peak.op, peak.args, peak.axes) == ("maximum", (row,), axes):
                         return _log_sum_exp(widened(Tensor(shifted)), axes).astype(x.dtype)
     return ew.log(x)
 
 
 def _hardmax(x: Tensor, axis: int) -> Any:
-    return (Tensor(graph.iota(x.node.shape, axis)) == searching.argmax(x, axis=axis, keepdims=True)).astype(x.dtype)
+    return (Tensor(g.iota(x.node.shape, axis)) == searching.argmax(x, axis=axis, keepdims=True)).astype(x.dtype)
 
 
 add_rules({f"Reduce{name}": _reduction(reducer) for name, reducer in _REDUCERS.items()})

@@ -14,9 +14,9 @@ from bucketc.frontend import elementwise as ew
 from bucketc.frontend.indexing import take
 from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.onnx.operators.arithmetic import widened
-from bucketc.importing.onnx.rules import rule
+from bucketc.importing.onnx.table import rule
 from bucketc.importing.resampling import interpolated
-from bucketc.ir.sizes import Size, as_size
+from bucketc.symbolic.sizes import Size, as_size
 
 # Where in the input each place of the result lies, as a numerator and a denominator. The scale is up / down.
 _SOURCES: dict[str, Callable[..., tuple[Any, Any]]] = {

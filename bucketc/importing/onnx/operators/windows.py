@@ -11,16 +11,17 @@ from bucketc.errors import FormatError, ShapeError, UnsupportedError
 from bucketc.frontend import creation, joining, views
 from bucketc.frontend.context import require
 from bucketc.frontend.indexing import take
-from bucketc.frontend.products import unrounded_matmul
+from bucketc.frontend.matmul import unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.operators.arithmetic import widened
-from bucketc.importing.onnx.operators.layout import exposed, pad, part
+from bucketc.importing.onnx.operators.manipulation import exposed, pad, part
 from bucketc.importing.onnx.operators.reductions import combined, norm
-from bucketc.importing.onnx.rules import rule
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least, equal
+from bucketc.importing.onnx.table import rule
+from bucketc.ir.graph import nodes as g
 from bucketc.ir.ops import identity
-from bucketc.ir.sizes import ZERO, Size
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least, equal
+from bucketc.symbolic.sizes import ZERO, Size
 
 AutoPad = Literal["NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"]
 Ints = list[int] | None
@@ -31,7 +32,7 @@ def windows(x: Tensor, axis: int, count: Size, length: int, stride: int = 1, dil
     if length == stride and dilation == 1:  # Patches are a view.
         whole = x if x.node.shape[axis] == count * length else part(x, axis, ZERO, count * length)
         return whole.reshape(*x.shape[:axis], expose(count), length, *x.shape[axis + 1 :])
-    return take(x, Tensor(graph.iota((count, sizes.ONE), 0)) * stride + creation.arange(length) * dilation, axis=axis)
+    return take(x, Tensor(g.iota((count, sizes.ONE), 0)) * stride + creation.arange(length) * dilation, axis=axis)
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ def _convolve_transposed(
 
 
 def _pooled(result: Tensor, slides: Sequence[_Slide], x: Tensor) -> Any:
-    return Tensor(graph.reshape(result.node, (*x.node.shape[:2], *(each.count for each in slides)))).astype(x.dtype)
+    return Tensor(g.reshape(result.node, (*x.node.shape[:2], *(each.count for each in slides)))).astype(x.dtype)
 
 
 @rule("MaxPool")

@@ -11,10 +11,10 @@ from bucketc.importing.torch.rules import (
     views,
     windows,
 )
-from bucketc.importing.torch.rules.table import Call, rule_for
+from bucketc.importing.torch.rules.table import OperatorCall, rule_for
 
 __all__ = [
-    "Call",
+    "OperatorCall",
     "arithmetic",
     "creation",
     "encoders",

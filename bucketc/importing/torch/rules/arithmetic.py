@@ -12,12 +12,12 @@ from bucketc.frontend import nn
 from bucketc.frontend.tensor import OPERATIONS, Tensor, as_tensor, expose, read_size
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.library import is_tensor, pytorch
-from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
+from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, rule
 from bucketc.importing.torch.scalars import as_condition
 from bucketc.importing.torch.symbols import expression
-from bucketc.ir import sizes
-from bucketc.ir.conditions import equal
 from bucketc.ir.dtypes import DType, as_dtype
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import equal
 
 _SAME_NAMES = """abs acos acosh asin asinh atan atan2 atanh bitwise_and bitwise_left_shift bitwise_or
     bitwise_right_shift bitwise_xor copysign cos cosh erf exp expm1 hypot log log10 log1p log2 logaddexp
@@ -39,14 +39,14 @@ _COMPARISONS |= {"gt": "greater", "ge": "greater_equal"}
 _TESTS = "isnan isinf isfinite signbit logical_and logical_or logical_xor logical_not"
 
 
-def _common_dtype(call: Call) -> DType:
+def _common_dtype(call: OperatorCall) -> DType:
     """That of the first two operands. A symbolic number counts as a Python one of its kind."""
     torch = pytorch()
     plain = {torch.SymInt: 1, torch.SymFloat: 1.0, torch.SymBool: True}
     return as_dtype(torch.result_type(*(plain.get(type(each), each) for each in call.operands[:2])))
 
 
-def _promoted(call: Call, *operands: Any, unrounded: Container[int] = ()) -> list[Any]:
+def _promoted(call: OperatorCall, *operands: Any, unrounded: Container[int] = ()) -> list[Any]:
     """A number, or a tensor of rank 0 on the host, is not rounded to 16 bits at the places in `unrounded`."""
     is_pair = call.in_place and len(call.operands) > 1 and is_tensor(call.operands[1])
     dtype = _common_dtype(call) if is_pair else call.dtype
@@ -63,23 +63,23 @@ def _promoted(call: Call, *operands: Any, unrounded: Container[int] = ()) -> lis
     ]
 
 
-def _factors(call: Call, a: Any, b: Any) -> list[Any]:
+def _factors(call: OperatorCall, a: Any, b: Any) -> list[Any]:
     return _promoted(call, a, b, unrounded=(0, 1) if call.example.is_cuda else (1,))
 
 
-def _promoting(name: str, call: Call, *operands: Any) -> Any:
+def _promoting(name: str, call: OperatorCall, *operands: Any) -> Any:
     return OPERATIONS[name](*_promoted(call, *operands))
 
 
-def _comparison(name: str, call: Call, a: Any, b: Any) -> Any:
+def _comparison(name: str, call: OperatorCall, a: Any, b: Any) -> Any:
     return OPERATIONS[name](*(converted(x, _common_dtype(call)) for x in (a, b)))
 
 
-def _test(name: str, call: Call, *operands: Tensor) -> Any:
+def _test(name: str, call: OperatorCall, *operands: Tensor) -> Any:
     return OPERATIONS[name](*operands)
 
 
-def _rounding(name: str, call: Call, x: Tensor) -> Any:
+def _rounding(name: str, call: OperatorCall, x: Tensor) -> Any:
     return OPERATIONS[name](x) if x.dtype.is_float else x
 
 
@@ -101,7 +101,7 @@ def scaled(x: Any, factor: Any) -> Any:
     return x if _is_one(factor) else x * factor
 
 
-def _sum(name: str, call: Call, a: Any, b: Any, alpha: Any, is_swapped: bool = False) -> Any:
+def _sum(name: str, call: OperatorCall, a: Any, b: Any, alpha: Any, is_swapped: bool = False) -> Any:
     a, b = _promoted(call, a, b, unrounded=(0, 1) if call.example.is_cuda else ())[:: -1 if is_swapped else 1]
     if _is_one(alpha):
         return OPERATIONS[name](a, b)
@@ -116,7 +116,7 @@ rule("rsub")(lambda call, a, b, alpha=1: _sum("subtract", call, a, b, alpha, is_
 
 
 @rule("div divide true_divide")
-def _divide(call: Call, a: Any, b: Any, *, rounding_mode: str | None = None) -> Any:
+def _divide(call: OperatorCall, a: Any, b: Any, *, rounding_mode: str | None = None) -> Any:
     if rounding_mode is None:
         return ops.divide(*_factors(call, a, b))
     a, b = _promoted(call, a, b, unrounded=(1,))
@@ -131,7 +131,7 @@ rule("floor_divide")(lambda call, a, b: _divide(call, a, b, rounding_mode="floor
 
 
 @rule("fmod")
-def _fmod(call: Call, a: Any, b: Any) -> Any:
+def _fmod(call: OperatorCall, a: Any, b: Any) -> Any:
     a, b = _promoted(call, a, b)
     if call.dtype.is_float:
         return ops.copysign(abs(a) % abs(b), a)
@@ -140,7 +140,7 @@ def _fmod(call: Call, a: Any, b: Any) -> Any:
 
 
 @rule("pow")
-def _power(call: Call, base: Any, exponent: Any) -> Any:
+def _power(call: OperatorCall, base: Any, exponent: Any) -> Any:
     known = exponent if isinstance(exponent, int | float) else None
     base, exponent = _promoted(call, base, exponent)
     if known in (2, 3):
@@ -151,23 +151,23 @@ def _power(call: Call, base: Any, exponent: Any) -> Any:
 
 
 @rule("sign sgn")
-def _sign(call: Call, x: Tensor) -> Any:
+def _sign(call: OperatorCall, x: Tensor) -> Any:
     """PyTorch gives 0 for NaN."""
     return x if x.dtype.kind == "b" else call.typed(x > 0) - call.typed(x < 0)
 
 
 @rule("where.self where.ScalarSelf where.ScalarOther where.Scalar")
-def _where(call: Call, condition: Tensor, a: Any, b: Any) -> Any:
+def _where(call: OperatorCall, condition: Tensor, a: Any, b: Any) -> Any:
     return ops.where(condition, call.typed(a), call.typed(b))
 
 
 @rule("masked_fill")
-def _masked_fill(call: Call, x: Tensor, mask: Tensor, value: Any) -> Any:
+def _masked_fill(call: OperatorCall, x: Tensor, mask: Tensor, value: Any) -> Any:
     return ops.where(mask, call.typed(value), x)
 
 
 @rule("clamp clip hardtanh")
-def _clamp(call: Call, x: Tensor, low: Any, high: Any) -> Any:
+def _clamp(call: OperatorCall, x: Tensor, low: Any, high: Any) -> Any:
     def bound(given: Any) -> Any:
         return call.typed(given) if as_tensor(given).weak else _promoted(call, x, given)[1]
 
@@ -182,17 +182,17 @@ rule("exp2")(lambda call, x: ops.pow(2.0, call.typed(x)))
 
 
 @rule("sym_size.int size.int")
-def _size(call: Call, x: Tensor, dim: int) -> Any:
+def _size(call: OperatorCall, x: Tensor, dim: int) -> Any:
     return x.shape[axis_of(x, dim)]
 
 
 @rule("sym_numel")
-def _count(call: Call, x: Tensor) -> Any:
+def _count(call: OperatorCall, x: Tensor) -> Any:
     return expose(sizes.product(x.node.shape))
 
 
 @rule("item _local_scalar_dense")
-def _item(call: Call, x: Tensor) -> Any:
+def _item(call: OperatorCall, x: Tensor) -> Any:
     """The number stays on the device, so it can enter arithmetic but no shape."""
     if isinstance(call.example, int | float):
         return call.example
@@ -204,13 +204,13 @@ def _item(call: Call, x: Tensor) -> Any:
 
 
 @rule("_assert_scalar")
-def _assert(call: Call, condition: Any, message: str) -> None:
+def _assert(call: OperatorCall, condition: Any, message: str) -> None:
     holds = as_condition(condition)
     call.symbols.require(holds, f"the model asserts that {holds}")
 
 
 @rule("_assert_tensor_metadata")
-def _assert_metadata(call: Call, x: Tensor, size: Any, stride: Any, dtype: Any) -> None:
+def _assert_metadata(call: OperatorCall, x: Tensor, size: Any, stride: Any, dtype: Any) -> None:
     refuse(dtype is not None and as_dtype(dtype) is not x.dtype, "another dtype than it asserts")
     for ours, theirs in zip(x.shape, size or (), strict=False):
         _assert(call, equal(read_size(ours), read_size(theirs)), "")

@@ -8,41 +8,42 @@ from typing import Any
 from bucketc.frontend import creation, elementwise, views
 from bucketc.frontend.tensor import Tensor, as_tensor, read_size
 from bucketc.importing.torch.conversions import converted
-from bucketc.importing.torch.rules.table import Call, refuse, rule
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least
+from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
 from bucketc.ir.dtypes import float64
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least
 
 
 @rule("clone contiguous alias detach lift_fresh lift_fresh_copy resolve_conj resolve_neg alias_copy detach_copy")
-def _same(call: Call, x: Tensor) -> Tensor:
+def _same(call: OperatorCall, x: Tensor) -> Tensor:
     return x
 
 
 @rule("to _to_copy type_as")
-def _convert(call: Call, x: Tensor, *placement: Any, dtype: Any = None, copy: bool = False) -> Tensor:
+def _convert(call: OperatorCall, x: Tensor, *placement: Any, dtype: Any = None, copy: bool = False) -> Tensor:
     return call.typed(x)
 
 
 @rule("copy fill")
-def _overwrite(call: Call, x: Tensor, source: Any, non_blocking: bool = False) -> Tensor:
+def _overwrite(call: OperatorCall, x: Tensor, source: Any, non_blocking: bool = False) -> Tensor:
     return Tensor(views.stretch(call.typed(source).node, x.node.shape))
 
 
 @rule("full")
-def _full(call: Call, shape: Any, value: Any, *, dtype: Any = None) -> Any:
+def _full(call: OperatorCall, shape: Any, value: Any, *, dtype: Any = None) -> Any:
     return views.broadcast_to(call.typed(value), shape)
 
 
-def _filled(value: int, call: Call, shape: Any, *, dtype: Any = None) -> Any:
+def _filled(value: int, call: OperatorCall, shape: Any, *, dtype: Any = None) -> Any:
     return _full(call, shape, value)
 
 
-def _filled_like(value: int, call: Call, x: Tensor, *, dtype: Any = None) -> Any:
+def _filled_like(value: int, call: OperatorCall, x: Tensor, *, dtype: Any = None) -> Any:
     return _full(call, x.shape, value)
 
 
-def _new_filled(value: int, call: Call, x: Tensor, shape: Any, *, dtype: Any = None) -> Any:
+def _new_filled(value: int, call: OperatorCall, x: Tensor, shape: Any, *, dtype: Any = None) -> Any:
     return _full(call, shape, value)
 
 
@@ -61,7 +62,7 @@ rule("eye")(lambda call, rows, columns=None, *, dtype=None: creation.eye(rows, c
 
 
 @rule("linspace")
-def _linspace(call: Call, start: Any, stop: Any, count: Any, *, dtype: Any = None) -> Any:
+def _linspace(call: OperatorCall, start: Any, stop: Any, count: Any, *, dtype: Any = None) -> Any:
     """The ends take the result's dtype first, and each half is counted from its own end."""
     wide = call.dtype.widened if call.dtype.is_float else float64
     first, last = (converted(call.typed(each), wide) for each in (start, stop))
@@ -71,15 +72,15 @@ def _linspace(call: Call, start: Any, stop: Any, count: Any, *, dtype: Any = Non
 
 
 @rule("arange")
-def _arange(call: Call, *bounds: Any, dtype: Any = None) -> Any:
+def _arange(call: OperatorCall, *bounds: Any, dtype: Any = None) -> Any:
     start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     start, stop, step = (int(x) if isinstance(x, float) and x.is_integer() else x for x in (start, stop, step))
     if any(as_tensor(each).dtype.is_float for each in (start, stop, step)):
         refuse(call.shape[0].value is None, "a dynamic range of floats")
-        return call.typed(Tensor(graph.cast(graph.iota(call.shape, 0), float64)) * step + start)
+        return call.typed(Tensor(g.cast(g.iota(call.shape, 0), float64)) * step + start)
     refuse(not isinstance(step, int), "a dynamic step")
     span = (read_size(stop) - read_size(start)) * (1 if step > 0 else -1)
     call.symbols.require(at_least(span, 0), f"the range from {start} to {stop} runs against its step")
-    values = Tensor(graph.iota((sizes.ceil_div(span, abs(step)),), 0))
+    values = Tensor(g.iota((sizes.ceil_div(span, abs(step)),), 0))
     values = values if step == 1 else values * step
     return call.typed(values if isinstance(start, int) and start == 0 else values + start)

@@ -8,13 +8,13 @@ from bucketc.frontend import creation, elementwise, nn, reductions, views
 from bucketc.frontend.attention import attend
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.rules.layers import linear
-from bucketc.importing.torch.rules.table import Call, refuse, rule
+from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
 
 _KEY_PADDING = 1  # The kind of mask whose shape is (batch, keys).
 
 
 @rule("_native_multi_head_attention")
-def _attention(call: Call, q: Tensor, k: Tensor, v: Tensor, width: int, heads: int, *rest: Any) -> list[Any]:
+def _attention(call: OperatorCall, q: Tensor, k: Tensor, v: Tensor, width: int, heads: int, *rest: Any) -> list[Any]:
     weight, bias, out_weight, out_bias, mask, needs_weights, averages, mask_kind = rest
     refuse(not isinstance(width, int) or not isinstance(heads, int), "a dynamic number of heads")
 
@@ -36,7 +36,7 @@ def _attention(call: Call, q: Tensor, k: Tensor, v: Tensor, width: int, heads: i
 
 
 @rule("_transformer_encoder_layer_fwd")
-def _encoder_layer(call: Call, x: Tensor, width: int, heads: int, *rest: Any) -> Any:
+def _encoder_layer(call: OperatorCall, x: Tensor, width: int, heads: int, *rest: Any) -> Any:
     projections, (uses_gelu, norms_first, eps), norms, dense, (mask, mask_kind) = (
         rest[start:stop] for start, stop in ((0, 4), (4, 7), (7, 11), (11, 15), (15, 17))
     )

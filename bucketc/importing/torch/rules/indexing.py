@@ -8,10 +8,11 @@ from typing import Any
 from bucketc.frontend import elementwise, indexing, views
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.aliases import written
-from bucketc.importing.torch.rules.table import Call, Rule, axis_of, refuse, rule
+from bucketc.importing.torch.rules.table import OperatorCall, Rule, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import narrow, select, sliced
-from bucketc.ir import graph, sizes
-from bucketc.ir.sizes import ZERO
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ZERO
 
 _ALL = slice(None)
 
@@ -20,7 +21,7 @@ def _along_an_axis(function: Rule) -> Rule:
     """These take a tensor of rank 0 as a vector of one element."""
 
     @wraps(function)
-    def run(call: Call, x: Tensor, dim: int, indices: Tensor, *rest: Any, **options: Any) -> Any:
+    def run(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, *rest: Any, **options: Any) -> Any:
         vectors = [each if each.ndim else each.reshape(1) for each in (x, indices)]
         result = function(call, vectors[0], dim, vectors[1], *rest, **options)
         return result if call.shape else result.reshape(())
@@ -29,13 +30,13 @@ def _along_an_axis(function: Rule) -> Rule:
 
 
 @rule("embedding")
-def _embedding(call: Call, weight: Tensor, indices: Tensor, *for_gradients: Any) -> Any:
+def _embedding(call: OperatorCall, weight: Tensor, indices: Tensor, *for_gradients: Any) -> Any:
     return indexing.take(weight, indices, axis=0)
 
 
 @rule("index_select")
 @_along_an_axis
-def _index_select(call: Call, x: Tensor, dim: int, indices: Tensor) -> Any:
+def _index_select(call: OperatorCall, x: Tensor, dim: int, indices: Tensor) -> Any:
     return indexing.take(x, indices.reshape(indices.size), axis=dim)
 
 
@@ -52,7 +53,7 @@ rule("index.Tensor _unsafe_index")(lambda call, x, indices: x[_key(indices)])
 
 
 @rule("index_put _unsafe_index_put")
-def _index_put(call: Call, x: Tensor, indices: list[Tensor | None], values: Tensor, accumulate: bool) -> Any:
+def _index_put(call: OperatorCall, x: Tensor, indices: list[Tensor | None], values: Tensor, accumulate: bool) -> Any:
     refuse(accumulate, "accumulate=True")
     mask = indices[-1]
     if mask is not None and _is_mask(mask) and not values.ndim and all(each is None for each in indices[:-1]):
@@ -63,11 +64,11 @@ def _index_put(call: Call, x: Tensor, indices: list[Tensor | None], values: Tens
 
 @rule("index_copy.default index_fill.int_Scalar index_fill.int_Tensor")
 @_along_an_axis
-def _index_copy(call: Call, x: Tensor, dim: int, indices: Tensor, values: Any) -> Any:
+def _index_copy(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, values: Any) -> Any:
     return indexing.at(x)[(*[_ALL] * axis_of(x, dim), indices.reshape(indices.size))].set(call.typed(values))
 
 
-def _corner(call: Call, x: Tensor, like: Tensor, skipped: int | None = None) -> Tensor:
+def _corner(call: OperatorCall, x: Tensor, like: Tensor, skipped: int | None = None) -> Tensor:
     for k in range(x.ndim):
         x = x if k == skipped else narrow(call, x, k, 0, like.shape[k])
     return x
@@ -75,7 +76,7 @@ def _corner(call: Call, x: Tensor, like: Tensor, skipped: int | None = None) -> 
 
 @rule("gather.default")
 @_along_an_axis
-def _gather(call: Call, x: Tensor, dim: int, indices: Tensor, *, sparse_grad: bool = False) -> Any:
+def _gather(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, *, sparse_grad: bool = False) -> Any:
     if ZERO in indices.node.shape:  # Then its rank may be any.
         return views.broadcast_to(call.typed(0), indices.shape)
     return indexing.take_along_axis(_corner(call, x, indices, axis_of(x, dim)), indices, axis=dim)
@@ -83,38 +84,38 @@ def _gather(call: Call, x: Tensor, dim: int, indices: Tensor, *, sparse_grad: bo
 
 @rule("scatter.src scatter.value")
 @_along_an_axis
-def _scatter(call: Call, x: Tensor, dim: int, indices: Tensor, source: Any) -> Any:
+def _scatter(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, source: Any) -> Any:
     if ZERO in indices.node.shape:
         return x
     axis, values = axis_of(x, dim), call.typed(source)
     values = _corner(call, values, indices) if values.ndim else views.broadcast_to(values, indices.shape)
-    key = [indices if k == axis else Tensor(graph.iota(indices.node.shape, k)) for k in range(x.ndim)]
+    key = [indices if k == axis else Tensor(g.iota(indices.node.shape, k)) for k in range(x.ndim)]
     return indexing.at(x)[tuple(key)].set(values)
 
 
-def _replaced(call: Call, x: Tensor, view: Tensor, values: Tensor) -> Tensor:
+def _replaced(call: OperatorCall, x: Tensor, view: Tensor, values: Tensor) -> Tensor:
     return Tensor(written(x.node, view.node, views.stretch(call.typed(values).node, view.node.shape)))
 
 
 @rule("slice_scatter")
-def _slice_scatter(call: Call, x: Tensor, values: Tensor, dim: int, start: Any, stop: Any, step: Any) -> Tensor:
+def _slice_scatter(call: OperatorCall, x: Tensor, values: Tensor, dim: int, start: Any, stop: Any, step: Any) -> Tensor:
     proven = call.symbols.size(call.operands[1].shape[dim])
     return _replaced(call, x, sliced(call.symbols, x, dim, start, stop, step, proven), values)
 
 
 @rule("select_scatter")
-def _select_scatter(call: Call, x: Tensor, values: Tensor, dim: int, index: Any) -> Tensor:
+def _select_scatter(call: OperatorCall, x: Tensor, values: Tensor, dim: int, index: Any) -> Tensor:
     return _replaced(call, x, select(call, x, dim, index), values)
 
 
 @rule("one_hot")
-def _one_hot(call: Call, x: Tensor, classes: Any) -> Any:
-    return call.typed(x[..., None] == Tensor(graph.iota(call.shape[-1:], 0)))
+def _one_hot(call: OperatorCall, x: Tensor, classes: Any) -> Any:
+    return call.typed(x[..., None] == Tensor(g.iota(call.shape[-1:], 0)))
 
 
 @rule("diagonal.default diagonal_copy.default")
-def _diagonal(call: Call, x: Tensor, offset: int, first: int, second: int) -> Any:
+def _diagonal(call: OperatorCall, x: Tensor, offset: int, first: int, second: int) -> Any:
     matrices, row, column = views.moveaxis(x, (first, second), (-2, -1)), max(-offset, 0), max(offset, 0)
     rows, columns = matrices.node.shape[-2:]
-    along = Tensor(graph.iota((sizes.maximum(sizes.minimum(rows - row, columns - column), 0),), 0))
+    along = Tensor(g.iota((sizes.maximum(sizes.minimum(rows - row, columns - column), 0),), 0))
     return matrices[..., along + row, along + column]

@@ -6,31 +6,31 @@ from typing import Any
 
 from bucketc.frontend import creation, elementwise, nn, reductions, views
 from bucketc.frontend.attention import attend
-from bucketc.frontend.products import matmul, unrounded_matmul
+from bucketc.frontend.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.arithmetic import scaled
-from bucketc.importing.torch.rules.table import Call, refuse, rule
-from bucketc.ir import sizes
+from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
 from bucketc.ir.dtypes import bool_
-from bucketc.ir.sizes import ZERO
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ZERO
 
 _TRAINING = "in training mode: call model.eval()"
 
 
 # Operands take the dtype of the result, which under autocast is not theirs.
 @rule("matmul mm.default bmm.default mv dot linalg_matmul")
-def _product(call: Call, a: Tensor, b: Tensor) -> Any:
+def _product(call: OperatorCall, a: Tensor, b: Tensor) -> Any:
     return matmul(call.typed(a), call.typed(b))
 
 
 @rule("linear")
-def linear(call: Call, x: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
+def linear(call: OperatorCall, x: Tensor, weight: Tensor, bias: Tensor | None) -> Any:
     return _product(call, x, weight.T) if bias is None else _add_product(call, bias, x, weight.T)
 
 
 @rule("addmm.default baddbmm.default addmv")
-def _add_product(call: Call, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Any:
+def _add_product(call: OperatorCall, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Any:
     """It is rounded once. With a `beta` of 0 the bias is not read, so it may hold NaN."""
     sums = unrounded_matmul(call.typed(a), call.typed(b))
     if not sums.dtype.is_float:
@@ -41,7 +41,7 @@ def _add_product(call: Call, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 
 
 
 @rule("addbmm.default")
-def _add_products(call: Call, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Any:
+def _add_products(call: OperatorCall, bias: Tensor, a: Tensor, b: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Any:
     (count, rows, depth), columns = a.shape, b.shape[2]
     left, right = views.moveaxis(a, 0, 1).reshape((rows, count * depth)), b.reshape((count * depth, columns))
     return _add_product(call, bias, left, right, beta=beta, alpha=alpha)
@@ -55,18 +55,22 @@ def _rows(x: Tensor | None, count: int) -> Any:
 
 
 @rule("layer_norm")
-def _layer_norm(call: Call, x: Tensor, shape: list[Any], weight: Any, bias: Any, eps: float, *backend: bool) -> Any:
+def _layer_norm(
+    call: OperatorCall, x: Tensor, shape: list[Any], weight: Any, bias: Any, eps: float, *backend: bool
+) -> Any:
     rows, weight, bias = (_rows(each, len(shape)) for each in (call.typed(x), weight, bias))
     return call.typed(nn.layer_norm(rows, weight, bias, eps)).reshape(x.shape)
 
 
 @rule("native_layer_norm")
-def _layer_norm_and_statistics(call: Call, x: Tensor, shape: list[Any], weight: Any, bias: Any, eps: float) -> Any:
+def _layer_norm_and_statistics(
+    call: OperatorCall, x: Tensor, shape: list[Any], weight: Any, bias: Any, eps: float
+) -> Any:
     statistics = _statistics(call, x, tuple(range(-len(shape), 0)), True, eps)
     return [_layer_norm(call, x, shape, weight, bias, eps), *statistics]
 
 
-def _statistics(call: Call, x: Tensor, axes: tuple[int, ...], keep: bool, eps: float) -> list[Any]:
+def _statistics(call: OperatorCall, x: Tensor, axes: tuple[int, ...], keep: bool, eps: float) -> list[Any]:
     """The mean and the reciprocal of the deviation, which a native norm gives too."""
     wide = converted(x, x.dtype.widened)
     mean, variance = (way(wide, axis=axes, keepdims=keep) for way in (reductions.mean, reductions.var))
@@ -75,7 +79,7 @@ def _statistics(call: Call, x: Tensor, axes: tuple[int, ...], keep: bool, eps: f
 
 
 @rule("rms_norm")
-def _rms_norm(call: Call, x: Tensor, shape: list[Any], weight: Any, eps: float | None) -> Any:
+def _rms_norm(call: OperatorCall, x: Tensor, shape: list[Any], weight: Any, eps: float | None) -> Any:
     eps = float(x.dtype.widened.finfo.eps) if eps is None else eps
     return call.typed(nn.rms_norm(_rows(call.typed(x), len(shape)), _rows(weight, len(shape)), eps)).reshape(x.shape)
 
@@ -92,7 +96,7 @@ def _along_channels(x: Tensor, rank: int) -> Any:
 
 @rule("batch_norm")
 def _batch_norm(
-    call: Call, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, training: bool, *rest: Any
+    call: OperatorCall, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, training: bool, *rest: Any
 ) -> Any:
     refuse(training, _TRAINING if mean is not None else "with the statistics of the batch")
     _, eps, _ = rest
@@ -102,41 +106,43 @@ def _batch_norm(
 
 
 @rule("group_norm")
-def _group_norm(call: Call, x: Tensor, groups: int, weight: Any, bias: Any, eps: float, *backend: bool) -> Any:
+def _group_norm(call: OperatorCall, x: Tensor, groups: int, weight: Any, bias: Any, eps: float, *backend: bool) -> Any:
     length = expose(x.node.shape[1] // groups * sizes.product(x.node.shape[2:]))
     rows = converted(x, x.dtype.widened).reshape((x.shape[0], groups, length))
     return call.typed(_per_channel(nn.layer_norm(rows, eps=eps).reshape(x.shape), weight, bias))
 
 
 @rule("native_group_norm")
-def _group_norm_and_statistics(call: Call, x: Tensor, weight: Any, bias: Any, *rest: Any) -> Any:
+def _group_norm_and_statistics(call: OperatorCall, x: Tensor, weight: Any, bias: Any, *rest: Any) -> Any:
     batch, channels, places, groups, eps = rest
     rows = x.reshape((batch, groups, channels // groups * places))
     return [_group_norm(call, x, groups, weight, bias, eps), *_statistics(call, rows, (2,), False, eps)]
 
 
 @rule("_native_batch_norm_legit_no_training")
-def _batch_norm_alone(call: Call, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, *rest: Any) -> Any:
+def _batch_norm_alone(
+    call: OperatorCall, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, *rest: Any
+) -> Any:
     """The other results are for gradients."""
     unused = (creation.zeros(tuple(each.shape), dtype=each.dtype) for each in call.example[1:])
     return [_batch_norm(call, x, weight, bias, mean, variance, False, *rest, False), *unused]
 
 
 @rule("dropout feature_dropout alpha_dropout feature_alpha_dropout")
-def _dropout(call: Call, x: Tensor, probability: float, training: bool) -> Tensor:
+def _dropout(call: OperatorCall, x: Tensor, probability: float, training: bool) -> Tensor:
     refuse(training and probability, _TRAINING)
     return x
 
 
 @rule("native_dropout")
-def _dropout_and_mask(call: Call, x: Tensor, probability: float, training: bool | None) -> Any:
+def _dropout_and_mask(call: OperatorCall, x: Tensor, probability: float, training: bool | None) -> Any:
     kept = views.broadcast_to(converted(True, bool_), x.shape)
     return [_dropout(call, x, probability, training is not False), kept]
 
 
 @rule("scaled_dot_product_attention")
 def _attention(
-    call: Call,
+    call: OperatorCall,
     q: Tensor,
     k: Tensor,
     v: Tensor,

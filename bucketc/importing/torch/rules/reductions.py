@@ -10,7 +10,7 @@ from typing import Any
 from bucketc.frontend import elementwise, nn, reductions, searching
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.conversions import converted
-from bucketc.importing.torch.rules.table import Call, rule
+from bucketc.importing.torch.rules.table import OperatorCall, rule
 
 
 def _axes(x: Tensor, dims: Any) -> Any:
@@ -19,34 +19,42 @@ def _axes(x: Tensor, dims: Any) -> Any:
 
 
 def _reduce(
-    way: Callable[..., Any], call: Call, x: Tensor, dims: Any = None, keepdim: bool = False, *, dtype: Any = None
+    way: Callable[..., Any],
+    call: OperatorCall,
+    x: Tensor,
+    dims: Any = None,
+    keepdim: bool = False,
+    *,
+    dtype: Any = None,
 ) -> Any:
     return call.typed(way(call.typed(x), axis=_axes(x, dims), keepdims=keepdim))
 
 
-def _truth(way: Callable[..., Any], call: Call, x: Tensor, dims: Any = None, keepdim: bool = False) -> Any:
+def _truth(way: Callable[..., Any], call: OperatorCall, x: Tensor, dims: Any = None, keepdim: bool = False) -> Any:
     return call.typed(way(x, axis=dims if x.ndim else None, keepdims=keepdim))
 
 
-def _place(way: Callable[..., Any], call: Call, x: Tensor, dim: int | None, keepdim: bool) -> Any:
+def _place(way: Callable[..., Any], call: OperatorCall, x: Tensor, dim: int | None, keepdim: bool) -> Any:
     return way(x, axis=_axes(x, dim), keepdims=keepdim)
 
 
-def _extreme(value: Callable[..., Any], place: Callable[..., Any], call: Call, x: Tensor, dim: int, keep: bool) -> Any:
+def _extreme(
+    value: Callable[..., Any], place: Callable[..., Any], call: OperatorCall, x: Tensor, dim: int, keep: bool
+) -> Any:
     return [_place(way, call, x, dim, keep) for way in (value, place)]
 
 
 def _spread(
-    way: Callable[..., Any], call: Call, x: Tensor, dims: Any, *, correction: Any = None, keepdim: bool = False
+    way: Callable[..., Any], call: OperatorCall, x: Tensor, dims: Any, *, correction: Any = None, keepdim: bool = False
 ) -> Any:
     return way(x, axis=_axes(x, dims), correction=1 if correction is None else correction, keepdims=keepdim)
 
 
-def _running(way: Callable[..., Any], call: Call, x: Tensor, dim: int, *, dtype: Any = None) -> Any:
+def _running(way: Callable[..., Any], call: OperatorCall, x: Tensor, dim: int, *, dtype: Any = None) -> Any:
     return way(x, axis=dim, dtype=call.dtype) if x.ndim else call.typed(x)
 
 
-def _normalised(way: Callable[..., Any], call: Call, x: Tensor, dim: int, dtype: Any = None) -> Any:
+def _normalised(way: Callable[..., Any], call: OperatorCall, x: Tensor, dim: int, dtype: Any = None) -> Any:
     return way(call.typed(x), _axes(x, dim))
 
 
@@ -74,19 +82,19 @@ for _name, _rule in {
 
 
 @rule("var_mean.correction")
-def _var_mean(call: Call, x: Tensor, dims: Any, *, correction: Any = None, keepdim: bool = False) -> Any:
+def _var_mean(call: OperatorCall, x: Tensor, dims: Any, *, correction: Any = None, keepdim: bool = False) -> Any:
     variance = _spread(reductions.var, call, x, dims, correction=correction, keepdim=keepdim)
     return [variance, _reduce(reductions.mean, call, x, dims, keepdim)]
 
 
 @rule("_safe_softmax")
-def _safe_softmax(call: Call, x: Tensor, dim: int, dtype: Any = None) -> Any:
+def _safe_softmax(call: OperatorCall, x: Tensor, dim: int, dtype: Any = None) -> Any:
     is_masked = reductions.all(x == -math.inf, axis=dim, keepdims=True)
     return elementwise.where(is_masked, 0, nn.softmax(call.typed(x), dim))
 
 
 @rule("linalg_vector_norm")
-def _norm(call: Call, x: Tensor, order: float, dims: Any, keepdim: bool, *, dtype: Any = None) -> Any:
+def _norm(call: OperatorCall, x: Tensor, order: float, dims: Any, keepdim: bool, *, dtype: Any = None) -> Any:
     sizes, over = abs(converted(call.typed(x), call.dtype.widened)), {"axis": _axes(x, dims), "keepdims": keepdim}
     if math.isinf(order):
         return call.typed((reductions.max if order > 0 else reductions.min)(sizes, **over))

@@ -16,13 +16,13 @@ from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.resampling import interpolated
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.library import pytorch
-from bucketc.importing.torch.rules.table import Call, rule
+from bucketc.importing.torch.rules.table import OperatorCall, rule
 from bucketc.ir.dtypes import DType, float32, float64, int64
 
 _SMALL_IMAGE = 128  # Up to this height plus width of a result, PyTorch's CPU takes its kernel for images.
 
 
-def _axes(call: Call, x: Tensor, scales: tuple[Any, ...], dtype: DType) -> Iterator[tuple[int, Any, Any, Any]]:
+def _axes(call: OperatorCall, x: Tensor, scales: tuple[Any, ...], dtype: DType) -> Iterator[tuple[int, Any, Any, Any]]:
     """Each axis that may change, with its old and new lengths, and how far apart the new elements lie among the old."""
     factors = scales[0] if len(scales) == 1 and isinstance(scales[0], list) else scales
     for axis in reversed(range(2, x.ndim)):
@@ -33,14 +33,14 @@ def _axes(call: Call, x: Tensor, scales: tuple[Any, ...], dtype: DType) -> Itera
             yield axis, as_tensor(old), new, step
 
 
-def _takes_image_kernel(call: Call, x: Tensor) -> Any:
+def _takes_image_kernel(call: OperatorCall, x: Tensor) -> Any:
     """PyTorch has two kernels for the CPU, and they do not always pick the same element."""
     layout = pytorch("_prims_common").suggest_memory_format(call.operands[0])
     has_channels_last = (as_tensor(x.shape[1]) > 3) & (layout != pytorch().contiguous_format)
     return has_channels_last | (x.ndim == 4 and as_tensor(expose(call.shape[2] + call.shape[3])) <= _SMALL_IMAGE)
 
 
-def _nearest(is_centred: bool, call: Call, x: Tensor, size: Any, *scales: Any) -> Any:
+def _nearest(is_centred: bool, call: OperatorCall, x: Tensor, size: Any, *scales: Any) -> Any:
     is_image = _takes_image_kernel(call, x)
     for axis, old, new, step in _axes(call, x, scales, float32):
         places = creation.arange(new)
@@ -58,7 +58,7 @@ def _nearest(is_centred: bool, call: Call, x: Tensor, size: Any, *scales: Any) -
     return x
 
 
-def _linear(call: Call, x: Tensor, size: Any, aligns_corners: bool, *scales: Any) -> Any:
+def _linear(call: OperatorCall, x: Tensor, size: Any, aligns_corners: bool, *scales: Any) -> Any:
     dtype = x.dtype.widened if x.dtype.is_float else float32
     result = converted(x, dtype)
     for axis, old, new, step in _axes(call, x, scales, dtype):

@@ -12,7 +12,7 @@ from bucketc.importing.torch.conversions import stored
 from bucketc.importing.torch.library import dtype_of
 from bucketc.importing.torch.symbols import Symbols
 from bucketc.ir.dtypes import DType
-from bucketc.ir.sizes import Shape
+from bucketc.symbolic.sizes import Shape
 
 Rule = Callable[..., Any]
 R = TypeVar("R", bound=Rule)
@@ -21,7 +21,7 @@ _RULES: dict[str, Rule] = {}
 
 
 @dataclass(frozen=True)
-class Call:
+class OperatorCall:
     """What PyTorch worked out for one node. A `dtype` argument shows here, so rules need not read it."""
 
     symbols: Symbols

@@ -7,12 +7,13 @@ from typing import Any
 
 from bucketc.frontend import joining, views
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, read_size
-from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
+from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, rule
 from bucketc.importing.torch.symbols import Symbols
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least, at_most, equal
-from bucketc.ir.ranges import MAX_SIZE
-from bucketc.ir.sizes import ZERO, Size
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least, at_most, equal
+from bucketc.symbolic.ranges import MAX_SIZE
+from bucketc.symbolic.sizes import ZERO, Size
 
 rule("view.default _unsafe_view reshape view_copy.default")(lambda call, x, shape: views.reshape(x, shape))
 rule("view_as reshape_as")(lambda call, x, other: views.reshape(x, other.shape))
@@ -29,30 +30,30 @@ rule("stack")(lambda call, tensors, dim: joining.stack(list(map(call.typed, tens
 
 
 @rule("repeat_interleave.self_int")
-def _repeat(call: Call, x: Tensor, count: Any, dim: int | None, *, output_size: Any = None) -> Any:
+def _repeat(call: OperatorCall, x: Tensor, count: Any, dim: int | None, *, output_size: Any = None) -> Any:
     return joining.repeat(x, count, axis=dim)
 
 
 @rule("transpose.int swapaxes swapdims")
-def _transpose(call: Call, x: Tensor, first: int, second: int) -> Any:
+def _transpose(call: OperatorCall, x: Tensor, first: int, second: int) -> Any:
     swap = {axis_of(x, first): axis_of(x, second), axis_of(x, second): axis_of(x, first)}
     return views.permute_dims(x, [swap.get(k, k) for k in range(x.ndim)])
 
 
 @rule("flatten.using_ints")
-def _flatten(call: Call, x: Tensor, first: int, last: int) -> Tensor:
+def _flatten(call: OperatorCall, x: Tensor, first: int, last: int) -> Tensor:
     shape, start, stop = x.node.shape, axis_of(x, first), axis_of(x, last) + 1
-    return Tensor(graph.reshape(x.node, (*shape[:start], sizes.product(shape[start:stop]), *shape[stop:])))
+    return Tensor(g.reshape(x.node, (*shape[:start], sizes.product(shape[start:stop]), *shape[stop:])))
 
 
 @rule("unflatten.int")
-def _unflatten(call: Call, x: Tensor, dim: int, parts: list[Any]) -> Any:
+def _unflatten(call: OperatorCall, x: Tensor, dim: int, parts: list[Any]) -> Any:
     k = axis_of(x, dim)
     return views.reshape(x, (*x.shape[:k], *parts, *x.shape[k + 1 :]))
 
 
 @rule("squeeze")
-def _squeeze(call: Call, x: Tensor, dims: Any = None) -> Any:
+def _squeeze(call: OperatorCall, x: Tensor, dims: Any = None) -> Any:
     axes = views.read_axes(dims, x.ndim) if x.ndim else ()
     for size in (x.node.shape[k] for k in axes if x.node.shape[k] != 1):
         call.symbols.require(~equal(size, 1), f"squeeze would remove the axis of size {size}, which changes the rank")
@@ -60,7 +61,7 @@ def _squeeze(call: Call, x: Tensor, dims: Any = None) -> Any:
 
 
 @rule("expand expand_copy broadcast_to")
-def _expand(call: Call, x: Tensor, shape: list[Any], *, implicit: bool = False) -> Any:
+def _expand(call: OperatorCall, x: Tensor, shape: list[Any], *, implicit: bool = False) -> Any:
     own = [None] * (len(shape) - x.ndim) + list(x.shape)
     return views.broadcast_to(
         x, [kept if read_size(size) == -1 else size for size, kept in zip(shape, own, strict=True)]
@@ -71,9 +72,9 @@ def part(x: Tensor, axis: int, start: Size, length: Size, step: int = 1) -> Tens
     """A slice that the caller knows to be in range."""
     if (start, length, step) == (ZERO, x.node.shape[axis], 1):
         return x
-    starts = graph.resized((ZERO,) * x.ndim, axis, start)
+    starts = g.resized((ZERO,) * x.ndim, axis, start)
     steps = tuple(step if k == axis else 1 for k in range(x.ndim))
-    return Tensor(graph.Slice((x.node,), graph.resized(x.node.shape, axis, length), x.dtype, starts, steps))
+    return Tensor(g.Slice((x.node,), g.resized(x.node.shape, axis, length), x.dtype, starts, steps))
 
 
 def sliced(symbols: Symbols, x: Tensor, dim: int, start: Any, stop: Any, step: Any, proven: Size) -> Tensor:
@@ -99,12 +100,12 @@ def sliced(symbols: Symbols, x: Tensor, dim: int, start: Any, stop: Any, step: A
 
 
 @rule("slice.Tensor slice_copy.Tensor")
-def _slice(call: Call, x: Tensor, dim: int, start: Any, stop: Any, step: Any) -> Tensor:
+def _slice(call: OperatorCall, x: Tensor, dim: int, start: Any, stop: Any, step: Any) -> Tensor:
     return sliced(call.symbols, x, dim, start, stop, step, call.shape[dim])
 
 
 @rule("narrow.default")
-def narrow(call: Call, x: Tensor, dim: int, start: Any, length: Any) -> Tensor:
+def narrow(call: OperatorCall, x: Tensor, dim: int, start: Any, length: Any) -> Tensor:
     axis, count = axis_of(x, dim), read_size(length)
     first = call.symbols.wrapped(read_size(start), x.node.shape[axis])
     inside = at_least(first, 0) & at_least(count, 0) & at_most(first + count, x.node.shape[axis])
@@ -113,19 +114,19 @@ def narrow(call: Call, x: Tensor, dim: int, start: Any, length: Any) -> Tensor:
 
 
 @rule("select.int select_copy.int")
-def select(call: Call, x: Tensor, dim: int, index: Any) -> Any:
+def select(call: OperatorCall, x: Tensor, dim: int, index: Any) -> Any:
     if isinstance(index, Tensor):
         return x[(slice(None),) * axis_of(x, dim) + (Tensor(index.node),)]
     return views.squeeze(narrow(call, x, dim, index, 1), dim)
 
 
 @rule("unbind.int")
-def _unbind(call: Call, x: Tensor, dim: int) -> list[Any]:
+def _unbind(call: OperatorCall, x: Tensor, dim: int) -> list[Any]:
     return [select(call, x, dim, k) for k in range(len(call.example))]
 
 
 @rule("split_with_sizes split_with_sizes_copy split.sizes unsafe_split_with_sizes")
-def _split_at(call: Call, x: Tensor, lengths: list[Any], dim: int) -> list[Tensor]:
+def _split_at(call: OperatorCall, x: Tensor, lengths: list[Any], dim: int) -> list[Tensor]:
     starts = list(accumulate(lengths, initial=0))
     whole = equal(read_size(starts[-1]), x.node.shape[dim])
     call.symbols.require(whole, f"the parts {lengths} must make up axis {dim} of {x.node.shape}")
@@ -133,7 +134,7 @@ def _split_at(call: Call, x: Tensor, lengths: list[Any], dim: int) -> list[Tenso
 
 
 @rule("split.Tensor unsafe_split.Tensor")
-def _split(call: Call, x: Tensor, length: Any, dim: int) -> list[Tensor]:
+def _split(call: OperatorCall, x: Tensor, length: Any, dim: int) -> list[Tensor]:
     """The number of parts is fixed, so the last must have from one element to `length`."""
     count = len(call.example)
     last = x.node.shape[dim] - read_size(length) * (count - 1)
@@ -143,19 +144,19 @@ def _split(call: Call, x: Tensor, length: Any, dim: int) -> list[Tensor]:
 
 
 @rule("chunk unsafe_chunk")
-def _chunk(call: Call, x: Tensor, count: int, dim: int) -> list[Tensor]:
+def _chunk(call: OperatorCall, x: Tensor, count: int, dim: int) -> list[Tensor]:
     return _split(call, x, expose(sizes.ceil_div(x.node.shape[dim], count)), dim)
 
 
 @rule("cat concat concatenate")
-def _join(call: Call, tensors: list[Tensor], dim: int) -> Any:
+def _join(call: OperatorCall, tensors: list[Tensor], dim: int) -> Any:
     """An empty vector joins a tensor of any rank."""
     parts = [call.typed(x) for x in tensors if x.node.shape != (ZERO,)] or [call.typed(tensors[0])]
     return parts[0] if len(parts) == 1 else joining.concat(parts, axis=dim if parts[0].ndim > 1 else 0)
 
 
 @rule("pad")
-def padded(call: Call, x: Tensor, widths: list[Any], mode: str, value: Any) -> Tensor:
+def padded(call: OperatorCall, x: Tensor, widths: list[Any], mode: str, value: Any) -> Tensor:
     """The widths start from the last axis, and negative ones cut."""
     pairs = [[ZERO, ZERO] for _ in range(x.ndim)]
     for k, width in enumerate(map(read_size, widths)):

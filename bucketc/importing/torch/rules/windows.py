@@ -8,18 +8,19 @@ from functools import partial
 from typing import Any
 
 from bucketc.frontend import creation, joining, reductions, views
-from bucketc.frontend.products import unrounded_matmul
+from bucketc.frontend.matmul import unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.conversions import converted
-from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
+from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import part
-from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least
-from bucketc.ir.sizes import ZERO, as_size
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least
+from bucketc.symbolic.sizes import ZERO, as_size
 
 
 @rule("unfold")
-def _slide(call: Call, x: Tensor, dim: int, width: int, stride: int, dilation: int = 1) -> Any:
+def _slide(call: OperatorCall, x: Tensor, dim: int, width: int, stride: int, dilation: int = 1) -> Any:
     """The axis counts the windows, and a new last axis runs through each."""
     refuse(not all(isinstance(each, int) for each in (width, stride, dilation)), "a dynamic window")
     if not x.ndim:
@@ -30,7 +31,7 @@ def _slide(call: Call, x: Tensor, dim: int, width: int, stride: int, dilation: i
     count = (size - reach) // stride + 1
     if (stride, dilation) == (width, 1):  # Patches are a view.
         shape = (*x.node.shape[:axis], count, as_size(width), *x.node.shape[axis + 1 :])
-        return views.moveaxis(Tensor(graph.reshape(part(x, axis, ZERO, count * width).node, shape)), axis + 1, -1)
+        return views.moveaxis(Tensor(g.reshape(part(x, axis, ZERO, count * width).node, shape)), axis + 1, -1)
     taps = [part(x, axis, as_size(k * dilation), count, stride) for k in range(width)]
     return joining.stack(taps, axis=-1) if width > 1 else views.expand_dims(taps[0], -1)
 
@@ -41,7 +42,7 @@ def _each(given: Any, rank: int) -> list[Any]:
 
 
 def _windows(
-    call: Call, x: Tensor, kernel: Sequence[Any], stride: Any, padding: Any, dilation: Any, fill: float = 0
+    call: OperatorCall, x: Tensor, kernel: Sequence[Any], stride: Any, padding: Any, dilation: Any, fill: float = 0
 ) -> Any:
     """From (..., *space) to (..., *windows, *kernel)."""
     rank, first = len(kernel), x.ndim - len(kernel)
@@ -59,7 +60,7 @@ def _windows(
 
 @rule("conv1d conv2d conv3d")
 def _convolve(
-    call: Call, x: Tensor, weight: Tensor, bias: Any, stride: Any, padding: Any, dilation: Any, groups: int
+    call: OperatorCall, x: Tensor, weight: Tensor, bias: Any, stride: Any, padding: Any, dilation: Any, groups: int
 ) -> Any:
     rank = weight.ndim - 2
     windows = _windows(call, call.typed(x), weight.shape[2:], stride, padding, dilation)
@@ -80,14 +81,14 @@ def _convolve(
 
 
 @rule("convolution")
-def _convolution(call: Call, *args: Any) -> Any:
+def _convolution(call: OperatorCall, *args: Any) -> Any:
     x, weight, bias, stride, padding, dilation, transposed, _, groups = args
     refuse(transposed, "transposed")
     return _convolve(call, x, weight, bias, stride, padding, dilation, groups)
 
 
 def _max_pool(
-    rank: int, call: Call, x: Tensor, kernel: Any, stride: Any, padding: Any, dilation: Any, ceil_mode: bool
+    rank: int, call: OperatorCall, x: Tensor, kernel: Any, stride: Any, padding: Any, dilation: Any, ceil_mode: bool
 ) -> Any:
     refuse(ceil_mode, "ceil_mode=True")
     lowest = -math.inf if x.dtype.is_float else x.dtype.limits[0]
@@ -97,7 +98,7 @@ def _max_pool(
 
 def _average_pool(
     rank: int,
-    call: Call,
+    call: OperatorCall,
     x: Tensor,
     kernel: Any,
     stride: Any,
@@ -119,7 +120,7 @@ def _average_pool(
 
 
 @rule("adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d _adaptive_avg_pool2d _adaptive_avg_pool3d")
-def _adaptive_pool(call: Call, x: Tensor, counts: list[int]) -> Any:
+def _adaptive_pool(call: OperatorCall, x: Tensor, counts: list[int]) -> Any:
     shape = list(x.shape[: -len(counts)])
     for size, count in zip(x.shape[-len(counts) :], counts, strict=True):
         refuse(isinstance(size, int) and size % count, "windows of unequal sizes")

@@ -1,0 +1,82 @@
+"""Prints a super kernel: a tile function for each launch that can be a step, and a switch over them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bucketc.codegen.cuda.pipelining import PipelinePrinter
+from bucketc.codegen.cuda.printer import type_name
+from bucketc.ir.kernel import statements as k
+from bucketc.ir.super_kernel import SuperKernelPlan
+from bucketc.ir.targets import VECTOR_BYTES, Gpu
+
+_NAME = "bucketc_tile"
+
+
+class _TilePrinter(PipelinePrinter):
+    """The shared arrays of all steps lie over each other."""
+
+    def __init__(self, launch: k.Launch, gpu: Gpu) -> None:
+        super().__init__(launch, replace(gpu, overlap_launches=False))
+        self.board_bytes = 0
+
+    def tile_function(self) -> str:
+        self.run(self.launch.body)
+        parameters = ", ".join(["const i32 tile", "const i32 thread", "const i32 threads", *self.parameters()])
+        return "\n".join([f"INLINE void {_NAME}({parameters}) {{", *self.declarations, *self.lines, "}\n"])
+
+    def case(self, name: str) -> str:
+        types = [each.rsplit(" ", 1)[0] for each in self.parameters()]
+        arguments = "".join(f", ({type_})step.arguments[{n}]" for n, type_ in enumerate(types))
+        shares = self.board_bytes or self.launch.calls
+        call = f"{name}(tile, threadIdx.x, step.threads{arguments});"
+        return f"      return step.each_tile<{str(bool(shares)).lower()}>([&](i32 tile) {{ {call} }});"
+
+    def shared(self, memory: k.Shared | k.Signal) -> str:
+        assert isinstance(memory, k.Shared), "signals are for clusters"
+        if memory not in self.names:
+            self.names[memory], type_ = self.fresh("board"), type_name(memory.dtype)
+            self.declarations.append(
+                f"  {type_}* const {self.names[memory]} = ({type_}*)(boards + {self.board_bytes});"
+            )
+            self.board_bytes += (size := memory.length * memory.dtype.itemsize) + -size % VECTOR_BYTES
+        return self.names[memory]
+
+    def on_barrier(self, _: k.Barrier) -> None:
+        self.line("sync_step(threads);")
+
+    def on_call(self, call: k.Call, barrier: str | None = None) -> None:
+        super().on_call(call, f"sync_step({self.launch.max_threads})")
+
+
+def print_super_kernel(super_kernel: SuperKernelPlan, steps: Mapping[int, k.Launch]) -> str:
+    """`steps` has the launches by their numbers in the plan. Those with the same text share a function."""
+    printers, numbers = dict[str, _TilePrinter](), defaultdict[str, list[int]](list)
+    for number, launch in steps.items():
+        printer = _TilePrinter(launch, super_kernel.gpu)
+        printers.setdefault(text := printer.tile_function(), printer)
+        numbers[text].append(number)
+    functions, cases = list[str](), list[str]()
+    for text, printer in printers.items():
+        name = f"{printer.launch.name}_t{len(functions)}"
+        functions.append(text.replace(_NAME, name, 1))
+        cases += ["    " + " ".join(f"case {number}:" for number in numbers[text]), printer.case(name)]
+    helpers = {key: text for printer in printers.values() for key, text in printer.helpers.items()}
+    launch, board_bytes = super_kernel.launch, max([VECTOR_BYTES, *(each.board_bytes for each in printers.values())])
+    return "\n".join(
+        [
+            f"__shared__ __align__({VECTOR_BYTES}) char boards[{board_bytes}];\n",
+            *helpers.values(),
+            *functions,
+            f'extern "C" __global__ void __launch_bounds__({launch.max_threads}, {launch.min_blocks})',
+            f"{launch.name}(const __grid_constant__ Table<{super_kernel.words}> table) {{",
+            "  run_steps(table, [](u32 launch, const Step& step) {",
+            "    switch (launch) {",
+            *cases,
+            "    }",
+            "  });",
+            "}\n",
+        ]
+    )

@@ -1,0 +1,181 @@
+"""The part of the dispatcher that works out a kernel's arguments and launches it."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Mapping
+from typing import Any
+
+from bucketc.codegen.host.emitter import Emitter, SizeEmitter, Word
+from bucketc.ir import abi
+from bucketc.ir.abi import CallFrame, LaunchAttribute, LaunchConfig, LoadedProgram, Pool, Status
+from bucketc.ir.kernel.statements import Launch, TensorMap
+from bucketc.ir.plan import THREADS, Group, Plan
+from bucketc.ir.targets import MAX_BOX_RANK, Gpu
+from bucketc.lazy import cached_property
+from bucketc.symbolic.sizes import Atom
+
+
+class Launcher:
+    def __init__(self, module: Any, plan: Plan, slots: Mapping[Atom, int]) -> None:
+        self.module, self.slots, self.on_gpu = module, slots, isinstance(plan.target, Gpu)
+        self.numbers = {launch: k for k, launch in enumerate(plan.launches)}
+        self.plan, self.launch = plan, emit_launch(module, plan)
+
+    def run_group(self, number: int, group: Group) -> Any:
+        """A function of (frame, call, bucket) that gives a status.
+
+        If the group has seats, it also takes room for the arguments, its seat, and how many will be taken.
+        """
+        code = Emitter(self.module, f"run_{number}", 6 if room_for_members(group) else 3, internal=True)
+        frame, call, bucket, *sitting = code.args
+        values = SizeEmitter(code, frame, self.slots)
+        most = max((len(launch.arguments) for _, kernel in group.cases for launch in kernel.launches), default=0)
+        arguments = code.reserve(8 * most)
+        most = max((len(launch.tensor_maps) for _, kernel in group.cases for launch in kernel.launches), default=0)
+        maps = _TensorMaps(code, call, most)
+        unknown = code.b.append_basic_block("no_bucket")
+        switch = code.b.switch(bucket, unknown)
+        for k, (_, kernel) in enumerate(group.cases):
+            block = code.b.append_basic_block(kernel.name)
+            switch.add_case(code.word(k), block)
+            code.b.position_at_end(block)
+            with values.scope():
+                for launch in kernel.launches:
+                    if launch.seats:
+                        self._take_seat(values, call, launch, maps, *sitting)
+                        continue
+                    for at, argument in enumerate(launch.arguments):
+                        code.store(arguments, 8 * at, values[argument])
+                    for at, tensor_map in enumerate(launch.tensor_maps):
+                        maps.encode(code.add(maps.start, at * abi.TENSOR_MAP_BYTES), tensor_map, values)
+                    code.return_unless_ok(self.start(values, call, launch, arguments, maps.start))
+            code.ret(Status.OK)
+        code.b.position_at_end(unknown)
+        code.ret(Status.NO_BUCKET)
+        return code.function
+
+    def _take_seat(
+        self, values: SizeEmitter, call: Word, launch: Launch, maps: _TensorMaps, room: Word, seat: Word, taken: Word
+    ) -> None:
+        """The last to take one launches."""
+        assert launch.seats
+        code, count, size = values.code, launch.seats.count, abi.TENSOR_MAP_BYTES
+        arguments = code.add(room, len(launch.tensor_maps) * count * size)
+        for at, tensor_map in enumerate(launch.tensor_maps):
+            maps.encode(code.add(room, code.op("mul", code.add(seat, at * count), size)), tensor_map, values)
+        for at, argument in enumerate(launch.arguments):
+            place = code.add(seat if launch.seats.differ_in(argument) else 0, at * count)
+            code.store(arguments, code.op("mul", place, 8), values[argument])
+        code.return_if(code.test(code.add(seat, 1), "<", taken), Status.OK)
+        code.return_unless_ok(
+            code.call(self._seated, *self._passed(values, call, launch, arguments, room), count, taken)
+        )
+
+    @cached_property
+    def _seated(self) -> Any:
+        return emit_launch(self.module, self.plan, has_seats=True)
+
+    def start(self, values: SizeEmitter, call: Word, launch: Launch, arguments: Word, maps: Word) -> Any:
+        """Gives a status."""
+        function = self._in_turn if launch.calls else self.launch
+        return values.code.call(function, *self._passed(values, call, launch, arguments, maps))
+
+    @cached_property
+    def _in_turn(self) -> Any:
+        """A user's code may read through the read-only cache, and a compiler may move such a load above any wait."""
+        return emit_launch(self.module, self.plan, in_turn=True)
+
+    def _passed(self, values: SizeEmitter, call: Word, launch: Launch, arguments: Word, maps: Word) -> tuple[Word, ...]:
+        # The driver is told of a cluster only for kernels that use it.
+        threads = launch.threads if self.on_gpu else THREADS.size
+        geometry = values[launch.grid], values[threads], 0 if launch.cluster == 1 else values[launch.cluster]
+        passed = arguments, len(launch.arguments), maps, len(launch.tensor_maps)
+        return call, self.numbers[launch], *geometry, launch.arena.size, *passed
+
+
+def room_for_members(group: Group) -> int:
+    """The bytes that siblings fill with their tensor maps and then their arguments."""
+    launches = (launch for _, kernel in group.cases for launch in kernel.launches)
+    sizes = (
+        x.seats.count * (abi.TENSOR_MAP_BYTES * len(x.tensor_maps) + 8 * len(x.arguments)) for x in launches if x.seats
+    )
+    return max(sizes, default=0)
+
+
+def reserve_for_maps(code: Emitter, size: int) -> Any:
+    room = code.reserve(size + abi.TENSOR_MAP_ALIGNMENT)
+    return code.op("and_", code.add(room, abi.TENSOR_MAP_ALIGNMENT - 1), -abi.TENSOR_MAP_ALIGNMENT)
+
+
+class _TensorMaps:
+    """Room on the stack for some, which the driver fills in."""
+
+    def __init__(self, code: Emitter, call: Word, count: int) -> None:
+        self.code, self.call, self.start = code, call, code.word(0)
+        if count:
+            self.start = reserve_for_maps(code, count * abi.TENSOR_MAP_BYTES)
+            self.arrays = [code.reserve(8 * MAX_BOX_RANK) for _ in range(4)]
+
+    def encode(self, place: Word, tensor: TensorMap, values: SizeEmitter) -> None:
+        code, rank = self.code, len(tensor.extents)
+        columns = [[values[size] for size in sizes] for sizes in (tensor.extents, tensor.strides, tensor.box)]
+        for array, entries, size in zip(self.arrays, [*columns, [1] * rank], (8, 8, 4, 4), strict=True):
+            for k, entry in enumerate(entries):
+                code.store(array, k * size, entry, size)
+        unsigned = tensor.itemsize.bit_length() - 1
+        options = 0, abi.SWIZZLE_128_BYTES, abi.PROMOTE_256_BYTES, 0  # No interleaving, and zeros outside.
+        encode = code.get(code.get(self.call, CallFrame.program), LoadedProgram.encode)
+        arguments = place, unsigned, rank, values[tensor.address], *self.arrays, *options
+        code.return_unless_ok(code.call(encode, *arguments, returns_int=True))
+
+
+def emit_launch(
+    module: Any, plan: Plan, all_resident: bool = False, has_seats: bool = False, in_turn: bool = False
+) -> Any:
+    """With `all_resident` the launch is cooperative: the driver starts all of its blocks together, or refuses it.
+
+    Then, and `in_turn`, it does not start before the launch ahead of it has ended.
+    """
+    name = "launch" + "_together" * all_resident + "_seats" * has_seats + "_in_turn" * in_turn
+    code = Emitter(module, name, 10 + 2 * has_seats, internal=True)
+    call, number, grid, threads, cluster, shared_bytes, arguments, count, maps, map_count = code.args[:10]
+    seats, taken = code.args[10:] or (1, 1)
+    code.return_if(code.test(grid, "==", 0), Status.OK)
+    config, attributes = code.new(LaunchConfig), code.new(LaunchAttribute, 2)
+    # Each argument has a word of its own. One of 32 bits is its low half.
+    pointers = code.reserve(code.op("mul", code.add(count, map_count), 8))
+    with code.count(count) as k:
+        code.store(pointers, code.op("mul", k, 8), code.add(arguments, code.op("mul", k, 8, seats)))
+    with code.count(map_count) as k:
+        place = code.add(maps, code.op("mul", k, abi.TENSOR_MAP_BYTES, seats))
+        code.store(pointers, code.op("mul", code.add(count, k), 8), place)
+    program = code.get(call, CallFrame.program)
+    function = code.load(code.get(program, LoadedProgram.functions), code.op("mul", number, 8))
+    if not isinstance(plan.target, Gpu):
+        pool = code.get(program, LoadedProgram.launch)
+        code.call(code.get(pool, Pool.run), pool, function, pointers, grid, threads)
+        code.ret(Status.OK)
+        return code.function
+
+    def set_triple(address: Any, field: Any, x: Word, y: Word = 1) -> None:
+        for k, value in enumerate((x, y, 1)):
+            code.store(address, field.offset + 4 * k, value, 4)
+
+    set_triple(config, LaunchConfig.grid, grid, taken)
+    set_triple(config, LaunchConfig.block, threads)
+    code.set(config, LaunchConfig.shared_bytes, shared_bytes)
+    code.set(config, LaunchConfig.stream, code.get(call, CallFrame.stream))
+    code.set(config, LaunchConfig.attributes, attributes)
+    overlaps = plan.target.overlap_launches and not in_turn
+    flags = [abi.COOPERATIVE_ATTRIBUTE] if all_resident else [abi.OVERLAP_ATTRIBUTE] * overlaps
+    wanted = [*((flag, 1) for flag in flags), (abi.CLUSTER_ATTRIBUTE, cluster)]
+    for k, (kind, value) in enumerate(wanted):
+        attribute = code.add(attributes, k * ctypes.sizeof(LaunchAttribute))
+        code.set(attribute, LaunchAttribute.id, kind)
+        set_triple(attribute, LaunchAttribute.value, value)
+    code.set(
+        config, LaunchConfig.attribute_count, code.select(code.test(cluster, "==", 0), len(wanted) - 1, len(wanted))
+    )
+    code.ret(code.call(code.get(program, LoadedProgram.launch), config, function, pointers, 0, returns_int=True))
+    return code.function

@@ -1,0 +1,1 @@
+"""The graph IR: tensor operations with symbolic shapes."""

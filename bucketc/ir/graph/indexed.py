@@ -1,0 +1,119 @@
+"""Graph nodes that join tensors, or that find elements by the values of others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bucketc.ir.dtypes import NDArray
+from bucketc.ir.graph.nodes import Node, View
+from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
+
+LOOKED_UP = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Concat(Node):
+    axis: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Indexed(Node):
+    """Maps each index of some values to a place in the operand `args[0]`.
+
+    Axis k of the operand follows axis `follows[k]` of the values. Where that is LOOKED_UP, it takes
+    its coordinate from the next of the integer `indices`. Those all have one shape, which is that of
+    the values with 1 on some axes.
+    """
+
+    follows: tuple[int, ...]
+    place: str = ""  # Where the user wrote it, for the message about an index out of range.
+
+    @property
+    def indices(self) -> tuple[Node, ...]:
+        return self.args[len(self.args) - self.follows.count(LOOKED_UP) :]
+
+    @property
+    def extents(self) -> Shape:
+        """Those of the axes that are looked up."""
+        return tuple(size for size, axis in zip(self.args[0].shape, self.follows, strict=True) if axis == LOOKED_UP)
+
+    def operand_index(self, index: Shape, looked_up: Sequence[Size]) -> Shape:
+        rest = iter(looked_up)
+        return tuple(next(rest) if axis == LOOKED_UP else index[axis] for axis in self.follows)
+
+    def index_into_indices(self, index: Shape) -> Shape:
+        return tuple(ZERO if size == 1 else i for size, i in zip(self.args[-1].shape, index, strict=True))
+
+
+class Gather(Indexed):
+    """Reads the values. Its operands are the source and the indices."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scatter(Indexed):
+    """The first operand, with the second written into it. Of writes to one place, the last wins."""
+
+    starts: Shape = ()  # With `steps`, a slice along each axis that is not looked up.
+    steps: tuple[int, ...] = ()
+
+    def operand_index(self, index: Shape, looked_up: Sequence[Size]) -> Shape:
+        plain = super().operand_index(index, looked_up)
+        return tuple(start + i * step for i, start, step in zip(plain, self.starts, self.steps, strict=True))
+
+    def map_sizes(self, change: Callable[[Size], Size]) -> Self:
+        return replace(super().map_sizes(change), starts=tuple(map(change, self.starts)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Search(Node):
+    """For each element of the second operand, its place in the first, which is a sorted vector."""
+
+    right: bool
+
+
+# The rest appear only once a graph is decomposed.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Window(View):
+    """The operand, placed at `start` along a longer axis. The elements around it are arbitrary."""
+
+    axis: int
+    start: Size
+
+    def source_index(self, index: Shape) -> Shape:
+        return tuple(i - self.start if k == self.axis else i for k, i in enumerate(index))
+
+    def apply(self, array: NDArray, values: Mapping[Atom, int]) -> NDArray:
+        raise NotImplementedError
+
+    def map_sizes(self, change: Callable[[Size], Size]) -> Self:
+        return replace(super().map_sizes(change), start=change(self.start))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Check(Node):
+    """Its first operand, unchanged. Wherever the second is true, the call is flagged with `message`."""
+
+    message: str
+
+
+class Lookup(Indexed):
+    """A Gather with no check and no wrapping. An index out of range gives an arbitrary value."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Update(Scatter):
+    """A Scatter with no check and no wrapping. An index out of range writes nothing."""
+
+    mode: str = "set"  # As for the kernel IR's Store.
+
+
+class Undefined(Node):
+    """Memory that nothing has written."""
+
+
+class Stored(Node):
+    """Its operand, in memory before anything uses it."""

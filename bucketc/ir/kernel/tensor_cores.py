@@ -1,0 +1,120 @@
+"""The tensor cores' statements. One step sums over 32 bytes of each operand, and float32 stands for tf32.
+
+In a warp, lane 4*g + t holds the sums of rows g and g + 8 and columns 2*t and 2*t + 1 of each 16 x 8 block.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bucketc.ir.dtypes import DType
+from bucketc.ir.kernel.statements import Place, Ring, Statement
+from bucketc.ir.kernel.values import Value, Var
+
+STEP_BYTES = 32
+WARP_GROUP = 128  # Threads.
+GROUP_ROWS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class LoadMatrices(Statement):
+    """Four matrices of 8 rows of 16 bytes (ldmatrix). Lane 8*i + r gives the `place` of row r of matrix i.
+
+    Lane 4*g + t gets word t of each row g; or if `transposed`, 16-bit element g of rows 2*t and 2*t + 1.
+    """
+
+    results: tuple[Var, ...]
+    ring: Ring
+    place: Value
+    transposed: bool
+
+    @property
+    def operands(self) -> Sequence[Value]:
+        return (self.place,)
+
+    @property
+    def places(self) -> Sequence[Place]:
+        return (self.ring,)
+
+
+@dataclass(frozen=True, eq=False)
+class WarpMma(Statement):
+    """Adds one step to the `sums` of a 16 x 8 block (mma.sync).
+
+    Lane 4*g + t has in `left` word t of rows g and g + 8, then their word t + 4. In `right` it has words
+    t and t + 4 of column g.
+    """
+
+    results: tuple[Var, ...]
+    dtypes: tuple[DType, DType]
+    left: tuple[Value, ...]
+    right: tuple[Value, ...]
+    sums: tuple[Value, ...]
+
+    @property
+    def operands(self) -> Sequence[Value]:
+        return (*self.left, *self.right, *self.sums)
+
+
+@dataclass(frozen=True, eq=False)
+class Accumulator:
+    """A warp group's float32 sums for 64 rows, 16 in each warp. The tensor cores update them in the background."""
+
+    columns: int
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One step of an operand, at the byte `place` of a ring. It lies in swizzled lines of 128 bytes.
+
+    A line runs along the sum. If `pitch` is set it runs across, and the next 128 bytes are that far on.
+    """
+
+    place: Value
+    pitch: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class GroupStep:
+    accumulator: Accumulator
+    left: Panel
+    right: Panel
+    adds: Value  # Otherwise it replaces the sums.
+
+
+@dataclass(frozen=True, eq=False)
+class WarpGroupMma(Statement):
+    """A warp group starts a batch of steps (wgmma). Until it has ended, its stages and sums are in use."""
+
+    ring: Ring
+    dtypes: tuple[DType, DType]
+    steps: tuple[GroupStep, ...]
+
+    @property
+    def operands(self) -> Sequence[Value]:
+        return [value for step in self.steps for value in (step.left.place, step.right.place, step.adds)]
+
+    @property
+    def places(self) -> Sequence[Place]:
+        return (self.ring,)
+
+
+@dataclass(frozen=True, eq=False)
+class GroupWait(Statement):
+    """Waits until at most `pending` batches have not ended."""
+
+    pending: int
+
+
+@dataclass(frozen=True, eq=False)
+class Collect(Statement):
+    """A thread's sums, four for each block of 8 columns. With `onto`, each is added to one of those."""
+
+    results: tuple[Var, ...]
+    accumulator: Accumulator
+    onto: tuple[Value, ...] = ()
+
+    @property
+    def operands(self) -> Sequence[Value]:
+        return self.onto

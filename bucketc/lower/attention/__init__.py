@@ -1,1 +1,0 @@
-"""Attention: its geometry, its schedules, and where each is wanted."""

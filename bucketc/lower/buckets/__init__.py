@@ -1,0 +1,1 @@
+"""Cutting a group's shapes into buckets, and the strategies that place the edges."""

@@ -1,0 +1,107 @@
+"""Cuts a group's shape space into buckets, and proves that they tile it."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from bucketc.errors import InternalError, UnsupportedError
+from bucketc.ir.plan import Group
+from bucketc.ir.targets import Target
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.schedule import Schedule, ScheduleOf
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Box, Condition, is_possible
+from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.sizes import Size
+
+MAX_BUCKETS = 512
+
+Rule = tuple[Condition, Schedule]
+Policy = Callable[[LoopWorkload, Target], Iterable[Rule]]
+
+
+@dataclass(frozen=True)
+class WithAttention:
+    """A policy that has its own rules for attention too."""
+
+    fused: Policy
+    attention: Callable[[AttentionWorkload, Target], Iterable[tuple[Condition, ScheduleOf[AttentionWorkload]]]]
+
+    def __call__(self, group: LoopWorkload, target: Target) -> Iterable[Rule]:
+        return self.fused(group, target)
+
+
+G = TypeVar("G", LoopWorkload, AttentionWorkload)
+
+
+def bucket_lower(group: G, rules: Iterable[tuple[Condition, ScheduleOf[G]]]) -> Group:
+    """Each rule takes, of what is left, the part where its schedule is both wanted and legal.
+
+    So poor rules can be slow but never wrong, and declared ranges prune the kernels that get built.
+    """
+    facts = group.facts_with_flags
+    left, impossible = ALWAYS, list[Box]()
+
+    def possible(condition: Condition) -> Condition:
+        seen, kept = set(map(id, left.boxes)), list[Box]()
+        for box in condition.boxes:
+            (kept if id(box) in seen or is_possible(box, facts) else impossible).append(box)
+        return Condition(tuple(kept))
+
+    regions: dict[ScheduleOf[G], Condition] = {}
+    for wanted, schedule in rules:
+        claim = schedule.legal_when(group) & wanted
+        taken = possible(left & claim)
+        if not taken.is_false:
+            regions[schedule] = regions.get(schedule, NEVER) | taken
+            left = possible(left - claim)
+    if len(regions) > MAX_BUCKETS:
+        raise UnsupportedError(f"a group has {len(regions)} buckets, but the limit is {MAX_BUCKETS}.")
+    conditions = [region.under(facts) for region in regions.values()]
+    verify_partition(conditions, facts, impossible)
+    kernels = [schedule.build(group, region.implied(facts)) for schedule, region in regions.items()]
+    used = {size.atom for condition in conditions for size in condition.sizes}
+    flags = {flag: zeros for flag, zeros in group.flags.items() if flag in used}
+    return Group(tuple(zip(conditions, kernels, strict=True)), flags, tuple(regions))
+
+
+def verify_partition(conditions: Sequence[Condition], facts: Facts, hints: Sequence[Box] = ()) -> None:
+    """Raise unless exactly one condition holds at all sizes that the facts allow.
+
+    It shares no set arithmetic with `bucket_lower`: it halves space at edges until each cell has one owner.
+    A cell with none may be impossible in parts, each for its own reason. The `hints` say where to cut it.
+    """
+    cells: list[tuple[Box, list[tuple[int, Box]]]] = [
+        ({}, [(k, box) for k, c in enumerate(conditions) for box in c.boxes])
+    ]
+    bounds = cache(facts.bounds)
+    while cells:
+        cell, boxes = cells.pop()
+        owners, cuts = {k for k, _ in boxes}, [_cuts(box, cell) for _, box in boxes]
+        if len(owners) == 1 and not all(cuts):
+            continue
+        if not any(cuts):
+            if not is_possible(cell, facts):
+                continue
+            near = (box for box in hints if not any(cell.get(size, i).meet(i).is_empty for size, i in box.items()))
+            cuts = [] if owners else [_cuts(box, cell) for box in near]
+        if not any(cuts):
+            raise InternalError(f"{len(owners)} buckets claim the sizes where {Condition((cell,))}.")
+        # The edge that most boxes end at is the one that cuts through the fewest.
+        ((size, edge), _), *_ = Counter(cut for own in cuts for cut in own).most_common(1)
+        low, high = cell.get(size, Interval())
+        for half in (Interval(low, edge - 1), Interval(edge, high)):
+            if not bounds(size).meet(half).is_empty:
+                inside = [(k, box) for k, box in boxes if not box.get(size, half).meet(half).is_empty]
+                cells.append(({**cell, size: half}, inside))
+
+
+def _cuts(box: Box, cell: Box) -> list[tuple[Size, float]]:
+    """The box's edges that lie inside the cell, each as the first value above it."""
+    edges = ((size, edge) for size, (low, high) in box.items() for edge in (low, high + 1) if not math.isinf(edge))
+    return [(size, edge) for size, edge in edges if size not in cell or cell[size].low < edge <= cell[size].high]

@@ -1,0 +1,1 @@
+"""From a graph to fused groups, and where their intermediates live."""

@@ -1,0 +1,312 @@
+"""Fusion: one walk from the outputs back, composing index maps on the way.
+
+When the walk reaches a node, all its uses are known. It is computed inside the group that uses it
+where that repeats no real work, and is otherwise stored once and read. No pattern is matched.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bucketc.ir.graph import indexed as ix
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.custom import Custom, Result
+from bucketc.ir.plan import Buffer, Role
+from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, Use, reduced_extents
+from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
+from bucketc.lower.passes.store_operands import views_of
+from bucketc.symbolic import sizes
+from bucketc.symbolic.indices import flatten
+from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
+
+MAX_REPEATED_OPERATIONS = 4
+_COSTLY = 1000  # Operations that a product or a scan counts as, and the most that are counted.
+_COMPUTED = g.Elementwise | g.Reduce | g.MatMul
+
+
+@dataclass(frozen=True)
+class _Upstream:
+    """A summary of all that a node depends on."""
+
+    leaves: int  # A bit for each input and constant.
+    operations: int
+    row_lengths: tuple[Size, ...]  # Those of the nearest reductions.
+    reduction: g.Reduce | None = None  # The nearest one, if only elementwise work and broadcasts lie between.
+    is_unrounded_product: bool = False  # A matrix product, or elementwise work on one that is no narrower.
+
+    @property
+    def is_cheap(self) -> bool:
+        """Whether computing it again costs no more than reading it back."""
+        few = self.operations <= MAX_REPEATED_OPERATIONS and self.leaves.bit_count() <= 1
+        return few and not self.row_lengths
+
+
+class Numbering:
+    """Of buffers and checks. Graphs that go into one plan share one."""
+
+    def __init__(self) -> None:
+        self.checks: dict[str, int] = {}
+        self._counts = Counter[str]()
+
+    def buffer(self, role: Role, node: g.Node) -> Buffer:
+        self._counts[role] += 1
+        return Buffer(role, self._counts[role] - 1, node.shape, node.dtype)
+
+
+def fuse(graph: g.Graph, numbering: Numbering | None = None) -> Program:
+    return _Fusion(graph, numbering or Numbering()).run()
+
+
+class _Fusion:
+    def __init__(self, graph: g.Graph, numbering: Numbering) -> None:
+        self.graph, self.numbering = graph, numbering
+        self.constants = [node for node in graph.nodes if isinstance(node, g.Constant | g.Parameter)]
+        self.given: dict[g.Node, Buffer] = {
+            **{x: numbering.buffer("input", x) for x in graph.inputs},
+            **{x: numbering.buffer("constant", x) for x in self.constants},
+        }
+        self.outputs = tuple(numbering.buffer("output", x) for x in graph.outputs)
+        self.homes: dict[g.Node, list[Home]] = defaultdict(list)
+        for node, buffer in zip(graph.outputs, self.outputs, strict=True):
+            if buffer.elements != 0:
+                producer, views = _behind_views(node)
+                self.homes[producer].append(Home(buffer, views))
+        self.upstream = _summarise(graph.nodes, list(self.given))
+        self.uses: dict[g.Node, list[Use]] = defaultdict(list)
+        self.drafts: list[Draft] = []
+        self.results: dict[tuple[g.Node, int], Buffer] = {}  # Of custom calls, by number.
+        self.calls: dict[
+            Draft, CustomCall | AttentionGroup
+        ] = {}  # Each has an empty draft, for its place in the order.
+        self.consumers = Counter([*graph.outputs, *(arg for node in graph.nodes for arg in node.args)])
+
+    def run(self) -> Program:
+        for node in reversed(self.graph.nodes):
+            self._place(node)
+        checks = self.numbering.checks
+        groups = tuple(self.calls.get(draft) or draft.finish(checks) for draft in reversed(self.drafts))
+        inputs = tuple(self.given[node] for node in self.graph.inputs)
+        return Program(groups, inputs, self.outputs, {self.given[x]: x.data for x in self.constants}, tuple(checks))
+
+    def _place(self, node: g.Node) -> None:
+        if isinstance(node, Custom):
+            return self._call(node)
+        users = self._users(node)
+        homes = self.homes.pop(node, [])
+        if not node.args:
+            for use in [use for uses in users.values() for use in uses] + self._roots(node, homes, users):
+                use.draft.read(use, Home(self.given[node]) if node in self.given else None)
+            return
+        repeatable = len(users) == 1 or isinstance(node, g.View) or self.upstream[node].is_cheap
+        repeatable &= len(users) == 1 or not isinstance(node, ix.Check)
+        if not homes and repeatable and all(map(self._fits, users.values())):
+            self._compute([use for uses in users.values() for use in uses])
+            return
+        if not homes and not users:
+            return
+        homes = homes or [self._temporary(node)]
+        # The first of its users to run can store it on the side, for the rest to read.
+        first = max(users, key=lambda draft: draft.number, default=None)
+        if isinstance(node, ix.Update):
+            self._update(node, homes)
+        elif isinstance(node, Attention):
+            self._attend(node, homes)
+        elif isinstance(node, ix.Stored) and isinstance((found := _behind_views(node.args[0]))[0], Attention):
+            self.homes[found[0]] += [Home(home.buffer, found[1] + home.views) for home in homes]
+        elif isinstance(node, Result):
+            self._copy_to_other_homes(node, homes)
+            self.results[node.args[0], node.number] = homes[0].buffer
+        elif first and self._store_on_the_side(users[first], homes):
+            self._compute(users.pop(first))
+        else:
+            self._compute(self._roots(node, homes, users))
+        for draft, uses in users.items():
+            for use in uses:
+                draft.read(use, homes[0])
+
+    def _update(self, node: ix.Update, homes: list[Home]) -> None:
+        """Give the first home the base's value, then write into it, then copy it to any other homes."""
+        base, home = node.args[0], homes[0]
+        self._copy_to_other_homes(node, homes)
+        self.drafts.append(Draft(len(self.drafts), node.args[1].shape))
+        for use in self.drafts[-1].update(node, home.buffer):
+            self.uses[use.node].append(use)
+        if isinstance(base, ix.Update) and self.consumers[base] == 1:
+            self.homes[base].append(home)
+        elif not isinstance(base, ix.Undefined):
+            self._store_by_now(base, home)
+
+    def _copy_to_other_homes(self, node: g.Node, homes: list[Home]) -> None:
+        for other in homes[1:]:
+            copy = self._new_root(node)
+            copy.draft.writes.append((other, copy))
+            copy.draft.read(copy, homes[0])
+
+    def _store_by_now(self, node: g.Node, home: Home) -> None:
+        """In a group that runs before all those made so far."""
+        root = self._new_root(node)
+        root.draft.writes.append((home, root))
+        self.uses[node].append(root)
+
+    def _call(self, node: Custom) -> None:
+        if not any((node, k) in self.results for k in range(len(node.results))):
+            return
+        self.drafts.append(draft := Draft(len(self.drafts), ()))
+        unused = (Result((node,), *each, k) for k, each in enumerate(node.results))
+        results = [self.results.get((node, x.number)) or self._temporary(x).buffer for x in unused]
+        self.calls[draft] = CustomCall(node.name, node.variants, tuple(map(self._in_memory, node.args)), tuple(results))
+
+    def _attend(self, node: Attention, homes: list[Home]) -> None:
+        self._copy_to_other_homes(node, homes)
+        self.drafts.append(draft := Draft(len(self.drafts), ()))
+        extents = (*node.shape[:-1], *node.args[1].shape[-2:], node.shape[-1])
+        axes = tuple(sizes.axis(f"i{k}", size) for k, size in enumerate(extents))
+        *batch, member, query, key, depth, column = map(_along, axes)
+        indices = (member, query, depth), (ZERO, key, depth), (ZERO, key, column), (member, query, key)
+        reads = tuple(self._through_views(x, (*batch, *own)) for x, own in zip(node.args, indices, strict=False))
+        result = homes[0].at((*batch, member, query, column))
+        self.calls[draft] = AttentionGroup(axes, reads, result, node.scale, node.diagonal)
+
+    def _through_views(self, operand: g.Node, index: Shape) -> Access:
+        views, base = views_of(operand)
+        for view in views:
+            index = view.source_index(index)
+        return Access(self._in_memory(base), index)
+
+    def _in_memory(self, node: g.Node) -> Buffer:
+        if node in self.given:
+            return self.given[node]
+        if isinstance(node, Result | ix.Stored | ix.Update):
+            self.homes[node] = self.homes[node] or [self._temporary(node)]
+            return self.homes[node][0].buffer
+        self._store_by_now(node, home := self._temporary(node))
+        return home.buffer
+
+    def _new_root(self, node: g.Node) -> Use:
+        self.drafts.append(Draft(len(self.drafts), node.shape))
+        return self.drafts[-1].need(node, self.drafts[-1].index_over(node.shape) or ())
+
+    def _fits(self, uses: list[Use]) -> bool:
+        """Whether their draft should compute them.
+
+        A draft that cannot take a reduction or a product leaves it the cast that narrows its results too. Cut any
+        earlier, the values that pass between the two groups would be wider.
+        """
+        draft, node = uses[0].draft, uses[0].node
+        reduction = self.upstream[node].reduction
+        narrows = _narrows(node)
+        rounds_product = narrows and self.upstream[node.args[-1]].is_unrounded_product
+        if rounds_product and not (len(uses) == 1 and draft.can_multiply(uses[0])):
+            return False
+        if narrows and reduction and node.shape == reduction.args[0].shape:
+            for use in uses:
+                kept = (i.axes for k, i in enumerate(use.index) if k not in reduction.axes)
+                length = sizes.product(reduced_extents(reduction))
+                if not (use.is_affine and draft.has_rows(frozenset[Atom]().union(*kept), length)):
+                    return False
+        return draft.can_compute(uses)
+
+    def _users(self, node: g.Node) -> dict[Draft, list[Use]]:
+        """The node's uses by draft, each index once."""
+        found: dict[Draft, dict[object, Use]] = defaultdict(dict)
+        for use in self.uses.pop(node, []):
+            if found[use.draft].setdefault(use.key, use) is not use and not isinstance(node, FREE):
+                use.draft.forget_repeats(1)
+        return {draft: list(uses.values()) for draft, uses in found.items()}
+
+    def _compute(self, uses: list[Use]) -> None:
+        for use in uses:
+            for operand in use.draft.compute(use):
+                self.uses[operand.node].append(operand)
+
+    def _temporary(self, node: g.Node) -> Home:
+        return Home(self.numbering.buffer("temporary", node))
+
+    def _store_on_the_side(self, uses: list[Use], homes: list[Home]) -> bool:
+        draft = uses[0].draft
+        if not (self._fits(uses) and draft.has_room(writes=len(homes))):
+            return False
+        for use in filter(draft.is_one_to_one, uses):
+            everywhere = use.axes == {*draft.kept, *([] if draft.multiplies else draft.reduced)}
+            if everywhere or any(draft.has_rows(use.axes, n) for n in self.upstream[use.node].row_lengths):
+                draft.keep(use.axes)
+                draft.writes += [(home, use) for home in homes]
+                return True
+        return False
+
+    def _roots(self, node: g.Node, homes: list[Home], users: dict[Draft, list[Use]]) -> list[Use]:
+        """Uses that store the node, beside a sibling that reads the same data or in a new group."""
+        roots = []
+        for start in range(0, len(homes), MAX_WRITES):
+            batch = homes[start : start + MAX_WRITES]
+            use = (None if users else self._beside_sibling(node, len(batch))) or self._new_root(node)
+            use.draft.leaves |= self.upstream[node].leaves
+            use.draft.writes += [(home, use) for home in batch]
+            roots.append(use)
+        return roots
+
+    def _beside_sibling(self, node: g.Node, writes: int) -> Use | None:
+        if not self.drafts or not self.drafts[-1].leaves & self.upstream[node].leaves:
+            return None
+        draft = self.drafts[-1]
+        if draft.multiplies and self.upstream[node].operations >= _COSTLY:
+            return None  # It may be the end of another product, in whose kernel it would be free.
+        index = draft.index_over(node.shape)
+        if index is None or not draft.has_room(1, 1, writes):
+            return None
+        return draft.need(node, index) if draft.can_compute([Use(draft, node, index)]) else None
+
+
+def _behind_views(output: g.Node) -> tuple[g.Node, tuple[g.Reshape | g.Permute, ...]]:
+    """A computed output that is only reshaped or permuted afterwards is stored through those views."""
+    node = output
+    views: list[g.Reshape | g.Permute] = []
+    while isinstance(node, g.Reshape | g.Permute) and len(views) < 3:
+        views.append(node)
+        node = node.args[0]
+    views.reverse()
+    can_store = _keeps_rows(node, views) if isinstance(node, Attention) else isinstance(node, _COMPUTED)
+    return (node, tuple(views)) if can_store else (output, ())
+
+
+def _along(axis: Atom) -> Size:
+    return ZERO if axis.extent == 1 else axis.size
+
+
+def _keeps_rows(node: g.Node, views: Sequence[g.Reshape | g.Permute]) -> bool:
+    """Whether the node's last axis is still in one piece at the end of the views' last."""
+    own = index = tuple(_along(sizes.axis(f"i{k}", size)) for k, size in enumerate(node.shape))
+    for view in views:
+        index = view.result_index(index)
+    offset = flatten(index, views[-1].shape if views else node.shape)
+    return all(i.is_affine for i in index) and (not own[-1].atom or offset.coefficient(own[-1].atom) == 1)
+
+
+def _narrows(node: g.Node) -> bool:
+    return isinstance(node, g.Elementwise) and node.dtype.itemsize < node.args[-1].dtype.itemsize
+
+
+def _summarise(nodes: tuple[g.Node, ...], leaves: list[g.Node]) -> dict[g.Node, _Upstream]:
+    # The bits repeat after a while, which keeps this linear and can only make a guess worse.
+    result = {node: _Upstream(1 << k % 256, 0, ()) for k, node in enumerate(leaves)}
+    for node in nodes:
+        if node not in result:
+            costly = isinstance(node, g.Scan | g.MatMul | ix.Search | Custom | Attention)
+            bits, operations = 0, int(isinstance(node, g.Elementwise)) + _COSTLY * costly
+            lengths: list[Size] = []
+            for each in (result[arg] for arg in node.args):
+                bits, operations = bits | each.leaves, min(operations + each.operations, _COSTLY)
+                lengths += each.row_lengths
+            passed_on = node.args if isinstance(node, g.Elementwise | g.Broadcast) else ()
+            reduction = next((result[arg].reduction for arg in reversed(passed_on) if result[arg].reduction), None)
+            if isinstance(node, g.Reduce):
+                lengths, reduction = [sizes.product(reduced_extents(node))], node
+            keeps_width = isinstance(node, g.Elementwise | g.Reshape) and not _narrows(node)
+            product = isinstance(node, g.MatMul) or (
+                keeps_width and any(result[arg].is_unrounded_product for arg in node.args)
+            )
+            result[node] = _Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], reduction, product)
+    return result

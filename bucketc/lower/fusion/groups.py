@@ -1,0 +1,322 @@
+"""A fused group: scalar terms over one iteration space, whose axes are kept or reduced.
+
+The points that share their kept coordinates are a row. Every reduction in a group runs over a whole
+row, so a term has either one value for each row or one for each point. In place of reductions, a
+group may have one running total along its rows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from bucketc.ir.dtypes import DType, NDArray, Scalar
+from bucketc.ir.graph.custom import Variant
+from bucketc.ir.graph.nodes import Borrowed
+from bucketc.ir.plan import Buffer
+from bucketc.lazy import cached_property
+from bucketc.symbolic.sizes import Atom, Shape, Size
+from bucketc.traversal import postorder
+
+
+class Guard(NamedTuple):
+    """Holds where 0 <= position < extent."""
+
+    position: Size
+    extent: Size
+
+
+def axes_of(indices: Iterable[Size]) -> frozenset[Atom]:
+    return frozenset(atom for index in indices for atom in index.axes if atom.op == "axis")
+
+
+def lookups_of(indices: Iterable[Size]) -> tuple[str, ...]:
+    return tuple(sorted({atom.name for index in indices for atom in index.axes if atom.op == "lookup"}))
+
+
+@dataclass(frozen=True)
+class Access:
+    """Where a guard does not hold, a read gives an arbitrary value and a write does nothing."""
+
+    buffer: Buffer
+    index: Shape
+    guards: tuple[Guard, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"{self.buffer}{list(self.index)}" + "".join(f" if 0 <= {i} < {n}" for i, n in self.guards)
+
+    @cached_property
+    def axes(self) -> frozenset[Atom]:
+        return axes_of((*self.index, *(guard.position for guard in self.guards)))
+
+    @cached_property
+    def lookups(self) -> tuple[str, ...]:
+        return lookups_of((*self.index, *(guard.position for guard in self.guards)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Term:
+    args: tuple[Term, ...]
+    dtype: DType
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Read(Term):
+    """Its operands are the terms of the access's lookups."""
+
+    access: Access
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Position(Term):
+    """An index as a value. Its operands are the terms of its lookups."""
+
+    index: Size
+
+    @property
+    def lookups(self) -> tuple[str, ...]:
+        return lookups_of([self.index])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Searched(Term):
+    """How many elements of a sorted vector come before the operand. The search sets the access's lookup."""
+
+    access: Access
+    right: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Checked(Term):
+    """Its first operand. Where the second is true, the program's check `number` fails."""
+
+    number: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Number(Term):
+    value: Scalar | Size
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Compute(Term):
+    op: str
+    rough: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reduction(Term):
+    op: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contraction(Reduction):
+    """The sum of the products of two reads. A schedule that knows no better takes it as any other sum."""
+
+    factors: tuple[Access, Access]
+    tf32: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Running(Term):
+    op: str
+
+
+@dataclass(frozen=True)
+class Write:
+    access: Access
+    term: Term
+    mode: str = "set"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LoopGroup:
+    kept: tuple[Atom, ...]
+    reduced: tuple[Atom, ...]
+    writes: tuple[Write, ...]
+    lookups: Mapping[str, Term]
+    updates: bool  # Whether its first write goes into a buffer that an earlier group has filled.
+
+    def roots(self, writes: Iterable[Write]) -> list[Term]:
+        """The terms that these writes need."""
+        return [term for w in writes for term in (w.term, *(self.lookups[name] for name in w.access.lookups))]
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return postorder(self.roots(self.writes), lambda term: term.args)
+
+    @cached_property
+    def reads(self) -> tuple[Access, ...]:
+        return tuple(dict.fromkeys(term.access for term in self.terms if isinstance(term, Read | Searched)))
+
+    @property
+    def operands(self) -> tuple[Buffer, ...]:
+        return tuple(access.buffer for access in self.reads)
+
+    @property
+    def results(self) -> tuple[Buffer, ...]:
+        return tuple(write.access.buffer for write in self.writes)
+
+    @cached_property
+    def after_reductions(self) -> frozenset[Term]:
+        """The terms that have to wait for a reduction, a running total or a search."""
+        waiting: set[Term] = set()
+        for term in self.terms:
+            if isinstance(term, Reduction | Running | Searched) or not waiting.isdisjoint(term.args):
+                waiting.add(term)
+        return frozenset(waiting)
+
+    @cached_property
+    def late_reads(self) -> frozenset[Access]:
+        """Those whose addresses are not known at the start."""
+        return frozenset(term.access for term in self.after_reductions if isinstance(term, Read | Searched))
+
+    @cached_property
+    def positions(self) -> tuple[Size, ...]:
+        """The indices that are needed as values."""
+        guarded = (guard.position for access in self.accesses for guard in access.guards)
+        return tuple(dict.fromkeys((*guarded, *(term.index for term in self.terms if isinstance(term, Position)))))
+
+    @cached_property
+    def indices(self) -> tuple[Size, ...]:
+        return (*(index for access in self.accesses for index in access.index), *self.positions)
+
+    @cached_property
+    def running(self) -> Running | None:
+        return next((term for term in self.terms if isinstance(term, Running)), None)
+
+    @cached_property
+    def contraction(self) -> Contraction | None:
+        """A group that has one has no other reduction, and writes once for each row."""
+        return next((term for term in self.terms if isinstance(term, Contraction)), None)
+
+    @cached_property
+    def accesses(self) -> tuple[Access, ...]:
+        return (*(write.access for write in self.writes), *self.reads)
+
+    @cached_property
+    def varying(self) -> frozenset[Term]:
+        """The terms that change along a row."""
+        found: set[Term] = set()
+        for term in self.terms:
+            own = term.access.axes if isinstance(term, Read) else term.index.axes if isinstance(term, Position) else ()
+            if isinstance(term, Running) or not set(self.reduced).isdisjoint(own) or _inherits(term, found):
+                found.add(term)
+        return frozenset(found)
+
+    @cached_property
+    def stages(self) -> tuple[tuple[Reduction, ...], ...]:
+        """The reductions in rounds. Each needs the results of earlier rounds only."""
+        depth: dict[Term, int] = {}
+        for term in self.terms:
+            depth[term] = max((depth[arg] for arg in term.args), default=0) + isinstance(term, Reduction)
+        rounds = range(1, max(depth.values()) + 1)
+        return tuple(tuple(term for term in self.reductions if depth[term] == k) for k in rounds)
+
+    @cached_property
+    def reductions(self) -> tuple[Reduction, ...]:
+        return tuple(term for term in self.terms if isinstance(term, Reduction))
+
+    @cached_property
+    def point_writes(self) -> tuple[Write, ...]:
+        return tuple(write for write in self.writes if self._varies(write.access))
+
+    @cached_property
+    def row_writes(self) -> tuple[Write, ...]:
+        return tuple(write for write in self.writes if not self._varies(write.access))
+
+    def needed(self, roots: Iterable[Term]) -> list[Term]:
+        """The terms that one pass along a row goes through to compute `roots`."""
+        return postorder(roots, lambda term: term.args if term in self.varying else ())
+
+    @cached_property
+    def held(self) -> int:
+        """The most values for each point that a later pass takes over from an earlier one."""
+        passes: list[Sequence[Term]] = [[term.args[0] for term in stage] for stage in self.stages]
+        passes.append([write.term for write in self.point_writes])
+        most = 1
+        for k in range(1, len(passes)):
+            done = set(self.needed(term for earlier in passes[:k] for term in earlier))
+            fresh = self.varying - done
+            later = postorder((term for each in passes[k:] for term in each), lambda t: t.args if t in fresh else ())  # noqa: B023
+            most = max(most, sum(term in done and term in self.varying for term in later))
+        return most
+
+    def _varies(self, access: Access) -> bool:
+        return not access.axes.isdisjoint(self.reduced)
+
+    def __repr__(self) -> str:
+        names = {term: f"%{k}" for k, term in enumerate(self.terms)}
+        kept, reduced = (", ".join(f"{a} < {a.extent}" for a in axes) for axes in (self.kept, self.reduced))
+        lines = [f"keep ({kept}) reduce ({reduced}):"]
+        for term in self.terms:
+            detail = next(
+                value for key, value in vars(term).items() if key in ("access", "value", "op", "index", "number")
+            )
+            operands = "".join(f" {names[arg]}" for arg in term.args)
+            lines.append(f"  {names[term]}: {term.dtype} = {type(term).__name__} {detail}{operands}")
+        lines += [f"  {name} is {names[term]}" for name, term in self.lookups.items() if term in names]
+        return "\n".join([*lines, *(f"  {write.access} = {names[write.term]}" for write in self.writes)])
+
+
+def _inherits(term: Term, varying: set[Term]) -> bool:
+    return not isinstance(term, Reduction) and any(arg in varying for arg in term.args)
+
+
+@dataclass(frozen=True, eq=False)
+class CustomCall:
+    """A group that is a user's CUDA code. It may touch any element of its arrays, in any order."""
+
+    name: str
+    variants: tuple[Variant, ...] = field(repr=False)
+    operands: tuple[Buffer, ...]
+    results: tuple[Buffer, ...]
+
+    @property
+    def buffers(self) -> tuple[Buffer, ...]:
+        return (*self.operands, *self.results)
+
+
+@dataclass(frozen=True, eq=False)
+class AttentionGroup:
+    """A group that is one attention. Its axes are the batch's, then member, query, key, depth and column."""
+
+    axes: tuple[Atom, ...]
+    reads: tuple[Access, ...]  # The queries, the keys, the values, and perhaps a mask.
+    result: Access
+    scale: float | None
+    diagonal: Size | None
+
+    @property
+    def operands(self) -> tuple[Buffer, ...]:
+        return tuple(access.buffer for access in self.reads)
+
+    @property
+    def results(self) -> tuple[Buffer, ...]:
+        return (self.result.buffer,)
+
+
+AnyGroup = LoopGroup | CustomCall | AttentionGroup
+
+
+@dataclass(frozen=True)
+class Program:
+    """A graph after fusion. The groups stand in the order in which they run."""
+
+    groups: tuple[AnyGroup, ...]
+    inputs: tuple[Buffer, ...]
+    outputs: tuple[Buffer, ...]
+    constants: dict[Buffer, NDArray | Borrowed]
+    checks: tuple[str, ...]
+    joined: frozenset[AnyGroup] = frozenset()  # Those that may run at the same time as the one before.
+
+    @property
+    def families(self) -> tuple[range, ...]:
+        """Each run of such groups, with the one before it."""
+        starts = [k for k, group in enumerate(self.groups) if group not in self.joined]
+        return tuple(range(*ends) for ends in pairwise([*starts, len(self.groups)]) if ends[1] - ends[0] > 1)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(repr, self.groups))

@@ -1,0 +1,65 @@
+"""The memory plan: where temporaries live, and which outputs may overwrite an input."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import reduce
+
+from bucketc.ir.plan import Buffer
+from bucketc.lower.fusion.groups import LoopGroup, Program
+from bucketc.symbolic.sizes import Size, is_nonnegative
+
+
+def assign_slots(program: Program) -> tuple[tuple[Buffer, ...], ...]:
+    """A temporary takes over the place of a dead one. The first in a slot is the largest at every shape."""
+    last = {buffer: k for k, group in enumerate(program.groups) for buffer in (*group.operands, *group.results)}
+    ends = {k: family[-1] for family in program.families for k in family}
+    slots: list[list[Buffer]] = []
+    placed: set[Buffer] = set()
+    free: dict[Size, list[list[Buffer]]] = defaultdict(list)
+    freed_after: dict[int, list[list[Buffer]]] = defaultdict(list)
+    for k, group in enumerate(program.groups):
+        for buffer in (buffer for buffer in group.results if buffer.role == "temporary"):
+            if buffer in placed:
+                continue  # An update writes into what an earlier group has filled.
+            placed.add(buffer)
+            size = _closest(buffer.bytes, [size for size, each in free.items() if each])
+            if size is None:
+                slots.append(slot := [buffer])
+            else:
+                slot = free[size].pop()
+                slot.insert(len(slot) if is_nonnegative(size - buffer.bytes) else 0, buffer)
+            freed_after[ends.get(last[buffer], last[buffer])].append(slot)
+        for slot in freed_after.pop(k, []):
+            free[slot[0].bytes].append(slot)
+    return tuple(map(tuple, slots))
+
+
+def _closest(wanted: Size, sizes: Sequence[Size]) -> Size | None:
+    """The least that is sure to hold what is wanted, or else the greatest that is sure to fit in it."""
+    for sign in (1, -1):
+        if found := [size for size in sizes if is_nonnegative((size - wanted) * sign)]:
+            return reduce(lambda best, size: size if is_nonnegative((best - size) * sign) else best, found)
+    return None
+
+
+def in_place_pairs(program: Program) -> frozenset[tuple[Buffer, Buffer]]:
+    """(output, input) where each element is last read by the very thread that then writes it."""
+    last = {buffer: k for k, group in enumerate(program.groups) for buffer in group.operands}
+    pairs, started, alike = set(), set[Buffer](), defaultdict(list)
+    for buffer in program.inputs:
+        alike[buffer.shape, buffer.dtype.itemsize].append(buffer)
+    for k, group in enumerate(program.groups):
+        if not isinstance(group, LoopGroup) or group.contraction:
+            started.update(group.results)
+            continue
+        for write in group.point_writes if group.reduced else group.writes:
+            output = write.access.buffer
+            is_new = output.role == "output" and output not in started
+            started.add(output)
+            for buffer in alike[output.shape, output.dtype.itemsize] if is_new else ():
+                indices = {access.index for access in group.reads if access.buffer is buffer}
+                if last.get(buffer, -1) <= k and indices <= {write.access.index}:
+                    pairs.add((output, buffer))
+    return frozenset(pairs)

@@ -1,0 +1,1 @@
+"""The schedule protocol, the workloads that schedules take, and what both targets' schedules share."""

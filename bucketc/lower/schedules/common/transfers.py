@@ -1,0 +1,107 @@
+"""Loads and stores at the points of one chunk: as a vector where that is safe, and otherwise one by one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from bucketc.ir.dtypes import int64, uint64
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.statements import Pointer
+from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.lower.fusion.groups import Access, Guard
+from bucketc.lower.schedules.common import legalise
+from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.loop_workload import LoopNest
+from bucketc.symbolic.sizes import ONE, Size
+
+Lanes = tuple[Value, ...]  # A value for each point of a chunk, or one for them all.
+
+
+@dataclass(frozen=True)
+class Transfers:
+    """The chunk's points must hold the value of every lookup that is used."""
+
+    b: Builder
+    nest: LoopNest
+    chunk: Chunk
+
+    def position(self, size: Size) -> Lanes:
+        return self._at_points(self.nest.positions[size])
+
+    def load(self, access: Access) -> Lanes:
+        return tuple(legalise.from_load(value, access.buffer.dtype) for value in self._load(access))
+
+    def store(self, access: Access, values: Sequence[Value], mask: Value, mode: str) -> None:
+        b, chunk, pointer = self.b, self.chunk, pointer_to(access)
+        offsets, allowed = self._offsets(access), self._allowed(access.guards)
+        values = [legalise.for_store(value, access.buffer.dtype) for value in values]
+        singly: Value = TRUE
+        if access in chunk.vectors and len(allowed) == 1 and mode == "set":
+            b.store(pointer, offsets[0], values, chunk.whole & allowed[0] & mask)
+            if chunk.some is chunk.whole:
+                return
+            singly = chunk.some & ~chunk.whole
+        with b.when(singly):
+            for k, value in enumerate(values):
+                inside = chunk.masks[k] & allowed[k % len(allowed)] & mask
+                b.store(pointer, offsets[k % len(offsets)], [value], inside, mode)
+
+    def _load(self, access: Access) -> Lanes:
+        b, chunk, pointer = self.b, self.chunk, pointer_to(access)
+        offsets, aligned, width = self._offsets(access), access in chunk.vectors, len(chunk.points)
+        if aligned or access in chunk.loose:
+            crossed = [guard for guard in access.guards if len(self.position(guard.position)) > 1]
+            (wanted,) = self._allowed([guard for guard in access.guards if guard not in crossed])
+            wanted &= chunk.some
+            if not crossed and (chunk.interior or (aligned and chunk.some is chunk.whole)):
+                return b.load(pointer, offsets[0], width, wanted, loose=not aligned)
+            # Whole vectors are read, up to the array's end, and the part that is not wanted is ignored.
+            end = b.size(self.nest.end(access.buffer), int64)
+            if crossed:
+                wanted &= reduce(Value.__and__, map(self._touches, crossed), (offsets[0] > -width) & (offsets[0] < end))
+            return b.load(pointer, offsets[0], width, wanted, end, loose=not aligned)
+        allowed = self._allowed(access.guards)
+        if len(offsets) == len(allowed) == 1:
+            return b.load(pointer, offsets[0], 1, chunk.some & allowed[0])
+        masks = [mask & allowed[k % len(allowed)] for k, mask in enumerate(chunk.masks)]
+        if len(offsets) == 1:
+            return b.load(pointer, offsets[0], 1, reduce(Value.__or__, masks))
+        return tuple(b.load(pointer, offset, 1, mask)[0] for offset, mask in zip(offsets, masks, strict=True))
+
+    def _allowed(self, guards: Sequence[Guard]) -> Lanes:
+        result: Lanes = (TRUE,)
+        for guard in guards:
+            extent = self.b.size(guard.extent, int64).to(uint64)
+            inside = [index.to(uint64) < extent for index in self.position(guard.position)]
+            result = tuple(
+                result[k % len(result)] & inside[k % len(inside)] for k in range(max(len(result), len(inside)))
+            )
+        return result
+
+    def _touches(self, guard: Guard) -> Value:
+        """False only if the guard keeps out every point of a run."""
+        if self.chunk.axis is None or self.nest.moves(self.nest.positions[guard.position], self.chunk.axis) != 1:
+            return TRUE
+        first, *_, last = self.position(guard.position)
+        return (last >= 0) & (first < self.b.size(guard.extent, int64))
+
+    def _offsets(self, access: Access) -> Lanes:
+        return self._at_points(self.nest.offsets[access], ONE if access in self.chunk.vectors else None)
+
+    def _at_points(self, size: Size, step: Size | None = None) -> Lanes:
+        b, chunk, first = self.b, self.chunk, self.chunk.points[0]
+        axes = [axis for axis in size.axes if axis.op == "axis"]
+        if step is None and all(point[axis] is first[axis] for point in chunk.points for axis in axes):
+            return (b.offset(size, first),)
+        if step is None and chunk.axis:
+            step = self.nest.moves(size, chunk.axis)
+        if step is None:
+            return tuple(b.offset(size, point) for point in chunk.points)
+        start = b.offset(size, first)
+        return tuple(start + b.size(step, int64) * k for k in range(len(chunk.points)))
+
+
+def pointer_to(access: Access) -> Pointer:
+    return Pointer(access.buffer.address.size, legalise.in_memory(access.buffer.dtype))

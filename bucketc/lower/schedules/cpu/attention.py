@@ -1,0 +1,185 @@
+"""Attention on a CPU. Each lane has a row of its own, so keys and values are read in place, whatever their strides."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bucketc.ir.dtypes import float32, int64
+from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.statements import Kernel
+from bucketc.ir.kernel.values import TRUE, Const, Value, where
+from bucketc.ir.targets import Cpu
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, normaliser, nothing
+from bucketc.lower.schedules.cpu import maths
+from bucketc.lower.schedules.cpu.vectorize import ThreadScratch, TileRange, each, lane_of, least, tile_of
+from bucketc.symbolic.conditions import ALWAYS, Condition
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ceil_div
+
+_AHEAD = 8  # Keys. Values lie so far apart that they share a few sets of the first cache, and do not stay there.
+_KEYS = 128  # In one turn. Their scores stay in the first cache.
+
+
+@dataclass(frozen=True)
+class CpuAttention:
+    cpu: Cpu
+    vectors: int  # Of rows.
+
+    def legal_when(self, heads: AttentionWorkload) -> Condition:
+        return ALWAYS
+
+    def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
+        rows = self.vectors * self.cpu.lanes
+        blocks, cycles = ceil_div(heads.rows, rows), (heads.keys + 16) * (heads.depth.extent + heads.columns + 16)
+        cut, name = (
+            TileRange(heads.count * blocks, self.cpu.grain // (cycles * self.vectors) + 1),
+            f"attention_{rows}_rows",
+        )
+        bench = ThreadScratch(heads.inside, (heads.depth.extent * rows, _KEYS * rows, (heads.columns + 8) * rows))
+        b = Builder(facts, int64, cut.count, self.cpu.lanes)
+        each(b, *cut.ends(b, tile_of(b)), lambda number: _Block(self, b, heads, bench, *b.divide(number, blocks)).run())
+        return Kernel(name, (b.finish(name),), bench.bytes(cut.count))
+
+
+class _Block:
+    """In scratch memory are its queries, its scores and its sums, each with the rows as the inner axis."""
+
+    def __init__(
+        self,
+        schedule: CpuAttention,
+        b: Builder,
+        heads: AttentionWorkload,
+        bench: ThreadScratch,
+        head: Value,
+        block: Value,
+    ) -> None:
+        self.b, self.heads, self.head, self.zero = b, heads, b.unflatten(head, heads.batch), Const(0, heads.inside)
+        self.height, self.at_once = (
+            schedule.vectors * b.max_threads,
+            8 if schedule.cpu.registers > 8 * schedule.vectors else 4,
+        )
+        self.scratch, (self.queries, self.scores, self.sums) = bench.open(b)
+        self.top, self.lanes = block * self.height, [lane_of(b) + k for k in range(0, self.height, b.max_threads)]
+        self.count = least(b.size(heads.rows) - self.top, self.height)
+        self.weigh = maths.weight if heads.inside is float32 else exact_weight
+
+    def _row(self, number: Value) -> Point:
+        """Rows past the end repeat the last."""
+        return self.heads.at_row(self.b, self.head, self.top + least(number, self.count - 1))
+
+    def _get(self, start: Value, line: Value) -> list[Value]:
+        return [self.b.load(self.scratch, start + line * self.height + lane)[0] for lane in self.lanes]
+
+    def _put(self, start: Value, line: Value, vectors: Sequence[Value]) -> None:
+        for lane, vector in zip(self.lanes, vectors, strict=True):
+            self.b.store(self.scratch, start + line * self.height + lane, [vector])
+
+    def run(self) -> None:
+        b, heads, depth, columns = (
+            self.b,
+            self.heads,
+            self.b.size(self.heads.depth.extent),
+            self.b.size(self.heads.columns),
+        )
+
+        def fetch(row: Value) -> None:
+            point, start = self._row(row), self.queries + row
+            each(
+                b,
+                0,
+                depth,
+                lambda k: b.store(self.scratch, start + k * self.height, heads.q.load(b, point | {heads.depth: k})),
+            )
+
+        def normalise(column: Value) -> None:
+            self._put(self.sums, column, list(map(Value.__mul__, self._get(self.sums, column), factors)))
+
+        def deliver(row: Value) -> None:
+            point, start = self._row(row), self.sums + row
+            each(
+                b,
+                0,
+                columns,
+                lambda k: heads.result.store(
+                    b, point | {heads.column: k}, b.load(self.scratch, start + k * self.height)
+                ),
+            )
+
+        each(b, 0, depth, lambda k: self._put(self.queries, k, [self.zero] * len(self.lanes)))
+        each(b, 0, self.count, fetch)
+        each(b, 0, columns + self.at_once, lambda column: self._put(self.sums, column, [self.zero] * len(self.lanes)))
+        seen, first = heads.seen(b, self._row(self.count)), [each for each in nothing(heads.inside) for _ in self.lanes]
+        last = b.loop(0, seen, _KEYS, first, lambda key, carried: self._turn(key, least(seen - key, _KEYS), carried))
+        factors = [normaliser(total) for total in last[len(self.lanes) :]]
+        each(b, 0, columns, normalise)
+        each(b, 0, self.count, deliver)
+
+    def _products(
+        self, count: Value, start: Value, scalars: Callable[[Value], Sequence[Value]]
+    ) -> list[Sequence[Value]]:
+        """For each of some scalars that change with k, the sum over k of it times line k from `start`."""
+
+        def step(k: Value, totals: Sequence[Value]) -> list[Value]:
+            vectors = self._get(start, k)
+            pairs = ((scalar, vector) for scalar in scalars(k) for vector in vectors)
+            return [maths.multiply_add(*pair, total) for pair, total in zip(pairs, totals, strict=True)]
+
+        totals = self.b.loop(0, count, 1, [self.zero] * (self.at_once * len(self.lanes)), step)
+        return [totals[k : k + len(self.lanes)] for k in range(0, len(totals), len(self.lanes))]
+
+    def _turn(self, first: Value, count: Value, carried: Sequence[Value]) -> list[Value]:
+        b, heads, old = self.b, self.heads, carried[: len(self.lanes)]
+        rows = [self._row(lane) for lane in self.lanes]
+
+        def score(key: Value) -> None:
+            keys = [{**self.head, heads.key: first + least(key + k, count - 1)} for k in range(self.at_once)]
+            products = self._products(
+                b.size(heads.depth.extent),
+                self.queries,
+                lambda k: [heads.k.load(b, at | {heads.depth: k})[0] for at in keys],
+            )
+            for k, vectors in enumerate(products):
+                self._put(self.scores, key + k, vectors)
+
+        def mask(key: Value, row_maxes: Sequence[Value]) -> list[Value]:
+            scores = []
+            for row, product in zip(rows, self._get(self.scores, key), strict=True):
+                own = heads.masked(b, product * heads.scale(b), row | {heads.key: first + key}, TRUE)
+                scores.append(
+                    own if heads.call.diagonal is None else where(first + key < heads.seen(b, row), own, -math.inf)
+                )
+            self._put(self.scores, key, scores)
+            # A NaN need not be the peak: its own weight spoils the row anyway.
+            return [where(own > row_max, own, row_max) for own, row_max in zip(scores, row_maxes, strict=True)]
+
+        def weigh(key: Value, totals: Sequence[Value]) -> list[Value]:
+            weights = [self.weigh(own - floor) for own, floor in zip(self._get(self.scores, key), floors, strict=True)]
+            self._put(self.scores, key, weights)
+            return list(map(Value.__add__, totals, weights))
+
+        def add(column: Value) -> None:
+            columns = [
+                {**self.head, heads.column: least(column + k, b.size(heads.columns) - 1)} for k in range(self.at_once)
+            ]
+
+            def values(key: Value) -> list[Value]:
+                heads.v.prefetch(b, columns[-1] | {heads.key: first + key + _AHEAD})
+                return [heads.v.load(b, at | {heads.key: first + key})[0] for at in columns]
+
+            for k, vectors in enumerate(self._products(count, self.scores, values)):
+                self._put(
+                    self.sums,
+                    column + k,
+                    list(map(maths.multiply_add, self._get(self.sums, column + k), fades, vectors)),
+                )
+
+        each(b, 0, count, score, self.at_once)
+        row_maxes = b.loop(0, count, 1, old, mask)
+        floors = [floor_of(row_max) for row_max in row_maxes]
+        fades = [self.weigh(before - floor) for before, floor in zip(old, floors, strict=True)]
+        totals = b.loop(0, count, 1, [self.zero] * len(self.lanes), weigh)
+        each(b, 0, b.size(heads.columns), add, self.at_once)
+        return [*row_maxes, *map(maths.multiply_add, carried[len(self.lanes) :], fades, totals)]

@@ -1,0 +1,1 @@
+"""CPU schedules for elementwise work, reductions and scans."""

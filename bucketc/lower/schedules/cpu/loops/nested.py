@@ -1,0 +1,144 @@
+"""One loop for each axis, with vectors along the last that is kept: each lane has a point or a row of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bucketc.ir.dtypes import int64
+from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.statements import Kernel, Launch
+from bucketc.ir.kernel.values import Value
+from bucketc.ir.plan import DENSE
+from bucketc.ir.targets import Cpu
+from bucketc.lower.fusion.draft import volume
+from bucketc.lower.fusion.groups import Reduction, Running
+from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.vectorize import (
+    Tally,
+    TileRange,
+    each,
+    each_point,
+    each_vector,
+    points_in_a_tile,
+    tile_of,
+    totals_over,
+    wide_combiner,
+)
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, is_set
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ONE, Atom, SizeLike
+
+FEW = 8  # So few terms are summed one after another in their own precision.
+
+
+def takes_vectors(group: LoopWorkload, strided: bool = False) -> Condition:
+    """The lanes of a scatter could meet in one place."""
+    if any(write.access.lookups for write in group.fused.writes):
+        return NEVER
+    return takes_scalars(group) & (ALWAYS if strided else is_set(DENSE))
+
+
+def takes_scalars(group: LoopWorkload) -> Condition:
+    """Only a product's own schedule can read packed weights."""
+    return NEVER if any(buffer.panel for buffer in group.fused.operands) else ALWAYS
+
+
+def sweep(
+    cpu: Cpu,
+    facts: Facts,
+    name: str,
+    lanes: int,
+    axes: Sequence[Atom],
+    points: SizeLike,
+    visit: Callable[[Builder, Point, Value], None],
+) -> Launch:
+    """A launch that visits (point, mask) all over the axes, some `points` in each tile."""
+    *outer, inner = axes or [sizes.axis("only", ONE)]
+    along = TileRange(inner.extent, (points // lanes + 1) * lanes)
+    down = TileRange(volume(outer), points // (inner.extent + lanes) + 1)
+    b = Builder(facts, int64, down.count * along.count, lanes)
+    stretch, part = b.divide(tile_of(b), along.count)
+
+    def line(number: Value) -> None:
+        point = b.unflatten(number, outer)
+        each_vector(b, cpu, *along.ends(b, part), lambda index, mask: visit(b, {**point, inner: index}, mask))
+
+    each(b, *down.ends(b, stretch), line)
+    return b.finish(name)
+
+
+@dataclass(frozen=True)
+class Loops:
+    """With `in_vectors` it is for dense arrays, unless it is `strided`. Without, it takes any group in any layout."""
+
+    cpu: Cpu
+    in_vectors: bool
+    grain: int
+    strided: bool = False
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        return takes_vectors(group, self.strided) if self.in_vectors else takes_scalars(group)
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        fused, nest = group.fused, group.dense if self.in_vectors and not self.strided else group.strided
+        lanes, name = (self.cpu.lanes, "loops_vectors") if self.in_vectors else (1, "loops_scalars")
+        name = "loops_strided" if self.strided else name
+        is_short = self.in_vectors and facts.bounds(group.columns).high <= FEW
+
+        def compute_row(b: Builder, point: Point, mask: Value) -> None:
+            row = Scope(b, group, nest, Chunk.single(point, mask), on_gpu=False)
+            for stage in fused.stages:
+                _reduce(row, stage, is_short)
+            if fused.running:
+                _scan(row, fused.running)
+            elif fused.point_writes:
+                row.prepare(fused.roots(fused.point_writes))
+                each_point(b, nest.reduced, point, lambda at: _at(row, at).write(fused.point_writes))
+            row.write(fused.row_writes)
+
+        points = points_in_a_tile(group, self.grain, lanes) // sizes.maximum(group.columns, 1)
+        return Kernel(name, (sweep(self.cpu, facts, name, lanes, nest.kept, points, compute_row),))
+
+
+def _at(row: Scope, point: Point) -> Scope:
+    return row.along(Chunk.single({**row.chunk.points[0], **point}, row.chunk.some))
+
+
+def _reduce(row: Scope, stage: Sequence[Reduction], is_short: bool) -> None:
+    b, roots, axes = row.b, [term.args[0] for term in stage], row.nest.reduced
+    is_short &= len(axes) == 1
+    combiners = [Combiner.of(term) if is_short else wide_combiner(term) for term in stage]
+
+    def items(point: Point) -> list[Value]:
+        scope = _at(row, point)
+        return [scope[root][0].to(combiner.dtype) for root, combiner in zip(roots, combiners, strict=True)]
+
+    def add(index: Value, so_far: Sequence[Value]) -> list[Value]:
+        return [combine(*pair) for combine, *pair in zip(combiners, so_far, items({axes[0]: index}), strict=True)]
+
+    row.prepare(roots)
+    starts = [combiner.start for combiner in combiners]
+    totals = (
+        b.loop(0, b.size(axes[0].extent), 1, starts, add) if is_short else totals_over(b, combiners, axes, {}, items)
+    )
+    for term, combiner, total in zip(stage, combiners, totals, strict=True):
+        row.known[term] = (combiner.finish(total),)
+
+
+def _scan(row: Scope, term: Running) -> None:
+    b, fused, combiner, (axis,) = row.b, row.group.fused, wide_combiner(term), row.nest.reduced
+
+    def step(index: Value, so_far: Sequence[Value]) -> Sequence[Value]:
+        scope = _at(row, {axis: index})
+        tally = Tally(combiner, so_far).plus(scope[term.args[0]][0].to(combiner.dtype))
+        scope.known[term] = (combiner.finish(tally.total),)
+        scope.write(fused.writes)
+        return tally.parts
+
+    row.prepare(fused.roots(fused.writes))
+    b.loop(0, b.size(axis.extent), 1, Tally.of(combiner).parts, step)

@@ -1,0 +1,79 @@
+"""Running totals along rows, a vector at a time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from bucketc.ir.dtypes import int64
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.statements import Kernel, Shared
+from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.targets import Cpu
+from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
+from bucketc.lower.schedules.cpu.vectorize import (
+    Tally,
+    TileRange,
+    each,
+    each_vector,
+    lane_of,
+    points_in_a_tile,
+    tile_of,
+    wide_combiner,
+)
+from bucketc.symbolic.conditions import NEVER, Condition
+from bucketc.symbolic.facts import Facts
+
+
+@dataclass(frozen=True)
+class RowScan:
+    cpu: Cpu
+    grain: int
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        term = group.fused.running
+        if not term or not group.along_rows or group.fused.stages:
+            return NEVER
+        # A product of some lanes may overflow where no running product does.
+        return NEVER if term.op == "multiply" and term.dtype.is_float else takes_vectors(group)
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        fused, nest, lanes, term = group.fused, group.dense, self.cpu.lanes, group.fused.running
+        assert term
+        (axis,), combiner = nest.reduced, wide_combiner(term)
+        cut = TileRange(group.rows, points_in_a_tile(group, self.grain, lanes) // 2 // (group.columns + lanes) + 1)
+        b, start = Builder(facts, int64, cut.count, lanes), Tally.of(combiner)
+        shelves = [Shared(combiner.dtype, lanes) for _ in start.parts]
+
+        def carry(tally: Tally) -> None:
+            for shelf, part in zip(shelves, tally.parts, strict=True):
+                b.store(shelf, lane_of(b), [part])
+
+        def scan_row(number: Value) -> None:
+            def visit(index: Value, mask: Value) -> None:
+                scope = row.along(Chunk.single({**row.chunk.points[0], axis: index}, mask))
+                prefix, total = _within_lanes(b, combiner, scope.operands(term.args[0], combiner)[0])
+                before = Tally(combiner, [b.load(shelf, lane_of(b))[0] for shelf in shelves])
+                carry(before.plus(total))
+                scope.known[term] = (combiner.finish(combiner(before.total, prefix)),)
+                scope.write(fused.writes)
+
+            row = Scope(b, group, nest, Chunk.single(b.unflatten(number, nest.kept)), on_gpu=False)
+            row.prepare(fused.roots(fused.writes))
+            carry(start)
+            each_vector(b, self.cpu, 0, b.size(axis.extent), visit)
+
+        each(b, *cut.ends(b, tile_of(b)), scan_row)
+        return Kernel("scanned", (b.finish("scanned"),))
+
+
+def _within_lanes(b: Builder, combine: Combiner, value: Value) -> tuple[Value, Value]:
+    """In each lane, the total up to it and that of all. Each round doubles the lanes that these cover."""
+    prefix = total = value
+    for distance in (1 << bit for bit in range(b.max_threads.bit_length() - 1)):
+        other = b.shuffle(total, distance)
+        prefix, total = where((b.thread & distance).equals(0), prefix, combine(other, prefix)), combine(total, other)
+    return prefix, total

@@ -1,0 +1,162 @@
+"""Reductions along rows, with a loop of vectors for each round."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from bucketc.ir.dtypes import int64, uint8
+from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.pipelining import Prefetch
+from bucketc.ir.kernel.statements import Kernel
+from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.targets import Cpu
+from bucketc.lower.fusion.groups import LoopGroup, Reduction, Term
+from bucketc.lower.schedules.common.accumulate import accumulate
+from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.transfers import pointer_to
+from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
+from bucketc.lower.schedules.cpu.vectorize import (
+    ThreadScratch,
+    TileRange,
+    across_lanes,
+    each,
+    each_point,
+    each_vector,
+    instructions,
+    lane_of,
+    points_in_a_tile,
+    tile_of,
+    totals_over,
+    wide_combiner,
+)
+from bucketc.symbolic.conditions import NEVER, Condition, at_most
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import Atom
+from bucketc.traversal import postorder
+
+_WORTH_KEEPING = 8  # Instructions.
+_MOST_KEPT = 2
+
+Visit = Callable[[Point, Value], Scope]  # The scope at a vector of points, given their mask.
+
+
+def costly_terms(fused: LoopGroup) -> dict[Term, int]:
+    """Those that a later pass would have to work out again, such as a softmax's weights, each with its first pass."""
+    passes = [*([term.args[0] for term in stage] for stage in fused.stages), fused.roots(fused.point_writes)]
+    first: dict[Term, int] = {}
+    found: dict[Term, int] = {}
+    for number, roots in enumerate(passes):
+        fresh = fused.varying - first.keys()
+        for term in postorder(roots, lambda term: term.args if term in fresh else ()):  # noqa: B023
+            if term in fresh:
+                first[term] = number
+            elif term in first and sum(map(instructions, fused.needed([term]))) > _WORTH_KEEPING + len(fused.reads):
+                found[term] = first[term]
+    alike = [term for term in found if term.dtype.widened is next(iter(found)).dtype.widened]
+    return {term: found[term] for term in alike[:_MOST_KEPT]}
+
+
+def lane_totals(
+    b: Builder, stage: Sequence[Reduction], axis: Atom, start: Value, stop: Value, point: Point, visit: Visit
+) -> Sequence[Value]:
+    """Each lane's part of some reductions along a stretch. A few vectors are joined before they meet the total."""
+    plain, wide = [Combiner.of(term) for term in stage], [wide_combiner(term) for term in stage]
+    lanes, lane = b.max_threads, lane_of(b)
+
+    def items(indices: Sequence[Value], has_end: bool) -> list[Value]:
+        scopes = [visit({**point, axis: index}, index < stop if has_end else TRUE) for index in indices]
+        trees = (
+            own.tree([scope.reduced(x.args[0], own) for scope in scopes]) for x, own in zip(stage, plain, strict=True)
+        )
+        return [tree.to(own.dtype) for tree, own in zip(trees, wide, strict=True)]
+
+    count = 4 if sum(instructions(term.args[0]) for term in stage) < 16 else 2
+    rest = stop - (stop - start) % (count * lanes)
+    main = accumulate(
+        b, wide, start, rest, count * lanes, lambda i: items([i + lane + k * lanes for k in range(count)], False)
+    )
+
+    def add(index: Value, so_far: Sequence[Value]) -> list[Value]:
+        return [combine(*pair) for combine, *pair in zip(wide, so_far, items([index + lane], True), strict=True)]
+
+    return b.loop(rest, stop, lanes, main, add)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """With `keeps`, costly terms wait in scratch memory for the passes that need them again.
+
+    If it is `strided` it takes any layout, and reductions down columns too.
+    """
+
+    cpu: Cpu
+    keeps: bool
+    grain: int
+    strided: bool = False
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        if not (group.along_rows or (self.strided and group.fused.reduced)) or group.fused.running:
+            return NEVER
+        if not self.keeps:
+            return takes_vectors(group, self.strided)
+        can_keep = len(group.dense.reduced) == 1 and costly_terms(group.fused)
+        return takes_vectors(group) & at_most(group.columns, 8 * self.cpu.cache_bytes) if can_keep else NEVER
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        fused, nest, lanes = group.fused, group.strided if self.strided else group.dense, self.cpu.lanes
+        name = "rows" + "_kept" * self.keeps + "_strided" * self.strided
+        cut = TileRange(group.rows, points_in_a_tile(group, self.grain, lanes) // (group.columns + 2 * lanes) + 1)
+        b, (*outer, inner) = Builder(facts, int64, cut.count, lanes), nest.reduced
+        kept, end = costly_terms(fused) if self.keeps else {}, b.size(inner.extent)
+        bench = ThreadScratch(next((term.dtype.widened for term in kept), uint8), (group.columns + lanes,) * len(kept))
+        scratch, starts = bench.open(b)
+        shelves = dict(zip(kept, starts, strict=True))
+        streams = [
+            x for x in fused.accesses if x.axes == group.main.axes and nest.step(x, inner) == 1 and not x.lookups
+        ]
+
+        def fetch_ahead(number: Value, at: Point) -> None:
+            """While the costly pass computes, memory brings this row's results and the next row's operands."""
+            first = {inner: b.uniform(at[inner])}
+            after = b.unflatten(number + (end <= self.cpu.cache_bytes).to(int64), nest.kept)
+            for access in streams:
+                offset = b.offset(nest.offsets[access], at | first | (after if access in fused.reads else {}))
+                b.emit(Prefetch(pointer_to(access), offset, offset.like(1), TRUE))
+
+        def compute_row(number: Value) -> None:
+            row = Scope(b, group, nest, Chunk.single(point := b.unflatten(number, nest.kept)), on_gpu=False)
+
+            def visit(k: int, at: Point, mask: Value) -> Scope:
+                if k == min(kept.values(), default=None) and mask is TRUE:
+                    fetch_ahead(number, at)
+                scope = row.along(Chunk.single(at, mask))
+                scope.known |= {term: b.load(scratch, shelves[term] + at[inner]) for term in kept if kept[term] < k}
+                for term in (term for term in kept if kept[term] == k):
+                    b.store(scratch, shelves[term] + at[inner], scope[term])
+                return scope
+
+            for k, stage in enumerate(fused.stages):
+                row.prepare(term.args[0] for term in stage)
+                combiners = [wide_combiner(term) for term in stage]
+                along = partial(lane_totals, b, stage, inner, end.like(0), end, visit=partial(visit, k))
+                for term, own, total in zip(
+                    stage, combiners, totals_over(b, combiners, outer, point, along), strict=True
+                ):
+                    row.known[term] = (own.finish(across_lanes(b, own, total)),)
+
+            def write(at: Point) -> None:
+                last = partial(visit, len(fused.stages))
+                each_vector(b, self.cpu, 0, end, lambda i, mask: last({**at, inner: i}, mask).write(fused.point_writes))
+
+            if fused.point_writes:
+                row.prepare(fused.roots(fused.point_writes))
+                each_point(b, outer, point, write)
+            row.write(fused.row_writes)
+
+        each(b, *cut.ends(b, tile_of(b)), compute_row)
+        return Kernel(name, (b.finish(name),), bench.bytes(cut.count))

@@ -1,0 +1,257 @@
+"""Matrix products, blocked for the registers and for the caches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from bucketc.ir.dtypes import int64
+from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.statements import Kernel, Pointer
+from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.targets import Cpu
+from bucketc.lower.fusion.draft import volume
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
+from bucketc.lower.schedules.cpu.vectorize import (
+    ThreadScratch,
+    TileRange,
+    apart,
+    each,
+    lane_of,
+    least,
+    tile_of,
+    transposed,
+)
+from bucketc.symbolic.conditions import NEVER, Condition, at_least
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ONE, ZERO, ceil_div, maximum, minimum
+
+ROWS = 6  # With 2 or 4 vectors for each, the sums fill three quarters of the registers.
+_AHEAD = 16  # Lines of a panel that are asked for before they are read.
+_AHEAD_IN_BAND = 6  # Lines a power of two apart meet in one set of the cache, which has some 8 places.
+_RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slowly.
+_FEWEST_BANDS = 8  # Panels stay apart where threads would be short of work.
+
+
+def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
+    vectors = cpu.registers // 8 * 4 // Combiner.of(group.term).dtype.itemsize
+    return int(min(vectors, max(group.facts.bounds(ceil_div(group.n, cpu.lanes)).high, 1))) * cpu.lanes
+
+
+@dataclass(frozen=True)
+class Panels:
+    """A block of at most `height` rows meets a panel of a few vectors of columns, which stays in the second cache.
+
+    Unless it was packed at compile time, each stretch of the panel is first copied so that it is read in order.
+    Narrow panels are copied a few at a time, as one band, whose next stretch is fetched while this one is multiplied.
+    """
+
+    cpu: Cpu
+    height: int
+    grain: int
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        return at_least(group.k, 1) if isinstance(group, MatmulWorkload) and group.has_matrices else NEVER
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        assert isinstance(group, MatmulWorkload)
+        return _Panels(self, group, facts).kernel()
+
+
+class _Panels:
+    def __init__(self, schedule: Panels, group: MatmulWorkload, facts: Facts) -> None:
+        self.group, self.cpu, self.add = group, schedule.cpu, Combiner.of(group.term)
+        self.is_packed = any(buffer.panel for buffer in group.fused.operands)
+        self.width = max(buffer.panel for buffer in group.fused.operands) or panel_width(group, self.cpu)
+        in_a_run = _RUN_BYTES // (self.width * self.add.dtype.itemsize)
+        self.is_narrow = in_a_run > 1
+        self.is_banded = self.is_narrow and not self.is_packed
+        together = in_a_run if self.is_banded else 1
+        fitting = maximum(minimum(group.n // (_FEWEST_BANDS * self.width), together), 1) if self.is_banded else ONE
+        self.band, self.widest = fitting * self.width, together * self.width
+        # Blocks of rows, and stretches of the depth, are as even as can be.
+        self.blocks, self.bands = ceil_div(group.m, schedule.height), ceil_div(group.n, self.band)
+        self.height = ceil_div(group.m, self.blocks * ROWS) * ROWS
+        *self.outer, self.inner = group.fused.reduced
+        room = (6 if self.is_banded else 4) * self.cpu.cache_bytes
+        most = max(room // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
+        self.stretches = ceil_div(self.inner.extent, most)
+        self.depth = ceil_div(self.inner.extent, self.stretches * self.cpu.lanes) * self.cpu.lanes
+        cycles = (self.height + ROWS) * (group.k + 8) * (self.band // self.cpu.lanes)
+        self.cut = TileRange(group.batches * self.blocks * self.bands, schedule.grain // cycles + 1)
+        self.bench = ThreadScratch(
+            self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else self.depth * self.band)
+        )
+        b = self.b = Builder(facts, int64, self.cut.count, self.cpu.lanes)
+        self.left, self.right = (Operand(b, factor, self.add.dtype) for factor in group.factors)
+        self.scratch, (self.sums, self.copy) = self.bench.open(b)
+
+    def kernel(self) -> Kernel:
+        each(self.b, *self.cut.ends(self.b, tile_of(self.b)), self._block)
+        name = f"panels_{ROWS}x{self.width}" + "_packed" * self.is_packed
+        return Kernel(name, (self.b.finish(name),), self.bench.bytes(self.cut.count))
+
+    def _block(self, number: Value) -> None:
+        b, group = self.b, self.group
+        rest, band = b.divide(number, self.bands)
+        batch, block = b.divide(rest, self.blocks)
+        point, top, side = b.unflatten(batch, group.batch), block * b.size(self.height), band * b.size(self.band)
+        rows, columns = (
+            least(b.size(group.m) - top, b.size(self.height)),
+            least(b.size(group.n) - side, b.size(self.band)),
+        )
+        steps = b.size(volume(self.outer) * self.stretches)
+
+        def step(number: Value) -> None:
+            outer, stretch = b.divide(number, self.stretches)
+            first = stretch * b.size(self.depth)
+            at, count = (
+                point | b.unflatten(outer, self.outer),
+                least(b.size(self.inner.extent) - first, b.size(self.depth)),
+            )
+            if self.is_packed:
+                start = (band * b.size(group.k) + outer * b.size(self.inner.extent) + first) * self.width
+            else:
+                self._pack(at, side, columns, first, count)
+            source, start = (self.right.pointer, start) if self.is_packed else (self.scratch, self.copy)
+
+            def some_rows(row: Value) -> None:
+                # With one step, all rows pass through the same few lines of the first cache.
+                sums, end = self.sums + where(steps > 1, row * self.widest, 0), least(rows - row, ROWS)
+
+                def panel(column: Value) -> None:
+                    own = start + column * b.size(self.depth)
+                    if self.is_banded:
+                        iteration = (row // ROWS * b.size(self.band) + column) // self.width
+                        self._fetch_next(at, side, first + count, iteration)
+                    for height in range(2, ROWS + 1, 2):
+                        with b.when((end > height - 2) & (end <= height)), apart(b):
+                            lines = [least(top + row + k, top + rows - 1) for k in range(height)]
+                            self._multiply(at, lines, first, count, source, own, sums + column, number > 0, row // ROWS)
+
+                self._each_panel(columns, panel)
+                with b.when(number.equals(steps - 1)):
+                    RegisterEpilogue(b, self.cpu, group, point).run(
+                        top + row, end, side, columns, self.scratch, sums, self.widest
+                    )
+
+            each(b, 0, rows, some_rows, ROWS)
+
+        each(b, 0, steps, step)
+
+    def _each_panel(self, columns: Value, visit: Callable[[Value], None]) -> None:
+        """Visits its first column in the band."""
+        if self.is_banded:
+            each(self.b, 0, columns, visit, self.width)
+        else:
+            visit(columns.like(0))
+
+    def _fetch_next(self, at: Point, side: Value, end: Value, iteration: Value) -> None:
+        """Each turn asks for a share of the lines after `end`, or at the end of K for those of the next band."""
+        b, right, is_last = self.b, self.right, end.equals(self.b.size(self.inner.extent))
+        first, side = where(is_last, end.like(0), end), where(is_last, side + b.size(self.band), side)
+        share = b.size(ceil_div(self.depth, maximum(self.height // ROWS * (self.band // self.width), 1)))
+
+        def line(k: Value) -> None:
+            right.prefetch(right.offset(at | {self.inner: first + k}, side), self.widest + 1)
+
+        with b.when(b.size(right.factor.runs_along(right.factor.lines)) > 0):
+            each(b, iteration * share, least((iteration + 1) * share, b.size(self.depth)), line)
+
+    def _multiply(
+        self,
+        at: Point,
+        rows: Sequence[Value],
+        first: Value,
+        count: Value,
+        panel: Pointer,
+        start: Value,
+        sums: Value,
+        adds: Value,
+        iteration: Value,
+    ) -> None:
+        b, columns = self.b, [lane_of(self.b) + k for k in range(0, self.width, self.cpu.lanes)]
+        # The first few turns over a packed stretch each fetch a share of the next.
+        iterations = max(len(columns), 2)
+        share, fetches, iteration = (
+            self.width // iterations,
+            (iteration < iterations) & self.is_packed,
+            least(iteration, iterations - 1),
+        )
+
+        def fetch_and_step(k: Value, totals: Sequence[Value]) -> list[Value]:
+            self.right.prefetch(start + (k + _AHEAD) * self.width, self.width, is_near=True)
+            self.right.prefetch(start + count * self.width + (iteration * count + k) * share, share)
+            return step(k, totals)
+
+        def step(k: Value, totals: Sequence[Value]) -> list[Value]:
+            raw = (b.load(panel, start + k * self.width + column)[0] for column in columns)
+            right = [self.right.widened(each) if self.is_packed else each for each in raw]
+            left = [self.left.load(at | {self.inner: first + k}, row) for row in rows]
+            return [
+                add_product(total, *pair)
+                for total, pair in zip(totals, ((x, y) for x in left for y in right), strict=True)
+            ]
+
+        totals: Sequence[Value] = [self.add.start] * (len(rows) * len(columns))
+        done = count.like(0)
+        # A narrow panel's step is so short that any other work in its loop shows.
+        if self.is_narrow and len(rows) == ROWS:
+            done = where(fetches, done, count - count % 2)
+            totals = b.loop(0, done, 2, totals, lambda k, before: step(k + 1, step(k, before)))
+        totals = b.loop(done, count, 1, totals, fetch_and_step if self.is_packed else step)
+        places = [sums + k * self.widest + column for k in range(len(rows)) for column in columns]
+        with b.when(adds):
+            for place, total in zip(places, totals, strict=True):
+                b.store(self.scratch, place, [b.load(self.scratch, place)[0] + total])
+        with b.when(~adds):
+            for place, total in zip(places, totals, strict=True):
+                b.store(self.scratch, place, [total])
+
+    def _pack(self, at: Point, side: Value, columns: Value, first: Value, count: Value) -> None:
+        """Columns past the end get zeros or repeat the last. Whatever memory held might be slow to multiply."""
+        b, right, lanes, lane = self.b, self.right, self.cpu.lanes, lane_of(self.b)
+
+        def offset(column: Value, k: Value) -> Value:
+            return right.offset(at | {self.inner: first + k}, side + column)
+
+        def put(panel: Value, k: Value, column: Value, value: Value) -> None:
+            b.store(self.scratch, self.copy + panel * b.size(self.depth) + k * self.width + column, [value])
+
+        def line(k: Value) -> None:
+            def piece(panel: Value) -> None:
+                for column in (lane + start for start in range(0, self.width, lanes)):
+                    put(panel, k, column, right.read(offset(k.like(0), k) + panel + column, panel + column < columns))
+
+            right.prefetch(offset(k.like(0), k + (_AHEAD_IN_BAND if self.is_banded else _AHEAD)), self.widest + 1)
+            self._each_panel(columns, piece)
+
+        def in_squares(panel: Value) -> None:
+            def square(column: Value, k: Value) -> None:
+                starts = (offset(least(panel + column + j, columns - 1), k) for j in range(lanes))
+                lines = [right.read(start + lane, k + lane < count) for start in starts]
+                for j, turned in enumerate(transposed(b, lines)):
+                    put(panel, k + j, column + lane, turned)
+
+            each(b, 0, count.like(self.width), lambda column: each(b, 0, count, partial(square, column), lanes), lanes)
+
+        def singly(panel: Value) -> None:
+            def one(k: Value, j: Value) -> None:
+                put(panel, k, j, right.read(offset(least(panel + j, columns - 1), k)))
+
+            each(b, 0, count, lambda k: each(b, 0, k.like(self.width), partial(one, k)))
+
+        across, along = (
+            b.size(right.factor.runs_along(right.factor.lines)) > 0,
+            b.size(right.factor.runs_along((self.inner,))) > 0,
+        )
+        with b.when(across):
+            each(b, 0, count, line)
+        with b.when(along & ~across):
+            self._each_panel(columns, in_squares)
+        with b.when(~along & ~across):
+            self._each_panel(columns, singly)

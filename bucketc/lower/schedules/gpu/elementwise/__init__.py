@@ -1,0 +1,1 @@
+"""GPU schedules for groups with no reduction."""

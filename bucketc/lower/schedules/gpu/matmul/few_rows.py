@@ -1,0 +1,159 @@
+"""The main loop for a few rows, where the time is that of reading the other operand once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bucketc.ir.dtypes import DType, float32, int32, int64, uint32
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.pipelining import Prefetch
+from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
+from bucketc.ir.kernel.values import Const, Param, Value
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
+from bucketc.lower.fusion.draft import volume
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.schedules.gpu.matmul.cost_model import Work, resident_blocks
+from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
+from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
+from bucketc.lower.schedules.gpu.matmul.tiling import Major, Tile, Tiles, Tiling
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import Condition, multiple_of
+from bucketc.symbolic.facts import Facts, Interval
+
+_WORDS = VECTOR_BYTES // 4
+_HALF_LINE = 4 * _WORDS  # The words of a line that four lanes load at once.
+_PREFETCHED_BYTES = 1024  # Of each column. More pushes out of the cache what is still being read.
+
+
+@dataclass(frozen=True)
+class FewRows(Tiling):
+    """The `warps` of a block take turns along K, and load vectors straight into the tensor cores' registers.
+
+    A sum does not care for the order of its terms, so no shuffle is needed as long as both operands have
+    the same one. The columns take the tensor cores' long side, and the rows their short one.
+    Each warp has `stages` runs of 128 bytes under way from every line.
+    """
+
+    family = "few_rows"
+    warps: int = 8
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}_{self.warps}_warps"
+
+    def _staging(self) -> EpilogueBuffer:
+        return EpilogueBuffer(float32, self.tile_m, self.tile_n, self.warps)
+
+    def _resident(self, dtypes: tuple[DType, DType]) -> int:
+        sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
+        registers = self.stages * (self.tile_m + self.tile_n) + sums + 32
+        return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging().memory.length * 4)
+
+    def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
+        shaped = self.tile_m in (8, 16, 32) and self.tile_n in (16, 32, 64) and self.stages in range(1, 9)
+        warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
+        return shaped and warps and self.majors == (Major.ALONG, Major.ALONG) and self._resident(dtypes) > 0
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        legal = super().legal_when(group)
+        if isinstance(group, MatmulWorkload):
+            legal &= multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
+        return legal
+
+    def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
+        products = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
+        return Work(
+            self.tile_m,
+            self.tile_n,
+            dtypes[0].itemsize,
+            step=3.7 * products + 1.7 * self.tile_n,
+            pause=470 / self.warps,
+            in_flight=4.8 * self.warps**0.5 * self.stages**0.125,
+            finish=(group.later_instructions + 2 * self.warps) / 36,
+            setup=1610,
+            resident=self._resident(dtypes),
+            split=self.split_k,
+            parts_in_scratch=self.split_k > 1,
+        )
+
+    def main_launch(
+        self, group: MatmulWorkload, factors: Sequence[Factor], dtypes: tuple[DType, DType], facts: Facts
+    ) -> Launch:
+        tiles, staging, threads = Tiles(group, self.tile_m, self.tile_n), self._staging(), self.warps * WARP
+        b = Builder(facts, int32, tiles.count * self.split_k, threads)
+        tile, part, warp = tiles.locate(b, b.tile // self.split_k), b.tile % self.split_k, b.thread // WARP
+        patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, b.thread, threads)
+        if self.gpu.overlap_launches:
+            self._prefetch(b, factors[1], tile, part.equals(0))
+        epilogue = Epilogue(b, group, staging, patch, part if self.split_k > 1 else None, vectors=False)
+        sums = self._multiply(b, group, factors, dtypes, tile, part * self.warps + warp)
+        b.emit(LetNextStart())
+        row, column = warp * self.tile_m + b.thread % 4 * 2, b.thread % WARP // 4
+        corners = [(top, side) for side in range(0, self.tile_n, 16) for top in range(0, self.tile_m, 8)]
+        spots = [(top + k % 2, side + k // 2 * 8) for top, side in corners for k in range(4)]
+        for (down, across), total in zip(spots, sums, strict=True):
+            b.store(staging.memory, staging.place(row + down, column + across), [total])
+        b.emit(Barrier())
+        epilogue.run(lambda at, *rest: [staging.get(b, at + k * self.tile_m, *rest) for k in range(self.warps)])
+        return b.finish(self.name, self._resident(dtypes))
+
+    def _prefetch(self, b: Builder, factor: Factor, tile: Tile, wanted: Value) -> None:
+        """The start of each column comes into the cache while the launch before ends."""
+        line, in_word = tile.column + b.thread, 4 // factor.dtype.itemsize
+        at = b.offset(factor.start - factor.first, tile.batch) // in_word
+        at += line.to(int64) * b.size(factor.pitch(across=False) // in_word, int64)
+        size = b.size(sizes.minimum(volume(factor.depth) * factor.dtype.itemsize, _PREFETCHED_BYTES))
+        wanted &= (b.thread < self.tile_n) & (line < b.size(volume(factor.lines)))
+        b.emit(Prefetch(Pointer(factor.first_address, uint32), at, size, wanted))
+
+    def _multiply(
+        self,
+        b: Builder,
+        group: MatmulWorkload,
+        factors: Sequence[Factor],
+        dtypes: tuple[DType, DType],
+        tile: Tile,
+        own: Value,
+    ) -> Sequence[Value]:
+        in_word, line_words, zero = 4 // dtypes[0].itemsize, LINE_BYTES // 4, Const(0, float32)
+        words, apart = b.size(group.k // in_word), self.split_k * self.warps * line_words
+        if dtypes[0].is_float8:  # For sm_90, NVRTC 13 miscompiles a float8 product of what it knows to be zeros.
+            words = Param(group.k // in_word, int32, Interval(*int32.limits))
+        sides = []
+        for factor, first, count in zip(factors, (tile.row, tile.column), (self.tile_m, self.tile_n), strict=True):
+            start = b.offset(factor.start - factor.first, tile.batch) // in_word
+            pitch = b.size(factor.pitch(across=False) // in_word, int64)
+            lines = [first + b.thread % WARP // 4 + k for k in range(0, count, 8)]
+            source = Pointer(factor.first_address, uint32)
+            sides.append(
+                [(source, start + line.to(int64) * pitch, line < b.size(volume(factor.lines))) for line in lines]
+            )
+
+        def vector(source: Pointer, start: Value, exists: Value, at: Value) -> Sequence[Value]:
+            return b.load(source, start + at.to(int64), _WORDS, exists & (at < words))
+
+        def step(first: Value, sums: Sequence[Value]) -> Sequence[Value]:
+            places = [
+                first + b.thread % 4 * _WORDS + (k * apart + half)
+                for k in range(self.stages)
+                for half in (0, _HALF_LINE)
+            ]
+            loaded = [[[vector(*line, at) for line in side] for side in sides] for at in places]
+            totals = list(sums)
+            for rows, columns in loaded:
+                pairs = [
+                    (low, high, row) for low, high in zip(columns[::2], columns[1::2], strict=True) for row in rows
+                ]
+                for k, (low, high, row) in enumerate(pairs):
+                    before = totals[4 * k : 4 * k + 4]
+                    after: Sequence[Value] = [zero] * 4 if dtypes[0].is_float8 else before
+                    for w in (0, 2):
+                        after = warp_mma(
+                            b, dtypes[::-1], (low[w], high[w], low[w + 1], high[w + 1]), row[w : w + 2], after
+                        )
+                    totals[4 * k : 4 * k + 4] = map(Value.__add__, before, after) if dtypes[0].is_float8 else after
+            return totals
+
+        return b.loop(own * line_words, words, self.stages * apart, [zero] * (self.tile_m * self.tile_n // WARP), step)

@@ -1,0 +1,93 @@
+"""The two ways to run a ring: the same threads load ahead of what they compute, or each has a role."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.pipelining import SignalFree, SignalFull, WaitFree, WaitFull, WarpRole, WarpRoles
+from bucketc.ir.kernel.statements import Ring
+from bucketc.ir.kernel.values import TRUE, Value, apply, where
+from bucketc.symbolic.facts import Interval
+
+STAGES = range(2, 9)
+
+Fill = Callable[[Value], Value | None]  # Starts a turn's copies, and gives the bytes that the copy engine owes.
+
+
+def fill_stage(b: Builder, ring: Ring, iteration: Value, fill: Fill) -> None:
+    b.emit(WaitFree(ring, iteration))
+    b.emit(SignalFull(ring, iteration, fill(iteration)))
+
+
+def stage_start(ring: Ring, iteration: Value) -> Value:
+    """In bytes."""
+    return ring.stage(iteration) * ring.stage_bytes
+
+
+def wrapped(b: Builder, ring: Ring, iteration: Value) -> Value:
+    """A turn that a loop carries, and that `next_iteration` keeps small."""
+    return b.settled(iteration, Interval(0, 2 * ring.stages - 1))
+
+
+def next_iteration(ring: Ring, iteration: Value) -> Value:
+    return where(iteration.equals(2 * ring.stages - 1), iteration.like(0), iteration + 1)
+
+
+def run_ahead(
+    b: Builder,
+    ring: Ring,
+    iterations: Value,
+    fill: Fill,
+    first: Sequence[Value],
+    use: Callable[[Value, Sequence[Value]], Sequence[Value]],
+    is_filler: Value = TRUE,
+    late: bool = False,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> Sequence[Value]:
+    """A loop over `use(turn, carried)`, with all the other stages loading meanwhile.
+
+    If `late`, a stage is filled a turn after it was freed. Then no warp waits for the others at each turn.
+    `meanwhile` runs while the first stages load.
+    """
+    ahead = ring.stages - 1
+
+    def warm_up(iteration: Value, _: Sequence[Value]) -> Sequence[Value]:
+        fill_stage(b, ring, iteration, fill)
+        return ()
+
+    def fill_ahead(iteration: Value) -> None:
+        with b.when(is_filler & (iteration + ahead < iterations)):
+            fill_stage(b, ring, iteration + ahead, fill)
+
+    def body(iteration: Value, carried: Sequence[Value]) -> Sequence[Value]:
+        if not late:
+            fill_ahead(iteration)
+        b.emit(WaitFull(ring, iteration))
+        following = use(iteration, carried)
+        b.emit(SignalFree(ring, iteration))
+        if late:
+            fill_ahead(iteration)
+        return following
+
+    with b.when(is_filler):
+        b.loop(0, apply("minimum", iterations, iterations.like(ahead)), 1, (), warm_up)
+    meanwhile()
+    return b.loop(0, iterations, 1, first, body)
+
+
+class WarpSpecialization:
+    """Collects the roles of a block, in the order of their threads."""
+
+    def __init__(self, b: Builder) -> None:
+        self.b, self._roles = b, list[WarpRole]()
+
+    @contextmanager
+    def role(self, threads: int, teams: int = 1, registers: int = 0) -> Iterator[None]:
+        with self.b.nested() as body:
+            yield
+        self._roles.append(WarpRole(tuple(body), threads, teams, registers))
+
+    def emit(self) -> None:
+        self.b.emit(WarpRoles(tuple(self._roles)))

@@ -1,0 +1,1 @@
+"""GPU schedules for reductions and scans."""

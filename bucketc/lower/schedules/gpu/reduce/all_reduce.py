@@ -1,0 +1,140 @@
+"""Threads that share rows, and how they combine their partial results so that each has the total."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from bucketc.ir.dtypes import DType, int32
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.statements import Barrier, ClusterArrive, ClusterWait, Expect, Receive, Send, Shared, Signal
+from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.targets import WARP
+from bucketc.lower.fusion.groups import Reduction
+from bucketc.lower.schedules.common.legalise import Combiner
+
+
+def _across_lanes(b: Builder, combiner: Combiner, value: Value, span: int, stride: int = 1) -> Value:
+    """Combine the lanes of a warp that lie `stride` apart, within runs of `span`."""
+    while stride < span:
+        value = combiner(value, b.shuffle(value, stride))
+        stride *= 2
+    return value
+
+
+def _gather(b: Builder, combiner: Combiner, memory: Shared, places: Sequence[Value], count: Value) -> Value:
+    """Combine the entries at those places that are below `count`."""
+    entries = (where(at < count, b.load(memory, at, 1, at < count)[0], combiner.start) for at in places)
+    return combiner.tree(list(entries))
+
+
+class _Cluster:
+    """The blocks of a cluster push values to each other, so none reads from a block that has ended."""
+
+    def __init__(self, b: Builder, stages: Sequence[Sequence[Reduction]], values_per_block: Value) -> None:
+        self.b = b
+        self.size = b.size(b.cluster, int32)
+        self.most = int(self.size.bounds.high)
+        self.rank = b.divide(b.tile, b.cluster)[1]
+        self._signals = [Signal() for _ in stages]
+        self._all_run = False
+        with b.when(b.thread.equals(0)):
+            for signal, stage in zip(self._signals, stages, strict=True):
+                size = sum(Combiner.of(term).dtype.itemsize for term in stage)
+                b.emit(Expect(signal, self.size * values_per_block * size))
+        b.emit(ClusterArrive())
+
+    def next_signal(self) -> Signal:
+        if not self._all_run:
+            self.b.emit(ClusterWait())
+            self._all_run = True
+        return self._signals.pop(0)
+
+
+class RowAllReduce:
+    """`lanes` neighbouring threads of a warp; or with more, the whole block and its cluster."""
+
+    def __init__(self, b: Builder, lanes: int, stages: Sequence[Sequence[Reduction]]) -> None:
+        self.b, self.lanes = b, lanes
+        self.lane, self.warp = b.thread % WARP, b.thread // WARP
+        self.warps = b.size(b.threads // WARP, int32)
+        self.cluster = _Cluster(b, stages, self.warps) if b.cluster != 1 and stages else None
+
+    def combine(self, combiners: Sequence[Combiner], partials: Sequence[Value]) -> list[Value]:
+        b, cluster = self.b, self.cluster
+        values = [
+            _across_lanes(b, c, value, min(self.lanes, WARP)) for c, value in zip(combiners, partials, strict=True)
+        ]
+        if self.lanes <= WARP and not cluster:
+            return values
+        most = b.max_threads // WARP * (cluster.most if cluster else 1)
+        boards = [Shared(value.dtype, most) for value in values]
+        if cluster:
+            signal, count = cluster.next_signal(), cluster.size * self.warps
+            with b.when(self.lane < cluster.size):
+                for board, value in zip(boards, values, strict=True):
+                    b.emit(Send(value, board, cluster.rank * self.warps + self.warp, self.lane, signal))
+            b.emit(Receive(signal))
+        else:
+            count = self.warps
+            for board, value in zip(boards, values, strict=True):
+                b.store(board, self.warp, [value], self.lane.equals(0))
+            b.emit(Barrier())
+        span = min(1 << (most - 1).bit_length(), WARP)
+        places = [self.lane % span + start for start in range(0, most, span)]
+        return [
+            _across_lanes(b, c, _gather(b, c, board, places, count), span)
+            for c, board in zip(combiners, boards, strict=True)
+        ]
+
+
+class ColumnAllReduce:
+    """Every `stride`-th thread of the block and its cluster. Each holds `width` rows side by side."""
+
+    def __init__(self, b: Builder, stride: int, width: int, stages: Sequence[Sequence[Reduction]]) -> None:
+        self.b, self.stride, self.width = b, stride, width
+        self.count = stride * width  # The block's rows. Thread k adds up row k.
+        self.cluster = _Cluster(b, stages, b.size(self.count, int32)) if b.cluster != 1 and stages else None
+        self._boards: dict[DType, Shared] = {}
+
+    def combine(self, combiners: Sequence[Combiner], partials: Sequence[Value]) -> list[Value]:
+        b, width = self.b, self.width
+        if self.stride == b.max_threads and not self.cluster:
+            return list(partials)
+        kinds = combiners[::width]
+        totals = [self._in_block(c, partials[k * width : (k + 1) * width], k > 0) for k, c in enumerate(kinds)]
+        if self.cluster:
+            totals = self._in_cluster(self.cluster, kinds, totals)
+        boards = [Shared(total.dtype, self.count) for total in totals]
+        for board, total in zip(boards, totals, strict=True):
+            b.store(board, b.thread, [total], b.thread < self.count)
+        b.emit(Barrier())
+        return [b.load(board, b.thread % self.stride + k * self.stride)[0] for board in boards for k in range(width)]
+
+    def _in_block(self, combiner: Combiner, partials: Sequence[Value], board_in_use: bool) -> Value:
+        b, span = self.b, max(self.stride, WARP)
+        groups = b.max_threads // span
+        board = self._boards.setdefault(combiner.dtype, Shared(combiner.dtype, groups * self.count))
+        values = [_across_lanes(b, combiner, value, WARP, self.stride) for value in partials]
+        if board_in_use:
+            b.emit(Barrier())
+        place = b.thread // span * self.count + b.thread % span
+        for k, value in enumerate(values):
+            b.store(board, place + k * self.stride, [value], b.thread % span < self.stride)
+        b.emit(Barrier())
+        return combiner.tree(
+            [b.load(board, b.thread + k * self.count, 1, b.thread < self.count)[0] for k in range(groups)]
+        )
+
+    def _in_cluster(self, cluster: _Cluster, combiners: Sequence[Combiner], totals: Sequence[Value]) -> list[Value]:
+        b = self.b
+        boards = [Shared(total.dtype, cluster.most * self.count) for total in totals]
+        signal, owner = cluster.next_signal(), b.thread < self.count
+        for rank in range(cluster.most):
+            with b.when(owner & (cluster.size > rank)):
+                for board, total in zip(boards, totals, strict=True):
+                    b.emit(Send(total, board, cluster.rank * self.count + b.thread, cluster.size.like(rank), signal))
+        b.emit(Receive(signal))
+        places = [b.thread % self.count + rank * self.count for rank in range(cluster.most)]
+        return [
+            _gather(b, c, board, places, cluster.size * self.count) for c, board in zip(combiners, boards, strict=True)
+        ]

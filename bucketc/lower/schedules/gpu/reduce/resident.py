@@ -1,0 +1,146 @@
+"""Rows that stay in registers, so that each is read once however often it is reduced."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from bucketc.ir.dtypes import int32
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.statements import Kernel
+from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.targets import MIN_CLUSTER, WARP, Gpu
+from bucketc.lower.fusion.groups import Read
+from bucketc.lower.schedules.common.chunks import Chunk, Line
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import NEVER, Condition, at_most
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ceil_div
+
+
+@dataclass(frozen=True)
+class RowsInWarp:
+    """A few lanes hold one row, `slots` chunks each. Only shuffles pass between them."""
+
+    gpu: Gpu
+    reach: Reach
+    lanes: int
+    slots: int
+    threads: int
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        if self.lanes > WARP or not is_block(self.gpu, self.threads, self.lanes):
+            return NEVER
+        return _holds(group, self.gpu, self.reach, self.lanes * self.slots)
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        rows_per_block = self.threads // self.lanes
+        b = Builder(facts, int32, ceil_div(group.rows, rows_per_block), self.threads)
+        row, lane = b.tile * rows_per_block + b.thread // self.lanes, b.thread % self.lanes
+        numbers = [lane + k * self.lanes for k in range(self.slots)]
+        team = RowAllReduce(b, self.lanes, group.fused.stages)
+        _compute_row(b, group, self.reach, team, row, row < b.size(group.rows), lane, numbers)
+        name = f"rows_in_warp_{self.reach.value}_{self.lanes}x{self.slots}"
+        return Kernel(name, (b.finish(name),))
+
+
+@dataclass(frozen=True)
+class RowInBlocks:
+    """One block holds a row, or a cluster of blocks does.
+
+    The host sizes both to the row, in whole warps, so one kernel fits a wide range of lengths closely.
+    It takes the fewest blocks of up to `threads` threads; if even `blocks` of those are too few, it
+    lets them grow to `max_threads`.
+    """
+
+    gpu: Gpu
+    reach: Reach
+    slots: int
+    threads: int
+    max_threads: int
+    blocks: int = 1
+    min_resident: int = 1  # Blocks of max_threads on a multiprocessor, which caps the registers.
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        gpu = self.gpu
+        possible = is_block(gpu, self.threads) and is_block(gpu, self.max_threads) and self.threads <= self.max_threads
+        if not possible or self.blocks > gpu.max_cluster:
+            return NEVER
+        return _holds(group, gpu, self.reach, self.blocks * self.max_threads * self.slots, self.blocks)
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        warps = ceil_div(group.columns // self.reach.width(group), self.slots * WARP)
+        blocks = sizes.minimum(sizes.maximum(ceil_div(warps, self.threads // WARP), MIN_CLUSTER), self.blocks)
+        each = sizes.minimum(sizes.maximum(ceil_div(warps, blocks), 1), self.max_threads // WARP)
+        b = Builder(facts, int32, group.rows * blocks, each * WARP, blocks)
+        row, rank = b.divide(b.tile, b.cluster)
+        # A warp's chunks lie together, so the distances between a thread's chunks are constants.
+        warp = rank * b.size(each) + b.thread // WARP
+        numbers = [warp * (self.slots * WARP) + b.thread % WARP + k * WARP for k in range(self.slots)]
+        team = RowAllReduce(b, b.max_threads, group.fused.stages)
+        _compute_row(b, group, self.reach, team, row, TRUE, warp * WARP + b.thread % WARP, numbers)
+        name = f"row_in_{'cluster' if self.blocks > 1 else 'block'}_{self.reach.value}_x{self.slots}"
+        resident = self.min_resident * self.max_threads // b.max_threads if self.min_resident > 1 else 1
+        return Kernel(name, (b.finish(name, resident),))
+
+
+def longest_row(group: LoopWorkload, reach: Reach, chunks: int) -> int:
+    width = reach.width(group)
+    return chunks * width + (width - 1) * (reach is Reach.RAGGED)
+
+
+def rows_can_be_cut(group: LoopWorkload, reach: Reach) -> bool:
+    """Whether chunks of this reach can lie along the rows."""
+    return not reach.has_vectors or (group.along_rows and (reach is Reach.VECTORS or len(group.dense.reduced) == 1))
+
+
+def _holds(group: LoopWorkload, gpu: Gpu, reach: Reach, chunks: int, blocks: int = 1) -> Condition:
+    if group.fused.running or not rows_can_be_cut(group, reach):
+        return NEVER
+    fits = at_most(group.columns, longest_row(group, reach, chunks))
+    return reach.legal_when(group) & fits & fits_32_bits(group, gpu, group.rows * blocks)
+
+
+def _compute_row(
+    b: Builder,
+    group: LoopWorkload,
+    reach: Reach,
+    team: RowAllReduce,
+    number: Value,
+    inside: Value,
+    lane: Value,
+    own: list[Value],
+) -> None:
+    """Row `number`, in the thread that is `lane` in its team and holds the chunks `own`."""
+    fused, nest = group.fused, reach.nest(group)
+    point, line = b.unflatten(number, nest.kept), Line(group, nest.reduced, reach)
+    row, lead = Scope(b, group, nest, Chunk.single(point, inside)), line.lead(b, point)
+    if reach is Reach.RAGGED:
+        chunks = line.peeled(b, own, min(team.lanes, WARP), lane, lead)
+    else:
+        chunks = [line.chunk(b, each, lead) for each in own]
+    scopes = [row.along(chunk.within(point, inside)) for chunk in chunks]
+    varying = [term.access for term in fused.terms if isinstance(term, Read) and term in fused.varying]
+    # With few chunks there are registers to spare, and the wait for memory is paid just once.
+    early = [a for a in varying if len(own) * line.width <= 8 or len(a.axes) == len(group.main.axes)]
+    for scope in scopes:
+        scope.preload(early)
+    for stage in fused.stages:
+        combiners = [Combiner.of(term) for term in stage]
+        partials = [
+            c.tree([scope.reduced(term.args[0], c) for scope in scopes])
+            for term, c in zip(stage, combiners, strict=True)
+        ]
+        for term, combiner, total in zip(stage, combiners, team.combine(combiners, partials), strict=True):
+            row.known[term] = (combiner.finish(total),)
+    batch = {Reach.VECTORS: 2, Reach.RAGGED: 1}.get(reach, 8)
+    for start in range(0, len(scopes), batch):
+        for scope in scopes[start : start + batch]:
+            scope.preload(varying)
+        for scope in scopes[start : start + batch]:
+            scope.write(fused.point_writes)
+    row.write(fused.row_writes, lane.equals(0))

@@ -1,0 +1,251 @@
+"""Rows of any length, read in a loop once for each round of reductions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from bucketc.ir.dtypes import int32, int64
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
+from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.plan import WORKSPACE
+from bucketc.ir.targets import MIN_CLUSTER, VECTOR_BYTES, WARP, Gpu
+from bucketc.lower.fusion.groups import Read, Reduction, Term
+from bucketc.lower.schedules.common.accumulate import accumulate
+from bucketc.lower.schedules.common.chunks import Line
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
+from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
+
+Stage = Sequence[Reduction]
+
+
+class Split(Enum):
+    """How the blocks that share rows exchange their partial results."""
+
+    NONE = ""
+    CLUSTER = "_in_cluster"
+    LAUNCHES = "_split"  # Through scratch memory, with one launch for each round.
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """`lanes` of a block's threads share each row, and take `unroll` chunks in each step.
+
+    With `columns`, neighbouring threads and the points of a chunk lie in neighbouring rows, as suits
+    a sum over the first axis. Rows are split over blocks until there are about `blocks` of those.
+    """
+
+    gpu: Gpu
+    reach: Reach
+    columns: bool
+    lanes: int
+    threads: int
+    unroll: int
+    split: Split = Split.NONE
+    blocks: int = 1
+    wide: bool = False  # 64-bit indices.
+    max_width: int = 8
+
+    @property
+    def name(self) -> str:
+        kind = "columns" if self.columns else "rows"
+        return (
+            f"{kind}_streamed_{self.reach.value}_{self.threads // self.lanes}x{self.lanes}{self.split.value}"
+            + "_wide" * self.wide
+        )
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.teams_work(group):
+            return NEVER
+        fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
+        return self.reach.legal_when(group) & fits
+
+    def width(self, group: LoopWorkload) -> int:
+        return min(self.reach.width(group), self.max_width)
+
+    def teams_work(self, group: LoopWorkload) -> bool:
+        clustered = self.split is Split.CLUSTER
+        if not self.columns:
+            whole_block = self.lanes == self.threads
+            return rows_can_be_cut(group, self.reach) and (whole_block or (self.lanes <= WARP and not clustered))
+        if self.reach is Reach.RAGGED or (self.reach is Reach.VECTORS and group.along_rows):
+            return False
+        # A block adds up each of its rows in a thread of its own.
+        return self.threads.bit_count() == 1 and (
+            self.lanes >= self.width(group) or (self.lanes == 1 and not clustered)
+        )
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        cut, stages = Cut(self, group), group.fused.stages
+        if self.split is not Split.LAUNCHES:
+            return Kernel(self.name, (_Pass(cut, facts, cut.parts).whole(),))
+        partials, size = {}, ZERO
+        for term in group.fused.reductions:
+            partials[term] = Pointer(WORKSPACE.size + size, Combiner.of(term).dtype)
+            size += ceil_div(cut.parts * group.rows * partials[term].dtype.itemsize, VECTOR_BYTES) * VECTOR_BYTES
+        launches = [_Pass(cut, facts, cut.parts).one_round(k, partials) for k in range(len(stages))]
+        if group.fused.point_writes:
+            last = _Pass(cut, facts, cut.parts)
+        else:
+            last = _Pass(Cut(self._finisher(), group, cut.parts), facts, ONE)
+        return Kernel(self.name, (*launches, last.one_round(len(stages), partials)), size)
+
+    def _finisher(self) -> Streamed:
+        """Adding up partial results is all latency, so it takes many lanes with a few loads each."""
+        return replace(self, lanes=max(self.threads // 8, self.lanes), unroll=8, max_width=1) if self.columns else self
+
+
+class Cut:
+    """How a schedule cuts one group's iteration space."""
+
+    def __init__(self, schedule: Streamed, group: LoopWorkload, parts: Size | None = None) -> None:
+        self.schedule, self.group, self.nest = schedule, group, schedule.reach.nest(group)
+        singly, by_chunks = (Reach.STRIDED, 1), (schedule.reach, schedule.width(group))
+        self.rows = Line(group, self.nest.kept, *(by_chunks if schedule.columns else singly))
+        self.row = Line(group, self.nest.reduced, *(singly if schedule.columns else by_chunks))
+        self.teams = schedule.threads // schedule.lanes
+        self.tiles = ceil_div(self.rows.count, self.teams)
+        self.span = schedule.lanes * schedule.unroll
+        useful = sizes.minimum(ceil_div(self.row.count, self.span), schedule.blocks // self.tiles)
+        most = {Split.NONE: 1, Split.CLUSTER: schedule.gpu.max_cluster, Split.LAUNCHES: schedule.blocks}[schedule.split]
+        least = MIN_CLUSTER if schedule.split is Split.CLUSTER else 1
+        self.parts = sizes.minimum(sizes.maximum(useful, least), most) if parts is None else parts
+
+    def place(self, b: Builder, parts: Size) -> tuple[Value, Value, Value, Scope]:
+        """A thread's lane, its block's part, the number of its first row, and the scope of its rows."""
+        if self.schedule.columns:
+            lane, team = b.thread // self.teams, b.thread % self.teams
+        else:
+            team, lane = b.thread // self.schedule.lanes, b.thread % self.schedule.lanes
+        tile, part = (each.to(b.index) for each in b.divide(b.tile, parts))
+        number = tile * self.teams + team.to(b.index)
+        rows = Scope(b, self.group, self.nest, self.rows.chunk(b, number, number.like(0)))
+        return lane.to(b.index), part, number * self.rows.width, rows
+
+    def scopes(self, rows: Scope, numbers: Sequence[Value], lead: Value, roots: Sequence[Term]) -> list[Scope]:
+        """Those of some chunks along the rows, with the loads for `roots` under way."""
+        fused, scopes = self.group.fused, []
+        reads = [term.access for term in fused.needed(roots) if isinstance(term, Read) and term in fused.varying]
+        for number in numbers:
+            chunk = self.row.chunk(rows.b, number, lead)
+            wide, single = (rows.chunk, chunk) if self.schedule.columns else (chunk, rows.chunk)
+            scopes.append(rows.along(wide.within(single.points[0], single.whole)))
+            scopes[-1].preload(reads)
+        return scopes
+
+
+class _Pass:
+    """One launch, in which `parts` blocks share each tile of rows."""
+
+    def __init__(self, cut: Cut, facts: Facts, parts: Size) -> None:
+        schedule, self.cut, self.fused, self.parts = cut.schedule, cut, cut.group.fused, parts
+        cluster = parts if schedule.split is Split.CLUSTER else ONE
+        b = self.b = Builder(facts, int64 if schedule.wide else int32, cut.tiles * parts, schedule.threads, cluster)
+        stages = self.fused.stages
+        self.team = (
+            ColumnAllReduce(b, cut.teams, cut.rows.width, stages)
+            if schedule.columns
+            else RowAllReduce(b, schedule.lanes, stages)
+        )
+        self.lane, self.part, self.first_row, self.rows = cut.place(b, parts)
+        self.lead = cut.row.lead(b, self.rows.chunk.points[0])
+
+    def whole(self) -> Launch:
+        for stage in self.fused.stages:
+            self._define(stage, self._reduce(stage))
+        self._write()
+        return self.b.finish(self.cut.schedule.name)
+
+    def one_round(self, k: int, partials: dict[Reduction, Pointer]) -> Launch:
+        """Add up what the earlier rounds left, then do round k, or after the last one the writing."""
+        stages, width = self.fused.stages, self.cut.rows.width
+        for stage in stages[:k]:
+            self._define(stage, self._collect(stage, partials))
+        if k == len(stages):
+            self._write()
+        else:
+            totals = self._reduce(stages[k])
+            mask = self.rows.chunk.whole & self.lane.equals(0)
+            for j, term in enumerate(stages[k]):
+                self.b.store(partials[term], self._partial(self.part), totals[j * width : (j + 1) * width], mask)
+        return self.b.finish(f"{self.cut.schedule.name}_{k}")
+
+    def _partial(self, part: Value) -> Value:
+        return part.to(int64) * self.b.size(self.cut.group.rows, int64) + self.first_row.to(int64)
+
+    def _combiners(self, stage: Stage) -> list[Combiner]:
+        """One for each reduction and each row that a thread holds."""
+        return [Combiner.of(term) for term in stage for _ in range(self.cut.rows.width)]
+
+    def _define(self, stage: Stage, totals: Sequence[Value]) -> None:
+        width = self.cut.rows.width
+        for k, term in enumerate(stage):
+            self.rows.known[term] = tuple(map(Combiner.of(term).finish, totals[k * width : (k + 1) * width]))
+
+    def _loop_bounds(self) -> tuple[Value, Value, Value]:
+        b, cut = self.b, self.cut
+        return self.part * cut.span + self.lane, b.size(cut.row.count), b.size(self.parts * cut.span)
+
+    def _step(self, first: Value, roots: Sequence[Term]) -> list[Scope]:
+        numbers = [first + k * self.cut.schedule.lanes for k in range(self.cut.schedule.unroll)]
+        return self.cut.scopes(self.rows, numbers, self.lead, roots)
+
+    def _reduce(self, stage: Stage) -> list[Value]:
+        roots, combiners = [term.args[0] for term in stage], self._combiners(stage)
+
+        def items(first: Value) -> list[Value]:
+            scopes = self._step(first, roots)
+            result: list[Value] = []
+            for root, combiner in zip(roots, map(Combiner.of, stage), strict=True):
+                if self.cut.schedule.columns:
+                    result += map(
+                        combiner.tree, zip(*(scope.operands(root, combiner) for scope in scopes), strict=True)
+                    )
+                else:
+                    result.append(combiner.tree([scope.reduced(root, combiner) for scope in scopes]))
+            return result
+
+        self.rows.prepare(roots)
+        return self.team.combine(combiners, accumulate(self.b, combiners, *self._loop_bounds(), items))
+
+    def _collect(self, stage: Stage, partials: dict[Reduction, Pointer]) -> list[Value]:
+        b, cut, combiners = self.b, self.cut, self._combiners(stage)
+        count, lanes = b.size(cut.parts), cut.schedule.lanes
+        unroll = min(cut.schedule.unroll, -(-int(count.bounds.high) // lanes))
+
+        def items(first: Value) -> list[Value]:
+            result: list[Value] = []
+            for term in stage:
+                combiner, taken = Combiner.of(term), []
+                for part in (first + k * lanes for k in range(unroll)):
+                    mask = (part < count) & self.rows.chunk.whole
+                    values = b.load(partials[term], self._partial(part), cut.rows.width, mask)
+                    taken.append([where(mask, value, combiner.start) for value in values])
+                result += map(combiner.tree, zip(*taken, strict=True))
+            return result
+
+        return self.team.combine(combiners, accumulate(b, combiners, self.lane, count, lanes * unroll, items))
+
+    def _write(self) -> None:
+        writes = self.fused.point_writes
+        roots = [write.term for write in writes]
+
+        def body(first: Value, _: Sequence[Value]) -> Sequence[Value]:
+            for scope in self._step(first, roots):
+                scope.write(writes)
+            return ()
+
+        if writes:
+            self.rows.prepare(roots)
+            self.b.loop(*self._loop_bounds(), (), body)
+        self.rows.write(self.fused.row_writes, self.lane.equals(0) & self.part.equals(0))

@@ -1,0 +1,227 @@
+"""The meaning of a graph, in NumPy. Every target is tested against this."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bucketc.errors import IndexingError, InternalError
+from bucketc.ir.dtypes import NDArray, as_dtype, convert, float64
+from bucketc.ir.graph import indexed as ix
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.custom import for_target
+from bucketc.ir.ops import EXACT, OPS, REDUCERS, identity
+from bucketc.ir.signature import Signature
+from bucketc.symbolic.sizes import Atom
+
+# Given a node, its operands, its result before rounding and the dimensions, gives the result to go on with.
+Hook = Callable[[g.Node, Sequence[NDArray], NDArray, Mapping[Atom, int]], NDArray]
+
+
+def evaluate(
+    graph: g.Graph, arrays: Sequence[NDArray], faults: list[str] | None = None, hook: Hook | None = None
+) -> tuple[NDArray, ...]:
+    """An index out of range raises, unless there is a list of `faults` to note it in."""
+    graph = for_target(graph, runs_cuda=False)
+    values = Signature.of(graph).bind([(array.shape, as_dtype(array.dtype)) for array in arrays])
+    known: dict[g.Node, NDArray] = dict(zip(graph.inputs, arrays, strict=True))
+    return evaluate_nodes(graph.nodes, graph.outputs, known, values, faults, hook)
+
+
+def evaluate_nodes(
+    nodes: Sequence[g.Node],
+    outputs: Sequence[g.Node],
+    known: dict[g.Node, NDArray],
+    values: Mapping[Atom, int],
+    faults: list[str] | None = None,
+    hook: Hook | None = None,
+) -> tuple[NDArray, ...]:
+    uses = Counter([*outputs, *(arg for node in nodes for arg in node.args)])
+    with np.errstate(all="ignore"):
+        for node in nodes:
+            if node not in known:
+                args = [known[arg] for arg in node.args]
+                indexed = isinstance(node, ix.Indexed)
+                result = np.asarray(_index(node, args, values, faults) if indexed else _evaluate(node, args, values))
+                exact = isinstance(node, g.Literal) or getattr(node, "op", "") in EXACT
+                known[node] = convert(
+                    hook(node, args, result, values) if hook else result, node.dtype, saturate=not exact
+                )
+            for arg in node.args:
+                uses[arg] -= 1
+                if not uses[arg]:
+                    del known[arg]
+    return tuple(np.array(known[node], order="C") for node in outputs)
+
+
+def _widened(array: NDArray) -> NDArray:
+    return convert(array, as_dtype(array.dtype).widened)
+
+
+def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> Any:
+    match node:
+        case g.Constant():
+            return node.data
+        case g.Parameter():
+            return node.data.read()
+        case g.Literal():
+            return np.broadcast_to(np.array(node.value, node.dtype), g.evaluate_shape(node.shape, values))
+        case g.SizeValue():
+            return node.size.evaluate(values)
+        case g.Iota():
+            return np.arange(node.shape[0].evaluate(values))
+        case g.View():
+            return node.apply(args[0], values)
+        case ix.Concat():
+            return np.concatenate(args, node.axis)
+        case ix.Search():
+            return _search(_widened(args[0]), _widened(args[1]), node.right)
+        case g.Elementwise(op="cast"):
+            return args[0]
+        case g.Elementwise(op="nextafter"):
+            return np.where(args[0] == args[1], args[1], np.nextafter(*args))
+        case g.Elementwise():
+            return OPS[node.op].reference(*map(_widened, args))
+        case g.Reduce() | g.Scan():
+            exact, reducer = convert(args[0], float64) if node.dtype.is_float else args[0], REDUCERS[node.op]
+            if node.op == "multiply" and node.dtype.is_float:
+                product = _fold(node, reducer, exact, 1)
+                zero = _fold(node, np.logical_or, exact == 0, False) & _fold(
+                    node, np.logical_and, np.isfinite(exact), True
+                )
+                return np.where(zero, 0 * _fold(node, reducer, np.copysign(1, exact), 1), product)
+            return _fold(node, reducer, exact, identity(node.op, node.dtype))
+        case g.MatMul():
+            return np.matmul(*(convert(x, float64) if node.dtype.is_float else x for x in args))
+        case Attention():
+            return node.weights(args, values) @ convert(args[2], float64)
+        case g.Composite(name="argmax" | "argmin"):
+            return getattr(np, node.name)(_widened(args[0]), axis=node.axes[0], keepdims=True)
+        case g.Composite():
+            return _COMPOSITES[node.name](node, *(convert(arg, float64) for arg in args))
+    raise InternalError(f"{type(node).__name__} has no value.")
+
+
+def _fold(node: g.Reduce | g.Scan, ufunc: np.ufunc, x: NDArray, start: Any) -> Any:
+    if ufunc is np.add and node.dtype is float64:
+        return _running_sum(x, node.axis) if isinstance(node, g.Scan) else _sum(node, x)
+    if isinstance(node, g.Scan):
+        return ufunc.accumulate(x, node.axis, x.dtype)
+    return ufunc.reduce(x, node.axes, x.dtype, keepdims=True, initial=start)
+
+
+def _search(vector: NDArray, values: NDArray, right: bool) -> NDArray:
+    """A binary search from the highest bit down, which gives the vector a meaning even if it is not sorted."""
+    ranks = np.unique(np.concatenate([vector, values.ravel()]), return_inverse=True)[1]  # NaN is the greatest.
+    entries, wanted = ranks[: vector.size], ranks[vector.size :].reshape(values.shape) + right
+    counts = np.zeros(values.shape, np.int64)
+    for bit in reversed(range(vector.size.bit_length())):
+        trial = counts + (1 << bit)
+        counts = np.where(
+            (trial <= vector.size) & (entries[np.minimum(trial, vector.size) - 1] < wanted), trial, counts
+        )
+    return counts
+
+
+def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: list[str] | None) -> NDArray:
+    """A gather or a scatter. Where an index is out of range, it reads 0 or writes nothing."""
+    operand, scatters = args[0], isinstance(node, ix.Scatter)
+    shape = args[1].shape if scatters else g.evaluate_shape(node.shape, values)
+    grid, indices = np.indices(shape, sparse=True), iter(args[1 + scatters :])
+    inside, places = np.array(True), []
+    for k, (axis, size) in enumerate(zip(node.follows, operand.shape, strict=True)):
+        if axis == ix.LOOKED_UP:
+            index = next(indices)
+            inside = inside & (index >= -size) & (index < size)
+            places.append(index.astype(np.int64) % max(size, 1))
+        else:
+            places.append(node.starts[k].evaluate(values) + grid[axis] * node.steps[k] if scatters else grid[axis])
+    if not inside.all():
+        message = f"an index is out of range (at {node.place})"
+        if faults is None:
+            raise IndexingError(f"{message}.")
+        faults.append(message)
+    flat, inside = np.zeros(shape, np.int64), np.broadcast_to(inside, shape)
+    for place, size in zip(places, operand.shape, strict=True):
+        flat = flat * size + place
+    flat = np.asarray(flat)[inside]
+    if not scatters:
+        result = np.zeros(shape, operand.dtype)
+        result[inside] = operand.ravel()[flat]
+        return result
+    result = np.array(operand, order="C")
+    targets, last = np.unique(flat[::-1], return_index=True)
+    result.reshape(-1)[targets] = args[1][inside][::-1][last]
+    return result
+
+
+def _sum(node: g.Composite | g.Reduce, x: NDArray) -> Any:
+    """NumPy sums in pairs only along a contiguous axis, and no wider type is there to hide float64's drift."""
+    if node.dtype is not float64:
+        return x.sum(node.axes, keepdims=True)
+    shape = [1 if k in node.axes else size for k, size in enumerate(x.shape)]
+    rows = np.ascontiguousarray(np.moveaxis(x, node.axes, range(-len(node.axes), 0)))
+    return rows.reshape(*shape, math.prod(x.shape[k] for k in node.axes)).sum(-1, initial=0)
+
+
+def _running_sum(x: NDArray, axis: int) -> Any:
+    """Less what its roundings have added, each of which can be found exactly."""
+    totals = x.cumsum(axis)
+    before = np.roll(totals, 1, axis)
+    np.moveaxis(before, axis, 0)[:1] = 0
+    taken = totals - before
+    gains = ((totals - taken) - before) + (taken - x)
+    return totals - np.nan_to_num(gains, posinf=0, neginf=0).cumsum(axis)
+
+
+def _mean(node: g.Composite, x: NDArray, correction: float = 0.0) -> Any:
+    return _sum(node, x) / max(math.prod(x.shape[k] for k in node.axes) - correction, 0)
+
+
+def _variance(node: g.Composite, x: NDArray, correction: float) -> Any:
+    return _mean(node, (x - _mean(node, x)) ** 2, correction)
+
+
+def _peak(node: g.Composite, x: NDArray) -> Any:
+    return x.max(node.axes, keepdims=True, initial=-np.inf)
+
+
+def _softmax(node: g.Composite, x: NDArray) -> Any:
+    weights = np.exp(x - _peak(node, x))
+    return weights / _sum(node, weights)
+
+
+def _log_softmax(node: g.Composite, x: NDArray) -> Any:
+    shifted = x - _peak(node, x)
+    return shifted - np.log(_sum(node, np.exp(shifted)))
+
+
+def _logsumexp(node: g.Composite, x: NDArray) -> Any:
+    peak = np.nan_to_num(_peak(node, x), posinf=0, neginf=0)
+    return peak + np.log(_sum(node, np.exp(x - peak)))
+
+
+def _layer_norm(node: g.Composite, x: NDArray, weight: NDArray, bias: NDArray) -> Any:
+    return (x - _mean(node, x)) / np.sqrt(_variance(node, x, 0) + node.scalar) * weight + bias
+
+
+_sigmoid = OPS["sigmoid"].reference
+
+_COMPOSITES: dict[str, Callable[..., Any]] = {
+    "mean": _mean,
+    "var": lambda node, x: _variance(node, x, node.scalar),
+    "std": lambda node, x: np.sqrt(_variance(node, x, node.scalar)),
+    "softmax": _softmax,
+    "log_softmax": _log_softmax,
+    "logsumexp": _logsumexp,
+    "layer_norm": _layer_norm,
+    "rms_norm": lambda node, x, weight: x / np.sqrt(_mean(node, x * x) + node.scalar) * weight,
+    "gelu": lambda node, x: x * OPS["normal_cdf"].reference(x),
+    "gelu_tanh": lambda node, x: x * _sigmoid(2 * math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)),
+    "silu": lambda node, x: x * _sigmoid(x),
+}

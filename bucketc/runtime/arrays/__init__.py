@@ -1,0 +1,1 @@
+"""Users' arrays: reading and making them, and keeping them alive."""

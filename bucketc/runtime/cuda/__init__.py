@@ -1,0 +1,1 @@
+"""An NVIDIA GPU: its driver, its compiler, and its streams."""

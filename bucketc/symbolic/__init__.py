@@ -1,0 +1,1 @@
+"""Sizes as polynomials over dimensions, what is known of them, and conditions on them."""

@@ -1,0 +1,134 @@
+"""Small transformers match eager PyTorch at several shapes on one compile."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+import torch
+import transformers as tf
+from support import H100
+from torch.export import Dim
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+import bucketc as bc
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.signature import Signature
+from bucketc.options import read_ranges
+from bucketc.pipeline import build
+from bucketc.runtime import function
+from bucketc.runtime.arrays.dlpack import Array
+from bucketc.runtime.simulated import SimulatedGpu
+
+VOCABULARY, POSITIONS = 50, 32
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 48}
+TEXT = {"vocab_size": VOCABULARY, "max_position_embeddings": POSITIONS, "bos_token_id": 1, "eos_token_id": 2}
+MODELS = {
+    "bert": (tf.BertModel, tf.BertConfig, SIZES | TEXT),
+    "gpt2": (tf.GPT2LMHeadModel, tf.GPT2Config, TEXT | {"n_embd": 32, "n_layer": 2, "n_head": 4}),
+    "llama": (tf.LlamaForCausalLM, tf.LlamaConfig, SIZES | TEXT | {"num_key_value_heads": 2}),
+    "t5": (
+        tf.T5ForConditionalGeneration,
+        tf.T5Config,
+        {"vocab_size": VOCABULARY, "d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 1, "num_heads": 4},
+    ),
+    "vit": (tf.ViTModel, tf.ViTConfig, SIZES | {"image_size": 16, "patch_size": 4}),
+}
+CASES = [(name, attention) for name in MODELS for attention in ("sdpa", "eager") if (name, attention) != ("t5", "sdpa")]
+SHAPES = [(2, 7), (1, 1), (1, 5), (3, 1), (4, POSITIONS)]
+
+
+def make_model(name, attention):
+    torch.manual_seed(0)
+    model, config, options = MODELS[name]
+    # Weights that are large enough for attention to be far from uniform.
+    return model(config(**options, initializer_range=0.15, use_cache=False, attn_implementation=attention)).eval()
+
+
+def make_inputs(name, batch, length, device="cpu", dtype=torch.float32):
+    if name == "vit":
+        return {"pixel_values": torch.randn(batch, 3, 16, 16).to(device, dtype)}
+    lengths = torch.tensor([max(length - 2 * row, 1) for row in range(batch)])
+    inputs = {
+        "input_ids": torch.randint(VOCABULARY, (batch, length)),
+        "attention_mask": (torch.arange(length) < lengths[:, None]).long(),
+    }
+    if name == "t5":
+        inputs["decoder_input_ids"] = torch.randint(VOCABULARY, (batch, length // 2 + 1))
+    return {key: tensor.to(device) for key, tensor in inputs.items()}
+
+
+def export(model, inputs):
+    batch, seq = Dim("batch", min=1, max=64), Dim("seq", min=1, max=POSITIONS)
+    axes = {"pixel_values": {0: batch}, "decoder_input_ids": {0: batch, 1: Dim("target", min=1, max=POSITIONS)}}
+    shapes = {key: axes.get(key, {0: batch, 1: seq}) for key in inputs}
+    with sdpa_kernel(SDPBackend.MATH):  # A GPU's other back ends add guards on the length.
+        # PyTorch 2.11 cannot prove one of its own guards on grouped heads.
+        return torch.export.export(
+            model, (), inputs, dynamic_shapes=shapes, prefer_deferred_runtime_asserts_over_guards=True
+        )
+
+
+def worst_error(name, attention, device, dtype):
+    """Relative to the norm of each result, against float32."""
+    model = make_model(name, attention).to(device, dtype)
+    reference = make_model(name, attention).to(device, dtype).float()
+    graph = bc.from_torch(export(model, make_inputs(name, *SHAPES[0], device, dtype)))
+    assert any(isinstance(node, Attention) for node in graph.nodes)
+    fn = bc.compile(graph)
+    assert fn.target == device
+    errors = []
+    for shape in SHAPES:
+        inputs = make_inputs(name, *shape, device, dtype)
+        with torch.no_grad():
+            wanted = reference(**{key: x.float() if x.is_floating_point() else x for key, x in inputs.items()})
+        results = fn(**inputs)
+        for got, want in zip(results if isinstance(results, tuple) else [results], wanted.to_tuple(), strict=True):
+            assert (got.shape, got.dtype) == (want.shape, dtype)
+            errors.append((got - want).norm() / want.norm())
+    return torch.stack(errors).max().item()
+
+
+@pytest.mark.parametrize(("name", "attention"), CASES)
+def test_on_the_cpu(name, attention):
+    assert worst_error(name, attention, "cpu", torch.float32) < 1e-5
+
+
+def test_bfloat16_on_the_cpu():
+    assert worst_error("llama", "sdpa", "cpu", torch.bfloat16) < 0.05
+
+
+@pytest.mark.parametrize("name, seats", [("bert", 3), ("llama", 2)])
+def test_in_the_simulator_with_borrowed_weights(name, seats, monkeypatch):
+    model, inputs, gpu = make_model(name, "sdpa").half(), make_inputs(name, 2, 7), SimulatedGpu(H100)
+    graph, held = bc.from_torch(export(model, inputs)), []
+
+    def address_of(borrowed, _):
+        held.append(gpu.upload(borrowed.array.detach().numpy(), 0))
+        return held[-1].address
+
+    monkeypatch.setattr(function, "address_of", address_of)
+    fn = build(graph, Signature.of(graph, read_ranges(graph, {"batch": 2, "seq": 7})).ranges, gpu)
+    results = fn(*(Array(gpu.upload(x.numpy(), 0), gpu, 0) for x in inputs.values()))
+    got = torch.from_numpy(gpu.fetch((results[0] if isinstance(results, tuple) else results)._view))
+    want = model.float()(**inputs)[0]
+    assert (got - want).norm() < 0.01 * want.norm()
+    assert [record.seats for record in gpu.records if record.seats > 1] == [seats] * 2
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.05)], ids=str)
+@pytest.mark.parametrize(("name", "attention"), CASES)
+def test_on_the_gpu(name, attention, dtype, tolerance, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    assert worst_error(name, attention, "cuda", dtype) < tolerance
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_the_example_generates_what_transformers_does(device, compiles):
+    model = make_model("llama", "sdpa").to(device)
+    generate = runpy.run_path(str(Path(__file__).parents[3] / "examples/generate.py"))["Generator"](model, capacity=16)
+    for length in (6, 1):
+        prompt = torch.randint(3, VOCABULARY, (1, length), device=device)
+        wanted = model.generate(prompt, do_sample=False, max_length=16, eos_token_id=None, pad_token_id=0)
+        assert list(generate(prompt, 99)) == wanted[0, length:].tolist()
+    assert len(compiles) == 1

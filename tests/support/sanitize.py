@@ -1,0 +1,67 @@
+"""Runs every bucket of some programs on the GPU, for compute-sanitizer to watch:
+
+    PYTHONPATH=. compute-sanitizer --tool memcheck --error-exitcode 1 python tests/support/sanitize.py [PROGRAM...]
+
+The edges are a toy GPU's, so that small arrays reach every schedule. Each array has an allocation of its own.
+"""
+
+import argparse
+
+import cupy
+from support import H100, SMALL_HOPPER, TOY, Runner
+from support.programs import PROGRAMS
+from support.stream_programs import Compiled, RandomProgram
+
+import bucketc as bc
+from bucketc.strategies import Pinned
+
+SPECS = {name: (function, [(shape, dtype) for shape in shapes]) for name, (function, shapes, dtype) in PROGRAMS.items()}
+SPECS["scatter_and_search"] = (
+    lambda x, i: (bc.at(x)[i].set(x[i] + 1), bc.searchsorted(i * 0, x)),
+    [(("M", "N"), "float16"), (("K",), "int32")],
+)
+LAYER = lambda a, w, bias: a @ w.T + bias, [(("M", 320), "float16"), ((192, 320), "float16"), ((192,), "float16")]
+# These need whole blocks, and most of them a strategy to reach them.
+PINNED = {
+    "product": (*LAYER, None),
+    "shared_operand_in_turns": (*LAYER, Pinned("wgmma", cluster_m=2, teams=2)),
+    "split_in_cluster": (*LAYER, Pinned("wgmma", split_k=3)),
+    "mma": (*LAYER, Pinned("mma", split_k=2)),
+    "fma": (*LAYER, Pinned("fma")),
+    "siblings": (lambda a, v, w: (a @ v.T, a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
+    "attention": (
+        lambda q, k, v: bc.attention(q, k, v, causal=True),
+        [((4, "L", 40), "float16"), *[((2, "S", 40), "float16")] * 2],
+        None,
+    ),
+    "masked_attention": (
+        lambda q, k, v, mask: bc.attention(q, k, v, mask),
+        [((4, "L", 40), "float16"), *[((2, "S", 40), "float16")] * 2, (("S",), "bool")],
+        None,
+    ),
+    "pipelined": (lambda x, y: x + y, [(("M",), "float16")] * 2, Pinned("pipelined", block=128, stages=3)),
+}
+
+
+def super_kernel():
+    for seed, is_fused in ((1, True), (4, True), (4, False)):
+        program = RandomProgram(seed, 96, 10, ("Add", "Transpose", "CumSum", "less_its_total"))
+        memory = program.memory(96)
+        expected = program.expected(memory)
+        Compiled("gpu", program.entries, is_fused, H100).fn(*program.params(memory))
+        assert (memory == expected).all()
+    print("super_kernel: the right results")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("programs", nargs="*", default=[*SPECS, *PINNED, "super_kernel"])
+    options = parser.parse_args()
+    cupy.cuda.set_allocator(None)
+    for name in options.programs:
+        if name == "super_kernel":
+            super_kernel()
+            continue
+        function, specs, strategy = PINNED.get(name) or (*SPECS[name], None)
+        runner = Runner("gpu", function, *specs, gpu=SMALL_HOPPER if name in PINNED else TOY, strategy=strategy)
+        print(f"{name}: {runner.fn.verify(max_bytes=1 << (24 if name in PINNED else 22))}", flush=True)

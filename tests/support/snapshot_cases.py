@@ -1,0 +1,277 @@
+"""The programs whose generated code is kept in tests/snapshots. Each kernel is as small as its schedule allows."""
+
+from typing import Any, NamedTuple
+
+import bucketc as bc
+
+
+class Case(NamedTuple):
+    """A schedule is a class's name and its fields after the target, with enum members by name. A list has several."""
+
+    target: str
+    schedule: tuple | list
+    function: Any  # Or a graph.
+    inputs: list
+    ranges: dict | None = None  # A dimension that is left out goes from 1 to 4096.
+
+
+def specs(dtype, *shapes):
+    return [bc.Spec(shape, dtype) for shape in shapes]
+
+
+def each(names):
+    """A chain of these operations. Those with two operands take `y` as the second."""
+
+    def function(x, y):
+        binary = {"atan2", "hypot", "copysign", "nextafter", "pow", "logaddexp", "maximum", "minimum", "remainder"}
+        binary |= {"add", "subtract", "multiply", "divide", "floor_divide", "equal", "not_equal", "less", "less_equal"}
+        for name in names.split():
+            is_binary = name in binary or (name.startswith("bitwise") and name != "bitwise_invert")
+            result = getattr(bc, name)(*(x, y)[: 1 + is_binary])
+            x = result if result.dtype == x.dtype else bc.where(result, x, y)
+        return x
+
+    return function
+
+
+def casts(*dtypes):
+    def function(x):
+        for dtype in dtypes:
+            x = bc.astype(x, dtype)
+        return x
+
+    return function
+
+
+def product(a, b):
+    return a @ b
+
+
+def linear(a, w):
+    return a @ w.T
+
+
+def row_sum(x):
+    return bc.sum(x, axis=1)
+
+
+def column_max(x):
+    return bc.max(x, axis=0)
+
+
+def transposed(x):
+    return -x.T
+
+
+def running(x):
+    return bc.cumulative_sum(x, axis=1)
+
+
+def lookup(x, at):
+    return bc.take(x, at)
+
+
+def update(x, at, values):
+    return bc.at(x)[at].set(values)
+
+
+def attend(q, k, v):
+    return bc.attention(q, k, v, causal=True)
+
+
+def masked(q, k, v, mask):
+    return bc.attention(q, k, v, mask)
+
+
+@bc.register_op("SnapshotShift")
+class shift:
+    source = """#include <stdint.h>
+#define IF 1
+extern "C" __global__ void __launch_bounds__(32) shift(float* __restrict__ out, const float* x, int64_t n, float by) {
+  __syncthreads();
+  if (threadIdx.x < n) out[threadIdx.x] = __ldg(x + threadIdx.x) + by * IF;
+}"""
+    entry = "shift"
+
+    def shape(self, x):
+        return x.shape, x.dtype
+
+    def launch(self, x):
+        return 1, 32
+
+    def parameters(self, out, x):
+        return [out, x, x.size, 0.5]
+
+
+@bc.register_op("SnapshotShiftTile")
+class shift_tile:
+    source = """__device__ void shift(int tile, int thread, float* __restrict__ out, const float* x) {
+  __syncthreads();
+  out[thread] = __ldg(x + thread) + 1;
+}"""
+    entry = "shift"
+
+    def shape(self, x):
+        return x.shape, x.dtype
+
+    def launch(self, x):
+        return 1, 32
+
+    def parameters(self, out, x):
+        return [out, x]
+
+
+def siblings(x, a, b):
+    return x @ a.T, x @ b.T
+
+
+def steps(x):
+    return shift_tile(row_sum(x)) + 1
+
+
+def block(x, residual, weight):
+    return bc.rms_norm(x + residual, weight)
+
+
+def layer(x, w, bias):
+    return bc.gelu(x @ w.T + bias)
+
+
+ARITHMETIC = "add subtract multiply divide negative abs maximum minimum equal not_equal less less_equal sign"
+ROUNDING = "floor_divide remainder floor ceil trunc round sqrt rsqrt copysign nextafter"
+LIBRARY = (
+    "exp expm1 log log1p log2 log10 logaddexp sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
+    "hypot pow erf sigmoid gelu"
+)
+BITS = "bitwise_and bitwise_or bitwise_xor bitwise_invert bitwise_left_shift bitwise_right_shift"
+INTEGERS = (
+    f"add subtract multiply negative maximum minimum less less_equal equal not_equal floor_divide remainder {BITS}"
+)
+CASTS = casts("float64", "float16", "int16", "bfloat16", "uint8", "int64", "uint32", "float32", "bool", "int8")
+
+N, MN, NM = ("N",), ("M", "N"), ("N", "M")
+F32, BF16 = specs("float32", MN), specs("bfloat16", MN)
+
+
+def unnamed(op, inputs):
+    """Only a graph's JSON can ask for an operation that has no public name."""
+    return bc.Graph.from_json(bc.trace(bc.exp, *inputs).to_json().replace('"exp"', f'"{op}"')), inputs
+
+
+def operations(target, schedule, ranges=None):
+    """One element in each thread, so that each operation is printed once."""
+    cases = {
+        "floats": (each(f"{ARITHMETIC} {ROUNDING}"), specs("float32", N, N)),
+        "library": (each(f"{LIBRARY} rsqrt"), specs("float64", N, N)),
+        "signed": (each(INTEGERS), specs("int32", N, N)),
+        "unsigned": (
+            each("maximum minimum less less_equal remainder floor_divide bitwise_right_shift"),
+            specs("uint64", N, N),
+        ),
+        "bools": (each("bitwise_invert bitwise_xor add multiply"), specs("bool", N, N)),
+        "activations": (
+            lambda x, y: bc.gelu(each("exp sigmoid gelu")(x, y), approximate="tanh"),
+            specs("float16", N, N),
+        ),
+        "casts": (CASTS, specs("float32", N)),
+        "exp2": unnamed("exp2", specs("float64", N)),
+        "float8": (each("add"), specs("float8_e4m3fn", N, N)),
+        "gather": (lookup, [*specs("bfloat16", ("M",)), *specs("int64", N)]),
+        "scatter": (update, [*specs("int16", ("M",)), *specs("int64", N), *specs("int16", N)]),
+        "search": (bc.searchsorted, specs("float32", ("M",), N)),
+    }
+    return {name: Case(target, schedule, *case, ranges) for name, case in cases.items()}
+
+
+def matrices(dtype, flipped=True, k=64, n=32):
+    return specs(dtype, ("M", k), (n, k) if flipped else (k, n))
+
+
+def heads(dtype, size):
+    return specs(dtype, ("L", size), ("S", size), ("S", size))
+
+
+SIBLINGS = specs("bfloat16", ("M", 64), (32, 64), (32, 64))
+ALONG, ACROSS = ("ALONG", "ALONG"), ("ALONG", "ACROSS")
+CUDA = {
+    **operations("sm_90", ("Flat", "SCALARS", 128, 1)),
+    "single": Case("sm_90", ("Flat", "SCALARS", 128, 1), each("exp pow"), specs("float32", N, N)),
+    "flat": Case("sm_90", ("Flat", "VECTORS", 128, 1), each("add"), specs("float16", N, N)),
+    "flat_strided": Case("sm_80", ("Flat", "STRIDED", 128, 1), each("subtract"), specs("int8", MN, MN)),
+    "flat_ragged": Case("sm_90", ("Flat", "RAGGED", 128, 1), each("add"), specs("float64", MN, N)),
+    "flat_shifted": Case("sm_90", ("Flat", "VECTORS", 128, 1), lambda x: -bc.roll(x, 1), specs("float32", N)),
+    "pipelined": Case("sm_90", ("Pipelined", "VECTORS", 128, 2, 32), bc.negative, specs("float32", N)),
+    "pipelined_sm_80": Case("sm_80", ("Pipelined", "RAGGED", 128, 2, 32), bc.negative, specs("float32", N)),
+    "tiled": Case("sm_90", ("Tiled", "SCALARS", 4, 8, 32), transposed, F32),
+    "rows_in_warp": Case("sm_90", ("RowsInWarp", "VECTORS", 2, 1, 128), bc.softmax, BF16),
+    "row_in_blocks": Case("sm_90", ("RowInBlocks", "SCALARS", 1, 64, 64, 2), row_sum, F32),
+    "streamed": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_max, F32),
+    "scanned": Case("sm_90", ("Scanned", "SCALARS", False, 2, 32, 1), running, F32),
+    "wgmma": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 1, 2), linear, matrices("bfloat16")),
+    "wgmma_split": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 2), linear, matrices("float8_e4m3fn", k=256)),
+    "mma": Case("sm_80", ("Mma", ("ANY", "ALONG"), 16, 32, 2), linear, matrices("float16")),
+    "fma": Case("sm_80", ("Fma", ALONG, 16, 32, 2), linear, matrices("float64", k="K")),
+    "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), siblings, SIBLINGS),
+    "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),
+    "attention_mma": Case("sm_90", ("FlashAttention", 16, 16), masked, [*heads("float16", 16), *specs("bool", ("S",))]),
+    "attention_lanes": Case("sm_90", ("SimtAttention", False, True), attend, heads("float32", 2), {"L": 1}),
+}
+CPU = {
+    **operations("sse", ("Loops", False, 1000), {"N": 1}),
+    "loops": Case("avx512", ("Loops", True, 1000), each("exp tan"), specs("float32", N, N)),
+    "loops_strided": Case("sse", ("Loops", True, 1000, True), each("add"), specs("int32", N, N)),
+    "polynomials": Case("sse", ("Loops", False, 1000), each("sin cos log tanh erf"), specs("float32", N, N), {"N": 1}),
+    "narrow": Case("sse", ("Narrow", 1000), each("add"), specs("int16", ("M", 3), (3,))),
+    "turned": Case("sse", ("RegisterTranspose", 1000), row_sum, specs("float32", ("M", 2))),
+    "blocks": Case("sse", ("Blocks", 1, 1000), transposed, specs("float32", (8, 8))),
+    "short_rows": Case("sse", ("ShortRows", 1000), row_sum, specs("float32", ("M", 4))),
+    "rows": Case("avx2", ("Rows", True, 1000), bc.softmax, specs("float32", ("M", 8))),
+    "scanned": Case("sse", ("RowScan", 1000), running, specs("int32", ("M", 8))),
+    "in_parts": Case("sse", ("SplitReduce", 1000, 32), column_max, specs("int32", ("M", 4))),
+    "panels": Case("sse", ("Panels", 6, 1000), product, specs("float32", (6, "K"), ("K", 8))),
+    "dots": Case("sse", ("Dots", 1, 1, 1000), linear, matrices("float32")),
+    "strips": Case("sse", ("Strips", 1, 1000), product, matrices("float32", False)),
+    "attention": Case("sse", ("CpuAttention", 1), attend, heads("float32", 2)),
+}
+# Variants that would take hundreds of lines each. Only their checksums are kept.
+LONG = {
+    "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), siblings, SIBLINGS),
+    "wgmma across K": Case("sm_90", ("Wgmma", ACROSS, 64, 64, 2), product, matrices("float16", False, n=64)),
+    "mma across K": Case("sm_80", ("Mma", ACROSS, 16, 64, 2), product, matrices("bfloat16", False, n=64)),
+    "mma, packed and split": Case(
+        "sm_80", ("Mma", ("PACKED", "ANY"), 16, 32, 2, 2), linear, matrices("float16", k=256)
+    ),
+    "mma in tf32": Case(
+        "sm_80", ("Mma", ALONG, 16, 32, 2), lambda a, w: bc.matmul(a, w.T, "tf32"), matrices("float32")
+    ),
+    "fma with any strides": Case("sm_80", ("Fma", ("ANY", "ANY"), 16, 32, 2), linear, matrices("int32")),
+    "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 1, True), attend, heads("bfloat16", 16)),
+    "ragged rows": Case("sm_90", ("RowInBlocks", "RAGGED", 1, 64, 64, 2), block, specs("float64", MN, MN, N)),
+    "columns in a cluster": Case("sm_90", ("Streamed", "VECTORS", True, 8, 64, 1, "CLUSTER", 8), column_max, F32),
+    "scatter on a CPU": Case(
+        "sse", ("Loops", False, 1000), update, [*specs("int8", ("M",)), *specs("int64", N), *specs("int8", N)]
+    ),
+    "polynomials in vectors": Case("avx2", ("Loops", True, 1000), each(LIBRARY), specs("float32", N, N)),
+    "layer norm on a CPU": Case("avx512", ("Rows", False, 1000), bc.layer_norm, BF16),
+    "long rows on a CPU": Case("avx512", ("SplitReduce", 1000), bc.softmax, F32),
+}
+SUPER_KERNEL = Case(
+    "sm_90", [("Flat", "VECTORS", 128, 1), ("RowInBlocks", "SCALARS", 1, 64, 64)], steps, specs("float32", (32, "N"))
+)
+DISPATCHER = Case("sm_90", [("Flat", "VECTORS", 128, 1), ("Flat", "STRIDED", 128, 1)], bc.negative, specs("float32", N))
+
+HEADS = ("B", 8, "L", 64), ("B", 2, "S", 64), ("B", 2, "S", 64)
+# name: (function, inputs, strategy)
+ORDINARY = {
+    "bias": (each("add"), specs("bfloat16", MN, N), None),
+    "transpose": (transposed, F32, None),
+    "norm": (block, specs("bfloat16", MN, MN, N), None),
+    "column maximum": (column_max, F32, None),
+    "running sum": (running, F32, None),
+    "linear layer": (layer, specs("bfloat16", ("M", 768), (3072, 768), (3072,)), None),
+    "float32 product": (product, specs("float32", ("M", 512), (512, 256)), None),
+    "attention": (attend, specs("float16", *HEADS), None),
+    "row sum, with edges": (row_sum, F32, bc.strategies.Edges(N=[16, 256, 4096])),
+    "transpose, with edges": (transposed, F32, bc.strategies.Edges(M=[16])),
+    "product, with edges": (linear, matrices("bfloat16", k=768, n=768), bc.strategies.Edges(M=[8, 512])),
+}
