@@ -13,7 +13,9 @@ import torch
 import bucketc as bc
 from benchmarks.gemm import LAYERS
 from benchmarks.workloads import WORKLOADS
-from bucketc.strategies import Auto, Fitted, Multiples, PowersOfTwo, Single
+from bucketc.lower.buckets.grids import Multiples, PowersOfTwo
+from bucketc.lower.buckets.strategy import Auto, Single
+from bucketc.tuning.fitted import Fitted
 from examples import traffic
 
 Case = dict[str, Any]

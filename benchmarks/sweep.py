@@ -20,8 +20,8 @@ from benchmarks import timing
 from benchmarks.gemm import LAYERS
 from benchmarks.workloads import WORKLOADS
 from bucketc.ir.signature import Signature
-from bucketc.lower.buckets.menu import Menu, label
-from bucketc.pipeline import build, fused_groups
+from bucketc.lower.buckets.menu import Menu
+from bucketc.pipeline import build, search_spaces
 from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.tuning.bench import Bench, Contest
 
@@ -47,8 +47,8 @@ def main() -> None:
     signature, bench = Signature.of(graph), Bench(device)
     shapes = [dict(zip("MNK", map(int, shape.split("x")), strict=False)) for shape in options.shapes]
     rows = [tuple(shape[dim.name] for dim in signature.ranges) for shape in shapes]
-    menu = Menu(fused_groups(graph, signature.facts, device.target)[0], device.target)
-    estimates = menu.own_times(menu.shapes(np.array(rows)))
+    menu = Menu(search_spaces(graph, signature.ranges, device.target)[0])
+    estimates = menu.own_times(menu.group.shapes(np.array(rows)))
     wanted = menu.ranks(estimates, _HOPELESS) < options.most
     contest = Contest(graph, signature, 0, menu, np.flatnonzero(wanted.any(axis=1)).tolist(), bench)
     default = build(graph, {}, device)
@@ -56,7 +56,7 @@ def main() -> None:
         with timing.own_turn():
             usual = bench.seconds(default, dict(zip(signature.ranges, row, strict=True))) * 1e6
             found = {pick: contest.seconds(pick, row) for pick in np.flatnonzero(picks)}
-        times = sorted((seconds * 1e6, label(menu.schedules[k]), model[k]) for k, seconds in found.items() if seconds)
+        times = sorted((seconds * 1e6, str(menu.schedules[k]), model[k]) for k, seconds in found.items() if seconds)
         print(f"{shape}: default {usual:.2f} us, {default.explain(**shape).splitlines()[1].split()[2]}")
         print(*(f"  {us:8.2f} ({estimate:.2f}) {name}" for us, name, estimate in times[:8]), sep="\n", flush=True)
         if options.json:

@@ -33,6 +33,8 @@ class Streams:
     names: tuple[str | None, ...] = ()  # Of each tensor param.
 
     def graphs(self, graph: Graph) -> Iterator[Graph]:
+        if not self.operations:
+            yield graph
         inputs, outputs = iter(graph.inputs), iter(graph.outputs)
         for operation in self.operations:
             taken, given = tuple(islice(inputs, len(operation.inputs))), tuple(islice(outputs, len(operation.outputs)))

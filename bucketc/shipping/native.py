@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from bucketc.backends import entry_code
 from bucketc.ir.graph.nodes import Borrowed
 from bucketc.ir.plan import Module
 from bucketc.ir.signature import Signature
-from bucketc.pipeline import entry_code
 from bucketc.runtime import llvm
 from bucketc.runtime.function import Code
 from bucketc.shipping.archive import Archive, Parts, as_json

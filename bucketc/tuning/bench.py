@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,18 +14,13 @@ import numpy as np
 from bucketc.errors import DeviceError, Error, IndexingError
 from bucketc.ir.dtypes import DType, NDArray, uint8
 from bucketc.ir.graph.nodes import Graph, Input, evaluate_shape
-from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.plan import SCRATCH_ALIGNMENT, Buffer
 from bucketc.ir.signature import Signature
-from bucketc.ir.targets import Target
-from bucketc.lower.buckets.menu import Menu, label
-from bucketc.lower.buckets.partition import Rule, WithAttention
+from bucketc.lower.buckets.menu import Menu
 from bucketc.lower.fusion.repeats import form_of
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.schedule import ScheduleOf
-from bucketc.lower.schedules.gpu.attention.space import attention_rules
-from bucketc.lower.schedules.gpu.defaults import TRIVIAL_RULES
+from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, NoLaunch, Rule
+from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.pipeline import build
 from bucketc.runtime import reports
 from bucketc.runtime.arrays.array_view import ArrayView, dense_view
@@ -36,7 +31,6 @@ from bucketc.runtime.trials import Trial
 from bucketc.runtime.verification import Probe
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, equal
-from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom
 
@@ -102,24 +96,11 @@ def call_bytes(graph: Graph, dims: Sequence[Atom], row: Sequence[int]) -> int:
 
 
 @dataclass(frozen=True)
-class _Skipped:
-    def legal_when(self, group: object) -> Condition:
+class _Skipped(NoLaunch):
+    label = "skipped"
+
+    def legal_when(self, group: Workload) -> Condition:
         return ALWAYS
-
-    def build(self, group: object, facts: Facts) -> Kernel:
-        return Kernel("skipped", ())
-
-
-def _attention_if_whole(
-    heads: AttentionWorkload, target: Target
-) -> Iterator[tuple[Condition, ScheduleOf[AttentionWorkload]]]:
-    yield equal(_WHOLE.size, 0), _Skipped()
-    yield from attention_rules(heads, target)
-
-
-def attention_alone(graph: Graph, signature: Signature, device: Device) -> Function:
-    """For timing the part of a graph that no strategy changes."""
-    return build(graph, signature.ranges, device, lambda group, target: [(ALWAYS, _Skipped())])
 
 
 class Contest:
@@ -140,7 +121,7 @@ class Contest:
         extra = Input((), (_CHOICE.size, _WHOLE.size), uint8, _CHOICE.name)
         self.graph = replace(graph, inputs=(*graph.inputs, extra), nodes=(extra, *graph.nodes))
         ranges = {**signature.ranges, _CHOICE: Dim(0, len(picks)), _WHOLE: Dim(0, 1)}
-        self.fn = build(self.graph, ranges, bench.device, WithAttention(self._rules, _attention_if_whole), executor)
+        self.fn = build(self.graph, ranges, bench.device, self._rules, executor)
         self._right: dict[int, bool] = {}
         self._probes: dict[Row, Probe] = {}
 
@@ -161,14 +142,14 @@ class Contest:
         values = dict(zip(plan.signature.ranges, (*row, choice, 0), strict=True))
         return self.bench.seconds(self.fn, values) / plan.runs_of(self.number)
 
-    def _rules(self, group: LoopWorkload, target: Target) -> Iterator[Rule]:
+    def _rules(self, space: Space) -> list[Rule]:
         # The menu's own group knows nothing of the extra dimensions, but its schedules are plain values.
         rules: list[Rule] = [*TRIVIAL_RULES]
-        if form_of(group.fused)[0] == form_of(self.menu.group.fused)[0]:
+        if form_of(space.group.fused)[0] == form_of(self.menu.group.fused)[0]:
             rules += [(equal(_CHOICE.size, choice), self.menu.schedules[pick]) for pick, choice in self.choices.items()]
         else:
             rules.append((equal(_WHOLE.size, 0), _Skipped()))
-        return iter([*rules, *Menu(group, target, general_only=True).general_rules()])
+        return [*rules, *space.general()]
 
     def _check(self, pick: int, row: Row) -> bool:
         device, plan = self.bench.device, self.fn.module.plan
@@ -180,7 +161,7 @@ class Contest:
         with suppress(IndexingError):
             self.fn.check()  # In a timing, indices that an earlier group would have made are whatever memory holds.
         if problem := probe.problem(self.fn, [*probe.inputs[:-1], Array(device.mirror(selector), device, 0)]):
-            name = label(self.menu.schedules[pick])
+            name = str(self.menu.schedules[pick])
             warnings.warn(f"{name} is left out, as {problem}. This is a bug in bucketc.", RuntimeWarning, stacklevel=1)
         return not problem
 

@@ -14,19 +14,19 @@ import numpy as np
 
 from bucketc.errors import ArgumentError, OptionError, ShapeError
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.menu import Menu
 from bucketc.lower.buckets.strategy import Strategy
-from bucketc.lower.schedules.gpu.roofline import estimate
+from bucketc.lower.schedules.common.schedule import estimate
 from bucketc.options import DynamicDims, read_devices, read_ranges, read_strategy
-from bucketc.pipeline import build, fused_groups
+from bucketc.pipeline import build, search_spaces
 from bucketc.runtime.devices import Device
 from bucketc.runtime.function import Function
-from bucketc.tuning.bench import MAX_BYTES, Bench, Contest, Row, as_row, attention_alone, call_bytes
+from bucketc.tuning.bench import MAX_BYTES, Bench, Contest, Row, as_row, call_bytes
 from bucketc.tuning.fitted import Fitted
-from bucketc.tuning.report import Contender, Report
+from bucketc.tuning.report import Report
+from bucketc.tuning.scores import Contender, Scores
 from bucketc.tuning.shape_log import ShapeLog, as_log
 from bucketc.tuning.store import Key
 from bucketc.tuning.traffic import MAX_SHAPES, Traffic
@@ -64,7 +64,7 @@ def compare(
     scored, seen = log.split(holdout)
     if not (len(scored) and len(seen)):
         scored = seen = log
-    device, *others = read_devices(target, arch)
+    device, *others = read_devices(target, arch, graph=graph)
     if others:
         raise OptionError(f"compare takes one arch, not {arch!r}.")
     if measure and not device.can_run:
@@ -77,7 +77,8 @@ def compare(
         built[name] = build(graph, ranges, device, policy), time.perf_counter() - start
         for message in chosen[name].review(built[name][0].module.plan):
             warnings.warn(message, UserWarning, stacklevel=2)
-    menus = {k: Menu(group, device.target) for k, group in fused_groups(graph, signature.facts, device.target).items()}
+    spaces = search_spaces(graph, signature.ranges, device.target)
+    menus = {number: Menu(space) for number, space in spaces.items()}
     measured, whole = device.can_run if measure is None else bool(measure), Traffic.of(scored, signature.ranges)
     traffic = whole.thinned(_MEASURED_SHAPES if measured else MAX_SHAPES)
     functions = [fn for fn, _ in built.values()]
@@ -88,17 +89,9 @@ def compare(
     )
     best = np.minimum(best, times.min(axis=0))
     contenders = [Contender(name, *each, own) for (name, each), own in zip(built.items(), times, strict=True)]
-    where = next((Key.of(menu.group, device.target).device for menu in menus.values()), device.target.name)
-    return Report(
-        contenders,
-        menus,
-        traffic,
-        whole,
-        best,
-        measured,
-        where,
-        (seen.total, scored.total) if seen is not log else None,
-    )
+    where = next((Key.of(space).device for space in spaces.values()), device.target.name)
+    scores = Scores(contenders, menus, traffic, whole, best, f"{'measured on' if measured else 'modelled for'} {where}")
+    return Report(scores, measured, (seen.total, scored.total) if seen is not log else None)
 
 
 def _trained(strategy: Any, log: ShapeLog, seen: ShapeLog, signature: Signature) -> Strategy:
@@ -114,7 +107,7 @@ def _modelled(menus: Mapping[int, Menu], functions: Sequence[Function], traffic:
     """Each function's seconds at each shape, and the best that any candidates would give."""
     times, best = np.zeros((len(functions), len(traffic.rows))), np.zeros(len(traffic.rows))
     for number, menu in menus.items():
-        shapes, own = menu.shapes(traffic.rows), []
+        shapes, own = menu.group.shapes(traffic.rows), []
         for group in (fn.module.groups[number] for fn in functions):
             taken = np.array([shapes.holds(condition) for condition, _ in group.cases])
             own.append((estimate(group.schedules, menu.group, shapes) * taken).sum(axis=0))  # type: ignore[arg-type]
@@ -135,22 +128,19 @@ def _measured(
     bench, dims, rows = Bench(device), list(signature.ranges), [as_row(row) for row in traffic.rows]
     if (size := max(call_bytes(graph, dims, row) for row in rows)) > 4 * MAX_BYTES:
         raise ShapeError(f"a shape in the log takes {size / 2**30:.0f} GiB, too much to time. Use measure=False.")
-    models = {number: menu.own_times(menu.shapes(traffic.rows)) for number, menu in menus.items()}
+    models = {number: menu.own_times(menu.group.shapes(traffic.rows)) for number, menu in menus.items()}
     if all(len(model) <= 1 for model in models.values()):  # There is nothing to choose.
         times = np.array([[bench.seconds(fn, dict(zip(dims, row, strict=True))) for fn in functions] for row in rows])
         return times.T, times.min(axis=1)
     fields = [_Field(graph, signature, number, menu, models[number], bench) for number, menu in menus.items()]
     runs = [functions[0].module.plan.runs_of(number) for number in menus]
-    rest = [attention_alone(graph, signature, device)] if any(isinstance(x, Attention) for x in graph.nodes) else []
     times, best = np.zeros((len(functions), len(rows))), np.zeros(len(rows))
     for shape, row in enumerate(rows):
-        own = [partial(bench.seconds, fn, dict(zip(dims, row, strict=True))) for fn in (*functions, *rest)]
+        own = [partial(bench.seconds, fn, dict(zip(dims, row, strict=True))) for fn in functions]
         finalists = [field.finalists(shape, row) for field in fields]
         found = iter(_in_turns([*own, *itertools.chain(*finalists)]))
-        times[:, shape], best[shape] = [next(found) for _ in functions], sum(next(found) for _ in rest)
-        best[shape] += sum(
-            count * min([next(found) for _ in each]) for count, each in zip(runs, finalists, strict=True)
-        )
+        times[:, shape] = [next(found) for _ in functions]
+        best[shape] = sum(count * min([next(found) for _ in each]) for count, each in zip(runs, finalists, strict=True))
     return times, best
 
 

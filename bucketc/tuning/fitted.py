@@ -7,12 +7,11 @@ from functools import partial
 from typing import Any
 
 from bucketc.errors import OptionError
-from bucketc.ir.targets import Target
 from bucketc.lower.buckets.fit import Fit
 from bucketc.lower.buckets.menu import MAX_REGIONS, Menu
-from bucketc.lower.buckets.partition import Policy, Rule
 from bucketc.lower.buckets.strategy import Strategy, read_count
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.search_space import Policy, Space
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom
 from bucketc.tuning.shape_log import as_log
@@ -31,10 +30,10 @@ class Fitted(Strategy):
     def policy(self, ranges: Mapping[Atom, Dim]) -> Policy:
         return partial(self._rules, Traffic.of(self.log, ranges).thinned())
 
-    def _rules(self, traffic: Traffic, group: LoopWorkload, target: Target) -> Iterator[Rule]:
-        menu = Menu(group, target)
+    def _rules(self, traffic: Traffic, space: Space) -> Iterator[Rule]:
+        menu = Menu(space)
         yield from menu.rules(Fit(menu, traffic.rows, traffic.weights).regions(self.max_buckets))
-        yield from menu.general_rules()
+        yield from space.general()
 
     def __repr__(self) -> str:
         return f"Fitted({self.log!r}, max_buckets={self.max_buckets})"

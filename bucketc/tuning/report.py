@@ -5,8 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -14,55 +12,27 @@ import numpy as np
 
 from bucketc.errors import MissingPackageError, OptionError
 from bucketc.files import as_path, as_text_cell, replacing
-from bucketc.ir.dtypes import NDArray
-from bucketc.lower.buckets.menu import Menu
-from bucketc.runtime.function import Function
-from bucketc.tuning.traffic import Traffic
+from bucketc.tuning.scores import Contender, Scores
 
 _FORMATS = {"compile_s": ".2f", "mean_us": ".2f", "p50_us": ".2f", "p99_us": ".2f", "regret": ".3f"}
-
-
-@dataclass(frozen=True)
-class Contender:
-    name: str
-    fn: Function
-    compile_s: float
-    seconds: NDArray  # At each of the scored shapes.
 
 
 class Report:
     """`rows` has a dict for each strategy. `measured` says whether its times are, or come from the cost model."""
 
-    def __init__(
-        self,
-        contenders: Sequence[Contender],
-        menus: Mapping[int, Menu],
-        scored: Traffic,
-        held_out: Traffic,
-        best: NDArray,
-        measured: bool,
-        device: str,
-        calls: tuple[int, int] | None,
-    ) -> None:
-        self._contenders, self._menus, self._scored, self._held_out, self._best = (
-            contenders,
-            menus,
-            scored,
-            held_out,
-            best,
-        )
-        self.measured, self._source = measured, f"measured on {device}" if measured else f"modelled for {device}"
+    def __init__(self, scores: Scores, measured: bool, calls: tuple[int, int] | None) -> None:
+        self._scores, self.measured = scores, measured
         self._split = (
             "Strategies fitted here saw {:,} calls, and all are scored on {:,} others".format(*calls)
             if calls
             else "No calls are held out: all are scored on the whole log"
         )
-        self.rows = [self._row(each) for each in contenders]
+        self.rows = [self._row(each) for each in scores.contenders]
 
     def _row(self, contender: Contender) -> dict[str, Any]:
-        seconds, shares = contender.seconds, self._scored.weights / self._scored.weights.sum()
+        seconds, shares = contender.seconds, self._scores.scored.weights / self._scores.scored.weights.sum()
         middle, tail = np.quantile(seconds, [0.5, 0.99], weights=shares, method="inverted_cdf")
-        mean, least = float(shares @ seconds), float(shares @ self._best)
+        mean, least = float(shares @ seconds), float(shares @ self._scores.best)
         return {
             "strategy": contender.name,
             "kernels": sum(bool(kernel.launches) for kernel in set(contender.fn.module.plan.kernels)),
@@ -87,25 +57,25 @@ class Report:
 
     def plot_edges(self, dim: str | None = None) -> Any:
         """A matplotlib figure: each strategy's buckets along one dimension, under the histogram of the calls."""
-        return _pictures().edges(self, self._axis(dim))
+        return _pictures().edges(self._scores, self._axis(dim))
 
     def plot_buckets(self, strategy: str | None = None, x: str | None = None, y: str | None = None) -> Any:
         """One strategy's buckets over two dimensions, with the calls on top."""
-        names = [each.name for each in self._contenders]
+        names = [each.name for each in self._scores.contenders]
         if strategy is not None and strategy not in names:
             raise OptionError(f"there is no strategy {strategy!r} in this report. They are {names}.")
         across = self._axis(x, self._axis(y) if y else None)
         return _pictures().buckets(
-            self, self._contenders[names.index(strategy or names[0])], across, self._axis(y, across)
+            self._scores, self._scores.contenders[names.index(strategy or names[0])], across, self._axis(y, across)
         )
 
     def plot_times(self, dim: str | None = None) -> Any:
         """Each strategy's time against one dimension, and its ratio to the best."""
-        return _pictures().times(self, self._axis(dim))
+        return _pictures().times(self._scores, self._axis(dim))
 
     def plot_kernels(self) -> Any:
         """Each strategy's mean time against its number of kernels."""
-        return _pictures().kernels(self)
+        return _pictures().kernels(self._scores, self.rows)
 
     def __repr__(self) -> str:
         return f"{self._table('simple')}\n{self._caption}"
@@ -115,11 +85,8 @@ class Report:
 
     @property
     def _caption(self) -> str:
-        return f"Times are {self._source}.\n{self._split}, at {len(self._best):,} shape{'s' * (len(self._best) != 1)}."
-
-    @property
-    def _names(self) -> list[str]:
-        return [dim.name for dim in self._contenders[0].fn.module.plan.signature.ranges]
+        count = len(self._scores.best)
+        return f"Times are {self._scores.source}.\n{self._split}, at {count:,} shape{'s' * (count != 1)}."
 
     def _table(self, form: str) -> str:
         from tabulate import tabulate  # Only reports need it.
@@ -132,14 +99,14 @@ class Report:
 
     def _axis(self, dim: str | None, besides: int | None = None) -> int:
         """The number of a dimension. By default it is the one that takes the most values in the log."""
-        others = [k for k in range(len(self._names)) if k != besides]
+        others = [k for k in range(len(self._scores.names)) if k != besides]
         if dim is None and others:
-            return max(others, key=lambda k: np.unique(self._held_out.rows[:, k]).size)
-        if dim not in [self._names[k] for k in others]:
+            return max(others, key=lambda k: np.unique(self._scores.held_out.rows[:, k]).size)
+        if dim not in [self._scores.names[k] for k in others]:
             count = "one" if besides is None else "two"
             instead = f", not {dim!r}" * (dim is not None)
-            raise OptionError(f"this picture needs {count} of the dimensions, which are {self._names}{instead}.")
-        return self._names.index(dim)
+            raise OptionError(f"this picture needs {count} of the dimensions, which are {self._scores.names}{instead}.")
+        return self._scores.names.index(dim)
 
 
 def _pictures() -> Any:

@@ -14,13 +14,14 @@ from typing import Any, NamedTuple
 
 from bucketc.errors import FormatError
 from bucketc.files import about, check_size, replacing
-from bucketc.ir.targets import Gpu, Target
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.ir.targets import Gpu
+from bucketc.lower.schedules.common.search_space import Space
 from bucketc.runtime import llvm
 from bucketc.runtime.cuda import nvrtc
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Interval
 from bucketc.symbolic.sizes import var
+from bucketc.tuning.renamed import current_text
 from bucketc.version import __version__
 
 FORMAT, VERSION = "bucketc.tuning", 1
@@ -36,10 +37,8 @@ class Key(NamedTuple):
     compiler: str
 
     @staticmethod
-    def of(group: LoopWorkload, target: Target) -> Key:
-        buffers = list(dict.fromkeys(access.buffer for access in group.fused.accesses))
-        text = "\n".join([repr(group.fused), *(f"{b}: {b.dtype}{list(b.shape)}" for b in buffers)])
-        text += f"\n{group.fused.contraction.tf32}" if group.fused.contraction else ""
+    def of(space: Space) -> Key:
+        text, buffers, target = space.group.computation, space.group.buffers, space.target
         # The same work is the same computation wherever in a graph it stands.
         names: dict[str, str] = {}
         text = re.sub(
@@ -177,7 +176,7 @@ def _region(entry: Any, place: str) -> StoredRegion:
             raise FormatError(f"{place}: a region's sizes must be [least, greatest], with null for an open end.")
     if not all(isinstance(each, str) for each in schedules):
         raise FormatError(f"{place}: a region's schedules must be text.")
-    return StoredRegion({name: (low, high) for name, (low, high) in sizes.items()}, tuple(schedules))
+    return StoredRegion({name: (low, high) for name, (low, high) in sizes.items()}, tuple(map(current_text, schedules)))
 
 
 def _times(entry: Any, place: str) -> tuple[Sizes, dict[str, float | None]]:
@@ -186,4 +185,4 @@ def _times(entry: Any, place: str) -> tuple[Sizes, dict[str, float | None]]:
         raise FormatError(f"{place}: the sizes of a timing must be whole numbers.")
     if not all(us is None or (type(us) in (int, float) and 0 < us < math.inf and us < 1e30) for us in times.values()):
         raise FormatError(f"{place}: a time must be a positive number, or null.")
-    return tuple(sorted(sizes.items())), times
+    return tuple(sorted(sizes.items())), {current_text(text): us for text, us in times.items()}

@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from bucketc.files import as_path
-from bucketc.ir.targets import Target
-from bucketc.lower.buckets.menu import MAX_REGIONS, NO_PICK, Menu, Region, label
-from bucketc.lower.buckets.partition import Rule
+from bucketc.lower.buckets.menu import MAX_REGIONS, NO_PICK, Menu, Region
 from bucketc.lower.buckets.strategy import Auto, Strategy
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.gpu.defaults import default_rules
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.search_space import Space, default_rules
 from bucketc.symbolic.conditions import ALWAYS, NEVER
 from bucketc.symbolic.facts import Interval
 from bucketc.tuning import store
@@ -38,17 +36,17 @@ class Tuned(Strategy):
         tuned.path, tuned._entries = path, dict(entries)
         return tuned
 
-    def rules(self, group: LoopWorkload, target: Target) -> Iterator[Rule]:
-        if stored := store.regions_for(Key.of(group, target), self._entries):
-            menu, covered = Menu(group, target), NEVER
+    def rules(self, space: Space) -> Iterator[Rule]:
+        if stored := store.regions_for(Key.of(space), self._entries):
+            menu, covered = Menu(space), NEVER
             regions = [region for each in stored[:MAX_REGIONS] if (region := _restored(each, menu))]
             yield from menu.rules(regions)
             for region in regions:
                 covered |= NEVER if NO_PICK in region.picks else region.condition
-            if (ALWAYS - covered).under(group.facts).is_false:
-                yield from menu.general_rules()
+            if (ALWAYS - covered).under(space.group.facts).is_false:
+                yield from space.general()
                 return
-        yield from default_rules(group, target)
+        yield from default_rules(space)
 
     def __repr__(self) -> str:
         return f"Tuned({str(self.path)!r})" if self.path else f"<Tuned for {len(self._entries)} groups>"
@@ -62,10 +60,10 @@ def default_strategy() -> Strategy:
 def as_stored(region: Region, menu: Menu) -> StoredRegion:
     """Open ends are closed where the declared ranges end, as nothing beyond was looked at."""
     sizes = {}
-    for size in menu.coordinates:
+    for size in menu.group.coordinates:
         low, high = region.box.get(size, Interval()).meet(menu.group.facts.bounds(size))
         sizes[str(size)] = _end(low), _end(high)
-    return StoredRegion(sizes, tuple(label(menu.schedules[pick]) for pick in region.picks))
+    return StoredRegion(sizes, tuple(str(menu.schedules[pick]) for pick in region.picks))
 
 
 def _end(end: float) -> int | None:
@@ -74,9 +72,9 @@ def _end(end: float) -> int | None:
 
 def _restored(stored: StoredRegion, menu: Menu) -> Region | None:
     """None if it names a size that the group lacks. A variant for which it names no schedule on the menu gets none."""
-    coordinates, picks = {str(size): size for size in menu.coordinates}, list[int]()
+    coordinates, picks = {str(size): size for size in menu.group.coordinates}, list[int]()
     for span in menu.spans:
-        offered = {label(schedule): k for k, schedule in enumerate(menu.schedules[span], span.start)}
+        offered = {str(schedule): k for k, schedule in enumerate(menu.schedules[span], span.start)}
         later = stored.schedules[len(picks) :] + stored.schedules
         picks += [offered[name] for name in later if name in offered][:1] or [NO_PICK]
     if not stored.sizes.keys() <= coordinates.keys():

@@ -20,9 +20,9 @@ from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.fit import Fit
-from bucketc.lower.buckets.menu import NO_PICK, Menu, Region, label
+from bucketc.lower.buckets.menu import NO_PICK, Menu, Region
 from bucketc.options import DynamicDims, read_devices, read_executor, read_ranges
-from bucketc.pipeline import fused_groups
+from bucketc.pipeline import search_spaces
 from bucketc.tuning import store
 from bucketc.tuning.bench import MAX_BYTES, Bench, Contest, as_row, call_bytes
 from bucketc.tuning.fitted import read_max_buckets
@@ -72,21 +72,18 @@ def tune(
         else Traffic.of(as_log(log, signature.ranges), signature.ranges).thinned()
     )
     traffic.check(signature)
-    (device,) = read_devices(target, None)
+    (device,) = read_devices(target, None, graph=graph)
     file = _File(path)
-    groups = {
-        Key.of(group, device.target): (k, group)
-        for k, group in fused_groups(graph, signature.facts, device.target).items()
-    }
+    groups = {Key.of(space): (k, space) for k, space in search_spaces(graph, signature.ranges, device.target).items()}
     entries = {key: Entry(times=file.stored.get(key, Entry()).times if resume else {}) for key in groups}
     bench, end = Bench(device), start + time_limit_s
     with _bar(progress) as bar:
         try:
-            for left, (key, (number, group)) in zip(range(len(groups), 0, -1), groups.items(), strict=True):
+            for left, (key, (number, space)) in zip(range(len(groups), 0, -1), groups.items(), strict=True):
                 if (now := time.monotonic()) >= end:
                     break
                 bar.set_description_str(f"tuning group {len(groups) - left + 1} of {len(groups)}")
-                menu = Menu(group, device.target)
+                menu = Menu(space)
                 tuning = _GroupTuning(menu, traffic, entries[key], now + (end - now) / left)
                 contest = partial(Contest, graph, signature, number, menu, bench=bench, executor=executor)
                 for _ in tuning.run(most, graph, contest):
@@ -136,11 +133,13 @@ class _GroupTuning:
 
     def __init__(self, menu: Menu, traffic: Traffic, entry: Entry, deadline: float) -> None:
         self.menu, self.traffic, self.entry, self.deadline = menu, traffic, entry, deadline
-        self.shapes, self.labels = menu.shapes(traffic.rows), [label(schedule) for schedule in menu.schedules]
+        self.shapes, self.labels = menu.group.shapes(traffic.rows), list(map(str, menu.schedules))
         self.model, self.variant = menu.times(self.shapes), menu.variant_at(self.shapes)
         self.own = np.isfinite(menu.own_times(self.shapes))  # Whether the schedule can run at the shape.
         self.places = (
-            np.log([np.maximum(self.shapes[size], 1) for size in menu.coordinates]).reshape(-1, self.shapes.count).T
+            np.log([np.maximum(self.shapes[size], 1) for size in menu.group.coordinates])
+            .reshape(-1, self.shapes.count)
+            .T
         )
         self.times = np.full(self.model.shape, np.nan)  # Infinite where a schedule has failed.
         for shape in range(self.shapes.count):
@@ -151,7 +150,7 @@ class _GroupTuning:
 
     def run(self, most: int, graph: Graph, make_contest: Callable[[Sequence[int]], Contest]) -> Iterator[None]:
         """It yields after each timing."""
-        dims = self.menu.all_dims
+        dims = self.menu.group.all_dims
         fits = self.own.any(axis=0) & np.array(
             [call_bytes(graph, dims, as_row(row)) <= MAX_BYTES for row in self.traffic.rows]
         )
@@ -186,7 +185,7 @@ class _GroupTuning:
             self.entry.regions = [as_stored(region, self.menu) for region in regions]
 
     def _sizes(self, shape: int) -> Sizes:
-        return tuple(sorted((dim.name, int(self.shapes[dim.size][shape])) for dim in self.menu.dims))
+        return tuple(sorted((dim.name, int(self.shapes[dim.size][shape])) for dim in self.menu.group.dims))
 
     def _spread(self, fits: NDArray, count: int) -> list[int]:
         """Spread over the traffic, in an order that is still spread if time runs out."""

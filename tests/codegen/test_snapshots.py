@@ -13,6 +13,7 @@ import bucketc as bc
 from bucketc.ir.kernel.statements import Statement, values_in
 from bucketc.ir.kernel.values import MACHINE_OPS, Value
 from bucketc.ir.ops import OPS
+from bucketc.lower.schedules.registry import schedules_by_label
 
 # The operations that only one target's printer is ever given.
 ONLY_FOR = {
@@ -43,9 +44,9 @@ def test_every_schedule_has_a_snapshot():
     used = [each for name in KERNELS for group in module_of(name)[0].groups for each in group.schedules]
     used += [each.schedule for each in used if hasattr(each, "schedule")]
     # These print no code of their own.
-    silent = {"Empty", "Unchanged", "NoResults", "InRegion", "_Skipped"}
-    bases = {"Tiling", "_CopyingAhead"}
-    assert {each.__name__ for each in set(schedule_classes()) - set(map(type, used))} == silent | bases
+    silent = {"empty", "unchanged", "skipped"}
+    assert {each.label for each in set(schedule_classes()) - set(map(type, used))} == silent
+    assert {each.label for each in schedule_classes()} - silent - {"custom"} == schedules_by_label().keys()
 
 
 def test_every_kind_of_kernel_ir_node_has_a_snapshot():

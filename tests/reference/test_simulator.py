@@ -11,8 +11,8 @@ import bucketc as bc
 from bucketc.errors import VerificationError
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.values import FALSE, TRUE, Const
+from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.cpu.loops.nested import Loops
-from bucketc.lower.schedules.gpu.defaults import default_rules
 from bucketc.lower.schedules.gpu.reduce import resident
 from bucketc.reference.simulator import SimulationError
 
@@ -20,8 +20,8 @@ MATRIX = (("M", "N"), "float32")
 
 
 def damaged(function, change):
-    def policy(group, gpu):
-        return [(wanted, Damaged(schedule, change)) for wanted, schedule in default_rules(group, gpu)]
+    def policy(space):
+        return [(wanted, Damaged(schedule, change)) for wanted, schedule in default_rules(space)]
 
     return Runner("simulator", function, MATRIX, policy=policy)
 
@@ -86,10 +86,10 @@ def test_an_unwritten_result_is_caught_by_verify_with_no_help_from_the_simulator
     def change(statement):
         return None if isinstance(statement, k.Store) else statement
 
-    def policy(group, cpu):
+    def policy(space):
         return [
             (wanted, Damaged(s, change) if isinstance(s, Loops) and s.strided else s)
-            for wanted, s in default_rules(group, cpu)
+            for wanted, s in default_rules(space)
         ]
 
     fn = Runner("cpu", double, MATRIX, policy=policy).fn

@@ -10,10 +10,13 @@ import pytest
 from support import output_of, python
 
 import bucketc as bc
+from bucketc.lower.buckets.grids import Edges
+from bucketc.lower.buckets.pinned import Pinned
+from bucketc.lower.buckets.strategy import Auto, Single
 from bucketc.runtime import llvm
 from bucketc.runtime.cuda import nvrtc
 from bucketc.shipping import archive, cache
-from bucketc.strategies import Auto, Edges, Fitted, Pinned, Single
+from bucketc.tuning.fitted import Fitted
 
 X = np.arange(6, dtype="float32")
 

@@ -19,7 +19,7 @@ from bucketc.ir.dtypes import as_dtype
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Cpu, Gpu
-from bucketc.lower.schedules.gpu.defaults import default_rules
+from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.options import read_ranges, read_strategy
 from bucketc.pipeline import build
 from bucketc.reference.evaluator import evaluate

@@ -3,16 +3,14 @@
 import dataclasses
 from dataclasses import dataclass
 
+from bucketc.lower.schedules.common.schedule import Wrapper
+
 
 @dataclass(frozen=True)
-class Damaged:
+class Damaged(Wrapper):
     """A schedule whose statements pass through `change`, which gives a replacement or None."""
 
-    schedule: object
     change: object
-
-    def legal_when(self, group):
-        return self.schedule.legal_when(group)
 
     def build(self, group, facts):
         kernel = self.schedule.build(group, facts)

@@ -13,7 +13,7 @@ from support.programs import PROGRAMS
 from support.stream_programs import Compiled, RandomProgram
 
 import bucketc as bc
-from bucketc.strategies import Pinned
+from bucketc.lower.buckets.pinned import Pinned
 
 SPECS = {name: (function, [(shape, dtype) for shape in shapes]) for name, (function, shapes, dtype) in PROGRAMS.items()}
 SPECS["scatter_and_search"] = (

@@ -192,7 +192,7 @@ def heads(dtype, size):
 
 
 SIBLINGS = specs("bfloat16", ("M", 64), (32, 64), (32, 64))
-ALONG, ACROSS = ("ALONG", "ALONG"), ("ALONG", "ACROSS")
+ALONG, ACROSS = ("K", "K"), ("K", "MN")
 CUDA = {
     **operations("sm_90", ("Flat", "SCALARS", 128, 1)),
     "single": Case("sm_90", ("Flat", "SCALARS", 128, 1), each("exp pow"), specs("float32", N, N)),
@@ -209,7 +209,7 @@ CUDA = {
     "scanned": Case("sm_90", ("Scanned", "SCALARS", False, 2, 32, 1), running, F32),
     "wgmma": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 1, 2), linear, matrices("bfloat16")),
     "wgmma_split": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 2), linear, matrices("float8_e4m3fn", k=256)),
-    "mma": Case("sm_80", ("Mma", ("ANY", "ALONG"), 16, 32, 2), linear, matrices("float16")),
+    "mma": Case("sm_80", ("Mma", ("ANY", "K"), 16, 32, 2), linear, matrices("float16")),
     "fma": Case("sm_80", ("Fma", ALONG, 16, 32, 2), linear, matrices("float64", k="K")),
     "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), siblings, SIBLINGS),
     "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),

@@ -14,12 +14,16 @@ from support import snapshot_cases as cases
 from support.snapshot_text import nested, rolled
 
 import bucketc as bc
-from bucketc import pipeline
-from bucketc.ir.kernel.statements import Kernel
+from bucketc.codegen.host.entry import emit_entry
+from bucketc.codegen.host.step_table import emit_add_step
+from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Cpu, Gpu
-from bucketc.lower.buckets.partition import WithAttention
+from bucketc.lower.schedules.common.schedule import NoLaunch, Schedule
+from bucketc.lower.schedules.gpu.custom_call import CustomWorkload
+from bucketc.lower.schedules.registry import schedules_by_label
 from bucketc.options import read_ranges
+from bucketc.pipeline import Pipeline, generate
 from bucketc.symbolic.conditions import ALWAYS
 
 FOLDER = Path(__file__).parents[1] / "snapshots"
@@ -55,7 +59,7 @@ def classes():
 
 
 def schedule_classes():
-    return [each for each in classes() if dataclasses.is_dataclass(each) and hasattr(each, "legal_when")]
+    return [each for each in classes() if issubclass(each, Schedule) and "label" in vars(each)]
 
 
 def make_schedule(target, name, *values):
@@ -70,33 +74,29 @@ def make_schedule(target, name, *values):
     return kind(target, *map(read, values))
 
 
-class Unshown:
+class Unshown(NoLaunch):
     """It takes all other buckets, so that they need not be lowered."""
+
+    label = "unshown"
 
     def legal_when(self, group):
         return ALWAYS
 
-    def build(self, group, facts):
-        return Kernel("unshown", ())
-
-
-def lower(graph, ranges, target, policy, streams=None):
-    return pipeline.lower(graph, read_ranges(graph, ranges), target, policy, lambda name, form: None, streams)
-
 
 def compiled(case):
-    """The module, and the fused groups that it was made from."""
+    """The module, and the workloads that it was made from."""
     graph = case.function if isinstance(case.function, bc.Graph) else bc.trace(case.function, *case.inputs)
-    target, groups = TARGETS[case.target], []
-    schedules = case.schedule if isinstance(case.schedule, list) else [case.schedule]
+    groups, schedules = [], case.schedule if isinstance(case.schedule, list) else [case.schedule]
 
-    def rules(group, target):
-        groups.append(group)
-        return [(ALWAYS, each) for each in (*(make_schedule(target, *each) for each in schedules), Unshown())]
+    def rules(space):
+        groups.append(space.group)
+        if isinstance(space.group, CustomWorkload):
+            return space.preferred()
+        return [(ALWAYS, each) for each in (*(make_schedule(space.target, *each) for each in schedules), Unshown())]
 
     ranges = {dim.name: (1, 4096) for dim in graph.dims} | (case.ranges or {})
     streams = Streams() if case is cases.SUPER_KERNEL else None
-    return pipeline.split(lower(graph, ranges, target, WithAttention(rules, rules), streams)), groups
+    return generate(graph, read_ranges(graph, ranges), TARGETS[case.target], rules, streams), groups
 
 
 @functools.cache
@@ -150,24 +150,33 @@ def buckets(target):
         graph = bc.trace(function, *inputs)
         ranges = {dim.name: (1, 1 << 15) for dim in graph.dims}
         policy = (strategy or bc.strategies.Auto()).policy(read_ranges(graph, ranges))
-        for number, group in enumerate(lower(graph, ranges, TARGETS[target], policy).groups):
+        for number, group in enumerate(
+            Pipeline(graph, read_ranges(graph, ranges), TARGETS[target]).to_plan(policy).groups
+        ):
             lines.append(f"\n{title}, group {number}")
             for (condition, kernel), schedule in zip(group.cases, group.schedules, strict=True):
                 lines.append(f"  {kernel.name}({fields_of(schedule)}) if {condition}")
     return "\n".join([*lines, ""])[1:]
 
 
+def labels():
+    """Tuning files store these, so a change to a line breaks users' files. Lines may only be added."""
+    kinds = schedules_by_label().items()
+    return "".join(f"{label}({', '.join(x.name for x in dataclasses.fields(kind)[1:])})\n" for label, kind in kinds)
+
+
 SNAPSHOTS = {
+    "labels.txt": labels,
     **{name: functools.partial(kernels, name) for name in KERNELS},
     "long_kernels.txt": lambda: checksums({name: source_of(name) for name in cases.LONG}),
     "cuda/headers.cuh": headers,
     "host/dispatcher.ll": lambda: llvm(compiled(cases.DISPATCHER)[0].host_ir),
     "host/dispatchers.txt": lambda: checksums({name: module_of(name)[0].host_ir for name in KERNELS}),
-    "host/entry.ll": lambda: llvm(pipeline.emit_entry(True)),
-    "host/entry_gpu.diff": lambda: changes(pipeline.emit_entry(True), pipeline.emit_entry(False)),
-    "host/pool.ll": lambda: llvm(pipeline.emit_pool("x86_64-linux-gnu")),
-    "host/pool_aarch64.diff": lambda: changes(*map(pipeline.emit_pool, ("x86_64-linux-gnu", "aarch64-linux-gnu"))),
-    "host/add_step.ll": lambda: llvm(pipeline.emit_add_step()),
+    "host/entry.ll": lambda: llvm(emit_entry(True)),
+    "host/entry_gpu.diff": lambda: changes(emit_entry(True), emit_entry(False)),
+    "host/pool.ll": lambda: llvm(emit_pool("x86_64-linux-gnu")),
+    "host/pool_aarch64.diff": lambda: changes(*map(emit_pool, ("x86_64-linux-gnu", "aarch64-linux-gnu"))),
+    "host/add_step.ll": lambda: llvm(emit_add_step()),
     **{f"buckets/{target}.txt": functools.partial(buckets, target) for target in ("sm_90", "avx512", "avx2")},
 }
 

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 import bucketc as bc
-from bucketc.strategies import Auto, Edges, Fitted, Single
+from bucketc.lower.buckets.grids import Edges
+from bucketc.lower.buckets.strategy import Auto, Single
+from bucketc.tuning.fitted import Fitted
 from bucketc.tuning.traffic import Traffic
 
 GRAPH = bc.trace(lambda x: bc.softmax(x), bc.Spec(("M", "N"), "float16"))

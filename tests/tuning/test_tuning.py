@@ -15,19 +15,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import SMALL_HOPPER, random_array
 from support.damage import Damaged
+from support.timed import timed_device
 from test_graph_json import JUNK, places
 
 import bucketc as bc
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.signature import Signature
+from bucketc.lower.buckets.strategy import Auto
 from bucketc.lower.schedules.gpu.reduce.resident import RowsInWarp
 from bucketc.options import read_ranges
-from bucketc.pipeline import build
-from bucketc.runtime.arrays.array_view import ArrayView, numpy_of_view
+from bucketc.pipeline import build, search_spaces
+from bucketc.runtime.arrays.array_view import numpy_of_view
 from bucketc.runtime.simulated import SimulatedGpu
-from bucketc.strategies import Auto, Tuned
-from bucketc.tuning import comparison, store, tuner
+from bucketc.tuning import store, tuner
 from bucketc.tuning.bench import Bench
+from bucketc.tuning.tuned import Tuned
 
 GRAPH = bc.trace(lambda x: bc.sum(x, axis=1), bc.Spec((2, "N"), "float32"))
 RANGES = {"N": (1, 1000)}
@@ -36,34 +38,9 @@ LOG = bc.ShapeLog({"N": n} for n in range(4, 257, 4))
 STORED = Path(__file__).parents[1] / "data/tuning_v1.json"
 
 
-class Timed(SimulatedGpu):
-    """Up to N = 76 a row is fastest in a warp, and from there on in a block."""
-
-    def __init__(self):
-        super().__init__(SMALL_HOPPER)
-        self.timings, self.before_timing = 0, lambda name: None
-
-    def seconds(self, calls):
-        call, self.run = calls(0, 0), False
-        try:
-            call()
-        finally:
-            self.run = True
-        name = self.records[-1].launch.name
-        self.before_timing(name)
-        self.timings += 1
-        return self.truth(name, ArrayView(*call.args[1][0]).shape)
-
-    def truth(self, name, shape):
-        return 1e-6 if name.startswith("rows_in_warp" if shape[1] <= 76 else "row_in_block") else 1.5e-6
-
-
 @pytest.fixture
 def device(monkeypatch):
-    device = Timed()
-    for module in (tuner, comparison):
-        monkeypatch.setattr(module, "read_devices", lambda *_: [device])
-    return device
+    return timed_device(monkeypatch)
 
 
 def kernels(strategy, sizes, graph=GRAPH, dims=RANGES, name="N"):
@@ -282,8 +259,8 @@ def test_a_damaged_file_is_named_and_left_as_it_is(tmp_path, text, words):
 @given(st.data())
 def test_any_damage_gives_an_error_or_right_answers(tmp_path_factory, data):
     document = parent = json.loads(STORED.read_text())
-    facts = Signature.of(GRAPH, read_ranges(GRAPH, RANGES)).facts
-    document["entries"][0] |= store.Key.of(tuner.fused_groups(GRAPH, facts, SMALL_HOPPER)[0], SMALL_HOPPER)._asdict()
+    ranges = Signature.of(GRAPH, read_ranges(GRAPH, RANGES)).ranges
+    document["entries"][0] |= store.Key.of(search_spaces(GRAPH, ranges, SMALL_HOPPER)[0])._asdict()
     (*path, last), _ = data.draw(st.sampled_from(list(places(document))))
     for key in path:
         parent = parent[key]

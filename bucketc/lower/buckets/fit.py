@@ -61,15 +61,19 @@ class Fit:
         allowed: Mapping[Size, Sequence[int]] | None = None,
     ) -> None:
         self.allowed = {size: np.array(edges, float) for size, edges in (allowed or {}).items()}
-        self.coordinates = tuple(allowed or menu.coordinates)
+        self.coordinates = tuple(allowed or menu.group.coordinates)
         self.menu, self.count = menu, len(rows)
-        self.shapes = menu.shapes(np.concatenate([rows, menu.samples]))
-        times = menu.times(self.shapes) if times is None else np.hstack([times, menu.times(menu.shapes(menu.samples))])
+        self.shapes = menu.group.shapes(np.concatenate([rows, menu.group.samples]))
+        times = (
+            menu.times(self.shapes)
+            if times is None
+            else np.hstack([times, menu.times(menu.group.shapes(menu.group.samples))])
+        )
         variant, least = menu.variant_at(self.shapes), times.min(axis=0, initial=np.inf)
         weights = weights / weights.sum()
         expected = max(float(weights @ np.nan_to_num(least[: self.count], posinf=0)), 1e-9)
-        faint = _FAINT * np.concatenate([weights, expected / least[self.count :] / len(menu.samples)])
-        weights = np.concatenate([weights, np.zeros(len(menu.samples))])
+        faint = _FAINT * np.concatenate([weights, expected / least[self.count :] / len(menu.group.samples)])
+        weights = np.concatenate([weights, np.zeros(len(menu.group.samples))])
         # Whether a schedule is legal is asked of whole cells, so here an illegal one need only be no gain.
         self.costs = np.where(np.isfinite(times), times, 0)
         for k, span in enumerate(menu.spans):

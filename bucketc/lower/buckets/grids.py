@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import ArgumentError, OptionError, ShapeError
-from bucketc.ir.targets import Target
 from bucketc.lower.buckets.fit import Fit
 from bucketc.lower.buckets.menu import MAX_REGIONS, Menu, Region
-from bucketc.lower.buckets.partition import Policy, Rule
 from bucketc.lower.buckets.strategy import Strategy, read_count, read_names
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.search_space import Policy, Space
 from bucketc.lower.schedules.common.shapes import spread, usual
 from bucketc.symbolic.facts import Interval
 from bucketc.symbolic.ranges import MAX_SIZE, Dim
@@ -148,19 +147,19 @@ def _read_edges(name: str, edges: Any) -> list[int]:
     return sorted(found)
 
 
-def _rules(edges: Mapping[Atom, Sequence[int]], group: LoopWorkload, target: Target) -> Iterator[Rule]:
-    menu = Menu(group, target)
-    own = {dim.size: edges[dim] for dim in menu.dims if edges.get(dim)}
+def _rules(edges: Mapping[Atom, Sequence[int]], space: Space) -> Iterator[Rule]:
+    menu = Menu(space)
+    own = {dim.size: edges[dim] for dim in menu.group.dims if edges.get(dim)}
     count = math.prod(len(each) + 1 for each in own.values())
     regions = _cells(menu, own) if count <= MAX_REGIONS else _best_joined(menu, own)
     yield from menu.rules(regions, apart=count * len(menu.variants) <= MAX_REGIONS)
-    yield from menu.general_rules()
+    yield from space.general()
 
 
 def _best_joined(menu: Menu, edges: Mapping[Size, Sequence[int]]) -> list[Region]:
     """Of too many edges, those that matter most if all sizes count alike."""
-    rows = spread([usual(menu.group.facts.bounds(dim.size)) for dim in menu.all_dims], _SAMPLES)
-    least = menu.times(menu.shapes(rows)).min(axis=0, initial=1.0)
+    rows = spread([usual(menu.group.facts.bounds(dim.size)) for dim in menu.group.all_dims], _SAMPLES)
+    least = menu.times(menu.group.shapes(rows)).min(axis=0, initial=1.0)
     return Fit(menu, rows, 1 / least, allowed=edges).regions(_JOINED_REGIONS)
 
 
@@ -173,9 +172,9 @@ def _cells(menu: Menu, edges: Mapping[Size, Sequence[int]]) -> list[Region]:
     ends = [{size: np.array([box[size][side] for box in boxes], float) for size in edges} for side in (0, 1)]
     low, high = (menu.corners(ends[side], side, len(boxes)) for side in (0, 1))
     ranges = [
-        [usual(Interval(low[dim.size][k], high[dim.size][k])) for dim in menu.all_dims] for k in range(len(boxes))
+        [usual(Interval(low[dim.size][k], high[dim.size][k])) for dim in menu.group.all_dims] for k in range(len(boxes))
     ]
-    shapes = menu.shapes(np.concatenate([spread(each, _IN_A_CELL) for each in ranges]))
+    shapes = menu.group.shapes(np.concatenate([spread(each, _IN_A_CELL) for each in ranges]))
     totals = np.log(menu.times(shapes)).reshape(len(menu.schedules), len(boxes), _IN_A_CELL).sum(axis=2)
     totals[~menu.within_limits(low, high)] = np.inf
     return [

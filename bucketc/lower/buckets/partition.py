@@ -4,42 +4,28 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TypeVar
+from typing import Any, NamedTuple
 
 from bucketc.errors import InternalError, UnsupportedError
 from bucketc.ir.plan import Group
-from bucketc.ir.targets import Target
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.schedule import Schedule, ScheduleOf
+from bucketc.lower.schedules.common.schedule import Rule, Schedule
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Box, Condition, is_possible
 from bucketc.symbolic.facts import Facts, Interval
 from bucketc.symbolic.sizes import Size
 
 MAX_BUCKETS = 512
 
-Rule = tuple[Condition, Schedule]
-Policy = Callable[[LoopWorkload, Target], Iterable[Rule]]
+
+class Bucket(NamedTuple):
+    condition: Condition
+    schedule: Schedule[Any]
+    facts: Facts  # What holds all over it.
 
 
-@dataclass(frozen=True)
-class WithAttention:
-    """A policy that has its own rules for attention too."""
-
-    fused: Policy
-    attention: Callable[[AttentionWorkload, Target], Iterable[tuple[Condition, ScheduleOf[AttentionWorkload]]]]
-
-    def __call__(self, group: LoopWorkload, target: Target) -> Iterable[Rule]:
-        return self.fused(group, target)
-
-
-G = TypeVar("G", LoopWorkload, AttentionWorkload)
-
-
-def bucket_lower(group: G, rules: Iterable[tuple[Condition, ScheduleOf[G]]]) -> Group:
+def partition(group: Workload, rules: Iterable[Rule]) -> list[Bucket]:
     """Each rule takes, of what is left, the part where its schedule is both wanted and legal.
 
     So poor rules can be slow but never wrong, and declared ranges prune the kernels that get built.
@@ -53,7 +39,7 @@ def bucket_lower(group: G, rules: Iterable[tuple[Condition, ScheduleOf[G]]]) -> 
             (kept if id(box) in seen or is_possible(box, facts) else impossible).append(box)
         return Condition(tuple(kept))
 
-    regions: dict[ScheduleOf[G], Condition] = {}
+    regions: dict[Schedule[Any], Condition] = {}
     for wanted, schedule in rules:
         claim = schedule.legal_when(group) & wanted
         taken = possible(left & claim)
@@ -64,16 +50,23 @@ def bucket_lower(group: G, rules: Iterable[tuple[Condition, ScheduleOf[G]]]) -> 
         raise UnsupportedError(f"a group has {len(regions)} buckets, but the limit is {MAX_BUCKETS}.")
     conditions = [region.under(facts) for region in regions.values()]
     verify_partition(conditions, facts, impossible)
-    kernels = [schedule.build(group, region.implied(facts)) for schedule, region in regions.items()]
-    used = {size.atom for condition in conditions for size in condition.sizes}
+    return [
+        Bucket(c, schedule, region.implied(facts))
+        for c, (schedule, region) in zip(conditions, regions.items(), strict=True)
+    ]
+
+
+def build_kernels(group: Workload, buckets: Sequence[Bucket]) -> Group:
+    cases = tuple((each.condition, each.schedule.build(group, each.facts)) for each in buckets)
+    used = {size.atom for each in buckets for size in each.condition.sizes}
     flags = {flag: zeros for flag, zeros in group.flags.items() if flag in used}
-    return Group(tuple(zip(conditions, kernels, strict=True)), flags, tuple(regions))
+    return Group(cases, flags, tuple(each.schedule for each in buckets))
 
 
 def verify_partition(conditions: Sequence[Condition], facts: Facts, hints: Sequence[Box] = ()) -> None:
     """Raise unless exactly one condition holds at all sizes that the facts allow.
 
-    It shares no set arithmetic with `bucket_lower`: it halves space at edges until each cell has one owner.
+    It shares no set arithmetic with `partition`: it halves space at edges until each cell has one owner.
     A cell with none may be impossible in parts, each for its own reason. The `hints` say where to cut it.
     """
     cells: list[tuple[Box, list[tuple[int, Box]]]] = [

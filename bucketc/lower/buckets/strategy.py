@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from bucketc.errors import ArgumentError, OptionError
 from bucketc.ir.plan import Plan
-from bucketc.ir.targets import Target
-from bucketc.lower.buckets.menu import Menu
-from bucketc.lower.buckets.partition import Policy, Rule, WithAttention
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.gpu.attention.space import attention_rules
-from bucketc.lower.schedules.gpu.defaults import TRIVIAL_RULES, default_rules
-from bucketc.lower.schedules.gpu.invariant import invariant_rules
+from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, Rule
+from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom, is_integer
 
@@ -25,7 +19,7 @@ class Strategy:
         """The rules for a graph with these dimensions. It raises if the strategy does not fit them."""
         return self.rules
 
-    def rules(self, group: LoopWorkload, target: Target) -> Iterator[Rule]:
+    def rules(self, space: Space) -> Iterable[Rule]:
         raise NotImplementedError
 
     def review(self, plan: Plan) -> list[str]:
@@ -44,9 +38,8 @@ class Auto(Strategy):
             raise ArgumentError(f"batch_invariant must be True or False, not {batch_invariant!r}.")
         self.batch_invariant = batch_invariant
 
-    def policy(self, ranges: Mapping[Atom, Dim]) -> Policy:
-        whole_keys = partial(attention_rules, may_split=False)
-        return WithAttention(invariant_rules, whole_keys) if self.batch_invariant else default_rules
+    def rules(self, space: Space) -> Iterable[Rule]:
+        return (*TRIVIAL_RULES, *space.batch_invariant()) if self.batch_invariant else default_rules(space)
 
     def __repr__(self) -> str:
         return f"Auto({'batch_invariant=True' * self.batch_invariant})"
@@ -55,9 +48,8 @@ class Auto(Strategy):
 class Single(Strategy):
     """One general kernel for each group, whatever the sizes and the layout: the baseline."""
 
-    def rules(self, group: LoopWorkload, target: Target) -> Iterator[Rule]:
-        yield from TRIVIAL_RULES
-        yield from Menu(group, target, general_only=True).general_rules()
+    def rules(self, space: Space) -> Iterable[Rule]:
+        return *TRIVIAL_RULES, *space.general()
 
     def __repr__(self) -> str:
         return "Single()"

@@ -61,12 +61,21 @@ class Term:
     args: tuple[Term, ...]
     dtype: DType
 
+    @property
+    def text(self) -> str:
+        """What it does. Tuning files store a hash of this, so it must not change."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Read(Term):
     """Its operands are the terms of the access's lookups."""
 
     access: Access
+
+    @property
+    def text(self) -> str:
+        return f"Read {self.access}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,6 +88,10 @@ class Position(Term):
     def lookups(self) -> tuple[str, ...]:
         return lookups_of([self.index])
 
+    @property
+    def text(self) -> str:
+        return f"Position {self.index}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Searched(Term):
@@ -87,6 +100,10 @@ class Searched(Term):
     access: Access
     right: bool
 
+    @property
+    def text(self) -> str:
+        return f"Searched {self.access}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Checked(Term):
@@ -94,10 +111,18 @@ class Checked(Term):
 
     number: int
 
+    @property
+    def text(self) -> str:
+        return f"Checked {self.number}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Number(Term):
     value: Scalar | Size
+
+    @property
+    def text(self) -> str:
+        return f"Number {self.value}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,10 +130,18 @@ class Compute(Term):
     op: str
     rough: bool
 
+    @property
+    def text(self) -> str:
+        return f"Compute {self.op}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Reduction(Term):
     op: str
+
+    @property
+    def text(self) -> str:
+        return f"Reduction {self.op}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,10 +151,18 @@ class Contraction(Reduction):
     factors: tuple[Access, Access]
     tf32: bool
 
+    @property
+    def text(self) -> str:
+        return f"Contraction {self.op}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Running(Term):
     op: str
+
+    @property
+    def text(self) -> str:
+        return f"Running {self.op}"
 
 
 @dataclass(frozen=True)
@@ -252,11 +293,8 @@ class LoopGroup:
         kept, reduced = (", ".join(f"{a} < {a.extent}" for a in axes) for axes in (self.kept, self.reduced))
         lines = [f"keep ({kept}) reduce ({reduced}):"]
         for term in self.terms:
-            detail = next(
-                value for key, value in vars(term).items() if key in ("access", "value", "op", "index", "number")
-            )
             operands = "".join(f" {names[arg]}" for arg in term.args)
-            lines.append(f"  {names[term]}: {term.dtype} = {type(term).__name__} {detail}{operands}")
+            lines.append(f"  {names[term]}: {term.dtype} = {term.text}{operands}")
         lines += [f"  {name} is {names[term]}" for name, term in self.lookups.items() if term in names]
         return "\n".join([*lines, *(f"  {write.access} = {names[write.term]}" for write in self.writes)])
 
@@ -279,7 +317,7 @@ class CustomCall:
         return (*self.operands, *self.results)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class AttentionGroup:
     """A group that is one attention. Its axes are the batch's, then member, query, key, depth and column."""
 
@@ -296,6 +334,10 @@ class AttentionGroup:
     @property
     def results(self) -> tuple[Buffer, ...]:
         return (self.result.buffer,)
+
+    def __repr__(self) -> str:
+        axes, reads = ", ".join(f"{a} < {a.extent}" for a in self.axes), ", ".join(map(repr, self.reads))
+        return f"over ({axes}):\n  {self.result} = attention({reads}, scale={self.scale}, diagonal={self.diagonal})"
 
 
 AnyGroup = LoopGroup | CustomCall | AttentionGroup

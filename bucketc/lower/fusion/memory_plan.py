@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import reduce
 
@@ -63,3 +63,16 @@ def in_place_pairs(program: Program) -> frozenset[tuple[Buffer, Buffer]]:
                 if last.get(buffer, -1) <= k and indices <= {write.access.index}:
                     pairs.add((output, buffer))
     return frozenset(pairs)
+
+
+def share_slots(
+    slots: Sequence[Sequence[tuple[Buffer, ...]]], streams: Sequence[int]
+) -> tuple[tuple[Buffer, ...], ...]:
+    """The operations of one stream take turns in the same places."""
+    merged: dict[tuple[int, Size, int], list[Buffer]] = {}
+    for own, stream in zip(slots, streams, strict=True):
+        taken = Counter[Size]()
+        for slot in own:
+            taken[size := slot[0].bytes] += 1
+            merged.setdefault((stream, size, taken[size]), []).extend(slot)
+    return tuple(map(tuple, merged.values()))

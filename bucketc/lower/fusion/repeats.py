@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from bucketc.ir.dtypes import DType
-from bucketc.ir.plan import Buffer, Repeat
+from bucketc.ir.plan import Buffer, Group, Repeat
 from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Term
+
+
+def once_each(groups: Sequence[AnyGroup], lower: Callable[[AnyGroup], Group]) -> list[Group]:
+    repeats, lowered = find_repeats(groups), list[Group]()
+    for number, group in enumerate(groups):
+        repeat = repeats.get(number)
+        lowered.append(replace(lowered[repeat.first], repeat=repeat) if repeat else lower(group))
+    return lowered
 
 
 def find_repeats(groups: Iterable[AnyGroup]) -> dict[int, Repeat]:

@@ -125,10 +125,17 @@ def test_every_stage_is_dumped(tmp_path, monkeypatch):
     monkeypatch.setenv("BUCKETC_DUMP", str(tmp_path))
     fn = bc.compile(graph_of("row_sum"), {"M": 4, "N": 8}, target="cuda", arch="sm_80")
     (folder,) = tmp_path.iterdir()
-    names = ["1-traced.txt", "2-simplified.txt", "3-fused.txt", "4-buckets.txt", "5-device.cu", "6-host.ll"]
-    assert sorted(os.listdir(folder)) == names
-    assert "Reduce(" in (folder / names[0]).read_text() and "Reduction add" in (folder / names[2]).read_text()
-    assert (folder / names[4]).read_text().strip() == fn.module.device_source.strip()
+    texts = {name[3:]: (folder / name).read_text() for name in sorted(os.listdir(folder))}
+    assert [*texts][:1] + [*texts][-5:] == [
+        "trace.txt",
+        "fuse.txt",
+        "arrange.txt",
+        "buckets.txt",
+        "device.cu",
+        "host.ll",
+    ]
+    assert "Reduce(" in texts["trace.txt"] and "Reduction add" in texts["fuse.txt"]
+    assert texts["device.cu"].strip() == fn.module.device_source.strip()
 
 
 def test_inputs_go_by_position_or_by_name():

@@ -5,7 +5,8 @@ from support import SMALL_HOPPER, TOY, Runner, random_array, with_layout
 from support.programs import PROGRAMS
 
 import bucketc as bc
-from bucketc.strategies import Auto, Pinned
+from bucketc.lower.buckets.pinned import Pinned
+from bucketc.lower.buckets.strategy import Auto
 
 SPECS = (("M", 256), "float16"), ((128, 256), "float16")
 ADD = bc.trace(lambda x: x + 1, bc.Spec(("N",), "float32"))

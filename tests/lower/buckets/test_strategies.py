@@ -13,12 +13,14 @@ from support.programs import PROGRAMS
 import bucketc as bc
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.fit import Fit, best_cuts
-from bucketc.lower.buckets.menu import Menu, label
+from bucketc.lower.buckets.grids import Edges, Multiples, PowersOfTwo
+from bucketc.lower.buckets.menu import Menu
+from bucketc.lower.buckets.strategy import Auto, Single
 from bucketc.lower.schedules.common.schedule import InRegion
 from bucketc.options import read_ranges
-from bucketc.pipeline import build, fused_groups
+from bucketc.pipeline import build, search_spaces
 from bucketc.runtime.simulated import SimulatedGpu
-from bucketc.strategies import Auto, Edges, Fitted, Multiples, PowersOfTwo, Single
+from bucketc.tuning.fitted import Fitted
 
 SOFTMAX = bc.trace(lambda x: bc.softmax(x), bc.Spec(("M", "N"), "bfloat16"))
 LINEAR = bc.trace(lambda x, w: x @ w.T, bc.Spec(("B", "S", 1024), "float16"), bc.Spec((2048, 1024), "float16"))
@@ -161,10 +163,9 @@ def test_the_best_cuts_are_those_of_brute_force(tables):
 @settings(max_examples=max(settings().max_examples // 4, 1))
 @given(st.dictionaries(st.integers(1, 40), st.integers(1, 999), min_size=1), st.integers(1, 3), st.integers(0, 99))
 def test_the_fit_in_one_dimension_is_that_of_brute_force(counts, most, seed):
-    facts = Signature.of(SOFTMAX, read_ranges(SOFTMAX, {"M": 50, "N": (1, 40)})).facts
-    menu = Menu(fused_groups(SOFTMAX, facts, H100)[0], H100)
+    menu = Menu(search_spaces(SOFTMAX, read_ranges(SOFTMAX, {"M": 50, "N": (1, 40)}), H100)[0])
     rows, weights = np.array([[50, n] for n in range(1, 41)]), np.array([counts.get(n, 0.0) for n in range(1, 41)])
-    model, variant = menu.times(menu.shapes(rows)), menu.variant_at(menu.shapes(rows))
+    model, variant = menu.times(menu.group.shapes(rows)), menu.variant_at(menu.group.shapes(rows))
     times = model * np.random.default_rng(seed).uniform(0.5, 2, model.shape)
 
     def cost(k, part):
@@ -182,7 +183,7 @@ def test_the_fit_in_one_dimension_is_that_of_brute_force(counts, most, seed):
     least = min(sum(best[run] for run in itertools.pairwise([0, *cuts, 40])) for cuts in every_way)
     found, total = Fit(menu, rows[weights > 0], weights[weights > 0], times[:, weights > 0]).regions(most), 0
     for region in found:
-        inside = menu.shapes(rows).holds(region.condition)
+        inside = menu.group.shapes(rows).holds(region.condition)
         total += sum(cost(k, inside)[pick - menu.spans[k].start] for k, pick in enumerate(region.picks))
     assert len(found) <= most and total == pytest.approx(least, rel=1e-5)
 
@@ -206,8 +207,8 @@ def test_a_product_is_fitted_by_its_number_of_tokens():
 def test_labels_tell_the_schedules_apart(name):
     function, shapes, dtype = PROGRAMS.get(name, PRODUCT)
     graph = bc.trace(function, *(bc.Spec(shape, dtype) for shape in shapes))
-    menu = Menu(fused_groups(graph, Signature.of(graph).facts, H100)[0], H100)
-    assert menu.spans and all(len(set(map(label, menu.schedules[s]))) == s.stop - s.start for s in menu.spans)
+    menu = Menu(search_spaces(graph, {}, H100)[0])
+    assert menu.spans and all(len(set(map(str, menu.schedules[s]))) == s.stop - s.start for s in menu.spans)
 
 
 # name: (function, the axis of the batch)

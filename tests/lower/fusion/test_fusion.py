@@ -6,8 +6,8 @@ from support import H100, Runner, random_array
 from support.programs import residual_norm, spelled_softmax
 
 import bucketc as bc
-from bucketc.lower.schedules.gpu.defaults import default_rules
-from bucketc.pipeline import lower
+from bucketc.lower.schedules.common.search_space import default_rules
+from bucketc.pipeline import Pipeline
 
 MATRIX, ROW = ("M", "N"), ("N",)
 
@@ -52,7 +52,7 @@ CASES = {
 
 def plan_of(function, shapes, dtype="float32"):
     graph = bc.trace(function, *(bc.Spec(shape, dtype) for shape in shapes))
-    return lower(graph, {}, H100, default_rules, lambda name, form: None)
+    return Pipeline(graph, {}, H100).to_plan(default_rules)
 
 
 @pytest.mark.parametrize("name", CASES)

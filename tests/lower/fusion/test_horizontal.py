@@ -4,7 +4,7 @@ import pytest
 from support import H100, SMALL_HOPPER, Runner, random_array, with_layout
 
 import bucketc as bc
-from bucketc.strategies import Pinned
+from bucketc.lower.buckets.pinned import Pinned
 
 ON_GPUS = pytest.mark.parametrize("target", ["simulator", pytest.param("lazy_gpu", marks=pytest.mark.gpu)])
 X, W, BIAS = (("M", 128), "float16"), ((64, 128), "float16"), ((64,), "float16")

@@ -15,10 +15,9 @@ from support.programs import PROGRAMS
 import bucketc as bc
 from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.targets import Cpu
+from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES
 from bucketc.lower.schedules.cpu.loops.register_transpose import RegisterTranspose
-from bucketc.lower.schedules.cpu.loops.space import general_rules, offers
-from bucketc.lower.schedules.gpu.defaults import TRIVIAL_RULES, default_rules
-from bucketc.pipeline import lower, split
+from bucketc.pipeline import generate, search_spaces
 from bucketc.runtime import llvm as jit
 from bucketc.runtime.devices import CpuDevice
 from bucketc.symbolic.conditions import ALWAYS
@@ -52,17 +51,16 @@ def check_within_fences(runner, arrays, exactly=False, layout="dense"):
 
 def each_candidate(function, specs, cpu):
     """A runner for each schedule that the tuner may pick, one grain of each."""
-    found = []
-    Runner("cpu", function, *specs, gpu=cpu, policy=lambda group, cpu: found.append(group) or general_rules(group, cpu))
-    offered = (each for _, schedules in offers(found[0], cpu) for each in schedules if each.grain == cpu.grain)
+    space = search_spaces(bc.trace(function, *(bc.Spec(*spec) for spec in specs)), {}, cpu)[0]
+    offered = (each for each in space.candidates() if each.grain == cpu.grain)
     kinds = {
         (type(x), *(getattr(x, name, 0) for name in ("keeps", "in_vectors", "rows"))): x
         for x in reversed(list(offered))
-        if not x.legal_when(found[0]).is_false
+        if not x.legal_when(space.group).is_false
     }
     for schedule in kinds.values():
-        rules = [*TRIVIAL_RULES, (ALWAYS, schedule), *general_rules(found[0], cpu)]
-        runner = Runner("cpu", function, *specs, gpu=cpu, policy=lambda group, cpu, rules=rules: rules)
+        rules = [*TRIVIAL_RULES, (ALWAYS, schedule), *space.general()]
+        runner = Runner("cpu", function, *specs, gpu=cpu, policy=lambda space, rules=rules: rules)
         yield runner
         assert runner.fn.stats().buckets[runner.fn.module.groups[0].schedules.index(schedule)].hits, schedule
 
@@ -102,7 +100,13 @@ def test_any_legal_product_is_right_and_stays_inside_its_arrays(number, dtype):
 
 @pytest.mark.parametrize("number, dtype", list(enumerate(["float64", "float32", "bfloat16", "int8"])))
 def test_narrow_panels_go_in_bands(number, dtype):
-    runner = Runner("cpu", LAYER[0], *((shape, dtype) for shape in LAYER[1]), gpu=toy_cpu(number), policy=general_rules)
+    runner = Runner(
+        "cpu",
+        LAYER[0],
+        *((shape, dtype) for shape in LAYER[1]),
+        gpu=toy_cpu(number),
+        policy=lambda space: space.general(),
+    )
     for n, k in itertools.product((255, 257, 401, 512, 531, 570), (3, 37)):
         a, w, bias = random_array((7, k), dtype), random_array((k, n), dtype), random_array((n,), dtype)
         for layout in ("dense", "transposed", "every_other"):
@@ -155,8 +159,8 @@ def test_very_short_rows_are_turned(number, dtype):
     assert any(bucket.hits > 60 for bucket in runner.fn.stats().buckets if bucket.kernel == "turned")
 
 
-def turned_first(group, cpu):
-    return [*TRIVIAL_RULES, (ALWAYS, RegisterTranspose(cpu, cpu.grain)), *general_rules(group, cpu)]
+def turned_first(space):
+    return [*TRIVIAL_RULES, (ALWAYS, RegisterTranspose(space.target, space.target.grain)), *space.general()]
 
 
 @pytest.mark.parametrize("number, n", list(enumerate(["N", 3, 2])))
@@ -212,7 +216,7 @@ def test_an_epilogue_takes_no_registers_from_a_products_loop(name, cpu):
     llvm.initialize_all_asmprinters()
     w = np.ones((384, 256), "float32")
     graph = bc.trace(lambda x: bc.silu(x @ w), bc.Spec(("B", "M", 384), "float32"))
-    (source,) = split(lower(graph, {}, cpu, default_rules, lambda *_: None)).functions.values()
+    (source,) = generate(graph, {}, cpu).functions.values()
     text = jit.kernel_assembly(source, jit.Processor("x86_64-unknown-linux-gnu", name))
     loops = [body for _, body in re.findall(r"(?s)\n(\.LBB\w+):((?:(?!\n\.LBB).)*?)\tj\w+\t\1\n", text)]
     (full,) = (body for body in loops if body.count("vfmadd") == cpu.registers * 3 // 4)
@@ -228,7 +232,7 @@ def test_code_for_aarch64_compiles():
     llvm.initialize_all_asmprinters()
     arm = jit.Processor("aarch64-unknown-linux-gnu", "generic", "+neon")
     graph = bc.trace(function, *[bc.Spec(("N", "N"), "float32")] * 2)
-    module = split(lower(graph, {}, Cpu.of(arm.enabled), default_rules, lambda *_: None))
+    module = generate(graph, {}, Cpu.of(arm.enabled))
     assert "<4 x float>" in module.device_source
     for source in (*module.functions.values(), module.host_ir, emit_pool(arm.triple)):
         code = jit.compile_object(source, arm, loops=False)

@@ -17,13 +17,12 @@ from bucketc.ir.signature import Signature
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.fuse import fuse
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.defaults import last_resorts
-from bucketc.lower.schedules.gpu.matmul.space import SPACE, candidates
-from bucketc.lower.schedules.gpu.matmul.tiling import Major
+from bucketc.lower.schedules.gpu.matmul.majors import Major
+from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.reference.simulator.pipelining import Rings
 from bucketc.symbolic.conditions import ALWAYS
 
-FAMILIES = {family.family: family for family in SPACE}
+FAMILIES = {kind.label: kind for kind in MatmulSpace.schedules}
 # name: (the operands' dtypes, the product)
 KINDS = {
     "bfloat16": (("bfloat16",) * 2, bc.matmul),
@@ -53,7 +52,7 @@ def group_of(kind):
 
 
 def forcing(schedule):
-    return lambda group, gpu: [(ALWAYS, schedule), *last_resorts(group, gpu)]
+    return lambda space: [(ALWAYS, schedule), *list(space.general())[-2:]]
 
 
 def operand(random, shape, dtype, major, seed):
@@ -61,10 +60,10 @@ def operand(random, shape, dtype, major, seed):
     values = (small if "8" in dtype else random_array)(shape, dtype, seed)
     if major in (Major.PACKED, Major.ANY):
         return with_layout(values, random.choice(["dense", "swapped", "misaligned", "every_other", "reversed"]))
-    values = values.mT if major is Major.ACROSS else values
+    values = values.mT if major is Major.MN else values
     padded = random_array((*values.shape[:-1], values.shape[-1] // 16 * 16 + 16), dtype, 9)[..., : values.shape[-1]]
     padded[...] = values
-    return padded.mT if major is Major.ACROSS else padded
+    return padded.mT if major is Major.MN else padded
 
 
 @pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
@@ -85,8 +84,11 @@ def operand(random, shape, dtype, major, seed):
 )
 def test_any_candidate_is_right(target, family, kind, gpu):
     (function, specs), gpu, family = program(kind), make_device(target, gpu).target, FAMILIES[family]
-    space = {family: {**SPACE[family], "split_k": [k for k in SPACE[family]["split_k"] if k <= 6]}}
-    found = {majors: list(candidates(group_of(kind), gpu, majors, space)) for majors in itertools.product(Major, Major)}
+    choices = {**family.parameters, "split_k": [k for k in family.parameters["split_k"] if k <= 6]}
+    found = {
+        majors: list(family.possible(group_of(kind), gpu, majors, choices))
+        for majors in itertools.product(Major, Major)
+    }
     usable = [alike for alike in found.values() if alike]
 
     @settings(max_examples=max(settings().max_examples // 5, 1), phases=[Phase.generate])
@@ -125,7 +127,7 @@ def test_the_copy_engine_is_asked_for_no_row_past_the_end(monkeypatch, sharing):
         copy_box(machine, copy, tensor)
 
     monkeypatch.setattr(Rings, "_copy_box", watched)
-    schedule = FAMILIES["wgmma"](SMALL_HOPPER, (Major.ALONG,) * 2, 64, 96, 3, **sharing)
+    schedule = FAMILIES["wgmma"](SMALL_HOPPER, (Major.K,) * 2, 64, 96, 3, **sharing)
     specs = (("M", 64), "float16"), (("N", 64), "float16")
     runner = Runner("simulator", lambda a, w: a @ w.T, *specs, gpu=SMALL_HOPPER, policy=forcing(schedule))
     for m, n in [(1, 100), (33, 8), (130, 241)]:
@@ -142,7 +144,7 @@ def test_what_is_read_once_for_a_tile_reaches_each_result(target, out, tile_n):
     shapes = (70, 16), (336, 16), (), (70, 1), (336,), (336,)
     specs = [(shape, "float16" if k < 2 else "float32") for k, shape in enumerate(shapes)]
     gpu = make_device(target, SMALL_HOPPER).target
-    schedule = FAMILIES["wgmma"](gpu, (Major.ALONG,) * 2, 64, tile_n, 2)
+    schedule = FAMILIES["wgmma"](gpu, (Major.K,) * 2, 64, tile_n, 2)
     runner = Runner(target, function, *specs, gpu=gpu, policy=forcing(schedule))
     runner.check_exactly(*(random_array(*spec, seed) for seed, spec in enumerate(specs)))
     assert runner.fn.stats().buckets[0].hits == 1
@@ -150,7 +152,7 @@ def test_what_is_read_once_for_a_tile_reaches_each_result(target, out, tile_n):
 
 def test_the_space_is_filtered_by_what_the_gpu_holds():
     def space(gpu, family):
-        found = candidates(group_of("bfloat16"), gpu, (Major.ALONG,) * 2, {FAMILIES[family]: SPACE[FAMILIES[family]]})
+        found = FAMILIES[family].possible(group_of("bfloat16"), gpu, (Major.K,) * 2, FAMILIES[family].parameters)
         return [schedule for alike in found for schedule in alike]
 
     for found in (space(H100, "wgmma"), space(Gpu.of(80), "mma")):

@@ -17,14 +17,14 @@ import bucketc as bc
 from bucketc.ir.kernel import pipelining as p
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel import tensor_cores as t
-from bucketc.lower.schedules.common.schedule import Reach
-from bucketc.lower.schedules.gpu.defaults import default_rules
+from bucketc.lower.buckets.pinned import Pinned
+from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined
+from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.lower.schedules.gpu.matmul.multistage import Mma
-from bucketc.lower.schedules.gpu.matmul.tiling import Major
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.reference.simulator import SimulationError
-from bucketc.strategies import Pinned
 from bucketc.symbolic.conditions import ALWAYS
 
 PROGRAMS = {
@@ -81,7 +81,7 @@ def changing(kind, **fields):
 
 def elementwise(gpu, change):
     schedule = Damaged(Pipelined(gpu, Reach.VECTORS, 128, 2, 64), change)
-    policy = lambda group, gpu: [(ALWAYS, schedule), list(default_rules(group, gpu))[-1]]  # noqa: E731
+    policy = lambda space: [(ALWAYS, schedule), list(default_rules(space))[-1]]  # noqa: E731
     Runner("simulator", lambda x: x + 1, (("N",), "float32"), gpu=gpu, policy=policy).check(random_array((16384,)))
 
 
@@ -93,7 +93,7 @@ def product(schedule, change):
     runner.check_exactly(*(random_array(*spec) for spec in specs))
 
 
-ALONG = (Major.ALONG, Major.ALONG)
+ALONG = (Major.K, Major.K)
 PLAIN = Wgmma(SMALL_HOPPER, ALONG, 128, 64, 3)
 KERNELS = {
     "engine": functools.partial(elementwise, SMALL_HOPPER),

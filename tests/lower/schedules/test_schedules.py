@@ -17,8 +17,8 @@ from bucketc.lower.fusion.fuse import fuse
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.schedule import Reach
-from bucketc.lower.schedules.gpu.defaults import default_rules
+from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.elementwise.flat import Flat
 from bucketc.lower.schedules.gpu.elementwise.tiled import Tiled
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
@@ -75,8 +75,8 @@ def test_any_legal_schedule_is_right(target, name):
         cases = list(legal_cases(schedule.legal_when(group_of(name))))
         assume(cases)
 
-        def policy(group, gpu):
-            return [(ALWAYS, schedule), list(default_rules(group, gpu))[-1]]
+        def policy(space):
+            return [(ALWAYS, schedule), list(default_rules(space))[-1]]
 
         runner = Runner(target, function, *((shape, dtype) for shape in shapes), gpu=ROOMY, policy=policy)
         for m, n, layout in [max(cases, key=lambda case: case[1]), *random.sample(cases, min(len(cases), 4))]:

@@ -9,17 +9,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bucketc.ir.dtypes import DType, bool_
+import numpy as np
+
+from bucketc.ir.dtypes import DType, NDArray, bool_
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import VECTOR_BYTES
+from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, AttentionGroup
 from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.loop_workload import given_strides, with_fixed_flags
+from bucketc.lower.schedules.common.loop_workload import given_strides
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import recombine
@@ -68,9 +73,11 @@ class HeadOperand:
         return Pointer(self.address, legalise.in_memory(self.dtype))
 
 
-class AttentionWorkload:
+class AttentionWorkload(Workload):
+    fused: AttentionGroup
+
     def __init__(self, call: AttentionGroup, facts: Facts) -> None:
-        self.call, self.facts = call, facts
+        self.fused, self.facts, self.axes = call, facts, call.axes
         *self.batch, self.member, self.query, self.key, self.depth, self.column = call.axes
         self.q, self.k, self.v, self.mask = (
             *map(HeadOperand.of, call.reads[:3]),
@@ -80,10 +87,23 @@ class AttentionWorkload:
         self.dtype, self.inside = self.result.dtype, self.result.dtype.widened
         self.count, self.rows = volume(self.batch), volume((self.query, self.member))
         self.keys, self.columns = self.key.extent, self.column.extent
+        self.result_axes = *self.batch, self.member, self.query, self.column
+
+    @cached_property
+    def flags(self) -> dict[Atom, tuple[Size, ...]]:
         inners = (self.q, self.depth), (self.k, self.depth), (self.v, self.column), (self.result, self.column)
-        zeros = (facts.simplify(zero) for array, inner in inners for zero in array.zeros(inner))
-        self.flags = {ALIGNED: tuple(dict.fromkeys(zero for zero in zeros if zero != 0))}
-        self.facts_with_flags = with_fixed_flags(facts, self.flags)
+        zeros = (self.facts.simplify(zero) for array, inner in inners for zero in array.zeros(inner))
+        return {ALIGNED: tuple(dict.fromkeys(zero for zero in zeros if zero != 0))}
+
+    @property
+    def deciding_sizes(self) -> Sequence[Size]:
+        return self.rows, self.keys, self.count, self.depth.extent, self.columns
+
+    def keys_seen(self, shapes: Shapes) -> NDArray:
+        """By a row, on average."""
+        keys, diagonal = shapes[self.keys], self.fused.diagonal
+        seen = keys if diagonal is None else np.minimum(shapes[diagonal] + (shapes[self.query.extent] + 1) / 2, keys)
+        return np.asarray(np.maximum(seen, 1))
 
     @property
     def adds_mask(self) -> bool:
@@ -99,15 +119,15 @@ class AttentionWorkload:
 
     def seen(self, b: Builder, row: Point) -> Value:
         """How many keys a row sees, before any mask."""
-        if self.call.diagonal is None:
+        if self.fused.diagonal is None:
             return b.size(self.keys)
-        first = b.size(sizes.minimum(sizes.maximum(self.call.diagonal + 1, -self.query.extent), self.keys))
+        first = b.size(sizes.minimum(sizes.maximum(self.fused.diagonal + 1, -self.query.extent), self.keys))
         return apply("minimum", apply("maximum", row[self.query] + first, first.like(0)), b.size(self.keys))
 
     def scale(self, b: Builder, times: float = 1.0) -> Value:
         depth = b.size(sizes.maximum(self.depth.extent, 1))
-        if self.call.scale is not None:
-            return Const(self.call.scale * times, self.inside)
+        if self.fused.scale is not None:
+            return Const(self.fused.scale * times, self.inside)
         if isinstance(depth, Const):
             return Const(depth.value**-0.5 * times, self.inside)
         return Const(times, self.inside) / apply("sqrt", depth.to(self.inside))

@@ -10,7 +10,7 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
 from bucketc.lower.fusion.groups import Access
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.schedule import Reach, leading_access
+from bucketc.lower.schedules.common.reach import Reach, leading_access
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom
 

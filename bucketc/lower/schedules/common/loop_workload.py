@@ -22,8 +22,9 @@ from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, LoopGroup, Read
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic import sizes
-from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten, recombine
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Shape, Size
 
@@ -54,9 +55,12 @@ class LoopNest:
         return None if bent else offset.coefficient(axis)
 
 
-class LoopWorkload:
+class LoopWorkload(Workload):
+    fused: LoopGroup
+
     def __init__(self, fused: LoopGroup, facts: Facts) -> None:
-        self.fused, self.facts = fused, facts
+        self.fused, self.facts, self.axes = fused, facts, (*fused.kept, *fused.reduced)
+        self.result_axes = fused.kept if fused.row_writes else self.axes
         # The operand whose order in memory the threads follow.
         candidates = (*fused.reads, *fused.accesses) if fused.reduced else fused.accesses
         self.main = max(candidates, key=lambda access: len(access.axes))
@@ -69,6 +73,11 @@ class LoopWorkload:
         self.rows, self.columns = volume(fused.kept), volume(fused.reduced)
         self.widest = max(a.buffer.dtype.itemsize for a in fused.accesses if len(a.axes) == len(self.main.axes))
         self.width = min(VECTOR_BYTES // self.widest, MAX_WIDTH)
+
+    @property
+    def deciding_sizes(self) -> Sequence[Size]:
+        across = (self.crossed[0], self.inner) if self.crossed else ()
+        return [self.columns, self.rows, *(axis.extent for axis in across if axis)]
 
     @cached_property
     def strided(self) -> LoopNest:
@@ -125,12 +134,7 @@ class LoopWorkload:
 
     @cached_property
     def flags(self) -> dict[Atom, tuple[Size, ...]]:
-        """For each flag, the sizes that are all zero when it is set."""
         return {flag: tuple(size for size in zeros if size != 0) for flag, zeros in self._flags().items()}
-
-    @cached_property
-    def facts_with_flags(self) -> Facts:
-        return with_fixed_flags(self.facts, self.flags)
 
     def _flags(self) -> dict[Atom, list[Size]]:
         dense = [step.args[0] - step.args[1] for step in self._steps]
@@ -233,18 +237,6 @@ class LoopWorkload:
             offsets[access] = recombine(recombine(offset).substitute(values))
         positions = {index: recombine(index.substitute(values)) for index in self.fused.positions}
         return LoopNest(tuple(self._kept), tuple(self._reduced), offsets, positions, strides)
-
-
-def with_fixed_flags(facts: Facts, flags: Mapping[Atom, Sequence[Size]]) -> Facts:
-    """The facts, and the flags that they fix."""
-    fixed = {}
-    for flag, zeros in flags.items():
-        bounds = [facts.bounds(size) for size in zeros]
-        if all(each == (0, 0) for each in bounds):
-            fixed[flag.size] = Interval(1, 1)
-        elif any(each.low > 0 or each.high < 0 for each in bounds):
-            fixed[flag.size] = Interval(0, 0)
-    return facts.given(fixed)
 
 
 def _merge_two_axes(nest: LoopNest) -> LoopNest | None:

@@ -26,10 +26,6 @@ Axes = tuple[Atom, ...]
 _MAX_STRIDE = 1 << 40  # In bytes, of a tensor map.
 
 
-def loop_workload_of(fused: LoopGroup, facts: Facts) -> LoopWorkload:
-    return MatmulWorkload(fused, facts) if fused.contraction else LoopWorkload(fused, facts)
-
-
 @dataclass(frozen=True)
 class Factor:
     """One operand, as `lines` by `depth`. The lines are the product's rows, or its columns."""
@@ -121,6 +117,18 @@ class MatmulWorkload(LoopWorkload):
         self.usual_factors = tuple(self._factor(*each, self._usual) for each in zip(accesses, own, strict=True))
         self.batches, self.m, self.n, self.k = map(volume, (self.batch, *own, fused.reduced))
         self.elements = self.batches * self.m * self.n
+
+    @property
+    def deciding_sizes(self) -> Sequence[Size]:
+        return self.m, self.n, self.k, self.batches
+
+    @property
+    def joint_limits(self) -> Sequence[Sequence[Size]]:
+        return [(self.batches, self.m, self.n)]
+
+    @property
+    def computation(self) -> str:
+        return f"{super().computation}\n{self.term.tf32}"
 
     @property
     def has_matrices(self) -> bool:

@@ -1,130 +1,169 @@
-"""What every schedule is, and the conditions that several of them share."""
+"""What every schedule is, and the few that suit any workload."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import Enum
-from typing import Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.plan import ALIGNED, DENSE, IN_PLACE
-from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.fusion.groups import Access
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
-from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_most, is_set, multiple_of
+from bucketc.ir.plan import IN_PLACE
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_most, is_set
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import Atom, Size, SizeLike
 
-G = TypeVar("G", contravariant=True)
-
-
-class ScheduleOf(Protocol[G]):
-    """A hashable value. It says where it is right; `defaults` says where it is fast."""
-
-    def legal_when(self, group: G) -> Condition: ...
-
-    def build(self, group: G, facts: Facts) -> Kernel: ...
+W = TypeVar("W", bound=Workload)
 
 
-Schedule = ScheduleOf[LoopWorkload]
+class Schedule(Generic[W]):
+    """One way to compute a workload. It is a frozen dataclass whose first field is its target.
 
+    It says where it is right, and how long it takes. Its `SearchSpace` says where it is wanted.
+    """
 
-@dataclass(frozen=True)
-class Empty:
-    """Nothing to write, so nothing to launch."""
+    label: ClassVar[
+        str
+    ]  # Tuning files store it with the fields' names, and `Pinned` takes it. None of these may change.
+    parameters: ClassVar[Mapping[str, Sequence[int]]] = {}  # The fields that `Pinned` may set, and their values.
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        axes = group.fused.kept if group.fused.row_writes else (*group.fused.kept, *group.fused.reduced)
-        return ~all_of(~at_most(axis.extent, 0) for axis in axes)
+    @classmethod
+    def candidates(cls, group: W, target: Any) -> Iterable[Self]:
+        """Those that are worth timing. Some may be legal nowhere."""
+        return ()
 
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        return Kernel("empty", ())
+    def legal_when(self, group: W) -> Condition:
+        raise NotImplementedError
 
+    def cost(self, group: W, shapes: Shapes) -> NDArray:
+        """Seconds at each shape. It only ranks schedules, where nothing has been measured."""
+        raise NotImplementedError
 
-@dataclass(frozen=True)
-class Unchanged:
-    """A copy of an array onto itself, as before an update in place."""
+    def build(self, group: W, facts: Facts) -> Kernel:
+        """`facts` hold all over its bucket."""
+        raise NotImplementedError
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        return is_set(IN_PLACE) if group.copied_input else NEVER
+    # The rest has defaults that suit most schedules.
 
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        return Kernel("unchanged", ())
+    @classmethod
+    def costs(cls, schedules: Sequence[Self], group: W, shapes: Shapes) -> NDArray:
+        """A row for each."""
+        return np.array([np.broadcast_to(each.cost(group, shapes), shapes.count) for each in schedules])
 
-
-@dataclass(frozen=True)
-class InRegion:
-    """A schedule with a bucket of its own, even beside another of the same."""
-
-    schedule: Schedule
-    region: int
-
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        return self.schedule.legal_when(group)
-
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        return self.schedule.build(group, facts)
-
-
-class Reach(Enum):
-    """How a thread reaches its elements."""
-
-    VECTORS = "vectors"  # Aligned vectors that tile the inner axis.
-    RAGGED = "ragged"  # Aligned vectors, over an inner axis of any length.
-    SCALARS = "scalars"  # One at a time, in the dense layout at any address.
-    STRIDED = "strided"  # One at a time, in any layout.
+    @classmethod
+    def pinnable(cls, group: W, target: Any) -> Iterable[Self]:
+        """What `Pinned` starts from where the default has no such schedule."""
+        return cls.candidates(group, target)
 
     @property
-    def has_vectors(self) -> bool:
-        return self in (Reach.VECTORS, Reach.RAGGED)
+    def variant(self) -> Hashable:
+        """The key of the layout variants that it is meant for, or None for all in which it is legal."""
+        return None
 
-    def width(self, group: LoopWorkload) -> int:
-        return group.width if self.has_vectors else 1
+    @property
+    def kind(self) -> Hashable:
+        """A tuning tries one of each kind early, in case the cost model is off."""
+        return self.label
 
-    def nest(self, group: LoopWorkload) -> LoopNest:
-        return group.strided if self is Reach.STRIDED else group.dense
+    def legal_at_any_size(self, group: W) -> Condition:
+        """`legal_when`, less the limits of 32-bit indices. General kernels take over past those."""
+        return self.legal_when(group)
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        if self is Reach.STRIDED:
-            return ALWAYS
-        if self is Reach.SCALARS:
-            return is_set(DENSE)
-        if group.inner is None:
-            return NEVER
-        layout = is_set(DENSE) & is_set(ALIGNED)
-        return layout & multiple_of(group.inner.extent, group.width) if self is Reach.VECTORS else layout
+    def as_step(self, group: W, wanted: Condition) -> Rule:
+        """Its rule in a super kernel, where each tile should keep a whole block busy."""
+        return wanted, self
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Its fields, but for the target."""
+        own: Any = self
+        return {field.name: vars(own)[field.name] for field in fields(own)[1:]}
 
-def is_block(gpu: Gpu, threads: int, lanes: int = 1) -> bool:
-    """Whether a block can have so many threads, and they fall into teams of `lanes`."""
-    return 0 < threads <= gpu.max_threads and threads % WARP == 0 and lanes.bit_count() == 1 and threads % lanes == 0
+    def with_settings(self, **settings: Any) -> Self:
+        own: Any = self
+        return replace(own, **settings)  # type: ignore[no-any-return]
 
-
-def fits_32_bits(group: LoopWorkload, gpu: Gpu, *counts: SizeLike) -> Condition:
-    """The counts stay below the limit, and so does every index that gets divided."""
-    return all_of(at_most(count, gpu.index_limit) for count in (*counts, *divided_indices(group.fused.indices)))
-
-
-def divided_indices(indices: Iterable[Size]) -> list[Size]:
-    """A bound on each part of them that gets divided."""
-    return [_greatest(x.args[0]) for i in indices for x in i.all_atoms if x.axes and x.op in ("floordiv", "mod")]
+    def __str__(self) -> str:
+        """As tuning files have it."""
+        return f"{self.label}({', '.join(f'{name}={_text(value)}' for name, value in self.settings.items())})"
 
 
-def _greatest(index: Size) -> Size:
-    """A bound on an index: each moving part at its top, whatever its sign."""
-    result = index.substitute({atom: sizes.ZERO for atom in index.atoms if atom.axes})
-    for atom in (atom for atom in index.atoms if atom.axes):
-        if atom.op in ("axis", "lookup"):
-            top = atom.extent
-        else:
-            top = atom.args[1] if atom.op == "mod" else _greatest(atom.args[0]) // atom.args[1]
-        result += sizes.maximum(index.coefficient(atom), 0) * top
-    return result
+Rule = tuple[Condition, Schedule[Any]]  # A schedule, and where it is wanted.
 
 
-def leading_access(group: LoopWorkload, axis: Atom) -> Access | None:
-    """The access whose alignment ragged vectors follow: a write if possible, as those cost the most."""
-    whole = (a for a in group.fused.accesses if len(a.axes) == len(group.main.axes) and not a.guards)
-    return next((a for a in whole if group.packed.step(a, axis) == group.dense.step(a, axis) == 1), None)
+def _text(value: object) -> str:
+    if isinstance(value, tuple):
+        return "/".join(map(_text, value))
+    return (value.name if isinstance(value, Enum) else str(value)).lower()
+
+
+def estimate(schedules: Sequence[Schedule[W]], group: W, shapes: Shapes) -> NDArray:
+    """Seconds, with a row for each schedule and a column for each shape."""
+    times, rows = np.zeros((len(schedules), shapes.count)), defaultdict[type[Schedule[W]], list[int]](list)
+    for k, schedule in enumerate(schedules):
+        rows[type(schedule)].append(k)
+    for kind, own in rows.items():
+        times[own] = kind.costs([schedules[k] for k in own], group, shapes)
+    return times
+
+
+class NoLaunch(Schedule[Workload]):
+    def cost(self, group: Workload, shapes: Shapes) -> NDArray:
+        return np.zeros(shapes.count)
+
+    def build(self, group: Workload, facts: Facts) -> Kernel:
+        return Kernel(self.label, ())
+
+
+@dataclass(frozen=True)
+class Empty(NoLaunch):
+    """There is nothing to write."""
+
+    label = "empty"
+
+    def legal_when(self, group: Workload) -> Condition:
+        return ~all_of(~at_most(axis.extent, 0) for axis in group.result_axes)
+
+
+@dataclass(frozen=True)
+class Unchanged(NoLaunch):
+    """A copy of an array onto itself, as before an update in place."""
+
+    label = "unchanged"
+
+    def legal_when(self, group: Workload) -> Condition:
+        return is_set(IN_PLACE) if IN_PLACE in group.flags else NEVER
+
+
+TRIVIAL_RULES: tuple[Rule, ...] = (ALWAYS, Empty()), (ALWAYS, Unchanged())
+
+
+@dataclass(frozen=True)
+class Wrapper(Schedule[W]):
+    """It does what another schedule does."""
+
+    schedule: Schedule[W]
+
+    def legal_when(self, group: W) -> Condition:
+        return self.schedule.legal_when(group)
+
+    def cost(self, group: W, shapes: Shapes) -> NDArray:
+        return self.schedule.cost(group, shapes)
+
+    def build(self, group: W, facts: Facts) -> Kernel:
+        return self.schedule.build(group, facts)
+
+    def __str__(self) -> str:
+        return str(self.schedule)
+
+
+@dataclass(frozen=True)
+class InRegion(Wrapper[W]):
+    """A schedule with a bucket of its own, even beside another of the same."""
+
+    region: int

@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Interval
 from bucketc.symbolic.size_names import names_in
@@ -61,17 +59,6 @@ class Shapes:
         for box in condition.boxes:
             inside = ((self[size] >= low) & (self[size] <= high) for size, (low, high) in box.items())
             result |= np.all([*inside, np.ones(self.count, bool)], axis=0)
-        return result
-
-    def laid_out(self, group: LoopWorkload) -> Shapes:
-        """With the group's flags as they are for dense and aligned arrays."""
-        result = Shapes(self._known, self.count)
-        for k, buffer in enumerate(dict.fromkeys(access.buffer for access in group.fused.accesses)):
-            result._known[buffer.address.size] = np.full(self.count, float(k << 40))
-            for symbol, stride in zip(buffer.strides, sizes.dense_strides(buffer.shape), strict=True):
-                result._known[symbol.size] = result[stride]
-        for flag, zeros in group.flags.items():
-            result._known[flag.size] = result[sizes.all_zero(zeros)]
         return result
 
 

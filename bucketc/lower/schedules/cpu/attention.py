@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import float32, int64
+from bucketc.ir.dtypes import NDArray, float32, int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Const, Value, where
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, normaliser, nothing
+from bucketc.lower.schedules.common.schedule import Rule, Schedule
+from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu import maths
+from bucketc.lower.schedules.cpu.cost_model import cpu_seconds
 from bucketc.lower.schedules.cpu.vectorize import ThreadScratch, TileRange, each, lane_of, least, tile_of
-from bucketc.symbolic.conditions import ALWAYS, Condition
+from bucketc.symbolic.conditions import ALWAYS, Condition, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
 
@@ -24,12 +30,25 @@ _KEYS = 128  # In one turn. Their scores stay in the first cache.
 
 
 @dataclass(frozen=True)
-class CpuAttention:
+class CpuAttention(Schedule[AttentionWorkload]):
+    label = "cpu_attention"
+    parameters: ClassVar = {"vectors": (1, 2)}
+
     cpu: Cpu
     vectors: int  # Of rows.
 
+    @classmethod
+    def candidates(cls, heads: AttentionWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, vectors) for vectors in (1, 2))
+
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         return ALWAYS
+
+    def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
+        blocks = shapes[heads.count * ceil_div(heads.rows, self.vectors * self.cpu.lanes)]
+        # Each element of a key or a value is loaded once, for all the vectors of rows.
+        each_key = shapes[heads.depth.extent + heads.columns] * (1 + self.vectors) / 2 + 16 * self.vectors
+        return cpu_seconds(blocks * (heads.keys_seen(shapes) + 16) * each_key, blocks, self.cpu.grain)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         rows = self.vectors * self.cpu.lanes
@@ -42,6 +61,24 @@ class CpuAttention:
         b = Builder(facts, int64, cut.count, self.cpu.lanes)
         each(b, *cut.ends(b, tile_of(b)), lambda number: _Block(self, b, heads, bench, *b.divide(number, blocks)).run())
         return Kernel(name, (b.finish(name),), bench.bytes(cut.count))
+
+
+class CpuAttentionSpace(SearchSpace[AttentionWorkload, Cpu]):
+    schedules = (CpuAttention,)
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, AttentionWorkload)
+
+    def preferred(self) -> Iterator[Rule]:
+        yield at_most(self.group.rows, self.target.lanes), CpuAttention(self.target, 1)
+        yield from self.general()
+
+    def general(self) -> Iterator[Rule]:
+        yield ALWAYS, CpuAttention(self.target, 2)
+
+    def variants(self) -> Iterator[LayoutVariant]:
+        yield LayoutVariant(ALWAYS)
 
 
 class _Block:
@@ -149,7 +186,7 @@ class _Block:
             for row, product in zip(rows, self._get(self.scores, key), strict=True):
                 own = heads.masked(b, product * heads.scale(b), row | {heads.key: first + key}, TRUE)
                 scores.append(
-                    own if heads.call.diagonal is None else where(first + key < heads.seen(b, row), own, -math.inf)
+                    own if heads.fused.diagonal is None else where(first + key < heads.seen(b, row), own, -math.inf)
                 )
             self._put(self.scores, key, scores)
             # A NaN need not be the peak: its own weight spoils the row anyway.

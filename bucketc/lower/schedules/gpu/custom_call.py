@@ -2,37 +2,88 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
-from bucketc.ir.dtypes import int64, unsigned
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, int64, unsigned
 from bucketc.ir.graph.custom import TensorParameter, Variant
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Call, Kernel, Launch, Pointer
 from bucketc.ir.kernel.values import Value
-from bucketc.ir.plan import DENSE, SCRATCH_ALIGNMENT, WORKSPACE, Buffer, Group
+from bucketc.ir.plan import DENSE, SCRATCH_ALIGNMENT, WORKSPACE, Buffer
 from bucketc.ir.super_kernel import block_threads
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
-from bucketc.lower.buckets.partition import verify_partition
+from bucketc.lazy import cached_property
 from bucketc.lower.fusion.groups import CustomCall
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.search_space import SearchSpace
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
+from bucketc.lower.schedules.gpu.matmul.cost_model import LAUNCH_SECONDS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, is_set
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ZERO, Size, ceil_div
+from bucketc.symbolic.sizes import ZERO, Atom, Size, ceil_div
 
 
-def lower_custom(call: CustomCall, facts: Facts, gpu: Gpu) -> Group:
-    """A call's conditions have been required of it, so the last variant takes all that is left."""
-    callers = [buffer for buffer in call.buffers if buffer.is_callers]
-    layouts = {is_set(DENSE): [], ~is_set(DENSE): callers} if callers else {ALWAYS: []}
-    cases, left = list[tuple[Condition, Kernel]](), ALWAYS
-    for number, variant in enumerate(call.variants):
-        taken = (left if variant is call.variants[-1] else left & variant.condition).under(facts)
-        left -= variant.condition
-        for layout, copied in layouts.items() if not taken.is_false else ():
-            name = f"custom_{number}" + "_copied" * bool(copied)
-            cases.append((taken & layout, _kernel(name, call, variant, copied, facts, gpu)))
-    verify_partition([condition for condition, _ in cases], facts)
-    return Group(tuple(cases), {DENSE: tuple(zero for buffer in callers for zero in _dense_zeros(buffer))}, ())
+class CustomWorkload(Workload):
+    fused: CustomCall
+
+    def __init__(self, call: CustomCall, facts: Facts) -> None:
+        self.fused, self.facts, self.axes, self.result_axes = call, facts, (), ()
+        self.callers = [buffer for buffer in call.buffers if buffer.is_callers]
+
+    @cached_property
+    def flags(self) -> dict[Atom, tuple[Size, ...]]:
+        return {DENSE: tuple(zero for buffer in self.callers for zero in _dense_zeros(buffer))}
+
+    @property
+    def deciding_sizes(self) -> Sequence[Size]:
+        return ()
+
+
+@dataclass(frozen=True)
+class CallVariant(GpuSchedule[CustomWorkload]):
+    """With `copies`, the caller's arrays go through dense stand-ins."""
+
+    label = "custom"
+
+    gpu: Gpu
+    number: int
+    copies: bool
+
+    def legal_when(self, group: CustomWorkload) -> Condition:
+        return ALWAYS if self.copies or not group.callers else is_set(DENSE)
+
+    def cost(self, group: CustomWorkload, shapes: Shapes) -> NDArray:
+        """Nothing is known of the code, so it is taken to touch each byte once."""
+        moved = sum(shapes[buffer.bytes] for buffer in (*group.buffers, *group.callers * 2 * self.copies))
+        return np.asarray(LAUNCH_SECONDS + moved / self.gpu.bytes_per_cycle / self.gpu.generation.clock)
+
+    def build(self, group: CustomWorkload, facts: Facts) -> Kernel:
+        name, call = f"custom_{self.number}" + "_copied" * self.copies, group.fused
+        return _kernel(name, call, call.variants[self.number], group.callers * self.copies, group.facts, self.gpu)
+
+
+class CustomSpace(SearchSpace[CustomWorkload, Gpu]):
+    schedules = ()  # The user has chosen.
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, CustomWorkload)
+
+    def preferred(self) -> Iterator[Rule]:
+        """A call's conditions have been required of it, so the last variant takes all that is left."""
+        *first, _ = self.group.fused.variants
+        for number, wanted in enumerate([*(variant.condition for variant in first), ALWAYS]):
+            yield from ((wanted, CallVariant(self.target, number, copies)) for copies in (False, True))
+
+    def general(self) -> Iterator[Rule]:
+        return self.preferred()
 
 
 def _dense_zeros(buffer: Buffer) -> list[Size]:

@@ -9,48 +9,25 @@ from dataclasses import dataclass, replace
 
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
-from bucketc.lower.schedules.gpu.elementwise.flat import Flat
-from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
+from bucketc.lower.schedules.common.schedule import Wrapper
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size, as_size
+from bucketc.symbolic.sizes import ZERO, Atom, Size
 
 
 @dataclass(frozen=True)
-class FlatInRows(Flat):
-    """Its tiles are so many chunks, which may be fewer than its threads can take."""
-
-    chunks: Size = ONE
-
-    def tile_chunks(self) -> Size:
-        return self.chunks
-
-
-@dataclass(frozen=True)
-class StepTiles:
+class StepTiles(Wrapper[LoopWorkload]):
     """A schedule in vectors whose tiles are runs of rows. Its launch says which arrays they cut end to end."""
 
-    schedule: Flat | RowsInWarp | RowInBlocks
-
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        return self.schedule.legal_when(group)
+    rows: Size  # In a tile.
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        kernel, nest, rows = self.schedule.build(group, facts), group.dense, self._rows(group)
+        kernel, nest = self.schedule.build(group, facts), group.dense
         found: dict[Atom, Size] = {}
         for access, offset in nest.offsets.items():
-            own = facts.simplify(rows * _row_elements(nest, offset) * access.buffer.dtype.itemsize)
+            own = facts.simplify(self.rows * _row_elements(nest, offset) * access.buffer.dtype.itemsize)
             found[access.buffer.address] = own if found.get(access.buffer.address, own) == own else ZERO
         return replace(kernel, launches=(replace(kernel.launches[0], tile_bytes=found),))
-
-    def _rows(self, group: LoopWorkload) -> Size:
-        match self.schedule:
-            case Flat() as flat:
-                return flat.tile_chunks() * group.width
-            case RowsInWarp(threads=threads, lanes=lanes):
-                return as_size(threads // lanes)
-        return ONE
 
 
 def _row_elements(nest: LoopNest, offset: Size) -> Size:

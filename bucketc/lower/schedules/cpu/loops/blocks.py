@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
@@ -17,6 +19,7 @@ from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     TileRange,
@@ -60,16 +63,25 @@ class _Crossing:
 
 
 @dataclass(frozen=True)
-class Blocks:
+class Blocks(CpuLoops):
     """A block is `height` vectors along the axis in which the turned operands run. If `strided` it takes any layout."""
+
+    label = "cpu_blocks"
 
     cpu: Cpu
     height: int
     grain: int
     strided: bool = False
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, height, grain) for grain in grains(cpu) for height in (2, 8, 16))
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         return takes_vectors(group, self.strided) if _Crossing.of(group, self.strided) else NEVER
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        return w.vectors * (w.each + w.gathered * 8 * (1 + 1 / self.height)) + w.ends, w.vectors / 256
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         crossing, name = _Crossing.of(group, self.strided), "blocks" + "_strided" * self.strided

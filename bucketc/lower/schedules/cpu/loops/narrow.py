@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 from bucketc.ir.dtypes import float32, int32, int64
 from bucketc.ir.kernel.builder import Builder
@@ -16,6 +18,7 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Transfers
+from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import TileRange, each, lane_of, least, points_in_a_tile, tile_of
 from bucketc.symbolic import sizes
@@ -24,6 +27,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, ceil_div
 
 MOST_VECTORS = 4  # In a row.
+_OUT_OF_ORDER = 12  # Cycles for a vector that does not follow the one before it in memory.
 
 
 def end_to_end(group: LoopWorkload) -> list[Access]:
@@ -38,20 +42,30 @@ def same_in_each_row(group: LoopWorkload) -> list[Access]:
 
 
 @dataclass(frozen=True)
-class Narrow:
+class Narrow(CpuLoops):
     """As many rows as there are lanes fill whole vectors. The j-th vector of each such band has the same columns.
 
     So it goes down a batch of bands for each j in turn, and gathers an operand such as a bias just once.
     """
 
+    label = "cpu_narrow"
+
     cpu: Cpu
     grain: int
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         if group.fused.reduced or len(group.packed.kept) < 2:
             return NEVER
         is_short = at_most(group.packed.kept[-1].extent, MOST_VECTORS * self.cpu.lanes)
         return takes_vectors(group) & is_set(UNPADDED) & is_short
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        scattered = len(set(group.fused.accesses).difference(end_to_end(group), same_in_each_row(group)))
+        return w.points / w.lanes * (w.each + _OUT_OF_ORDER + scattered * w.lanes) + w.inner * ROUND, w.points / 4096
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         (*outer, down, across), lanes = group.packed.kept, self.cpu.lanes

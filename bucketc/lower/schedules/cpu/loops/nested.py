@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
@@ -17,6 +20,7 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.vectorize import (
     Tally,
     TileRange,
@@ -34,6 +38,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, SizeLike
 
 FEW = 8  # So few terms are summed one after another in their own precision.
+_GATHER = 2.0  # Cycles for each lane.
 
 
 def takes_vectors(group: LoopWorkload, strided: bool = False) -> Condition:
@@ -73,16 +78,33 @@ def sweep(
 
 
 @dataclass(frozen=True)
-class Loops:
+class Loops(CpuLoops):
     """With `in_vectors` it is for dense arrays, unless it is `strided`. Without, it takes any group in any layout."""
+
+    label = "cpu_loops"
 
     cpu: Cpu
     in_vectors: bool
     grain: int
     strided: bool = False
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, in_vectors, grain) for grain in grains(cpu) for in_vectors in (True, False))
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         return takes_vectors(group, self.strided) if self.in_vectors else takes_scalars(group)
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        if not self.in_vectors:
+            return w.points * (w.each / 2 + w.gathered), w.rows
+        if group.along_rows:
+            whole = sum(len(access.axes) == len(group.main.axes) for access in group.fused.reads)
+            accesses = whole * w.passes + len(group.fused.point_writes)
+            return np.ceil(w.rows / w.lanes) * w.columns * (w.each + accesses * w.lanes * _GATHER), w.rows / w.lanes
+        # Down a long column, each vector is a cache line that nothing has fetched ahead.
+        missing = w.passes * np.clip(w.columns / 2, 0, 16)
+        return w.vectors * (w.each + w.gathered * w.lanes * _GATHER + missing), w.rows / w.lanes
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         fused, nest = group.fused, group.dense if self.in_vectors and not self.strided else group.strided

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
 
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Shared
@@ -16,8 +19,8 @@ from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import pointer_to
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms, grains
 from bucketc.lower.schedules.cpu.loops.nested import FEW, sweep, takes_vectors
-from bucketc.lower.schedules.cpu.loops.rows import costly_terms
 from bucketc.lower.schedules.cpu.vectorize import each, lane_of, least, points_in_a_tile, transposed
 from bucketc.symbolic.conditions import NEVER, Condition, at_most
 from bucketc.symbolic.facts import Facts
@@ -45,25 +48,40 @@ def transposed_accesses(group: LoopWorkload) -> tuple[list[Access], list[Access]
 
 
 @dataclass(frozen=True)
-class RegisterTranspose:
+class RegisterTranspose(CpuLoops):
     """For reductions along rows, and for elementwise work with an operand that is transposed already."""
+
+    label = "cpu_register_transpose"
 
     cpu: Cpu
     grain: int
 
     @property
-    def reach(self) -> int:
+    def longest_row(self) -> int:
         return min(FEW, self.cpu.lanes)
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         suits = group.along_rows and len(group.dense.reduced) == 1 if group.fused.reduced else group.crossed
         if not suits or group.fused.running or len(_axes(group)) < 2:
             return NEVER
-        return takes_vectors(group) & at_most(_axes(group)[-1].extent, self.reach)
+        return takes_vectors(group) & at_most(_axes(group)[-1].extent, self.longest_row)
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        each = w.lanes * (1 if self.cpu.has_masks else 4) + self.longest_row * np.log2(w.lanes) * 1.5
+        transposing, bands = sum(map(len, transposed_accesses(group))) * each, w.points / w.inner / w.lanes
+        return np.ceil(bands) * (transposing + w.inner * w.each), bands
+
+    @property
+    def keeps_costly_terms(self) -> bool:
+        return True
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         (*outer, along), lanes = _axes(group), self.cpu.lanes
-        width = min(n for n in (2, 4, self.reach) if n >= min(facts.bounds(along.extent).high, self.reach))
+        width = min(n for n in (2, 4, self.longest_row) if n >= min(facts.bounds(along.extent).high, self.longest_row))
         rows = points_in_a_tile(group, self.grain, lanes) // (along.extent + 2)
 
         def visit(b: Builder, point: Point, mask: Value) -> None:

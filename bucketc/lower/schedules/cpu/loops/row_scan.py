@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
@@ -13,6 +17,7 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     Tally,
@@ -29,9 +34,15 @@ from bucketc.symbolic.facts import Facts
 
 
 @dataclass(frozen=True)
-class RowScan:
+class RowScan(CpuLoops):
+    label = "cpu_row_scan"
+
     cpu: Cpu
     grain: int
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         term = group.fused.running
@@ -39,6 +50,9 @@ class RowScan:
             return NEVER
         # A product of some lanes may overflow where no running product does.
         return NEVER if term.op == "multiply" and term.dtype.is_float else takes_vectors(group)
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        return w.vectors * (w.each + 4 * np.log2(w.lanes)), w.rows
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         fused, nest, lanes, term = group.fused, group.dense, self.cpu.lanes, group.fused.running

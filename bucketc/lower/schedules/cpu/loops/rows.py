@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 from bucketc.ir.dtypes import int64, uint8
 from bucketc.ir.kernel.builder import Builder, Point
@@ -12,13 +13,14 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import LoopGroup, Reduction, Term
+from bucketc.lower.fusion.groups import Reduction
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import pointer_to
+from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork, costly_terms, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     ThreadScratch,
@@ -37,28 +39,8 @@ from bucketc.lower.schedules.cpu.vectorize import (
 from bucketc.symbolic.conditions import NEVER, Condition, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom
-from bucketc.traversal import postorder
-
-_WORTH_KEEPING = 8  # Instructions.
-_MOST_KEPT = 2
 
 Visit = Callable[[Point, Value], Scope]  # The scope at a vector of points, given their mask.
-
-
-def costly_terms(fused: LoopGroup) -> dict[Term, int]:
-    """Those that a later pass would have to work out again, such as a softmax's weights, each with its first pass."""
-    passes = [*([term.args[0] for term in stage] for stage in fused.stages), fused.roots(fused.point_writes)]
-    first: dict[Term, int] = {}
-    found: dict[Term, int] = {}
-    for number, roots in enumerate(passes):
-        fresh = fused.varying - first.keys()
-        for term in postorder(roots, lambda term: term.args if term in fresh else ()):  # noqa: B023
-            if term in fresh:
-                first[term] = number
-            elif term in first and sum(map(instructions, fused.needed([term]))) > _WORTH_KEEPING + len(fused.reads):
-                found[term] = first[term]
-    alike = [term for term in found if term.dtype.widened is next(iter(found)).dtype.widened]
-    return {term: found[term] for term in alike[:_MOST_KEPT]}
 
 
 def lane_totals(
@@ -88,16 +70,22 @@ def lane_totals(
 
 
 @dataclass(frozen=True)
-class Rows:
+class Rows(CpuLoops):
     """With `keeps`, costly terms wait in scratch memory for the passes that need them again.
 
     If it is `strided` it takes any layout, and reductions down columns too.
     """
 
+    label = "cpu_rows"
+
     cpu: Cpu
     keeps: bool
     grain: int
     strided: bool = False
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, keeps, grain) for grain in grains(cpu) for keeps in (False, True))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         if not (group.along_rows or (self.strided and group.fused.reduced)) or group.fused.running:
@@ -106,6 +94,13 @@ class Rows:
             return takes_vectors(group, self.strided)
         can_keep = len(group.dense.reduced) == 1 and costly_terms(group.fused)
         return takes_vectors(group) & at_most(group.columns, 8 * self.cpu.cache_bytes) if can_keep else NEVER
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        return w.vectors * w.each + w.rows * w.passes * ROUND, w.rows
+
+    @property
+    def keeps_costly_terms(self) -> bool:
+        return self.keeps
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         fused, nest, lanes = group.fused, group.strided if self.strided else group.dense, self.cpu.lanes

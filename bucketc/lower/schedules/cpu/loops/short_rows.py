@@ -6,9 +6,12 @@ what is worked out once for a row, such as a square root, is worked out once for
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
+
+import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
@@ -20,8 +23,8 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms, grains
 from bucketc.lower.schedules.cpu.loops.nested import FEW, takes_vectors
-from bucketc.lower.schedules.cpu.loops.rows import costly_terms
 from bucketc.lower.schedules.cpu.vectorize import (
     TileRange,
     each,
@@ -36,14 +39,27 @@ from bucketc.symbolic.facts import Facts
 
 
 @dataclass(frozen=True)
-class ShortRows:
+class ShortRows(CpuLoops):
+    label = "cpu_short_rows"
+
     cpu: Cpu
     grain: int
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         if not group.along_rows or group.fused.running or len(group.dense.reduced) > 1 or not group.dense.kept:
             return NEVER
         return takes_vectors(group) & at_most(group.columns, FEW * self.cpu.lanes)
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        return w.vectors * (w.each + w.passes) + np.maximum(w.rows, w.lanes) * w.passes * 3 + w.ends, w.rows / w.lanes
+
+    @property
+    def keeps_costly_terms(self) -> bool:
+        return True
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         lanes = self.cpu.lanes

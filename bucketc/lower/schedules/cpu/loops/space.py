@@ -1,18 +1,19 @@
-"""Where each schedule is wanted by default, and the others that are worth timing."""
+"""Where each schedule for elementwise work, reductions and scans is wanted."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray
-from bucketc.ir.plan import ACROSS_K, ALONG_K, DENSE, TRANSPOSED
+from bucketc.ir.plan import DENSE, TRANSPOSED
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.schedule import Schedule
-from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, matmul_cycles, row_cycles
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, TYPICAL, CpuLoops, LoopWork, last_win
 from bucketc.lower.schedules.cpu.loops.blocks import Blocks
 from bucketc.lower.schedules.cpu.loops.narrow import Narrow
 from bucketc.lower.schedules.cpu.loops.nested import FEW, Loops
@@ -21,24 +22,38 @@ from bucketc.lower.schedules.cpu.loops.row_scan import RowScan
 from bucketc.lower.schedules.cpu.loops.rows import Rows
 from bucketc.lower.schedules.cpu.loops.short_rows import ShortRows
 from bucketc.lower.schedules.cpu.loops.split_reduce import SplitReduce
-from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
-from bucketc.lower.schedules.cpu.matmul.panels import ROWS, Panels
 from bucketc.lower.schedules.cpu.vectorize import points_in_a_tile
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, is_set, multiple_of
-
-Rule = tuple[Condition, Schedule]
-
-_HEIGHT = 86 * ROWS
-_TYPICAL = 1024  # What the model takes a size for that the edge is not about.
-ONE_THREAD = 1 << 40  # A grain that no call reaches.
+from bucketc.symbolic.conditions import ALWAYS, NEVER, at_least, at_most, is_set, multiple_of
 
 
-def cpu_rules(group: LoopWorkload, cpu: Cpu, invariant: bool = False) -> Iterator[Rule]:
+class CpuLoopSpace(SearchSpace[LoopWorkload, Cpu]):
+    schedules = Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose, RowScan, SplitReduce
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, LoopWorkload)
+
+    def preferred(self) -> Iterator[Rule]:
+        yield from _dense(self.group, self.target, invariant=False)
+        yield from _any_layout(self.group, self.target)
+        yield from self.general()
+
+    def batch_invariant(self) -> Iterable[Rule]:
+        if not self.group.fused.reduced:
+            return self.preferred()
+        return (*_dense(self.group, self.target, invariant=True), *self.general())
+
+    def general(self) -> Iterator[Rule]:
+        yield ALWAYS, Loops(self.target, False, self.target.grain)
+
+    def variants(self) -> Iterator[LayoutVariant]:
+        yield LayoutVariant(is_set(DENSE))
+
+
+def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
     """If `invariant`, the order of a row's sum does not depend on how many rows there are."""
     grain, vectors = cpu.grain, Loops(cpu, True, cpu.grain)
-    if isinstance(group, MatmulWorkload) and group.has_matrices:
-        yield from () if invariant else _few_rows(group, cpu)
-    elif not group.fused.reduced:
+    if not group.fused.reduced:
         yield from _narrow(group, cpu)
         yield ALWAYS, Blocks(cpu, 8, grain)
         yield ALWAYS, vectors
@@ -58,9 +73,6 @@ def cpu_rules(group: LoopWorkload, cpu: Cpu, invariant: bool = False) -> Iterato
     else:
         yield at_most(group.columns, FEW), vectors
         yield ALWAYS, SplitReduce(cpu, grain, 128, invariant)
-    if not (invariant or (isinstance(group, MatmulWorkload) and group.has_matrices)):
-        yield from _any_layout(group, cpu)
-    yield from general_rules(group, cpu)
 
 
 def _any_layout(group: LoopWorkload, cpu: Cpu) -> Iterator[Rule]:
@@ -84,62 +96,18 @@ def _narrow(group: LoopWorkload, cpu: Cpu) -> Iterator[Rule]:
 
 
 def _shortest_rows(
-    group: LoopWorkload, cpu: Cpu, rivals: Sequence[Schedule], other: Schedule
-) -> list[tuple[int, Schedule]]:
+    group: LoopWorkload, cpu: Cpu, rivals: Sequence[CpuLoops], other: CpuLoops
+) -> list[tuple[int, CpuLoops]]:
     """The length up to which each of the rivals beats those after it, and the other."""
     lengths = np.arange(1, 2 * cpu.lanes)
-    rows, columns = (_TYPICAL, lengths) if group.fused.reduced else (_TYPICAL * lengths, 1)
-    best, found = row_cycles(other, group, rows, columns, lengths)[0], list[tuple[int, Schedule]]()
+    rows, columns = (TYPICAL, lengths) if group.fused.reduced else (TYPICAL * lengths, 1)
+
+    def cycles_of(schedule: CpuLoops) -> Any:
+        return schedule.cycles(group, LoopWork(schedule, group, rows, columns, lengths))[0]
+
+    best, found = cycles_of(other), list[tuple[int, CpuLoops]]()
     for each in (each for each in reversed(rivals) if not each.legal_when(group).is_false):
-        cycles, reach = row_cycles(each, group, rows, columns, lengths)[0], getattr(each, "reach", None)
-        found.insert(0, (edge := _last_win(cycles[:reach], best[:reach]), each))
+        cycles = cycles_of(each)
+        found.insert(0, (edge := last_win(cycles[: each.longest_row], best[: each.longest_row]), each))
         best = np.where(lengths <= edge, cycles, best)
     return found
-
-
-def _few_rows(group: MatmulWorkload, cpu: Cpu) -> Iterator[Rule]:
-    """Copying a panel pays only where enough rows use it."""
-    n, k = (max(np.clip(_TYPICAL, *group.facts.bounds(size)), 1) for size in (group.n, group.k))
-    counts, grain, dots = np.arange(1, 65), cpu.grain, Dots(cpu, cpu.registers // 8, 4, cpu.grain)
-    panels = matmul_cycles(Panels(cpu, _HEIGHT, grain), group, counts, n, k)[0]
-    yield at_most(group.m, 1), Dots(cpu, 1, 4, grain)
-    yield at_most(group.n, cpu.lanes // 4), dots
-    yield ALWAYS, Strips(cpu, 1, grain)
-    for each in (dots, Strips(cpu, 8, grain)):
-        yield at_most(group.m, _last_win(matmul_cycles(each, group, counts, n, k)[0], panels)), each
-
-
-def _last_win(cycles: NDArray, others: NDArray) -> int:
-    """The edge, counting from 1, below which the first schedule saves the most."""
-    return int(np.argmax(np.cumsum([0, *(1 - cycles / others)])))
-
-
-def general_rules(group: LoopWorkload, cpu: Cpu) -> Iterator[Rule]:
-    yield ALWAYS, Panels(cpu, _HEIGHT, cpu.grain)
-    yield ALWAYS, Loops(cpu, False, cpu.grain)
-
-
-def offers(group: LoopWorkload, cpu: Cpu) -> Iterator[tuple[Condition, list[Schedule]]]:
-    """For each layout. Every schedule comes with small tiles, with large ones, and with all the work on one thread."""
-    grains = cpu.grain, 8 * cpu.grain, ONE_THREAD
-    if isinstance(group, MatmulWorkload) and group.has_matrices:
-        panels: list[Schedule] = [Panels(cpu, n * ROWS, grain) for n in (16, 43, 86, 171) for grain in grains[::2]]
-        dots = [Dots(cpu, rows, 4, grain) for rows in (1, 2, cpu.registers // 8) for grain in grains[::2]]
-        strips = [Strips(cpu, rows, grain) for rows in (1, 4, 8, 16) for grain in grains[::2]]
-        if not any(buffer.panel for buffer in group.fused.operands):
-            yield is_set(ALONG_K[0]) & is_set(ALONG_K[1]), [*panels, *dict.fromkeys(dots)]
-            yield is_set(ACROSS_K[1]), [*panels, *strips]
-        yield ALWAYS, panels
-        return
-    schedules: list[Schedule] = []
-    for grain in grains:
-        schedules += [
-            Loops(cpu, True, grain),
-            Loops(cpu, False, grain),
-            Rows(cpu, False, grain),
-            Rows(cpu, True, grain),
-        ]
-        schedules += [ShortRows(cpu, grain), Narrow(cpu, grain), *(Blocks(cpu, height, grain) for height in (2, 8, 16))]
-        schedules += [RegisterTranspose(cpu, grain), RowScan(cpu, grain)]
-        schedules += [SplitReduce(cpu, grain, depth) for depth in (0, 32, 128, 512) if grain != ONE_THREAD]
-    yield is_set(DENSE), schedules

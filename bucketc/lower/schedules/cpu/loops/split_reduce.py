@@ -5,9 +5,12 @@ Each round is a launch that leaves its parts' totals in scratch memory, and one 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
+
+import numpy as np
 
 from bucketc.ir.dtypes import float64, int64
 from bucketc.ir.kernel.builder import Builder, Point
@@ -22,6 +25,7 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import sweep, takes_vectors
 from bucketc.lower.schedules.cpu.loops.rows import lane_totals
 from bucketc.lower.schedules.cpu.vectorize import (
@@ -46,17 +50,32 @@ _SLOT = 8  # Bytes for a total of any dtype.
 
 
 @dataclass(frozen=True)
-class SplitReduce:
+class SplitReduce(CpuLoops):
     """A part of a column is `depth` long. Unless that `is_fixed`, it is longer where the columns are few."""
+
+    label = "cpu_split_reduce"
 
     cpu: Cpu
     grain: int
     depth: int = 0
     is_fixed: bool = False
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, grain, depth) for grain in grains(cpu)[:2] for depth in (0, 32, 128, 512))
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         fits = group.fused.stages and group.along_rows == (not self.depth)
         return takes_vectors(group) if fits else NEVER
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        depth = self.depth or np.inf
+        totals = w.rows * np.maximum(w.columns / depth, 1) / (1 if group.along_rows else w.lanes)
+        joins = len(group.fused.stages) * (totals * 12 + 100)
+        return w.vectors * (w.each + 2 * (w.passes - 1)) + joins, w.points / np.minimum(depth * w.rows, 16384)
+
+    def launches(self, group: LoopWorkload) -> int:
+        return 2 * len(group.fused.stages) + 1
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         return _Rounds(self, group, facts).kernel()

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, Self
+
+import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
@@ -13,8 +16,8 @@ from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.plan import ACROSS_K, ALONG_K
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
 from bucketc.lower.schedules.cpu.vectorize import TileRange, across_lanes, each, each_vector, lane_of, least, tile_of
 from bucketc.symbolic import sizes
@@ -23,25 +26,36 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
 
 
-def _is_plain(group: LoopWorkload) -> bool:
+def _is_plain(group: MatmulWorkload) -> bool:
     is_matrices = isinstance(group, MatmulWorkload) and group.has_matrices
     return is_matrices and not any(buffer.panel for buffer in group.fused.operands)
 
 
 @dataclass(frozen=True)
-class Dots:
+class Dots(CpuMatmul):
     """Both operands run along K, and so do the vectors. A few lines of each meet at a time."""
+
+    label = "cpu_dots"
 
     cpu: Cpu
     rows: int
     columns: int
     grain: int
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
+    @classmethod
+    def candidates(cls, group: MatmulWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, rows, 4, grain) for rows in (1, 2, cpu.registers // 8) for grain in grains(cpu)[::2])
+
+    def legal_when(self, group: MatmulWorkload) -> Condition:
         return is_set(ALONG_K[0]) & is_set(ALONG_K[1]) if _is_plain(group) else NEVER
 
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        assert isinstance(group, MatmulWorkload)
+    def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
+        lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
+        dots = np.ceil(m / self.rows) * self.rows * np.ceil(n / self.columns) * self.columns
+        each = 1 + (1 / self.rows + 1 / self.columns) / 3
+        return np.maximum(dots * (np.ceil(k / lanes) * each + 8), stream) + epilogue, np.ceil(n / lanes) * m
+
+    def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         add, lanes, name = Combiner.of(group.term), self.cpu.lanes, f"dots_{self.rows}x{self.columns}"
         downs, sides = ceil_div(group.m, self.rows), ceil_div(group.n, lanes)
         cut = TileRange(group.batches * sides * downs, self.grain // (max(self.rows, 4) * (group.k + 4 * lanes)) + 1)
@@ -89,20 +103,32 @@ class Dots:
 
 
 @dataclass(frozen=True)
-class Strips:
+class Strips(CpuMatmul):
     """The columns' operand runs across K. A few of its lines at a time stream past the sums of up to `rows` rows."""
+
+    label = "cpu_strips"
 
     cpu: Cpu
     rows: int
     grain: int
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
+    @classmethod
+    def candidates(cls, group: MatmulWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, rows, grain) for rows in (1, 4, 8, 16) for grain in grains(cpu)[::2])
+
+    def legal_when(self, group: MatmulWorkload) -> Condition:
         if not (isinstance(group, MatmulWorkload) and _is_plain(group)):
             return NEVER
         return is_set(ACROSS_K[1]) & at_most(group.m, self.rows)
 
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        assert isinstance(group, MatmulWorkload)
+    def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
+        lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
+        # The more rows there are, the narrower a strip is, and the less of the waiting for memory is hidden.
+        height, waits = min(self.rows, self.cpu.registers // 8), stream * min(self.rows / 16, 1)
+        multiplying = np.ceil(m / height) * height * k * np.ceil(n / lanes) * 1.4
+        return np.maximum(multiplying + waits, stream) + epilogue, np.maximum(n * self.rows / 8192, 2)
+
+    def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         add, lanes, name = Combiner.of(group.term), self.cpu.lanes, f"strips_{self.rows}"
         # So many rows at once, by so many lines, fill half of the registers with the rows' elements.
         height = min(self.rows, self.cpu.registers // 8)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Self
+
+import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
@@ -13,8 +16,8 @@ from bucketc.ir.kernel.values import Value, where
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
 from bucketc.lower.schedules.cpu.vectorize import (
     ThreadScratch,
@@ -43,22 +46,36 @@ def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
 
 
 @dataclass(frozen=True)
-class Panels:
+class Panels(CpuMatmul):
     """A block of at most `height` rows meets a panel of a few vectors of columns, which stays in the second cache.
 
     Unless it was packed at compile time, each stretch of the panel is first copied so that it is read in order.
     Narrow panels are copied a few at a time, as one band, whose next stretch is fetched while this one is multiplied.
     """
 
+    label = "cpu_panels"
+
     cpu: Cpu
     height: int
     grain: int
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
+    @classmethod
+    def candidates(cls, group: MatmulWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, n * ROWS, grain) for n in (16, 43, 86, 171) for grain in grains(cpu)[::2])
+
+    def legal_when(self, group: MatmulWorkload) -> Condition:
         return at_least(group.k, 1) if isinstance(group, MatmulWorkload) and group.has_matrices else NEVER
 
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        assert isinstance(group, MatmulWorkload)
+    def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
+        lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
+        width, blocks = panel_width(group, self.cpu), np.ceil(m / self.height)
+        vectors = np.ceil(n / width) * width / lanes * k
+        multiplying, pieces = vectors * np.ceil(m / 2) * 2, blocks * np.ceil(n / width)
+        if any(buffer.panel for buffer in group.fused.operands):
+            return np.maximum(multiplying + vectors * blocks, stream) + epilogue, pieces
+        return multiplying + blocks * (vectors * 4 + stream) + epilogue, pieces
+
+    def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         return _Panels(self, group, facts).kernel()
 
 

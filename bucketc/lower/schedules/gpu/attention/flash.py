@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import float32, int32, uint16, uint32
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, float32, int32, uint16, uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Copy, SignalFree, WaitFull
 from bucketc.ir.kernel.statements import Arena, Kernel, Launch, LetNextStart, Pointer, Ring
@@ -25,10 +28,13 @@ from bucketc.lower.schedules.common.online_softmax import (
     normaliser,
     nothing,
 )
-from bucketc.lower.schedules.common.schedule import divided_indices
-from bucketc.lower.schedules.gpu.matmul.cost_model import resident_blocks
+from bucketc.lower.schedules.common.reach import divided_indices
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
+from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
 from bucketc.lower.schedules.gpu.pipelining import fill_stage, run_ahead, stage_start
+from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least, at_most, is_set
 from bucketc.symbolic.facts import Facts
@@ -90,14 +96,27 @@ class _HeadTile:
 
 
 @dataclass(frozen=True)
-class FlashAttention:
+class FlashAttention(GpuSchedule[AttentionWorkload]):
     """Each of four warps has `slabs` of 16 rows. Heads are padded with zeros to `depth` and `columns`."""
+
+    label = "flash_attention"
+    parameters: ClassVar = {"slabs": (1, 2)}
 
     gpu: Gpu
     depth: int
     columns: int
     slabs: int = 1
     is_split: bool = False
+
+    @classmethod
+    def candidates(cls, heads: AttentionWorkload, gpu: Gpu) -> Iterator[Self]:
+        return (
+            cls(gpu, *each, slabs, split) for each in paddings(heads) for slabs in (1, 2) for split in (False, True)
+        )
+
+    @property
+    def kind(self) -> Hashable:
+        return self.label, self.slabs, self.is_split
 
     @property
     def rows(self) -> int:
@@ -139,13 +158,27 @@ class FlashAttention:
         small = all_of(at_most(count, self.gpu.index_limit) for count in counts)
         return is_set(ALIGNED) & fits & at_least(heads.depth.extent, 1) & small
 
+    def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
+        gpu, split, elements = self.gpu, self._split(heads), self.keys * (self.depth + self.columns)
+        parts = shapes[split.count] if split else 1
+        blocks = np.ceil(np.maximum(shapes[self.tiles(heads)], 1) * parts / gpu.multiprocessors)
+        iterations = np.ceil(heads.keys_seen(shapes) / parts / self.keys + 0.5 * self.slabs)
+        multiplying = self.rows * elements / gpu.generation.tensor_rate * (1.55 if gpu.has_warp_groups else 1.1)
+        # Every warp reads all of a stage, and a score takes some ten instructions. Both overlap the rest in part.
+        iteration = multiplying + 0.6 * (_WARPS * elements * 2 / LINE_BYTES + self.rows * self.keys * 10 / 128)
+        waiting = 1 + 0.35 / np.minimum(blocks, max(self.resident, 1)) ** 2
+        return attention_seconds(gpu, heads, shapes, blocks * iterations * iteration * waiting, split)
+
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         name = f"attention_mma_{self.rows}x{self.keys}" + "_split" * self.is_split
-        if not self.is_split:
-            return Kernel(name, (_Block(self, heads, facts, None).launch(name),))
-        parts = KeySplit.filling(heads, self.resident * self.gpu.multiprocessors, self.tiles(heads), self.keys)
-        block = _Block(self, heads, facts, parts)
-        return Kernel(name, (block.launch(name), parts.join(facts, block.weigh)), parts.bytes)
+        block = _Block(self, heads, facts, split := self._split(heads))
+        if not split:
+            return Kernel(name, (block.launch(name),))
+        return Kernel(name, (block.launch(name), split.join(facts, block.weigh)), split.bytes)
+
+    def _split(self, heads: AttentionWorkload) -> KeySplit | None:
+        wanted = self.resident * self.gpu.multiprocessors
+        return KeySplit.filling(heads, wanted, self.tiles(heads), self.keys) if self.is_split else None
 
 
 class _Block:
@@ -302,3 +335,14 @@ class _Block:
                 heads.result.store(b, {**point, heads.column: column}, [x * factor for x in sums[k : k + 2]], wanted)
         if self.parts:
             self.parts.put_softmax(b, overall, self.part, row_max, total, exists & self.pair.equals(0))
+
+
+def paddings(heads: AttentionWorkload) -> list[tuple[int, int]]:
+    """A fixed head size is rounded up to whole steps, and one that varies to 64 or 128."""
+
+    def padded(size: Size, otherwise: int) -> int:
+        low, high = heads.facts.bounds(size)
+        return int(max(low + -low % SLAB, SLAB)) if low == high else otherwise
+
+    pairs = ((padded(heads.depth.extent, each), padded(heads.columns, each)) for each in (64, 128))
+    return [pair for pair in dict.fromkeys(pairs) if max(pair) <= 256]

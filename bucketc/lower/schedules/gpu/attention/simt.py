@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from bucketc.ir.dtypes import int32, int64
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, int32, int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import Const, Value, apply, where
@@ -23,6 +26,9 @@ from bucketc.lower.schedules.common.online_softmax import (
     normaliser,
     nothing,
 )
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
+from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.symbolic.conditions import ALWAYS, Condition, is_set
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Size, ceil_div
@@ -31,12 +37,22 @@ _MOST = 4  # Rows of a warp, columns of a lane, and loads in flight.
 
 
 @dataclass(frozen=True)
-class SimtAttention:
+class SimtAttention(GpuSchedule[AttentionWorkload]):
     """A warp has a few rows. Each lane works out the scores of one key in 32, and the sums of one column in 32."""
+
+    label = "simt_attention"
 
     gpu: Gpu
     has_vectors: bool
     is_split: bool = False
+
+    @classmethod
+    def candidates(cls, heads: AttentionWorkload, gpu: Gpu) -> Iterator[Self]:
+        return (cls(gpu, True, is_split) for is_split in (False, True))
+
+    @property
+    def kind(self) -> Hashable:
+        return self.label, self.is_split
 
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         return is_set(ALIGNED) if self.has_vectors else ALWAYS
@@ -45,15 +61,30 @@ class SimtAttention:
         height, width = _tile(heads)
         return heads.count * ceil_div(heads.rows, height) * ceil_div(heads.columns, WARP * width)
 
+    def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
+        (height, width), split = _tile(heads), self._split(heads)
+        parts = shapes[split.count] if split else 1
+        loads = (1 + height) / self._width(heads)
+        instructions = shapes[heads.depth.extent] * (height + 4 * loads) + WARP * (height * (width + 1) + 2 * width)
+        in_warp = np.ceil(heads.keys_seen(shapes) / parts / WARP) * instructions
+        # Each of a multiprocessor's four schedulers needs about eight warps to issue in every cycle.
+        sharing = np.maximum(shapes[self.warps(heads)] * parts / (4 * self.gpu.multiprocessors), 8)
+        return attention_seconds(self.gpu, heads, shapes, in_warp * sharing, split)
+
+    def _split(self, heads: AttentionWorkload) -> KeySplit | None:
+        return KeySplit.filling(heads, self.gpu.wave // WARP // 2, self.warps(heads), WARP) if self.is_split else None
+
+    def _width(self, heads: AttentionWorkload) -> int:
+        return min(VECTOR_BYTES // heads.dtype.itemsize, 8) if self.has_vectors else 1
+
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         name = "attention_lanes" + "_strided" * (not self.has_vectors) + "_split" * self.is_split
-        parts = KeySplit.filling(heads, self.gpu.wave // WARP // 2, self.warps(heads), WARP) if self.is_split else None
+        parts = self._split(heads)
         warps = self.warps(heads) * (parts.count if parts else ONE)
         b = Builder(facts, int64, ceil_div(warps, THREADS // WARP), THREADS)
         number = b.tile.to(int64) * (THREADS // WARP) + (b.thread // WARP).to(int64)
         with b.when(number < b.size(warps)):
-            width = min(VECTOR_BYTES // heads.dtype.itemsize, 8) if self.has_vectors else 1
-            _Warp(b, heads, parts, number, width).run()
+            _Warp(b, heads, parts, number, self._width(heads)).run()
         if parts:
             return Kernel(name, (b.finish(name), parts.join(facts, exact_weight)), parts.bytes)
         return Kernel(name, (b.finish(name),))

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import int32, int64
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, int32, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import Value
@@ -13,21 +18,50 @@ from bucketc.ir.targets import Gpu
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.loop_schedule import (
+    RAGGED,
+    SCALARS,
+    THREAD_COUNTS,
+    UNROLLS,
+    VECTOR_LADDER,
+    VECTORS,
+    LoopSchedule,
+    unroll_for,
+)
+from bucketc.lower.schedules.gpu.roofline import LOAD, Effort
+from bucketc.lower.schedules.gpu.step_tiles import StepTiles
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, is_set, multiple_of
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import Size, as_size, ceil_div
+from bucketc.symbolic.sizes import ONE, Size, all_zero, as_size, ceil_div, less, maximum, minimum
+
+_ROUNDS = 8  # Tiles for each multiprocessor, from which a step has full tiles.
 
 
 @dataclass(frozen=True)
-class Flat:
+class Flat(LoopSchedule):
     """Each thread takes `unroll` chunks. A ragged chunk may run from one row into the next."""
+
+    label = "flat"
+    parameters: ClassVar = {"threads": THREAD_COUNTS, "unroll": UNROLLS}
 
     gpu: Gpu
     reach: Reach
     threads: int
     unroll: int
     wide: bool = False  # 64-bit indices.
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        most = gpu.max_threads
+        yield from (cls(gpu, *each) for each in product((VECTORS, RAGGED), (most // 8, most // 4, most // 2), (1, 2)))
+        yield from (cls(gpu, SCALARS, most // 4, unroll) for unroll in (4, 8))
+
+    @property
+    def is_wide(self) -> bool:
+        return self.wide
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         if group.fused.reduced or not is_block(self.gpu, self.threads):
@@ -36,6 +70,19 @@ class Flat:
         if self.reach is Reach.RAGGED and group.inner:
             return (legal & is_set(UNPADDED)) - multiple_of(group.inner.extent, group.width)
         return legal
+
+    def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
+        held = self.unroll * self.reach.width(group)
+        scattered = 1.0 if not group.crossed else np.clip(shapes[group.crossed[0].extent] / 2, 1, 4)
+        return Effort(np.ceil(rows / (self.threads * held)), self.threads, held, held, LOAD, waste=scattered)
+
+    def as_step(self, group: LoopWorkload, wanted: Condition) -> Rule:
+        gpu, threads = self.gpu, self.gpu.max_threads
+        if self.reach is not VECTORS or self.wide:
+            return wanted, replace(self, threads=threads)
+        unroll = unroll_for(group, 4)
+        chunks = group.facts.simplify(_like_rows(group, gpu, threads * unroll))
+        return wanted, StepTiles(FlatInRows(gpu, VECTORS, threads, unroll, chunks=chunks), chunks * group.width)
 
     def tile_chunks(self) -> Size:
         return as_size(self.threads * self.unroll)
@@ -69,3 +116,27 @@ def across_rows(b: Builder, group: LoopWorkload, number: Value) -> Chunk:
     masks = tuple(place < b.size(group.rows) for place in places)
     points = tuple(b.unflatten(place, group.packed.kept) for place in places)
     return Chunk(points, masks, masks[0], masks[-1], group.vectors_across_rows(group.width))
+
+
+@dataclass(frozen=True)
+class FlatInRows(Flat):
+    """Its tiles are so many chunks, which may be fewer than its threads can take."""
+
+    chunks: Size = ONE
+
+    def tile_chunks(self) -> Size:
+        return self.chunks
+
+
+def _like_rows(group: LoopWorkload, gpu: Gpu, most: int) -> Size:
+    """The chunks in a tile of a norm over the last axis. A large tensor gains more from full tiles."""
+    if len(group.fused.kept) < 2:
+        return as_size(most)
+    length, rows = group.fused.kept[-1].extent, ONE
+    row, previous = length // group.width, 1
+    for lanes, slots in reversed(VECTOR_LADDER):
+        rows += less(row, lanes * slots + 1) * (gpu.max_threads // lanes - previous)
+        previous = gpu.max_threads // lanes
+    is_small = less(group.rows, _ROUNDS * gpu.multiprocessors * rows * length)
+    fits = less(0, row) * less(rows * row, most + 1) * all_zero([length % group.width])
+    return minimum(maximum(most + is_small * fits * (rows * row - most), 1), most)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import int32, int64
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, int32, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Copy
 from bucketc.ir.kernel.statements import Arena, Kernel, Ring, Staged
@@ -17,10 +21,13 @@ from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.transfers import pointer_to
 from bucketc.lower.schedules.gpu.elementwise.flat import across_rows
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, THREAD_COUNTS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.pipelining import STAGES, run_ahead, stage_start
+from bucketc.lower.schedules.gpu.roofline import LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, is_set
 from bucketc.symbolic.facts import Facts
@@ -31,14 +38,25 @@ _MAX_RESIDENT = 4
 
 
 @dataclass(frozen=True)
-class Pipelined:
+class Pipelined(LoopSchedule):
     """A stage holds `block` elements of each operand that is read from end to end. The others are read directly."""
+
+    label = "pipelined"
+    parameters: ClassVar = {"block": range(LINE_BYTES, 1 << 17, LINE_BYTES), "stages": STAGES, "threads": THREAD_COUNTS}
 
     gpu: Gpu
     reach: Reach
     block: int
     stages: int
     threads: int
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        return (cls(gpu, VECTORS, *each, gpu.max_threads // 4) for each in product((2048, 8192), (2, 4)))
+
+    @classmethod
+    def pinnable(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        return (cls(gpu, reach, 2048, 2, min(256, gpu.max_threads)) for reach in (VECTORS, RAGGED))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         usable = self.reach.has_vectors and self.stages in STAGES and is_block(self.gpu, self.threads)
@@ -47,6 +65,12 @@ class Pipelined:
         if not _streams(group) or Arena.of([self._ring(group)]).size > self.gpu.max_shared_bytes:
             return NEVER
         return self.reach.legal_when(group) & is_set(UNPADDED) & fits_32_bits(group, self.gpu, group.rows)
+
+    def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
+        blocks = np.minimum(np.ceil(rows / self.block), 4 * self.gpu.multiprocessors)
+        iterations = np.ceil(rows / self.block / blocks)
+        points, wait = 1.3 * iterations * self.block / self.threads, LOAD * (1.5 + iterations / (self.stages - 1))
+        return Effort(blocks, self.threads, points, self.reach.width(group), wait, waste=1.02)
 
     def _ring(self, group: LoopWorkload) -> Ring:
         size = self.block * sum(access.buffer.dtype.itemsize for access in _streams(group))

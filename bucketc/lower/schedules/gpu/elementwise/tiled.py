@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import bool_, int32
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, bool_, int32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Barrier, Kernel, Shared
 from bucketc.ir.kernel.values import Value, where
@@ -14,15 +18,20 @@ from bucketc.lower.fusion.groups import Access
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, THREAD_COUNTS, VECTORS, LoopSchedule
+from bucketc.lower.schedules.gpu.roofline import ACCESS, IN_BLOCK, LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, multiple_of
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom, ceil_div
 
+_TILES = (64, 64, 256), (32, 64, 128), (32, 128, 256), (128, 64, 256), (16, 128, 256), (8, 128, 128), (4, 256, 128)
+
 
 @dataclass(frozen=True)
-class Tiled:
+class Tiled(LoopSchedule):
     """A block takes a tile of `height` by `breadth` points.
 
     The transposed operands are read down the tile, where they are contiguous, into shared memory.
@@ -30,12 +39,24 @@ class Tiled:
     each operand which way to read it.
     """
 
+    label = "tiled"
+    parameters: ClassVar = {"threads": THREAD_COUNTS}
+
     gpu: Gpu
     reach: Reach
     height: int
     breadth: int
     threads: int
     down: Reach = Reach.SCALARS  # How the transposed operands are read.
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        for reach, down in (VECTORS, VECTORS), (VECTORS, RAGGED), (RAGGED, RAGGED), (SCALARS, SCALARS):
+            yield from (cls(gpu, reach, *tile, down) for tile in _TILES)
+
+    @property
+    def is_general(self) -> bool:
+        return False
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         crossing = self._crossing(group)
@@ -45,6 +66,14 @@ class Tiled:
             return NEVER
         down = multiple_of(crossing[0].extent, group.width) if self.down is Reach.VECTORS else ALWAYS
         return self.reach.legal_when(group) & down & fits_32_bits(group, self.gpu, group.rows)
+
+    def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
+        axes = (group.crossed[0], group.inner) if group.crossed and group.inner else group.strided.kept[-2:]
+        down, across = (np.maximum(shapes[axis.extent], 1) for axis in axes)
+        blocks = rows / (down * across) * np.ceil(down / self.height) * np.ceil(across / self.breadth)
+        held = self.height * self.breadth / self.threads
+        waste = 1 + 4 / (self.height * group.widest) * (down > self.height)
+        return Effort(blocks, self.threads, held * (1 + ACCESS[self.down] / 4), held, LOAD + IN_BLOCK, waste=waste)
 
     def _crossing(self, group: LoopWorkload) -> tuple[Atom, tuple[Access, ...]] | None:
         if self.reach is not Reach.STRIDED:

@@ -7,13 +7,13 @@ as `benchmarks.sweep` takes. They make up for each other's errors, so they are n
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.targets import LINE_BYTES, REGISTERS, Gpu
+from bucketc.ir.targets import LINE_BYTES, Gpu
+from bucketc.lower.schedules.gpu.roofline import overlapped
 
 LAUNCH_SECONDS, LATER_LAUNCH_SECONDS = 0.6e-6, 1.6e-6
 MEMORY_LATENCY = 1250  # Cycles, under load.
@@ -55,20 +55,7 @@ class Work(NamedTuple):
     packs: bool = False
 
 
-def resident_blocks(gpu: Gpu, threads: int, registers: int, shared_bytes: int) -> int:
-    """Each quarter of a multiprocessor has its own registers, and holds whole warps."""
-    warps = REGISTERS // 4 // (32 * (registers + -registers % 8)) * 4
-    by_memory = (gpu.max_shared_bytes + 1024) // (shared_bytes + 1024)
-    return min(warps * 32 // threads, gpu.resident_threads // threads, by_memory) if registers < 256 else 0
-
-
-def overlapped(*times: NDArray, power: int = 3) -> NDArray:
-    """About the longest. Limits that come close to it never overlap perfectly, and less so with a lower power."""
-    longest = reduce(np.maximum, times)
-    return np.asarray(longest * sum(reduce(np.multiply, [each / longest] * power) for each in times) ** (1 / power))
-
-
-def seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArray:
+def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArray:
     """A row for each work, and a column for each set of sizes."""
     work: Any = Work(*np.array(works, np.float32).T[..., None])
     chip, (batches, m, n, k) = gpu.generation, (each.astype(np.float32) for each in given)

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from bucketc.ir.dtypes import DType, float32, int32, int64, uint32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
 from bucketc.ir.kernel.values import Const, Param, Value
-from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work, resident_blocks
+from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
+from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
 from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
-from bucketc.lower.schedules.gpu.matmul.tiling import Major, Tile, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Tile, Tiles, Tiling
+from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
@@ -36,8 +38,20 @@ class FewRows(Tiling):
     Each warp has `stages` runs of 128 bytes under way from every line.
     """
 
-    family = "few_rows"
+    label = "few_rows"
+    parameters: ClassVar = {
+        "tile_m": (8, 16, 32),
+        "tile_n": (16, 32, 64),
+        "warps": (4, 8, 16),
+        "split_k": (1, 4),
+        "stages": (1, 2, 4),
+    }
+
     warps: int = 8
+
+    @classmethod
+    def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        return cls.parameters if majors == (Major.K, Major.K) else None
 
     @property
     def name(self) -> str:
@@ -54,13 +68,10 @@ class FewRows(Tiling):
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
         shaped = self.tile_m in (8, 16, 32) and self.tile_n in (16, 32, 64) and self.stages in range(1, 9)
         warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
-        return shaped and warps and self.majors == (Major.ALONG, Major.ALONG) and self._resident(dtypes) > 0
+        return shaped and warps and self.majors == (Major.K, Major.K) and self._resident(dtypes) > 0
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        legal = super().legal_when(group)
-        if isinstance(group, MatmulWorkload):
-            legal &= multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
-        return legal
+    def legal_when(self, group: MatmulWorkload) -> Condition:
+        return super().legal_when(group) & multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         products = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate

@@ -11,18 +11,22 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Arena, Barrier, Launch, LetNextStart, Ring, Staged
 from bucketc.ir.kernel.tensor_cores import STEP_BYTES, LoadMatrices, WarpMma
 from bucketc.ir.kernel.values import Const, Value, Var, apply, split_constant
-from bucketc.ir.targets import LINE_BYTES, WARP
+from bucketc.ir.targets import LINE_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work, resident_blocks
+from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
+from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, tensor_core_dtypes
 from bucketc.lower.schedules.gpu.matmul.shared_tile import VECTORS_IN_LINE, Corner, SharedTile
-from bucketc.lower.schedules.gpu.matmul.tiling import Major, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.tiling import DEEP_SPLITS, Choices, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.pipelining import STAGES, run_ahead, stage_start
+from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic.facts import Facts
 
 _SIDES = (16, 32, 64, 128, 256)
 _MAX_RESIDENT = 4
+_WHEN_GATHERING: Choices = {"stages": (2, 3), "split_k": (1, 4, 16, 64)}
 
 
 def warp_mma(
@@ -73,7 +77,7 @@ class _Multistage(Tiling):
         if not (self.tile_m in _SIDES and self.tile_n in _SIDES[1:] and self.stages in STAGES):
             return False
         threads = self.threads(dtypes)
-        crossable = Major.ACROSS not in self.majors or threads // VECTORS_IN_LINE * dtypes[0].itemsize <= LINE_BYTES
+        crossable = Major.MN not in self.majors or threads // VECTORS_IN_LINE * dtypes[0].itemsize <= LINE_BYTES
         return (
             crossable
             and threads <= self.gpu.max_threads
@@ -139,7 +143,23 @@ class _Multistage(Tiling):
 class Mma(_Multistage):
     """Each warp multiplies its part of the tile on the tensor cores (mma.sync)."""
 
-    family, pause_cycles = "mma", 420
+    label, pause_cycles = "mma", 420
+    parameters: ClassVar = {
+        "tile_m": (16, 32, 64, 128, 256),
+        "tile_n": (32, 64, 128, 256),
+        "split_k": DEEP_SPLITS,
+        "stages": STAGES,
+    }
+
+    @classmethod
+    def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        if not tensor_core_dtypes(group, gpu):
+            return None
+        if Major.ANY in majors:
+            return {**cls.parameters, **_WHEN_GATHERING}
+        if Wgmma.choices(group, gpu, majors):  # Then it wins only by splitting K further than a cluster can.
+            return {"tile_m": (64,), "tile_n": (64,), "stages": (4,), "split_k": (16, 64)}
+        return {**cls.parameters, "stages": (2, 3, 4, 6)}
 
     def _part(self, dtypes: Sequence[DType]) -> tuple[int, int]:
         """A warp's rows and columns. Float8 needs registers for partial sums too."""
@@ -157,7 +177,7 @@ class Mma(_Multistage):
         return height * width // WARP * (1 + dtypes[0].is_float8) + (height + width) // 2 + 56
 
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
-        return (dtypes[0].itemsize == 2 or Major.ACROSS not in self.majors) and super().is_possible(group, dtypes)
+        return (dtypes[0].itemsize == 2 or Major.MN not in self.majors) and super().is_possible(group, dtypes)
 
     def step_cycles(self, dtypes: tuple[DType, DType]) -> float:
         # Hopper gives these instructions only part of its rate, and takes float8 as float16.
@@ -216,7 +236,19 @@ def _fragment(
 class Fma(_Multistage):
     """Each thread multiplies a few rows by a few columns with ordinary instructions, in any dtype."""
 
-    family, pause_cycles = "fma", 1500
+    label, pause_cycles = "fma", 1500
+    parameters: ClassVar = {
+        "tile_m": (16, 32, 64, 128),
+        "tile_n": (32, 64, 128),
+        "split_k": DEEP_SPLITS,
+        "stages": STAGES,
+    }
+
+    @classmethod
+    def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        if tensor_core_dtypes(group, gpu):
+            return None
+        return {**cls.parameters, **(_WHEN_GATHERING if Major.ANY in majors else {"stages": (2, 3, 4)})}
 
     def dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
         return (Combiner.of(group.term).dtype,) * 2

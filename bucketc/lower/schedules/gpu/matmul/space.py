@@ -2,50 +2,37 @@
 
 from __future__ import annotations
 
-import functools
-import itertools
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray, float32
-from bucketc.ir.targets import Gpu
-from bucketc.lower.buckets.edges import Coordinate, place_edges
-from bucketc.lower.buckets.partition import Rule
+from bucketc.ir.dtypes import NDArray
+from bucketc.ir.targets import VECTOR_BYTES, Gpu
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.schedule import Rule, Schedule
+from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import spread, usual
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, seconds
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
+from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
+from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate, place_edges
 from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
+from bucketc.lower.schedules.gpu.matmul.majors import (
+    Major,
+    Majors,
+    has_majors,
+    major_orders,
+    tensor_core_dtypes,
+    tuned_orders,
+)
 from bucketc.lower.schedules.gpu.matmul.multistage import Fma, Mma
-from bucketc.lower.schedules.gpu.matmul.tiling import Major, Tiling, has_majors, tensor_core_dtypes
+from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
-from bucketc.lower.schedules.gpu.pipelining import STAGES
-
-Majors = tuple[Major, Major]
-Space = Mapping[type[Tiling], Mapping[str, Sequence[int]]]
-
-_SPLITS = range(1, 7)
-_DEEP_SPLITS = (*_SPLITS, 16, 64)  # For a small result over a very long K.
-SPACE: Space = {
-    Wgmma: {
-        "tile_m": (64, 128, 256),
-        "tile_n": range(32, 257, 32),
-        "split_k": _SPLITS,
-        "cluster_m": (1, 2),
-        "cluster_n": (1, 2),
-        "teams": (1, 2),
-        "stages": STAGES,
-    },
-    Mma: {"tile_m": (16, 32, 64, 128, 256), "tile_n": (32, 64, 128, 256), "split_k": _DEEP_SPLITS, "stages": STAGES},
-    Fma: {"tile_m": (16, 32, 64, 128), "tile_n": (32, 64, 128), "split_k": _DEEP_SPLITS, "stages": STAGES},
-    FewRows: {
-        "tile_m": (8, 16, 32),
-        "tile_n": (16, 32, 64),
-        "warps": (4, 8, 16),
-        "split_k": (1, 4),
-        "stages": (1, 2, 4),
-    },
-}
+from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
+from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, multiple_of
 
 _SAMPLES = 768
 # Where a size is dynamic, the model is asked between these: for the batch, M, N and K.
@@ -64,87 +51,74 @@ _EDGES = (
 )
 
 
-def candidates(group: MatmulWorkload, gpu: Gpu, majors: Majors, space: Space = SPACE) -> Iterator[list[Tiling]]:
-    """Every schedule of the space that this GPU can hold. Those that differ only in their stages come together."""
-    for family, choices in space.items():
-        others = {name: values for name, values in choices.items() if name != "stages"}
-        for values in itertools.product(*others.values()):
-            given = dict(zip(others, values, strict=True))
-            deeper = (family(gpu, majors, stages=stages, **given) for stages in choices["stages"])
-            if found := list(itertools.takewhile(lambda schedule: schedule.suits(group), deeper)):
-                yield found
+class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
+    schedules = Wgmma, Mma, Fma, FewRows
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, MatmulWorkload) and group.has_matrices
+
+    def preferred(self) -> Iterator[Rule]:
+        yield from _winners(self.group, self.target, self._contenders)
+        yield from _last_resorts(self.group, self.target)
+
+    def batch_invariant(self) -> Iterator[Rule]:
+        """One tile for all sizes. Each major order takes the first main loop that suits it."""
+        group, gpu = self.group, self.target
+        for majors, _ in major_orders(group, gpu):
+            on_tensor_cores = Wgmma(gpu, majors, 128, 128, 4), Mma(gpu, majors, 64, 128, 3)
+            tilings = on_tensor_cores if tensor_core_dtypes(group, gpu) else (Fma(gpu, majors, 64, 64, 2),)
+            yield from [(ALWAYS, tiling) for tiling in tilings if tiling.suits(group)][:1]
+        yield from _last_resorts(group, gpu)
+
+    def general(self) -> Iterator[Rule]:
+        yield from self.fastest(each for each in self._contenders((Major.ANY, Major.ANY)) if each.split_k == 1)
+        yield from _last_resorts(self.group, self.target)
+
+    def variants(self) -> Iterator[LayoutVariant]:
+        whole_vectors = multiple_of(self.group.k, VECTOR_BYTES // self.group.factors[0].dtype.itemsize)
+        for majors in tuned_orders(self.group, self.target):
+            is_along = majors == (Major.K, Major.K)
+            yield LayoutVariant(has_majors(majors) & (whole_vectors if is_along else ALWAYS), majors)
+
+    def pinned(self, kind: type[Schedule[Any]], settings: Mapping[str, int]) -> Iterable[Rule]:
+        """The cost model chooses the parameters that are left out."""
+        if not issubclass(kind, Tiling):
+            return super().pinned(kind, settings)
+        choices = {**kind.parameters, **{name: (value,) for name, value in settings.items()}}
+        return _winners(self.group, self.target, partial(kind.contenders, self.group, self.target, choices=choices))
+
+    def _contenders(self, majors: Majors) -> dict[Tiling, Work]:
+        tilings = (kind for kind in self.schedules if issubclass(kind, Tiling))
+        found = (kind.usual_contenders(self.group, self.target, majors) for kind in tilings)
+        return {tiling: work for each in found for tiling, work in each.items()}
 
 
-def contenders(group: MatmulWorkload, gpu: Gpu, majors: Majors, space: Space) -> dict[Tiling, Work]:
-    """Of the candidates that differ only in their stages, the deepest for each number of resident blocks."""
-    found: dict[Tiling, Work] = {}
-    for alike in candidates(group, gpu, majors, space):
-        works = ((schedule, schedule.described(group)) for schedule in alike)
-        found |= dict({work.resident: (schedule, work) for schedule, work in works}.values())
-    return found
-
-
-def usual_contenders(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Tiling, Work]:
-    """The layers of a model ask the same question again and again, so the last answers are kept."""
-    kept = _answer(group.kind, gpu, majors)
-    if not kept:
-        kept.append(contenders(group, gpu, majors, _default_space(group, gpu, majors)))
-    return kept[0]
-
-
-@functools.lru_cache(64)
-def _answer(kind: Hashable, gpu: Gpu, majors: Majors) -> list[dict[Tiling, Work]]:
-    return []
-
-
-def matmul_rules(group: MatmulWorkload, gpu: Gpu, space: Space | None = None) -> Iterator[Rule]:
-    """The winners for each way that the operands may lie. The usual way gets the most kernels."""
+def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:
+    """For each major order that the operands may have. The usual one gets the most kernels."""
     samples, is_first = _Samples(group), True
-
-    @functools.cache
-    def considered(majors: Majors) -> dict[Tiling, Work]:
-        return contenders(group, gpu, majors, space) if space else usual_contenders(group, gpu, majors)
-
-    for majors, most in layouts(group, gpu):
+    for majors, most in major_orders(group, gpu):
         wanted = has_majors(majors)
         if wanted.under(group.facts_with_flags).is_false:
             continue
         # At small sizes it is faster to read the operands where they are than to pack them.
-        works = considered(majors) | (considered((Major.ANY, Major.ANY)) if Major.PACKED in majors else {})
+        works = contenders(majors) | (contenders((Major.ANY, Major.ANY)) if Major.PACKED in majors else {})
         if not works:
             continue
         most, is_first, found = max(most, 4 * is_first), False, list(works)
-        times = np.where(samples.allow(found), seconds(gpu, list(works.values()), samples.sizes), np.inf)
+        times = np.where(samples.allow(found), matmul_seconds(gpu, list(works.values()), samples.sizes), np.inf)
         winners = place_edges(times, samples.coordinates, most)
         yield from ((wanted & region, found[k]) for k, region in winners.items())
         # A winner may not be legal all over its region.
         yield from ((wanted, found[k]) for k in sorted(winners, key=lambda k: -np.isfinite(times[k]).sum())[:1])
 
 
-def layouts(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]]:
-    """In order of preference, with how many kernels each may have."""
-    left, right = (
-        (Major.ACROSS, Major.ALONG) if factor.usually_across else (Major.ALONG, Major.ACROSS)
-        for factor in group.usual_factors
-    )
-    if tensor_core_dtypes(group, gpu) or group.term.dtype is float32:
-        yield from zip(itertools.product(left, right), (13, 5, 1, 1), strict=True)
-        yield (Major.PACKED, Major.PACKED), 2
-    yield (Major.ANY, Major.ANY), 1
-
-
-def _default_space(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Space:
-    """Without what cannot win, as asking the model takes time too."""
-    plain = Mma if tensor_core_dtypes(group, gpu) else Fma
-    few: Mapping[str, Sequence[int]] = {"stages": (2, 3), "split_k": (1, 4, 16, 64)}
-    if Major.ANY in majors:
-        return {plain: {**SPACE[plain], **few}}
-    if plain is Fma:
-        return {Fma: {**SPACE[Fma], "stages": (2, 3, 4)}}
-    if not Wgmma(gpu, majors, 64, 64, 2).suits(group):
-        return {Mma: {**SPACE[Mma], "stages": (2, 3, 4, 6)}, FewRows: SPACE[FewRows]}
-    deep = {"tile_m": (64,), "tile_n": (64,), "stages": (4,), "split_k": (16, 64)}
-    return {Wgmma: SPACE[Wgmma], Mma: deep, FewRows: SPACE[FewRows]}
+def _last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
+    """Where K is 0, or a size needs 64 bits, a product is taken as any other sum."""
+    threads = min(256, gpu.max_threads)
+    deep = at_least(group.columns, gpu.index_limit) & at_most(group.rows, gpu.wave)
+    yield deep, Streamed(gpu, STRIDED, False, threads, threads, 1, Split.LAUNCHES, gpu.wave // threads, True)
+    yield ALWAYS, Streamed(gpu, STRIDED, True, 1, threads, 1, wide=True)
 
 
 class _Samples:

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+import itertools
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
-from typing import ClassVar
+from typing import Any, Self
 
-from bucketc.ir.dtypes import DType, float16, float32
+import numpy as np
+
+from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Launch, Ring
 from bucketc.ir.kernel.values import Value, apply
-from bucketc.ir.plan import ACROSS_K, ALONG_K, SCRATCH_ALIGNMENT, WORKSPACE
+from bucketc.ir.plan import SCRATCH_ALIGNMENT, WORKSPACE
 from bucketc.ir.targets import LINE_BYTES, Gpu
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
-from bucketc.lower.schedules.common.schedule import fits_32_bits
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.common.reach import fits_32_bits
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
+from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.epilogue import add_parts
+from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, has_majors, tensor_core_dtypes, tuned_orders
 from bucketc.lower.schedules.gpu.matmul.pack_operand import pack, packed_bytes
 from bucketc.lower.schedules.gpu.matmul.shared_tile import SharedTile, is_same_bits
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Size, ceil_div
 
@@ -30,40 +35,74 @@ MAX_PARTIAL_SUMS = 1 << 23  # In scratch memory, for all the parts of a split to
 _SWATH = 2048  # Rows. Tiles that run together cover about a square of the result, so they share operands in L2.
 
 
-class Major(Enum):
-    """How a schedule reads an operand."""
-
-    ALONG = "k"  # In aligned runs along K.
-    ACROSS = "t"  # In aligned runs across K.
-    PACKED = "p"  # Along K, from a copy in scratch memory unless it lies so already.
-    ANY = "s"  # One element at a time, with any strides.
-
-
-def has_majors(majors: tuple[Major, Major]) -> Condition:
-    """When both operands can be read so."""
-    flags = {Major.ALONG: ALONG_K, Major.ACROSS: ACROSS_K}
-    return all_of(is_set(flags[major][side]) for side, major in enumerate(majors) if major in flags)
-
-
-def tensor_core_dtypes(group: MatmulWorkload, gpu: Gpu) -> tuple[DType, DType] | None:
-    """What the operands are given to the tensor cores as. Float16 holds every float8."""
-    a, b = (factor.dtype for factor in group.factors)
-    if a.is_float8 and not gpu.has_float8_mma:
-        return float16, float16
-    return (a, b) if a.is_narrow or (a is float32 and group.term.tf32) else None
+SPLITS = range(1, 7)
+DEEP_SPLITS = (*SPLITS, 16, 64)  # For a small result over a very long K.
+Choices = Mapping[str, Sequence[int]]  # The values that each field is to take.
 
 
 @dataclass(frozen=True)
-class Tiling:
+class Tiling(GpuSchedule[MatmulWorkload]):
     """A block works on `tile_m` by `tile_n` results. With `split_k`, that many blocks each sum a part of K."""
 
-    family: ClassVar[str]
     gpu: Gpu
     majors: tuple[Major, Major]
     tile_m: int
     tile_n: int
     stages: int = 0
     split_k: int = 1
+
+    @classmethod
+    def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        """Of its parameters, those that can win. Asking the cost model takes time too."""
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, group: MatmulWorkload, gpu: Gpu) -> Iterator[Self]:
+        for majors in tuned_orders(group, gpu):
+            if not has_majors(majors).under(group.facts_with_flags).is_false:
+                yield from cls.usual_contenders(group, gpu, majors)
+
+    @classmethod
+    def possible(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors, choices: Choices) -> Iterator[list[Self]]:
+        """All that the GPU can hold. Those that differ only in their stages come together."""
+        others = {name: values for name, values in choices.items() if name != "stages"}
+        for values in itertools.product(*others.values()):
+            given = dict(zip(others, values, strict=True))
+            deeper = (cls(gpu, majors, stages=stages, **given) for stages in choices["stages"])
+            if found := list(itertools.takewhile(lambda schedule: schedule.suits(group), deeper)):
+                yield found
+
+    @classmethod
+    def contenders(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors, choices: Choices | None) -> dict[Self, Work]:
+        """Of those that differ only in their stages, the deepest for each number of resident blocks."""
+        found: dict[Self, Work] = {}
+        for alike in cls.possible(group, gpu, majors, choices) if choices else ():
+            works = ((schedule, schedule.described(group)) for schedule in alike)
+            found |= dict({work.resident: (schedule, work) for schedule, work in works}.values())
+        return found
+
+    @classmethod
+    def usual_contenders(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Self, Work]:
+        """The layers of a model ask the same question again and again, so the last answers are kept."""
+        if not (kept := _answer(cls.label, group.kind, gpu, majors)):
+            kept.append(cls.contenders(group, gpu, majors, cls.choices(group, gpu, majors)))
+        return kept[0]
+
+    @property
+    def variant(self) -> Hashable:
+        return self.majors
+
+    @property
+    def kind(self) -> Hashable:
+        return self.label, self.split_k > 1
+
+    def cost(self, group: MatmulWorkload, shapes: Shapes) -> NDArray:
+        return np.asarray(self.costs([self], group, shapes)[0])
+
+    @classmethod
+    def costs(cls, schedules: Sequence[Self], group: MatmulWorkload, shapes: Shapes) -> NDArray:
+        given = MatmulSizes(*(np.maximum(shapes[n], 1) for n in (group.batches, group.m, group.n, group.k)))
+        return matmul_seconds(schedules[0].gpu, [each.described(group) for each in schedules], given)
 
     def dtypes(self, group: MatmulWorkload) -> tuple[DType, DType] | None:
         """Those of the operands as the main loop takes them, if it can."""
@@ -88,7 +127,7 @@ class Tiling:
     @property
     def name(self) -> str:
         shape = f"{self.tile_m}x{self.tile_n}" + f"x{self.stages}" * bool(self.stages)
-        return f"{self.family}_{self.majors[0].value}{self.majors[1].value}_{shape}" + f"_split{self.split_k}" * (
+        return f"{self.label}_{self.majors[0].value}{self.majors[1].value}_{shape}" + f"_split{self.split_k}" * (
             self.split_k > 1
         )
 
@@ -98,14 +137,14 @@ class Tiling:
         for major, factor, dtype, lines in zip(
             self.majors, group.factors, dtypes, (self.tile_m, self.tile_n), strict=True
         ):
-            if major in (Major.ALONG, Major.ACROSS) and not is_same_bits(factor.dtype, dtype):
+            if major in (Major.K, Major.MN) and not is_same_bits(factor.dtype, dtype):
                 return False
-            if major is Major.ACROSS and lines * dtype.itemsize % LINE_BYTES:
+            if major is Major.MN and lines * dtype.itemsize % LINE_BYTES:
                 return False
         return self.is_possible(group, dtypes)
 
-    def legal_when(self, group: LoopWorkload) -> Condition:
-        if not (isinstance(group, MatmulWorkload) and self.suits(group) and (dtypes := self.dtypes(group))):
+    def legal_when(self, group: MatmulWorkload) -> Condition:
+        if not (self.suits(group) and (dtypes := self.dtypes(group))):
             return NEVER
         legal = has_majors(self.majors)
         legal &= fits_32_bits(
@@ -133,8 +172,7 @@ class Tiling:
     def described(self, group: MatmulWorkload) -> Work:
         return self.work(group, self._dtypes(group))
 
-    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        assert isinstance(group, MatmulWorkload)
+    def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         dtypes = self._dtypes(group)
         launches, factors, size = list[Launch](), list(group.factors), ZERO
         if self.splits_in_scratch:
@@ -157,7 +195,7 @@ class Tiling:
             (0, self.tile_m * LINE_BYTES), (self.tile_m, self.tile_n), self.majors, dtypes, factors, strict=True
         )
         return [
-            SharedTile(ring, start, lines, major is Major.ACROSS, dtype, factor)
+            SharedTile(ring, start, lines, major is Major.MN, dtype, factor)
             for start, lines, major, dtype, factor in parts
         ]
 
@@ -168,6 +206,11 @@ class Tiling:
         if self.split_k == 1:
             return part.like(0), each
         return part * each + apply("minimum", part, extra), each + (part < extra).to(each.dtype)
+
+
+@functools.lru_cache(256)
+def _answer(*question: Hashable) -> list[dict[Any, Work]]:
+    return []
 
 
 @dataclass(frozen=True)

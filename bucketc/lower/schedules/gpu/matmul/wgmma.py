@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from bucketc.ir.dtypes import DType, bool_, float32, int32
 from bucketc.ir.kernel.builder import Builder
@@ -31,12 +32,13 @@ from bucketc.ir.kernel.tensor_cores import (
     WarpGroupMma,
 )
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var
-from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP
+from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP, Gpu
 from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work, resident_blocks
+from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
+from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
 from bucketc.lower.schedules.gpu.matmul.shared_tile import Corner, SharedTile
-from bucketc.lower.schedules.gpu.matmul.tiling import Major, Tile, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.tiling import SPLITS, Choices, Tile, Tiles, Tiling
 from bucketc.lower.schedules.gpu.pipelining import (
     STAGES,
     WarpSpecialization,
@@ -45,6 +47,7 @@ from bucketc.lower.schedules.gpu.pipelining import (
     stage_start,
     wrapped,
 )
+from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 
@@ -63,10 +66,28 @@ class Wgmma(Tiling):
     With two `teams`, one multiplies while the other finishes its tile.
     """
 
-    family = "wgmma"
+    label = "wgmma"
+    parameters: ClassVar = {
+        "tile_m": (64, 128, 256),
+        "tile_n": range(32, 257, 32),
+        "split_k": SPLITS,
+        "cluster_m": (1, 2),
+        "cluster_n": (1, 2),
+        "teams": (1, 2),
+        "stages": STAGES,
+    }
+
     cluster_m: int = 1
     cluster_n: int = 1
     teams: int = 1
+
+    @classmethod
+    def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        return cls.parameters if cls(gpu, majors, 64, 64, 2).suits(group) else None
+
+    @property
+    def kind(self) -> Hashable:
+        return super().kind, self.teams > 1
 
     @property
     def name(self) -> str:
@@ -133,7 +154,7 @@ class Wgmma(Tiling):
             return False
         for major, factor in zip(self.majors, group.factors, strict=True):
             readable = major is Major.PACKED or (
-                factor.offset.is_affine and (major is Major.ALONG or dtypes[0].itemsize == 2)
+                factor.offset.is_affine and (major is Major.K or dtypes[0].itemsize == 2)
             )
             if major is Major.ANY or not readable or len(factor.batch) > MAX_BOX_RANK - 2:
                 return False

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import int32
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
@@ -14,17 +19,35 @@ from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.loop_schedule import (
+    RAGGED,
+    SCALARS,
+    THREAD_COUNTS,
+    UNROLLS,
+    VECTORS,
+    LoopSchedule,
+    row_slots,
+)
 from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
+from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, IN_WARP, LOAD, Effort
+from bucketc.lower.schedules.gpu.step_tiles import StepTiles
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_most
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ceil_div
+from bucketc.symbolic.sizes import ONE, as_size, ceil_div
+
+_LANES_AND_SLOTS = (4, 1), (4, 2), (8, 1), (8, 2), (8, 4), (16, 2), (16, 4), (32, 1), (32, 2), (32, 4), (32, 8)
 
 
 @dataclass(frozen=True)
-class RowsInWarp:
+class RowsInWarp(LoopSchedule):
     """A few lanes hold one row, `slots` chunks each. Only shuffles pass between them."""
+
+    label = "rows_in_warp"
+    parameters: ClassVar = {"lanes": (1, 2, 4, 8, 16, 32), "slots": UNROLLS, "threads": THREAD_COUNTS}
 
     gpu: Gpu
     reach: Reach
@@ -32,10 +55,25 @@ class RowsInWarp:
     slots: int
     threads: int
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        if group.along_rows:
+            yield from (cls(gpu, SCALARS, *each, 128) for each in ((4, 4), (8, 4), (16, 8), (32, 8)))
+            yield from (cls(gpu, reach, *each, 128) for reach in (VECTORS, RAGGED) for each in _LANES_AND_SLOTS)
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         if self.lanes > WARP or not is_block(self.gpu, self.threads, self.lanes):
             return NEVER
         return _holds(group, self.gpu, self.reach, self.lanes * self.slots)
+
+    def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
+        held = self.slots * self.reach.width(group)
+        wait = LOAD + len(group.fused.stages) * IN_WARP * self.lanes.bit_length() / 6
+        return Effort(np.ceil(rows * self.lanes / self.threads), self.threads, held, held, wait)
+
+    def as_step(self, group: LoopWorkload, wanted: Condition) -> Rule:
+        full = replace(self, threads=self.gpu.max_threads)
+        return wanted, StepTiles(full, as_size(full.threads // self.lanes)) if self.reach is VECTORS else full
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         rows_per_block = self.threads // self.lanes
@@ -49,13 +87,16 @@ class RowsInWarp:
 
 
 @dataclass(frozen=True)
-class RowInBlocks:
+class RowInBlocks(LoopSchedule):
     """One block holds a row, or a cluster of blocks does.
 
     The host sizes both to the row, in whole warps, so one kernel fits a wide range of lengths closely.
     It takes the fewest blocks of up to `threads` threads; if even `blocks` of those are too few, it
     lets them grow to `max_threads`.
     """
+
+    label = "row_in_blocks"
+    parameters: ClassVar = {"slots": UNROLLS}
 
     gpu: Gpu
     reach: Reach
@@ -65,12 +106,38 @@ class RowInBlocks:
     blocks: int = 1
     min_resident: int = 1  # Blocks of max_threads on a multiprocessor, which caps the registers.
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        most = gpu.max_threads
+        for reach in (VECTORS, RAGGED) if group.along_rows else ():
+            yield from (cls(gpu, reach, slots, size, size) for slots, size in product((1, 2, 4), (most // 4, most)))
+            yield cls(gpu, reach, 8, most // 2, most // 2)
+            for slots, threads in product((2, 4), (most // 8, most // 2)):
+                yield cls(gpu, reach, slots, threads, most // 2, gpu.max_cluster)
+
+    @property
+    def kind(self) -> Hashable:
+        return super().kind, self.blocks > 1
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         gpu = self.gpu
         possible = is_block(gpu, self.threads) and is_block(gpu, self.max_threads) and self.threads <= self.max_threads
         if not possible or self.blocks > gpu.max_cluster:
             return NEVER
         return _holds(group, gpu, self.reach, self.blocks * self.max_threads * self.slots, self.blocks)
+
+    def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
+        held = self.slots * self.reach.width(group)
+        warps = np.ceil(columns / (held * WARP))
+        blocks = np.minimum(np.maximum(np.ceil(warps * WARP / self.threads), 2), self.blocks)
+        wait = LOAD + len(group.fused.stages) * (IN_CLUSTER if self.blocks > 1 else IN_BLOCK)
+        return Effort(rows * blocks, np.ceil(warps / blocks) * WARP, held, held, wait)
+
+    def as_step(self, group: LoopWorkload, wanted: Condition) -> Rule:
+        if self.reach is not VECTORS or self.blocks > 1:
+            return wanted, self
+        in_warp = at_most(group.columns, WARP * min(row_slots(group), 4) * group.width)
+        return wanted - in_warp if self.slots == 1 else wanted, StepTiles(self, ONE)
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         warps = ceil_div(group.columns // self.reach.width(group), self.slots * WARP)

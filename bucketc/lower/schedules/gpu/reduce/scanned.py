@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate as running
+from itertools import product
+from typing import Self
 
 from bucketc.ir.dtypes import int32, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Barrier, Kernel, Launch, Pointer, Shared
 from bucketc.ir.kernel.values import Value, where
 from bucketc.ir.plan import WORKSPACE
-from bucketc.ir.targets import WARP
+from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.accumulate import accumulate, compensated_add
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.schedule import fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import fits_32_bits, is_block
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, VECTORS
 from bucketc.lower.schedules.gpu.reduce.streamed import Cut, Split, Streamed
+from bucketc.lower.schedules.gpu.roofline import IN_BLOCK
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
@@ -30,9 +34,18 @@ class Scanned(Streamed):
     When rows are split, each block takes one stretch of them. A first launch adds up the stretches.
     """
 
-    @property
-    def name(self) -> str:
-        return super().name.replace("streamed", "scanned")
+    label = "scanned"
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        half, along = min(256, gpu.max_threads) // 2, group.along_rows
+        reaches, lane_counts = ((VECTORS, RAGGED), (16, half)) if along else ((VECTORS,), (4, 16))
+        for reach, lanes, unroll in product(reaches, lane_counts, (1, 2, 4)):
+            yield cls(gpu, reach, not along, lanes, max(lanes, half), unroll, max_width=8 if along else 4)
+
+    def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
+        count = 1 + (self.split is not Split.NONE)
+        return count, count, IN_BLOCK
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         possible = group.fused.running and self.split is not Split.CLUSTER and self.threads.bit_count() == 1

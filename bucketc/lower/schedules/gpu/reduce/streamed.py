@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import product
+from typing import ClassVar, Self
 
-from bucketc.ir.dtypes import int32, int64
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray, int32, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
 from bucketc.ir.kernel.values import Value, where
@@ -18,9 +22,12 @@ from bucketc.lower.schedules.common.chunks import Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.schedule import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, UNROLLS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
 from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut
+from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
 from bucketc.symbolic.facts import Facts
@@ -38,12 +45,15 @@ class Split(Enum):
 
 
 @dataclass(frozen=True)
-class Streamed:
+class Streamed(LoopSchedule):
     """`lanes` of a block's threads share each row, and take `unroll` chunks in each step.
 
     With `columns`, neighbouring threads and the points of a chunk lie in neighbouring rows, as suits
     a sum over the first axis. Rows are split over blocks until there are about `blocks` of those.
     """
+
+    label = "streamed"
+    parameters: ClassVar = {"unroll": UNROLLS}
 
     gpu: Gpu
     reach: Reach
@@ -56,11 +66,33 @@ class Streamed:
     wide: bool = False  # 64-bit indices.
     max_width: int = 8
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
+        count, quarter = gpu.multiprocessors, gpu.max_threads // 4
+        if group.along_rows:
+            for reach, split in product((VECTORS, RAGGED), ((Split.NONE, 1), (Split.LAUNCHES, count * 8))):
+                yield cls(gpu, reach, False, quarter, quarter, 2, *split)
+            return
+        splits = [(Split.NONE, count), (Split.LAUNCHES, 2 * count), (Split.LAUNCHES, 4 * count)]
+        splits += [(Split.CLUSTER, 2 * count)] * (gpu.max_cluster > 1)
+        for (rows, threads, unroll), split in product([(4, 256, 8), (8, 512, 4), (16, 256, 4), (32, 256, 8)], splits):
+            yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, *split)
+        for (lanes, threads), split in product([(8, 256), (16, 512)], splits):
+            yield cls(gpu, SCALARS, True, lanes, threads, 16, *split)
+
+    @property
+    def kind(self) -> Hashable:
+        return super().kind, self.split, self.blocks > 1
+
+    @property
+    def is_wide(self) -> bool:
+        return self.wide
+
     @property
     def name(self) -> str:
         kind = "columns" if self.columns else "rows"
         return (
-            f"{kind}_streamed_{self.reach.value}_{self.threads // self.lanes}x{self.lanes}{self.split.value}"
+            f"{kind}_{self.label}_{self.reach.value}_{self.threads // self.lanes}x{self.lanes}{self.split.value}"
             + "_wide" * self.wide
         )
 
@@ -69,6 +101,28 @@ class Streamed:
             return NEVER
         fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
         return self.reach.legal_when(group) & fits
+
+    def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
+        width, side_by_side = self.width(group), self.threads // self.lanes
+        tiles = np.ceil(rows / (side_by_side * (width if self.columns else 1)))
+        steps = np.ceil(columns / (self.lanes * self.unroll * (1 if self.columns else width)))
+        parts = np.clip(np.minimum(steps, self.blocks // tiles), 1, self.most_parts)
+        (passes, launches, in_step), steps, held = self.passes(group), np.ceil(steps / parts), self.unroll * width
+        wait = passes * (steps * (LOAD + in_step) + (IN_CLUSTER if self.split is Split.CLUSTER else 2 * IN_BLOCK))
+        # Threads that follow the wrong axis, or only a short run of the right one, use part of each sector.
+        neighbours = (side_by_side if self.columns else self.lanes) * width if self.columns != group.along_rows else 1
+        run = neighbours * group.widest
+        waste = max(32 / run, 1) * (1 + 8 / run)
+        return Effort(tiles * parts, self.threads, steps * held * (1 + passes) / 2, held, wait, passes, launches, waste)
+
+    def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
+        """How often it reads a row, its launches, and the cycles that threads wait for each other in a step."""
+        rounds = len(group.fused.stages)
+        return rounds + bool(group.fused.point_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
+
+    @property
+    def most_parts(self) -> int:
+        return {Split.NONE: 1, Split.CLUSTER: self.gpu.max_cluster, Split.LAUNCHES: self.blocks}[self.split]
 
     def width(self, group: LoopWorkload) -> int:
         return min(self.reach.width(group), self.max_width)
@@ -117,9 +171,8 @@ class Cut:
         self.tiles = ceil_div(self.rows.count, self.teams)
         self.span = schedule.lanes * schedule.unroll
         useful = sizes.minimum(ceil_div(self.row.count, self.span), schedule.blocks // self.tiles)
-        most = {Split.NONE: 1, Split.CLUSTER: schedule.gpu.max_cluster, Split.LAUNCHES: schedule.blocks}[schedule.split]
         least = MIN_CLUSTER if schedule.split is Split.CLUSTER else 1
-        self.parts = sizes.minimum(sizes.maximum(useful, least), most) if parts is None else parts
+        self.parts = sizes.minimum(sizes.maximum(useful, least), schedule.most_parts) if parts is None else parts
 
     def place(self, b: Builder, parts: Size) -> tuple[Value, Value, Value, Scope]:
         """A thread's lane, its block's part, the number of its first row, and the scope of its rows."""

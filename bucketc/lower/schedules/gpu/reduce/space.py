@@ -1,4 +1,4 @@
-"""Where each schedule is fastest: the default bucket edges, worked out from the target's description."""
+"""Where each schedule for reductions and scans is wanted."""
 
 from __future__ import annotations
 
@@ -6,86 +6,58 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bucketc.ir.plan import TRANSPOSED
-from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu, Target
-from bucketc.lower.buckets.partition import Rule
+from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.schedule import Empty, Reach, Unchanged
-from bucketc.lower.schedules.cpu.loops.space import cpu_rules
-from bucketc.lower.schedules.gpu.elementwise.flat import Flat
-from bucketc.lower.schedules.gpu.elementwise.tiled import Tiled
-from bucketc.lower.schedules.gpu.matmul.space import matmul_rules
+from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.gpu.loop_schedule import (
+    RAGGED,
+    SCALARS,
+    STRIDED,
+    VECTOR_LADDER,
+    VECTORS,
+    LoopRule,
+    LoopSpace,
+    row_slots,
+    unroll_for,
+)
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
 from bucketc.lower.schedules.gpu.reduce.scanned import Scanned
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, is_set
 
-VECTORS, RAGGED, SCALARS, STRIDED = Reach.VECTORS, Reach.RAGGED, Reach.SCALARS, Reach.STRIDED
-TRIVIAL_RULES: tuple[Rule, ...] = (ALWAYS, Empty()), (ALWAYS, Unchanged())
-Ladder = tuple[tuple[int, int], ...]  # Lanes for a row, and chunks for each of them.
-VECTOR_LADDER: Ladder = (1, 1), (2, 2), (8, 1), (8, 2), (16, 2), (16, 4), (32, 4)
+
+class ReduceSpace(LoopSpace):
+    schedules = RowsInWarp, RowInBlocks, Streamed
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, LoopWorkload) and bool(group.fused.reduced) and not group.fused.running
+
+    def preferred(self) -> Iterator[LoopRule]:
+        group, gpu = self.group, self.target
+        yield from _rows(group, gpu) if group.along_rows else _columns(group, gpu)
+        yield from _any_layout(group, gpu)
+
+    def batch_invariant(self) -> Iterator[LoopRule]:
+        return _by_length_alone(self.group, self.target, Streamed)
 
 
-def default_rules(group: LoopWorkload, target: Target) -> Iterator[Rule]:
-    """Schedules in order of preference, each with the condition under which it is wanted."""
-    yield from TRIVIAL_RULES
-    if not isinstance(target, Gpu):
-        yield from cpu_rules(group, target)
-    elif isinstance(group, MatmulWorkload) and group.has_matrices:
-        yield from matmul_rules(group, target)
-        yield from last_resorts(group, target)
-    elif group.fused.running:
-        yield from _scans(group, target)
-    elif not group.fused.reduced:
-        yield from _transposes(group, target)
-        yield from _elementwise(group, target)
-    else:
-        yield from _rows(group, target) if group.along_rows else _columns(group, target)
-        yield from _any_layout(group, target)
+class ScanSpace(LoopSpace):
+    schedules = (Scanned,)
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, LoopWorkload) and bool(group.fused.running)
+
+    def preferred(self) -> Iterator[LoopRule]:
+        return _scans(self.group, self.target)
+
+    def batch_invariant(self) -> Iterator[LoopRule]:
+        return _by_length_alone(self.group, self.target, Scanned)
 
 
-def unroll_for(group: LoopWorkload, wanted: int) -> int:
-    """Less for a long body, which hides its loads by itself and would be slow to compile."""
-    weight = len(group.fused.terms) + 4 * len(group.fused.reads)
-    return max(wanted // (1 if weight <= 64 else 2 if weight <= 128 else 4), 1)
-
-
-def _elementwise(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
-    # One full vector for each thread keeps memory busy, and more only lengthens the last wave.
-    threads = min(256, gpu.max_threads)
-    unroll = unroll_for(group, VECTOR_BYTES // (group.width * group.widest))
-    small = at_most(group.rows, gpu.wave * group.width // 2)
-    for reach in (VECTORS, RAGGED):
-        yield small, Flat(gpu, reach, threads // 2, 1)
-        yield ALWAYS, Flat(gpu, reach, threads, unroll)
-    yield ALWAYS, Flat(gpu, VECTORS, threads, unroll_for(group, 2), wide=True)
-    if len(group.strided.kept) > 1:
-        roomy = at_least(group.strided.kept[-1].extent, 8) & at_least(group.strided.kept[-2].extent, 8)
-        yield is_set(TRANSPOSED) & roomy, Tiled(gpu, STRIDED, 32, 32, threads)
-    yield ALWAYS, Flat(gpu, STRIDED, threads, unroll_for(group, 4))
-    yield ALWAYS, Flat(gpu, STRIDED, threads, 1, wide=True)
-
-
-def _transposes(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
-    if not group.crossed or not group.inner:
-        return
-    threads, width, down = min(256, gpu.max_threads), group.width, group.crossed[0].extent
-    # Where either side is very short, plain gathers waste little of each cache line.
-    worth_it = at_least(down, 3) & at_least(group.inner.extent, 4 * width + 1)
-    low = at_most(down, 32) | at_most(group.rows, gpu.wave)
-    for reach in (VECTORS, RAGGED):
-        yield worth_it & at_most(down, 8), Tiled(gpu, reach, 8, 16 * width, threads // 2, RAGGED)
-        yield worth_it & low, Tiled(gpu, reach, 16, 8 * width, threads // 2, RAGGED)
-        for reads in (reach, RAGGED):
-            yield worth_it, Tiled(gpu, reach, 64, 8 * width, threads, reads)
-
-
-def row_slots(group: LoopWorkload) -> int:
-    """A thread has registers for some 32 values that outlive a reduction."""
-    return max(unroll_for(group, 32 // group.width) >> (group.fused.held - 1).bit_length(), 1)
-
-
-def _rows(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
+def _rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     most, slots = gpu.max_threads, row_slots(group)
     few = at_most(group.rows, gpu.multiprocessors * 2)
     ladders = {
@@ -106,7 +78,7 @@ def _rows(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
         yield ALWAYS, Streamed(gpu, reach, False, most // 2, most // 2, unroll_for(group, 2), Split.LAUNCHES, blocks)
 
 
-def _long_rows(group: LoopWorkload, gpu: Gpu, reach: Reach, slots: int) -> Iterator[Rule]:
+def _long_rows(group: LoopWorkload, gpu: Gpu, reach: Reach, slots: int) -> Iterator[LoopRule]:
     most, cluster = gpu.max_threads, gpu.max_cluster
     if cluster == 1:
         yield ALWAYS, RowInBlocks(gpu, reach, slots, most, most)
@@ -129,7 +101,7 @@ def _long_rows(group: LoopWorkload, gpu: Gpu, reach: Reach, slots: int) -> Itera
     yield ALWAYS, RowInBlocks(gpu, reach, 2 * slots, max(small // 2, WARP), largest, cluster, resident)
 
 
-def _columns(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
+def _columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     most, unroll, count = gpu.max_threads, unroll_for(group, 4), gpu.multiprocessors
     width = max(8 >> (len(group.fused.reductions) // 2).bit_length(), 1)
 
@@ -147,7 +119,7 @@ def _columns(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
     yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
 
 
-def _any_layout(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
+def _any_layout(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     threads, unroll = min(256, gpu.max_threads), unroll_for(group, 4)
     blocks, warps = gpu.wave // threads, threads // WARP
     columns = is_set(TRANSPOSED) if group.along_rows else ~is_set(TRANSPOSED)
@@ -167,15 +139,7 @@ def _any_layout(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
     yield ALWAYS, Streamed(gpu, STRIDED, not group.along_rows, lanes, threads, unroll, Split.LAUNCHES, blocks, True)
 
 
-def last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
-    """Where K is 0, or a size needs 64 bits, a product is taken as any other sum."""
-    threads = min(256, gpu.max_threads)
-    deep = at_least(group.columns, gpu.index_limit) & at_most(group.rows, gpu.wave)
-    yield deep, Streamed(gpu, STRIDED, False, threads, threads, 1, Split.LAUNCHES, gpu.wave // threads, True)
-    yield ALWAYS, Streamed(gpu, STRIDED, True, 1, threads, 1, wide=True)
-
-
-def _scans(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
+def _scans(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     threads, unroll, blocks = min(256, gpu.max_threads), unroll_for(group, 4), 4 * gpu.multiprocessors
     for reach in (VECTORS, RAGGED, STRIDED) if group.along_rows else (VECTORS, STRIDED):
         width = reach.width(group)
@@ -195,3 +159,29 @@ def _scans(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
     if group.along_rows:
         yield at_most(group.columns, threads * 2), Scanned(gpu, STRIDED, False, 4, threads, 1, wide=True)
     yield ALWAYS, replace(long, split=Split.LAUNCHES, blocks=blocks, wide=True)
+
+
+def _by_length_alone(group: LoopWorkload, gpu: Gpu, kind: type[Streamed]) -> Iterator[LoopRule]:
+    """A sum's order follows from its schedule. So for batch invariance the choice may depend on a row's length, but
+    not on the number of rows, nor on where in memory a row starts, as ragged vectors and splits do."""
+    threads = min(256, gpu.max_threads)
+    if not group.along_rows:
+        # Rows lie side by side, so a vector holds several and changes nothing within one.
+        across = kind(gpu, STRIDED, True, threads // 16, threads, 4, max_width=4)
+        yield from ((ALWAYS, each) for each in (replace(across, reach=VECTORS), across, replace(across, wide=True)))
+        return
+    for reach in (VECTORS, STRIDED):
+        if not group.fused.running:
+            yield from _resident(group, gpu, reach)
+        yield at_most(group.columns, threads * reach.width(group)), kind(gpu, reach, False, 16, threads, 4)
+        yield ALWAYS, kind(gpu, reach, False, threads, threads, 4)
+    yield at_most(group.columns, threads), kind(gpu, STRIDED, False, 16, threads, 4, wide=True)
+    yield ALWAYS, kind(gpu, STRIDED, False, threads, threads, 4, wide=True)
+
+
+def _resident(group: LoopWorkload, gpu: Gpu, reach: Reach) -> Iterator[LoopRule]:
+    slots, most = row_slots(group) * (1 if reach.has_vectors else min(group.width, 4)), gpu.max_threads
+    for lanes, each in [(2, 2), (8, 2), (16, 4), (WARP, 4)]:
+        yield ALWAYS, RowsInWarp(gpu, reach, lanes, min(each, slots), min(128, most))
+    yield ALWAYS, RowInBlocks(gpu, reach, min(slots, 4), most // 2, most // 2)
+    yield ALWAYS, RowInBlocks(gpu, reach, slots, most // 4, most // 2, gpu.max_cluster)

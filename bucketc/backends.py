@@ -1,0 +1,158 @@
+"""All that differs between compiling for a GPU and for a CPU."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import ClassVar
+
+from bucketc.codegen import cuda
+from bucketc.codegen.cpu import print_cpu
+from bucketc.codegen.cuda.super_kernel import print_super_kernel
+from bucketc.codegen.host.dispatcher import Dispatcher
+from bucketc.codegen.host.entry import emit_entry
+from bucketc.codegen.host.step_table import emit_add_step
+from bucketc.codegen.host.super_kernel import SuperKernelDispatcher
+from bucketc.codegen.host.thread_pool import emit_pool
+from bucketc.ir.kernel.statements import Launch
+from bucketc.ir.plan import Module, Plan
+from bucketc.ir.super_kernel import SuperKernelPlan, obstacle
+from bucketc.ir.targets import Cpu, Gpu, Target
+from bucketc.lower.fusion.fuse import Numbering
+from bucketc.lower.fusion.groups import AnyGroup, Program
+from bucketc.lower.fusion.horizontal import fuse_horizontally
+from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
+from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
+from bucketc.runtime import llvm
+from bucketc.runtime.function import Function
+from bucketc.runtime.host_function import HostFunction
+from bucketc.symbolic.facts import Facts
+
+_NAME = "bucketc_kernel"
+_MAX_BUNDLE = 1 << 18  # Characters of source. NVRTC holds a whole bundle in memory.
+
+
+class Backend:
+    target: Target
+    spaces: ClassVar[Spaces]
+    function: ClassVar[type[Function]]
+    suffix: ClassVar[str]  # Of a file of device code.
+    runs_cuda: ClassVar[bool]
+
+    def space(self, group: AnyGroup, facts: Facts) -> Space:
+        workload = workload_of(group, facts)
+        return next(kind for kind in self.spaces if kind.takes(workload))(workload, self.target)
+
+    def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
+        """What the target does to matmuls once they are groups."""
+        raise NotImplementedError
+
+    def as_super_kernel(self, plan: Plan) -> Plan:
+        """The plan with its launches as steps, if launches cost enough for that to pay."""
+        return plan
+
+    def print_module(self, plan: Plan) -> Module:
+        raise NotImplementedError
+
+    def bundles(self, module: Module, workers: int) -> int:
+        """In how many jobs its kernels are compiled."""
+        raise NotImplementedError
+
+    def processor(self) -> llvm.Processor:
+        """What its machine code needs of the host."""
+        raise NotImplementedError
+
+    def host_support(self, plan: Plan) -> tuple[bytes, ...]:
+        """The object files that are linked with the dispatcher."""
+        raise NotImplementedError
+
+    def entry(self) -> bytes:
+        return entry_code(not self.runs_cuda)
+
+
+@dataclass(frozen=True)
+class CudaBackend(Backend):
+    target: Gpu
+    spaces, function, suffix, runs_cuda = GPU_SPACES, Function, "cu", True
+
+    def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
+        return fuse_horizontally(program)
+
+    def as_super_kernel(self, plan: Plan) -> Plan:
+        kernels = ([kernel for _, kernel in group.cases] for group in plan.groups)
+        return replace(plan, super_kernel=SuperKernelPlan.of(kernels, self.target))
+
+    def print_module(self, plan: Plan) -> Module:
+        gpu, shared = self.target, plan.super_kernel
+        inside = {k for k, x in enumerate(plan.launches) if shared and x is not shared.clear and not obstacle(x, gpu)}
+        alone = {k: launch for k, launch in enumerate(plan.launches) if k not in inside}
+        functions, entries = _distinct(alone, lambda launch: cuda.print_cuda(launch, _NAME, gpu))
+        if shared:
+            steps = {k: plan.launches[k] for k in sorted(inside) if plan.launches[k] is not shared.launch}
+            functions[shared.launch.name] = print_super_kernel(shared, steps)
+            entries |= dict.fromkeys(inside, shared.launch.name)
+        host = (SuperKernelDispatcher if shared else Dispatcher)(plan).emit()
+        return Module(plan, cuda.prelude(plan), functions, tuple(entries[k] for k in sorted(entries)), host)
+
+    def bundles(self, module: Module, workers: int) -> int:
+        """NVRTC takes as long to start on a program as to compile a small kernel, so kernels go together."""
+        return max(workers, sum(map(len, module.functions.values())) // _MAX_BUNDLE)
+
+    def processor(self) -> llvm.Processor:
+        return llvm.any_processor()
+
+    def host_support(self, plan: Plan) -> tuple[bytes, ...]:
+        return (step_table_code(),) if plan.super_kernel else ()
+
+
+@dataclass(frozen=True)
+class CpuBackend(Backend):
+    target: Cpu
+    spaces, function, suffix, runs_cuda = CPU_SPACES, HostFunction, "ll", False
+
+    def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
+        return pack_weights(program, facts, self.target, numbering)
+
+    def print_module(self, plan: Plan) -> Module:
+        functions, entries = _distinct(dict(enumerate(plan.launches)), lambda x: print_cpu(x, _NAME, self.target))
+        return Module(plan, "", functions, tuple(entries.values()), Dispatcher(plan).emit())
+
+    def bundles(self, module: Module, workers: int) -> int:
+        return len(module.functions)
+
+    def processor(self) -> llvm.Processor:
+        return llvm.this_processor()
+
+    def host_support(self, plan: Plan) -> tuple[bytes, ...]:
+        return (pool_code(),)
+
+
+def backend_of(target: Target) -> Backend:
+    return CudaBackend(target) if isinstance(target, Gpu) else CpuBackend(target)
+
+
+def _distinct(
+    launches: Mapping[int, Launch], printer: Callable[[Launch], str]
+) -> tuple[dict[str, str], dict[int, str]]:
+    """Each function's source by its name, and each launch's function. Launches with the same text have one."""
+    names: dict[str, str] = {}
+    entries = {k: names.setdefault(printer(launch), f"{launch.name}_k{len(names)}") for k, launch in launches.items()}
+    return {name: source.replace(_NAME, name) for source, name in names.items()}, entries
+
+
+@cache
+def entry_code(on_cpu: bool) -> bytes:
+    return llvm.compile_object(emit_entry(on_cpu), llvm.any_processor(), optimise=on_cpu, loops=False)
+
+
+@cache
+def pool_code() -> bytes:
+    return llvm.compile_object(emit_pool(llvm.any_processor().triple), llvm.any_processor(), loops=False)
+
+
+@cache
+def step_table_code() -> bytes:
+    """Unlike a dispatcher it loops, over all pairs of a table's arrays."""
+    return llvm.compile_object(emit_add_step(), llvm.any_processor())

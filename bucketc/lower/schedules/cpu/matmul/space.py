@@ -1,0 +1,55 @@
+"""Where each of the CPU's schedules for matmuls is wanted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bucketc.ir.plan import ACROSS_K, ALONG_K
+from bucketc.ir.targets import Cpu
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.cpu.cost_model import TYPICAL, last_win
+from bucketc.lower.schedules.cpu.loops.nested import Loops
+from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
+from bucketc.lower.schedules.cpu.matmul.panels import ROWS, Panels
+from bucketc.symbolic.conditions import ALWAYS, at_most, is_set
+
+_HEIGHT = 86 * ROWS
+
+
+class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
+    schedules = Panels, Dots, Strips
+
+    @staticmethod
+    def takes(group: Workload) -> bool:
+        return isinstance(group, MatmulWorkload) and group.has_matrices
+
+    def preferred(self) -> Iterator[Rule]:
+        """Copying a panel pays only where enough rows use it."""
+        group, cpu = self.group, self.target
+        n, k = (max(np.clip(TYPICAL, *group.facts.bounds(size)), 1) for size in (group.n, group.k))
+        counts, grain, dots = np.arange(1, 65), cpu.grain, Dots(cpu, cpu.registers // 8, 4, cpu.grain)
+        panels = Panels(cpu, _HEIGHT, grain).cycles(group, counts, n, k)[0]
+        yield at_most(group.m, 1), Dots(cpu, 1, 4, grain)
+        yield at_most(group.n, cpu.lanes // 4), dots
+        yield ALWAYS, Strips(cpu, 1, grain)
+        for each in (dots, Strips(cpu, 8, grain)):
+            yield at_most(group.m, last_win(each.cycles(group, counts, n, k)[0], panels)), each
+        yield from self.general()
+
+    def batch_invariant(self) -> Iterator[Rule]:
+        return self.general()
+
+    def general(self) -> Iterator[Rule]:
+        yield ALWAYS, Panels(self.target, _HEIGHT, self.target.grain)
+        yield ALWAYS, Loops(self.target, False, self.target.grain)
+
+    def variants(self) -> Iterator[LayoutVariant]:
+        if not any(buffer.panel for buffer in self.group.fused.operands):
+            yield LayoutVariant(is_set(ALONG_K[0]) & is_set(ALONG_K[1]))
+            yield LayoutVariant(is_set(ACROSS_K[1]))
+        yield LayoutVariant(ALWAYS)

@@ -1,0 +1,41 @@
+"""Every target's search spaces. A group goes to the first that takes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, CustomCall
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.schedule import Schedule
+from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.cpu.attention import CpuAttentionSpace
+from bucketc.lower.schedules.cpu.loops.space import CpuLoopSpace
+from bucketc.lower.schedules.cpu.matmul.space import CpuMatmulSpace
+from bucketc.lower.schedules.gpu.attention.space import AttentionSpace
+from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
+from bucketc.lower.schedules.gpu.elementwise.space import ElementwiseSpace
+from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
+from bucketc.lower.schedules.gpu.reduce.space import ReduceSpace, ScanSpace
+from bucketc.symbolic.facts import Facts
+
+Spaces = Sequence[type[Space]]
+
+GPU_SPACES: Spaces = CustomSpace, AttentionSpace, MatmulSpace, ScanSpace, ReduceSpace, ElementwiseSpace
+CPU_SPACES: Spaces = CpuAttentionSpace, CpuMatmulSpace, CpuLoopSpace
+
+
+def workload_of(group: AnyGroup, facts: Facts) -> Workload:
+    match group:
+        case AttentionGroup():
+            return AttentionWorkload(group, facts)
+        case CustomCall():
+            return CustomWorkload(group, facts)
+    return MatmulWorkload(group, facts) if group.contraction else LoopWorkload(group, facts)
+
+
+def schedules_by_label() -> dict[str, type[Schedule[Any]]]:
+    return {kind.label: kind for space in (*GPU_SPACES, *CPU_SPACES) for kind in space.schedules}

@@ -1,0 +1,41 @@
+"""Turns a module's text into machine code: its kernels in parallel, and its dispatcher meanwhile."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import nullcontext
+
+from bucketc.backends import Backend
+from bucketc.ir.plan import Module
+from bucketc.runtime import llvm
+from bucketc.runtime.devices import Device
+from bucketc.runtime.function import Code
+from bucketc.runtime.thread_pool import usable_cores
+
+_MAX_WORKERS = 12  # Past this, bundles are so small that starting NVRTC is much of their cost.
+
+
+def assemble(module: Module, backend: Backend, device: Device, executor: Executor | None) -> Code:
+    workers = min(getattr(executor, "_max_workers", _MAX_WORKERS) if executor else usable_cores(), _MAX_WORKERS)
+    bundles = _bundles(module.functions, backend.bundles(module, workers))
+    compiler = device.compiler() if executor else device.compile
+    with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
+        jobs = {names: pool.submit(compiler, module.source_of(names)) for names in bundles}
+        try:
+            host, entry = (llvm.compile_host(module.host_ir), *backend.host_support(module.plan)), backend.entry()
+            binaries = {names: job.result() for names, job in jobs.items()}
+        finally:
+            for job in (job for job in jobs.values() if not job.done()):
+                job.cancel()
+    return Code(module, binaries, host, entry, backend.processor(), toolkit=device.toolkit())
+
+
+def _bundles(functions: Mapping[str, str], count: int) -> list[tuple[str, ...]]:
+    """The functions' names, in at most `count` bundles with about as much source each."""
+    bundles: list[tuple[int, tuple[str, ...]]] = [(0, ())] * count
+    for name in sorted(functions, key=lambda name: -len(functions[name])):
+        length, names = bundles[0]
+        heapq.heapreplace(bundles, (length + len(functions[name]), (*names, name)))
+    return [names for _, names in sorted(bundles, reverse=True) if names]
