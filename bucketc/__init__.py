@@ -2,7 +2,7 @@
 
 from math import e, inf, nan, pi
 
-from bucketc import strategies, superkernel
+from bucketc import moved, strategies, superkernel
 from bucketc.building.orchestration import build
 from bucketc.compiler import compile, load
 from bucketc.errors import Error
@@ -162,6 +162,8 @@ from bucketc.version import __version__ as __version__
 
 __array_api_version__ = "2024.12"
 newaxis = None
+
+moved.leave_forwarding_addresses()
 
 __all__ = [
     "Array",

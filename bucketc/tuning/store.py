@@ -176,7 +176,7 @@ def _region(entry: Any, place: str) -> StoredRegion:
             raise FormatError(f"{place}: a region's sizes must be [least, greatest], with null for an open end.")
     if not all(isinstance(each, str) for each in schedules):
         raise FormatError(f"{place}: a region's schedules must be text.")
-    return StoredRegion({name: (low, high) for name, (low, high) in sizes.items()}, tuple(map(current_text, schedules)))
+    return StoredRegion({name: (low, high) for name, (low, high) in sizes.items()}, tuple(schedules))
 
 
 def _times(entry: Any, place: str) -> tuple[Sizes, dict[str, float | None]]:

@@ -16,6 +16,7 @@ from bucketc.lower.schedules.common.search_space import Space, default_rules
 from bucketc.symbolic.conditions import ALWAYS, NEVER
 from bucketc.symbolic.facts import Interval
 from bucketc.tuning import store
+from bucketc.tuning.renamed import current_text
 from bucketc.tuning.store import Entry, Key, StoredRegion
 
 ENVIRONMENT = "BUCKETC_TUNING"
@@ -75,7 +76,7 @@ def _restored(stored: StoredRegion, menu: Menu) -> Region | None:
     coordinates, picks = {str(size): size for size in menu.group.coordinates}, list[int]()
     for span in menu.spans:
         offered = {str(schedule): k for k, schedule in enumerate(menu.schedules[span], span.start)}
-        later = stored.schedules[len(picks) :] + stored.schedules
+        later = map(current_text, stored.schedules[len(picks) :] + stored.schedules)
         picks += [offered[name] for name in later if name in offered][:1] or [NO_PICK]
     if not stored.sizes.keys() <= coordinates.keys():
         return None

@@ -9,6 +9,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from support import H100, LAYOUTS, SMALL_HOPPER, Runner, assert_close, random_array, with_layout
+from support.matmuls import E4M3, E5M2, small
 
 import bucketc as bc
 from bucketc.ir.dtypes import as_dtype
@@ -17,17 +18,11 @@ from bucketc.pipeline import build
 from bucketc.reference.tolerance import Expected
 from bucketc.runtime.simulated import SimulatedGpu
 
-E4M3, E5M2 = "float8_e4m3fn", "float8_e5m2"
 LEFT, RIGHT = ("M", "K"), ("K", "N")
 
 
 def runner(target, function, *specs, **options):
     return Runner("lazy_gpu" if target == "gpu" else target, function, *specs, gpu=SMALL_HOPPER, **options)
-
-
-def small(shape, dtype, seed=0):
-    """Numbers so coarse that even the tensor cores' float8 sums of their products are exact."""
-    return np.clip(np.round(random_array(shape, "float32", seed)), -2, 2).astype(as_dtype(dtype).dtype)
 
 
 @functools.cache

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import TOY, assert_same_bits, random_array
+from support.damage import JUNK, places
 
 import bucketc as bc
 from bucketc.ir.graph import graph_json
@@ -137,15 +138,7 @@ def test_a_slice_that_would_leave_its_array_is_refused_at_the_call():
         fn(np.int8([1, 2, 3, 4]))
 
 
-def places(value, path=()):
-    items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    for key, item in items:
-        yield (*path, key), item
-        yield from places(item, (*path, key))
-
-
 PLACES = [(text, *place) for text in (STORED, STORED_PRODUCTS) for place in places(json.loads(text))]
-JUNK = [None, True, -1, 0, 1, 2, 7, 2**62, -(2**63), 2**70, 0.5, 1e400, "", "s0", "bool", "int8", [], [0], [[]], {}]
 
 
 @settings(max_examples=settings().max_examples * 25)

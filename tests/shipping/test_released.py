@@ -19,6 +19,7 @@ from support import Runner, assert_close, random_array
 
 import bucketc as bc
 from bucketc.ir.targets import Cpu, Gpu
+from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.tuning import store
 
 FOLDER = Path(__file__).parents[1] / "data/released"
@@ -69,7 +70,7 @@ def later_release(monkeypatch):
     monkeypatch.setenv("BUCKETC_CACHE_SIZE", "0")  # A cached function does not know its schedules.
     monkeypatch.setattr(store, "__version__", "99.0")
     monkeypatch.setattr(
-        store, "jit", SimpleNamespace(description=lambda: (cpu["device"], cpu["compiler"].split(", ")[1]))
+        store, "llvm", SimpleNamespace(description=lambda: (cpu["device"], cpu["compiler"].split(", ")[1]))
     )
     monkeypatch.setattr(store, "nvrtc", SimpleNamespace(version=lambda: gpu["compiler"].split()[-1]))
 
@@ -83,11 +84,13 @@ def buckets(fn):
 
 
 def values_of(schedule):
-    """As a tuning file spells them, without the fields' names."""
+    """As those tuning files spell them, without the fields' names."""
 
     def text(value):
         if isinstance(value, tuple):
             return "/".join(map(text, value))
+        if isinstance(value, Major):
+            return {"K": "along", "MN": "across"}.get(value.name, value.name.lower())
         return (value.name if isinstance(value, enum.Enum) else str(value)).lower()
 
     values = (getattr(schedule, field.name) for field in dataclasses.fields(schedule))

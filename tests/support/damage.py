@@ -24,3 +24,13 @@ class Damaged(Wrapper):
 
 def without(kind):
     return lambda statement: None if isinstance(statement, kind) else statement
+
+
+def places(value, path=()):
+    items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, item in items:
+        yield (*path, key), item
+        yield from places(item, (*path, key))
+
+
+JUNK = [None, True, -1, 0, 1, 2, 7, 2**62, -(2**63), 2**70, 0.5, 1e400, "", "s0", "bool", "int8", [], [0], [[]], {}]

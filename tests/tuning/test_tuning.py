@@ -14,9 +14,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import SMALL_HOPPER, random_array
-from support.damage import Damaged
+from support.damage import JUNK, Damaged, places
 from support.timed import timed_device
-from test_graph_json import JUNK, places
 
 import bucketc as bc
 from bucketc.ir.kernel import statements as k

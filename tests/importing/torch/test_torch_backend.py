@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from test_torch_models import make_inputs, make_model
+from support.torch_models import make_inputs, make_model
 from torch import nn
 from torch.testing import assert_close
 

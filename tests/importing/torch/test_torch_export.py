@@ -5,7 +5,7 @@ import io
 import pytest
 import torch
 from support import output_of, python
-from test_torch_operators import Calls
+from support.torch_models import Calls
 from torch import nn
 from torch.export import Dim
 from torch.testing import assert_close

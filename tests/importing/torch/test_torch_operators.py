@@ -3,21 +3,13 @@
 import pytest
 import torch
 import torch.nn.functional as F
+from support.torch_models import Calls
 from torch import nn
 from torch.export import Dim
 from torch.testing import assert_close
 from torch.utils._pytree import tree_leaves
 
 import bucketc as bc
-
-
-class Calls(nn.Module):
-    def __init__(self, function):
-        super().__init__()
-        self.function = function
-
-    def forward(self, *inputs):
-        return self.function(*inputs)
 
 
 def masked(x):

@@ -1,6 +1,5 @@
 """Every candidate for a product is right wherever it says that it is legal, and compiles for its GPU."""
 
-import dataclasses
 import functools
 import itertools
 import re
@@ -10,7 +9,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import H100, SMALL_HOPPER, Runner, make_device, random_array, with_layout
-from test_matmul import E4M3, E5M2, small
+from support.matmuls import AMPERE, E4M3, E5M2, forcing, small
 
 import bucketc as bc
 from bucketc.ir.signature import Signature
@@ -20,7 +19,6 @@ from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.reference.simulator.pipelining import Rings
-from bucketc.symbolic.conditions import ALWAYS
 
 FAMILIES = {kind.label: kind for kind in MatmulSpace.schedules}
 # name: (the operands' dtypes, the product)
@@ -33,7 +31,6 @@ KINDS = {
     "float64": (("float64",) * 2, bc.matmul),
     "int16": (("int16",) * 2, bc.matmul),
 }
-AMPERE = dataclasses.replace(Gpu.of(80), multiprocessors=4)
 
 
 def program(kind):
@@ -49,10 +46,6 @@ def group_of(kind):
     graph = bc.trace(function, *(bc.Spec(*spec) for spec in specs))
     (fused,) = fuse(graph).groups
     return MatmulWorkload(fused, Signature.of(graph).facts)
-
-
-def forcing(schedule):
-    return lambda space: [(ALWAYS, schedule), *list(space.general())[-2:]]
 
 
 def operand(random, shape, dtype, major, seed):

@@ -10,8 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import SMALL_HOPPER, Runner, random_array, with_layout
 from support.damage import Damaged, without
-from test_matmul import E4M3, small
-from test_product_schedules import AMPERE, forcing
+from support.matmuls import AMPERE, E4M3, forcing, small
 
 import bucketc as bc
 from bucketc.ir.kernel import pipelining as p
