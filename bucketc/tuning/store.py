@@ -21,7 +21,6 @@ from bucketc.runtime.cuda import nvrtc
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Interval
 from bucketc.symbolic.sizes import var
-from bucketc.tuning.renamed import current_text
 from bucketc.version import __version__
 
 FORMAT, VERSION = "bucketc.tuning", 1
@@ -185,4 +184,4 @@ def _times(entry: Any, place: str) -> tuple[Sizes, dict[str, float | None]]:
         raise FormatError(f"{place}: the sizes of a timing must be whole numbers.")
     if not all(us is None or (type(us) in (int, float) and 0 < us < math.inf and us < 1e30) for us in times.values()):
         raise FormatError(f"{place}: a time must be a positive number, or null.")
-    return tuple(sorted(sizes.items())), {current_text(text): us for text, us in times.items()}
+    return tuple(sorted(sizes.items())), times

@@ -26,6 +26,7 @@ from bucketc.pipeline import search_spaces
 from bucketc.tuning import store
 from bucketc.tuning.bench import MAX_BYTES, Bench, Contest, as_row, call_bytes
 from bucketc.tuning.fitted import read_max_buckets
+from bucketc.tuning.renamed import current_text
 from bucketc.tuning.shape_log import as_log
 from bucketc.tuning.store import Entry, Key, Sizes
 from bucketc.tuning.traffic import Traffic
@@ -143,7 +144,7 @@ class _GroupTuning:
         )
         self.times = np.full(self.model.shape, np.nan)  # Infinite where a schedule has failed.
         for shape in range(self.shapes.count):
-            known = entry.times.get(self._sizes(shape), {})
+            known = {current_text(text): us for text, us in entry.times.get(self._sizes(shape), {}).items()}
             for pick in np.flatnonzero(self.own[:, shape]) if known else ():
                 us = known.get(self.labels[pick], math.nan)
                 self.times[pick, shape] = math.inf if us is None else us * 1e-6

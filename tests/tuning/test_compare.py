@@ -46,7 +46,8 @@ def test_measured_rows_and_the_calls_that_each_part_gets(where, monkeypatch):
     report = bc.compare(GRAPH, strategies, LOG, RANGES, target=where, holdout=0.25)
     assert report.measured and all(row["regret"] >= 1 and row["mean_us"] > 0 for row in report.rows)
     held_out = bc.ShapeLog(
-        {"M": m, "N": n, "count": c} for (m, n), c in zip(report._held_out.rows, report._held_out.weights, strict=True)
+        {"M": m, "N": n, "count": c}
+        for (m, n), c in zip(report._scores.held_out.rows, report._scores.held_out.weights, strict=True)
     )
     assert seen[0] == seen[1] and seen[0] + held_out == LOG and 50 < held_out.total < 100
     assert f"saw {seen[0].total} calls, and all are scored on {held_out.total} others" in str(report)

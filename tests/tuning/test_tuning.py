@@ -177,7 +177,7 @@ def test_a_wrong_schedule_is_left_out(device, monkeypatch):
         "build",
         lambda self, *args: Damaged(SimpleNamespace(build=original.__get__(self)), doubled).build(*args),
     )
-    with pytest.warns(RuntimeWarning, match=r"RowsInWarp.* is left out, as result 0 is"):
+    with pytest.warns(RuntimeWarning, match=r"rows_in_warp.* is left out, as result 0 is"):
         assert not any(name.startswith("rows_in_warp") for name in kernels(tune(), (4, 40, 76)))
 
 
@@ -191,7 +191,7 @@ def test_the_default_takes_what_the_file_lacks(device, tmp_path):
     for old, new in [
         ("NVRTC ", "NVRTC 9"),
         ("4 multi", "5 multi"),
-        ("RowsInWarp(", "Gone("),
+        ("rows_in_warp(", "gone("),
         ('"N": [', '"Q": ['),
     ]:
         path.write_text(text.replace(old, new))

@@ -60,7 +60,7 @@ def kernels(strategy, **options):
 
 
 def test_an_unknown_name_warns_and_falls_back():
-    with pytest.warns(UserWarning, match="no schedule 'gone'.*The names are wgmma") as caught:
+    with pytest.warns(UserWarning, match="no schedule 'gone'.*The names are .*wgmma") as caught:
         assert kernels(Pinned("gone", stages=99), arch="sm_90") == kernels(Auto(), arch="sm_90")
     assert [each.filename for each in caught] == [__file__]
     with pytest.warns(UserWarning, match="no parameter 'depth'"):
