@@ -12,8 +12,7 @@ from support import TOY, Runner, output_of, python, random_array
 
 import bucketc as bc
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.gpu.defaults import default_rules
-from bucketc.pipeline import lower, split
+from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.reference.evaluator import evaluate
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_most
