@@ -21,7 +21,7 @@ test: .venv/ready
 	$(KEEP_HEAP) .venv/bin/python -m pytest -n auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 snapshots: .venv/ready
-	PYTHONPATH=. .venv/bin/python tests/support/snapshotting.py
+	PYTHONPATH=.:tests .venv/bin/python -m support.snapshotting
 
 lint: .venv/ready
 	.venv/bin/ruff check .

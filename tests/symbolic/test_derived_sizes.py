@@ -12,7 +12,7 @@ from support import TOY, Runner, output_of, python, random_array
 
 import bucketc as bc
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.search_space import default_rules
+from bucketc.pipeline import generate
 from bucketc.reference.evaluator import evaluate
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_most
@@ -134,7 +134,7 @@ def test_chains_grow_in_proportion(step):
 
 def host_code(function, *specs):
     graph = bc.trace(function, *(bc.Spec(*spec) for spec in specs))
-    return split(lower(graph, {}, Cpu(), default_rules, lambda *_: None)).host_ir
+    return generate(graph, {}, Cpu()).host_ir
 
 
 def test_the_dispatcher_grows_in_proportion():
