@@ -64,8 +64,10 @@ class Pipeline:
     def to_plan(self, policy: Policy) -> Plan:
         program = self.to_groups(self.graph)
         groups = once_each(program.groups, partial(self.to_kernels, policy=policy))
-        groups = with_horizontal_fusion(groups, program.families)
-        plan = replace(self._plan([program], groups, assign_slots(program)), families=program.families)
+        groups = with_horizontal_fusion(groups, program.horizontal_fusions)
+        plan = replace(
+            self._plan([program], groups, assign_slots(program)), horizontal_fusions=program.horizontal_fusions
+        )
         return self.after("buckets", plan)
 
     def to_super_kernel(self, policy: Policy, streams: Streams) -> Plan:

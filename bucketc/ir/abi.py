@@ -154,7 +154,7 @@ class Pool(ctypes.Structure):
         ("arguments", c_void_p),
         ("workers", c_int64),
         ("float_modes", c_int64 * 8),  # The caller's fenv_t: how it rounds, and whether it flushes subnormals.
-        ("seats", WorkerSlot * MAX_THREADS),
+        ("slots", WorkerSlot * MAX_THREADS),
     )
 
 

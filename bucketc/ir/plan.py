@@ -29,7 +29,7 @@ ALIGNED = sizes.flag("aligned")
 UNPADDED = sizes.flag("unpadded")
 TRANSPOSED = sizes.flag("transposed")
 IN_PLACE = sizes.flag("in_place")
-# For the operand that gives a product's rows, and then for the one that gives its columns.
+# For the operand that gives a matmul's rows, and then for the one that gives its columns.
 ALONG_K = sizes.flag("rows_along_k"), sizes.flag("columns_along_k")
 ACROSS_K = sizes.flag("rows_across_k"), sizes.flag("columns_across_k")
 
@@ -145,7 +145,7 @@ class Plan:
     inputs: tuple[Buffer, ...]
     outputs: tuple[Buffer, ...]
     constants: Mapping[Buffer, NDArray | Borrowed]
-    slots: tuple[tuple[Buffer, ...], ...]  # Temporaries that take turns in one place, which the first fills.
+    slots: tuple[tuple[Buffer, ...], ...]  # Temporaries that reuse one place. The first is the largest.
     in_place: frozenset[tuple[Buffer, Buffer]]  # An output that may be the very same array as an input.
     shapes: tuple[Shape, ...]  # Those whose element counts must not overflow.
     derived: Shape  # Every size that the graph works out. None may pass 64 bits.
@@ -155,7 +155,7 @@ class Plan:
     streams: Streams | None = None
     group_counts: tuple[int, ...] = ()  # For each of the streams' operations.
     super_kernel: SuperKernelPlan | None = None  # With streams, on a GPU.
-    families: tuple[range, ...] = ()  # Groups that share a launch, if all take one bucket and its launch has seats.
+    horizontal_fusions: tuple[range, ...] = ()  # Groups that share a launch, if all take one bucket that allows it.
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -195,7 +195,7 @@ class Plan:
         return sizes.all_zero(sizes.less(most, count) for count in dict.fromkeys(map(sizes.product, self.shapes)))
 
     def horizontal_run_of(self, number: int) -> range:
-        return next((family for family in self.families if number in family), range(number, number + 1))
+        return next((run for run in self.horizontal_fusions if number in run), range(number, number + 1))
 
     def runs_of(self, number: int) -> int:
         """How often a call runs a group's kernels: for itself, and for each repeat of it."""

@@ -1,6 +1,6 @@
 """A super kernel runs a table of steps, each of which would otherwise be a launch. The host fills the table.
 
-A step has some neighbouring blocks, which take its tiles in turn. Each block does its steps in the table's order, and
+A step has some neighbouring blocks, which share out its tiles. Each block does its steps in the table's order, and
 a step waits only for earlier ones. So with all blocks resident, the first step that is not done can always go on.
 """
 

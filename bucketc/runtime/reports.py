@@ -123,13 +123,13 @@ def explain(plan: Plan, values: Mapping[Atom, int]) -> str:
         reason = next(part for box in condition.boxes if (part := Condition((box,))).holds(own))
         lines += [f"group {number}: {kernel.name} (bucket {k} of {len(group.cases)})", f"  because {reason}"]
         lines += [f"  {_how(plan, launch, own)}" for launch in kernel.launches if launch.grid.evaluate(own)]
-        family = plan.horizontal_run_of(number)
+        members = plan.horizontal_run_of(number)
         if (
-            len(family) > 1
-            and any(x.seats for x in kernel.launches)
-            and {choose(plan.groups[j], values) for j in family} == {k}
+            len(members) > 1
+            and any(x.horizontal for x in kernel.launches)
+            and {choose(plan.groups[j], values) for j in members} == {k}
         ):
-            lines[-1] += f", in one launch for groups {family[0]} to {family[-1]}"
+            lines[-1] += f", in one launch for groups {members[0]} to {members[-1]}"
         if workspace := kernel.workspace.evaluate(own):
             lines.append(f"  with {workspace} bytes of scratch memory")
     if sum(line.startswith("  in the super kernel") for line in lines) > MAX_STEPS:

@@ -35,7 +35,7 @@ class Record:
     stream: int
     arguments: tuple[int, ...]
     steps: Sequence[Step] = ()  # Those of a super kernel.
-    seats: int = 1  # Those that siblings took. The arguments are the first's.
+    members: int = 1  # Of a horizontal fusion. The arguments are the first's.
 
 
 def _array(kind: Any, count: int, address: int) -> tuple[int, ...]:
@@ -150,20 +150,20 @@ class SimulatedGpu(Device):
             return self._launch_steps(plan, config, ctypes.c_int64.from_address(pointers).value, all_resident)
         count = len(launch.arguments)
         places = _array(ctypes.c_int64, count + len(launch.tensor_maps), pointers)
-        if not 1 <= config.grid[1] <= (launch.seats.count if launch.seats else 1):
-            raise SimulationError(f"{launch.name} has no {config.grid[1]} seats.")
+        if not 1 <= config.grid[1] <= (launch.horizontal.count if launch.horizontal else 1):
+            raise SimulationError(f"{launch.name} has no room for {config.grid[1]} members.")
         if not launch.arena.size <= config.shared_bytes <= self.target.max_shared_bytes:
             raise SimulationError(f"{launch.name} cannot run with {config.shared_bytes} bytes of shared memory.")
         geometry = config.grid[0], config.block[0], cluster
-        steps = [8 * bool(launch.seats and launch.seats.differ_in(size)) for size in launch.arguments]
-        # Seats run in any order. The last goes first here, as it would not if each had its own launch.
-        for seat in reversed(range(config.grid[1])):
-            words = (place + seat * step for place, step in zip(places, steps, strict=False))
+        steps = [8 * bool(launch.horizontal and launch.horizontal.differ_in(size)) for size in launch.arguments]
+        # Members run in any order. The last goes first here, as it would not if each had its own launch.
+        for member in reversed(range(config.grid[1])):
+            words = (place + member * step for place, step in zip(places, steps, strict=False))
             arguments = tuple(ctypes.c_int64.from_address(word).value for word in words)
-            maps = [self._maps.pop(place + seat * abi.TENSOR_MAP_BYTES) for place in places[count:]]
+            maps = [self._maps.pop(place + member * abi.TENSOR_MAP_BYTES) for place in places[count:]]
             if self.run:
                 self._streams.put(config.stream or 0, partial(simulate, launch, geometry, arguments, maps, self._find))
-        self.records.append(Record(launch, *geometry, config.stream or 0, arguments, seats=config.grid[1]))
+        self.records.append(Record(launch, *geometry, config.stream or 0, arguments, members=config.grid[1]))
 
     def _launch_steps(self, plan: Plan, config: abi.LaunchConfig, table: int, all_resident: bool) -> None:
         assert plan.super_kernel

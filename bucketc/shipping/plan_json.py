@@ -55,7 +55,7 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
         "streams": plan.streams and asdict(plan.streams),
         "group_counts": plan.group_counts,
         "table_words": plan.super_kernel and plan.super_kernel.words,
-        "families": [[family.start, family.stop] for family in plan.families],
+        "horizontal_fusions": [[run.start, run.stop] for run in plan.horizontal_fusions],
         "sizes": writer.table,
     }
 
@@ -99,7 +99,7 @@ class _PlanWriter:
                 self.shape((x.grid, x.threads, x.cluster)),
                 x.arena.size,
                 self._obstacle(x),
-                x.seats and x.seats.count,
+                x.horizontal and x.horizontal.count,
             ]
             for x in kernel.launches
         ]
@@ -134,7 +134,7 @@ def read_plan(fields: Mapping[str, Any], target: Target, signature: Signature, f
         super_kernel=SuperKernelPlan(target, fields["table_words"])
         if fields["table_words"] and isinstance(target, Gpu)
         else None,
-        families=tuple(range(*ends) for ends in fields["families"]),
+        horizontal_fusions=tuple(range(*ends) for ends in fields["horizontal_fusions"]),
     )
 
 
@@ -179,9 +179,16 @@ class _PlanReader:
         outlines = tuple(self._launch(*launch) for launch in launches)
         return condition, Kernel(name, outlines, self.items[workspace])
 
-    def _launch(self, name: str, geometry: list[int], shared_bytes: int, why: str, seats: int | None) -> Launch:
+    def _launch(self, name: str, geometry: list[int], shared_bytes: int, why: str, members: int | None) -> Launch:
         grid, threads, cluster = self.shape(geometry)
         outline = Outline(
-            name, (), Var(int32), Var(int32), grid, threads, cluster, seats=HorizontalFusion(seats) if seats else None
+            name,
+            (),
+            Var(int32),
+            Var(int32),
+            grid,
+            threads,
+            cluster,
+            horizontal=HorizontalFusion(members) if members else None,
         )
         return replace(outline, shared_bytes=shared_bytes, obstacle=why)

@@ -28,7 +28,7 @@ PINNED = {
     "split_in_cluster": (*LAYER, Pinned("wgmma", split_k=3)),
     "mma": (*LAYER, Pinned("mma", split_k=2)),
     "fma": (*LAYER, Pinned("fma")),
-    "siblings": (lambda a, v, w: (a @ v.T, a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
+    "horizontal_fusion": (lambda a, v, w: (a @ v.T, a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
     "attention": (
         lambda q, k, v: bc.attention(q, k, v, causal=True),
         [((4, "L", 40), "float16"), *[((2, "S", 40), "float16")] * 2],

@@ -121,7 +121,7 @@ class shift_tile:
         return [out, x]
 
 
-def siblings(x, a, b):
+def projections(x, a, b):
     return x @ a.T, x @ b.T
 
 
@@ -191,7 +191,7 @@ def heads(dtype, size):
     return specs(dtype, ("L", size), ("S", size), ("S", size))
 
 
-SIBLINGS = specs("bfloat16", ("M", 64), (32, 64), (32, 64))
+PROJECTIONS = specs("bfloat16", ("M", 64), (32, 64), (32, 64))
 ALONG, ACROSS = ("K", "K"), ("K", "MN")
 CUDA = {
     **operations("sm_90", ("Flat", "SCALARS", 128, 1)),
@@ -211,7 +211,7 @@ CUDA = {
     "wgmma_split": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 2), linear, matrices("float8_e4m3fn", k=256)),
     "mma": Case("sm_80", ("Mma", ("ANY", "K"), 16, 32, 2), linear, matrices("float16")),
     "fma": Case("sm_80", ("Fma", ALONG, 16, 32, 2), linear, matrices("float64", k="K")),
-    "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), siblings, SIBLINGS),
+    "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), projections, PROJECTIONS),
     "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),
     "attention_mma": Case("sm_90", ("FlashAttention", 16, 16), masked, [*heads("float16", 16), *specs("bool", ("S",))]),
     "attention_lanes": Case("sm_90", ("SimtAttention", False, True), attend, heads("float32", 2), {"L": 1}),
@@ -235,7 +235,7 @@ CPU = {
 }
 # Variants that would take hundreds of lines each. Only their checksums are kept.
 LONG = {
-    "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), siblings, SIBLINGS),
+    "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), projections, PROJECTIONS),
     "wgmma across K": Case("sm_90", ("Wgmma", ACROSS, 64, 64, 2), product, matrices("float16", False, n=64)),
     "mma across K": Case("sm_80", ("Mma", ACROSS, 16, 64, 2), product, matrices("bfloat16", False, n=64)),
     "mma, packed and split": Case(

@@ -84,8 +84,8 @@ struct __align__(64) TensorMap { char bytes[128]; };
 
 INLINE void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
-// The copy engine does not see ordinary accesses to shared memory in order without it.
-INLINE void order_with_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+// TMA does not see ordinary accesses to shared memory in order without it.
+INLINE void fence_proxy_async() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 INLINE bool is_elected() {
   u32 r;

@@ -36,7 +36,7 @@ class PipelinePrinter(Printer):
         self.maps = {tensor: f"map{n}" for n, tensor in enumerate(launch.tensor_maps)}
         self.accumulators: dict[t.Accumulator, str] = {}
         self.more_parameters = [f"const __grid_constant__ TensorMap {name}" for name in self.maps.values()]
-        # Left to guess, the compiler saves registers by putting off loads. Roles need a fixed count too.
+        # Left to guess, the compiler saves registers by putting off loads. Warp roles need a fixed count too.
         self.fixes_registers |= bool(self.arena.size)
         if self.arena.size > gpu.max_shared_bytes:
             raise InternalError(f"{launch.name} needs {self.arena.size} bytes of shared memory.")
@@ -58,7 +58,7 @@ class PipelinePrinter(Printer):
                     arrivals = ring.users * (WARP if self._is_freed_by_lanes(ring) else ring.blocks)
                     self.line(f"open_signals(arena + {at + 8 * ring.stages}, {ring.stages}, {arrivals});")
             if any(map(self._is_filled_by_tma, self.arena.signals)):
-                self.line("order_with_copy_engine();")
+                self.line("fence_proxy_async();")
             if shared:
                 self.line("publish_signals();")
         self.line("__syncthreads();")
@@ -136,7 +136,7 @@ class PipelinePrinter(Printer):
         self.wait_once()
         warp, first, barrier = self.let("i32", f"__shfl_sync(~0u, thread / {WARP}, 0)"), 0, 1
         for role in roles.body:
-            end = first + role.threads * role.teams
+            end = first + role.threads * role.replicas
             head = "else" if end == self.launch.max_threads else f"{'else ' * bool(first)}if ({warp} < {end // WARP})"
             number = f"{barrier} + (thread - {first}) / {role.threads}"
             self.role_barrier = f'asm volatile("bar.sync %0, {role.threads};" :: "r"({number}) : "memory");'
@@ -145,13 +145,13 @@ class PipelinePrinter(Printer):
                     change = "inc" if role.registers * self.launch.max_threads > REGISTERS else "dec"
                     self.line(f'asm volatile("setmaxnreg.{change}.sync.aligned.u32 {role.registers};");')
                 self.run(role.body)
-            first, barrier = end, barrier + role.teams
+            first, barrier = end, barrier + role.replicas
         self.role_barrier = ""
 
     def on_waitfree(self, wait: p.WaitFree) -> None:
         self.line(f"wait_for({self._signal(wait, free=True)}, ~{self[wait.ring.round(wait.iteration)]} & 1);")
         if self._is_filled_by_tma(wait.ring) and self._does(k.Load, wait.ring):
-            self.line("order_with_copy_engine();")
+            self.line("fence_proxy_async();")
 
     def on_waitfull(self, wait: p.WaitFull) -> None:
         self.line(f"wait_for({self._signal(wait)}, {self[wait.ring.round(wait.iteration)]} & 1);")
@@ -228,21 +228,21 @@ class PipelinePrinter(Printer):
         call = f"load_matrices<{str(load.transposed).lower()}>({self._at(load.ring, load.place)})"
         self._receive(load.results, uint32, call)
 
-    def on_warpmma(self, product: t.WarpMma) -> None:
-        length, types = _kind(product.dtypes)
+    def on_warpmma(self, mma: t.WarpMma) -> None:
+        length, types = _kind(mma.dtypes)
         sums, words = [f"d.{field}" for field in "xyzw"], ["a0", "a1", "a2", "a3", "b0", "b1"]
         name = self._helper(
-            f"warp_product_{types.replace('.', '_')}",
+            f"mma_sync_{types.replace('.', '_')}",
             "float4& d, " + ", ".join(f"u32 {word}" for word in words),
             f'asm volatile("mma.sync.aligned.m16n8k{length}.row.col.f32.{types}.f32"',
             f'             " {_numbered(0, 4)}, {_numbered(4, 4)}, {_numbered(8, 2)}, {_numbered(0, 4)};"',
             f"             : {_bound('+f', sums)} : {_bound('r', words)});",
         )
-        before, operands = (", ".join(self[v] for v in each) for each in (product.sums, product.left + product.right))
+        before, operands = (", ".join(self[v] for v in each) for each in (mma.sums, mma.left + mma.right))
         block = self.fresh("sums")
         self.line(f"float4 {block} = {{{before}}};")
         self.line(f"{name}({block}, {operands});")
-        self.known.update({result: f"{block}.{field}" for result, field in zip(product.results, "xyzw", strict=True)})
+        self.known.update({result: f"{block}.{field}" for result, field in zip(mma.results, "xyzw", strict=True)})
 
     def _sums(self, accumulator: t.Accumulator) -> str:
         if accumulator not in self.accumulators:
@@ -255,7 +255,7 @@ class PipelinePrinter(Printer):
         across = [int(bool(panel.pitch)) for panel in (step.left, step.right)] if dtypes[0].itemsize == 2 else []
         sums = [f"d[{n}]" for n in range(count)]
         return self._helper(
-            "_".join(["group_product", str(2 * count), *types.split("."), *map(str, across)]),
+            "_".join(["wgmma", str(2 * count), *types.split("."), *map(str, across)]),
             f"float (&d)[{count}], u64 a, u64 b, u32 adds",
             f'asm volatile("{{ .reg .pred p; setp.ne.u32 p, %{count + 2}, 0;"',
             f'  "wgmma.mma_async.sync.aligned.m64n{2 * count}k{length}.f32.{types} {_numbered(0, count)},"',

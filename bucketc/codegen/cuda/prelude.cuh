@@ -11,8 +11,8 @@ typedef unsigned long long u64;
 
 #define INLINE __device__ __forceinline__
 
-// An argument of a launch that siblings share.
-template <class T, int COUNT> struct Seats { T of[COUNT]; };
+// An argument that differs between the members of a horizontal fusion.
+template <class T, int COUNT> struct PerMember { T of[COUNT]; };
 
 // Global accesses are predicated, not branched around, so that a thread's loads all overlap.
 #define IF(operand, instruction) "{ .reg .pred p; setp.ne.u32 p, " operand ", 0; @p " instruction "; }"

@@ -112,9 +112,9 @@ class Printer(Walker[str]):
             raise InternalError(f"{launch.name} needs {shared} bytes of shared memory.")
         bounds = f"{launch.max_threads}, {launch.min_blocks}" if self.fixes_registers else launch.max_threads
         parameters, start = self.parameters(), ["  const i32 tile = blockIdx.x, thread = threadIdx.x;"]
-        for at, (own, holder, taken) in self._seated().items():
-            parameters[at] = f"const __grid_constant__ Seats<{holder}> {own}_seats"
-            start.append(f"  {taken}({own}_seats.of[blockIdx.y]);")
+        for at, (own, holder, taken) in self._per_member().items():
+            parameters[at] = f"const __grid_constant__ PerMember<{holder}> {own}_members"
+            start.append(f"  {taken}({own}_members.of[blockIdx.y]);")
         head = f'extern "C" __global__ void __launch_bounds__({bounds})\n{name}({", ".join(parameters)}) {{'
         # Beside a few long-lived blocks, the next launch's would pile up on whichever multiprocessors have room.
         if self.gpu.overlap_launches and not any(
@@ -134,16 +134,16 @@ class Printer(Walker[str]):
             *self.more_parameters,
         ]
 
-    def _seated(self) -> dict[int, tuple[str, str, str]]:
-        """For each parameter that siblings differ in: its name, what holds it for them all, and how to take one."""
+    def _per_member(self) -> dict[int, tuple[str, str, str]]:
+        """For each parameter that a horizontal fusion's members differ in: its name, its holder, and how to take it."""
         launch, found = self.launch, {}
-        for at, parameter in enumerate(self.parameters() if launch.seats else ()):
-            assert launch.seats
+        for at, parameter in enumerate(self.parameters() if launch.horizontal else ()):
+            assert launch.horizontal
             kind, name = parameter.rsplit(" ", 1)
             if at >= len(launch.arguments):
-                found[at] = name, f"TensorMap, {launch.seats.count}", f"const TensorMap& {name} = "
-            elif launch.seats.differ_in(launch.arguments[at]):
-                found[at] = name, f"i64, {launch.seats.count}", f"const auto {name} = ({kind})"
+                found[at] = name, f"TensorMap, {launch.horizontal.count}", f"const TensorMap& {name} = "
+            elif launch.horizontal.differ_in(launch.arguments[at]):
+                found[at] = name, f"i64, {launch.horizontal.count}", f"const auto {name} = ({kind})"
         return found
 
     def line(self, text: str) -> None:
@@ -193,7 +193,7 @@ class Printer(Walker[str]):
                 self.names[memory] = name = self.fresh("signal")
                 self.declarations.append(f"  __shared__ u64 {name}[1];")
             else:
-                self.names[memory] = name = self.fresh("board")
+                self.names[memory] = name = self.fresh("smem")
                 self.declarations.append(f"  __shared__ {type_name(memory.dtype)} {name}[{memory.length}];")
         return self.names[memory]
 

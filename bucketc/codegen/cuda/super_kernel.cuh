@@ -31,11 +31,11 @@ struct Step {
   i32 first, tiles, stride, threads;
 
   // Tiles that use shared memory must not overtake each other.
-  template <bool SHARES, class Tile> INLINE void each_tile(Tile run) const {
+  template <bool USES_SMEM, class Tile> INLINE void each_tile(Tile run) const {
     if (threadIdx.x >= threads) return;
 #pragma unroll 1
     for (u32 tile = first; tile < tiles; tile += stride) {
-      if (SHARES && tile != first) sync_step(threads);
+      if (USES_SMEM && tile != first) sync_step(threads);
       run(tile);
     }
   }

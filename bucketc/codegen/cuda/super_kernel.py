@@ -20,7 +20,7 @@ class _TilePrinter(PipelinePrinter):
 
     def __init__(self, launch: k.Launch, gpu: Gpu) -> None:
         super().__init__(launch, replace(gpu, overlap_launches=False))
-        self.board_bytes = 0
+        self.shared_bytes = 0
 
     def tile_function(self) -> str:
         self.run(self.launch.body)
@@ -30,18 +30,18 @@ class _TilePrinter(PipelinePrinter):
     def case(self, name: str) -> str:
         types = [each.rsplit(" ", 1)[0] for each in self.parameters()]
         arguments = "".join(f", ({type_})step.arguments[{n}]" for n, type_ in enumerate(types))
-        shares = self.board_bytes or self.launch.calls
+        uses_smem = self.shared_bytes or self.launch.calls
         call = f"{name}(tile, threadIdx.x, step.threads{arguments});"
-        return f"      return step.each_tile<{str(bool(shares)).lower()}>([&](i32 tile) {{ {call} }});"
+        return f"      return step.each_tile<{str(bool(uses_smem)).lower()}>([&](i32 tile) {{ {call} }});"
 
     def shared(self, memory: k.Shared | k.Signal) -> str:
         assert isinstance(memory, k.Shared), "signals are for clusters"
         if memory not in self.names:
-            self.names[memory], type_ = self.fresh("board"), type_name(memory.dtype)
+            self.names[memory], type_ = self.fresh("smem"), type_name(memory.dtype)
             self.declarations.append(
-                f"  {type_}* const {self.names[memory]} = ({type_}*)(boards + {self.board_bytes});"
+                f"  {type_}* const {self.names[memory]} = ({type_}*)(step_smem + {self.shared_bytes});"
             )
-            self.board_bytes += (size := memory.length * memory.dtype.itemsize) + -size % VECTOR_BYTES
+            self.shared_bytes += (size := memory.length * memory.dtype.itemsize) + -size % VECTOR_BYTES
         return self.names[memory]
 
     def on_barrier(self, _: k.Barrier) -> None:
@@ -64,10 +64,10 @@ def print_super_kernel(super_kernel: SuperKernelPlan, steps: Mapping[int, k.Laun
         functions.append(text.replace(_NAME, name, 1))
         cases += ["    " + " ".join(f"case {number}:" for number in numbers[text]), printer.case(name)]
     helpers = {key: text for printer in printers.values() for key, text in printer.helpers.items()}
-    launch, board_bytes = super_kernel.launch, max([VECTOR_BYTES, *(each.board_bytes for each in printers.values())])
+    launch, shared_bytes = super_kernel.launch, max([VECTOR_BYTES, *(each.shared_bytes for each in printers.values())])
     return "\n".join(
         [
-            f"__shared__ __align__({VECTOR_BYTES}) char boards[{board_bytes}];\n",
+            f"__shared__ __align__({VECTOR_BYTES}) char step_smem[{shared_bytes}];\n",
             *helpers.values(),
             *functions,
             f'extern "C" __global__ void __launch_bounds__({launch.max_threads}, {launch.min_blocks})',

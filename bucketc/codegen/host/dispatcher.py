@@ -53,7 +53,7 @@ class Dispatcher:
         self.shapes = {buffer: code.reserve(8 * len(buffer.shape)) for buffer in plan.outputs}
         self.copies = {buffer: code.reserve(24) for buffer in plan.inputs}  # Start, bytes and place.
         most = max(map(room_for_members, plan.groups), default=0)
-        self.seat_room = reserve_for_maps(code, most) if most else 0
+        self.member_room = reserve_for_maps(code, most) if most else 0
         self.sizes = SizeEmitter(code, self.frame, self.slots)
         self.program = code.get(self.call, CallFrame.program)
 
@@ -120,16 +120,16 @@ class Dispatcher:
             group = self.plan.groups[k]
             self._runners[k] = self._runners[group.repeat.first] if group.repeat else self.launcher.run_group(k, group)
             with self._standing_in(group):
-                status = code.call(self._runners[k], self.frame, self.call, self.choices[k], *self._seat(k))
+                status = code.call(self._runners[k], self.frame, self.call, self.choices[k], *self._as_member(k))
             code.return_unless_ok(status)
 
-    def _seat(self, number: int) -> tuple[Word, ...]:
-        """Siblings that took different buckets each launch alone."""
+    def _as_member(self, number: int) -> tuple[Word, ...]:
+        """Members of a horizontal fusion that took different buckets each launch alone."""
         if not room_for_members(self.plan.groups[number]):
             return ()
-        code, family = self.code, self.plan.horizontal_run_of(number)
-        together = code.all([code.test(self.choices[k], "==", self.choices[number]) for k in family])
-        return self.seat_room, code.select(together, family.index(number), 0), code.select(together, len(family), 1)
+        code, members = self.code, self.plan.horizontal_run_of(number)
+        together = code.all([code.test(self.choices[k], "==", self.choices[number]) for k in members])
+        return self.member_room, code.select(together, members.index(number), 0), code.select(together, len(members), 1)
 
     @contextmanager
     def _standing_in(self, group: Group) -> Iterator[None]:

@@ -25,10 +25,10 @@ class Launcher:
     def run_group(self, number: int, group: Group) -> Any:
         """A function of (frame, call, bucket) that gives a status.
 
-        If the group has seats, it also takes room for the arguments, its seat, and how many will be taken.
+        In a horizontal fusion it also takes room for the arguments, its number as a member, and how many there are.
         """
         code = Emitter(self.module, f"run_{number}", 6 if room_for_members(group) else 3, internal=True)
-        frame, call, bucket, *sitting = code.args
+        frame, call, bucket, *membership = code.args
         values = SizeEmitter(code, frame, self.slots)
         most = max((len(launch.arguments) for _, kernel in group.cases for launch in kernel.launches), default=0)
         arguments = code.reserve(8 * most)
@@ -42,8 +42,8 @@ class Launcher:
             code.b.position_at_end(block)
             with values.scope():
                 for launch in kernel.launches:
-                    if launch.seats:
-                        self._take_seat(values, call, launch, maps, *sitting)
+                    if launch.horizontal:
+                        self._add_member(values, call, launch, maps, *membership)
                         continue
                     for at, argument in enumerate(launch.arguments):
                         code.store(arguments, 8 * at, values[argument])
@@ -55,36 +55,43 @@ class Launcher:
         code.ret(Status.NO_BUCKET)
         return code.function
 
-    def _take_seat(
-        self, values: SizeEmitter, call: Word, launch: Launch, maps: _TensorMaps, room: Word, seat: Word, taken: Word
+    def _add_member(
+        self,
+        values: SizeEmitter,
+        call: Word,
+        launch: Launch,
+        maps: _TensorMaps,
+        room: Word,
+        member: Word,
+        members: Word,
     ) -> None:
-        """The last to take one launches."""
-        assert launch.seats
-        code, count, size = values.code, launch.seats.count, abi.TENSOR_MAP_BYTES
+        """The last member launches."""
+        assert launch.horizontal
+        code, count, size = values.code, launch.horizontal.count, abi.TENSOR_MAP_BYTES
         arguments = code.add(room, len(launch.tensor_maps) * count * size)
         for at, tensor_map in enumerate(launch.tensor_maps):
-            maps.encode(code.add(room, code.op("mul", code.add(seat, at * count), size)), tensor_map, values)
+            maps.encode(code.add(room, code.op("mul", code.add(member, at * count), size)), tensor_map, values)
         for at, argument in enumerate(launch.arguments):
-            place = code.add(seat if launch.seats.differ_in(argument) else 0, at * count)
+            place = code.add(member if launch.horizontal.differ_in(argument) else 0, at * count)
             code.store(arguments, code.op("mul", place, 8), values[argument])
-        code.return_if(code.test(code.add(seat, 1), "<", taken), Status.OK)
+        code.return_if(code.test(code.add(member, 1), "<", members), Status.OK)
         code.return_unless_ok(
-            code.call(self._seated, *self._passed(values, call, launch, arguments, room), count, taken)
+            code.call(self._horizontal, *self._passed(values, call, launch, arguments, room), count, members)
         )
 
     @cached_property
-    def _seated(self) -> Any:
-        return emit_launch(self.module, self.plan, has_seats=True)
+    def _horizontal(self) -> Any:
+        return emit_launch(self.module, self.plan, is_horizontal=True)
 
     def start(self, values: SizeEmitter, call: Word, launch: Launch, arguments: Word, maps: Word) -> Any:
         """Gives a status."""
-        function = self._in_turn if launch.calls else self.launch
+        function = self._serial if launch.calls else self.launch
         return values.code.call(function, *self._passed(values, call, launch, arguments, maps))
 
     @cached_property
-    def _in_turn(self) -> Any:
+    def _serial(self) -> Any:
         """A user's code may read through the read-only cache, and a compiler may move such a load above any wait."""
-        return emit_launch(self.module, self.plan, in_turn=True)
+        return emit_launch(self.module, self.plan, serial=True)
 
     def _passed(self, values: SizeEmitter, call: Word, launch: Launch, arguments: Word, maps: Word) -> tuple[Word, ...]:
         # The driver is told of a cluster only for kernels that use it.
@@ -95,10 +102,12 @@ class Launcher:
 
 
 def room_for_members(group: Group) -> int:
-    """The bytes that siblings fill with their tensor maps and then their arguments."""
+    """The bytes that a horizontal fusion's members fill with their tensor maps and then their arguments."""
     launches = (launch for _, kernel in group.cases for launch in kernel.launches)
     sizes = (
-        x.seats.count * (abi.TENSOR_MAP_BYTES * len(x.tensor_maps) + 8 * len(x.arguments)) for x in launches if x.seats
+        x.horizontal.count * (abi.TENSOR_MAP_BYTES * len(x.tensor_maps) + 8 * len(x.arguments))
+        for x in launches
+        if x.horizontal
     )
     return max(sizes, default=0)
 
@@ -131,24 +140,24 @@ class _TensorMaps:
 
 
 def emit_launch(
-    module: Any, plan: Plan, all_resident: bool = False, has_seats: bool = False, in_turn: bool = False
+    module: Any, plan: Plan, all_resident: bool = False, is_horizontal: bool = False, serial: bool = False
 ) -> Any:
     """With `all_resident` the launch is cooperative: the driver starts all of its blocks together, or refuses it.
 
-    Then, and `in_turn`, it does not start before the launch ahead of it has ended.
+    Then, and if `serial`, it does not start before the launch ahead of it has ended.
     """
-    name = "launch" + "_together" * all_resident + "_seats" * has_seats + "_in_turn" * in_turn
-    code = Emitter(module, name, 10 + 2 * has_seats, internal=True)
+    name = "launch" + "_together" * all_resident + "_horizontal" * is_horizontal + "_serial" * serial
+    code = Emitter(module, name, 10 + 2 * is_horizontal, internal=True)
     call, number, grid, threads, cluster, shared_bytes, arguments, count, maps, map_count = code.args[:10]
-    seats, taken = code.args[10:] or (1, 1)
+    capacity, members = code.args[10:] or (1, 1)
     code.return_if(code.test(grid, "==", 0), Status.OK)
     config, attributes = code.new(LaunchConfig), code.new(LaunchAttribute, 2)
     # Each argument has a word of its own. One of 32 bits is its low half.
     pointers = code.reserve(code.op("mul", code.add(count, map_count), 8))
     with code.count(count) as k:
-        code.store(pointers, code.op("mul", k, 8), code.add(arguments, code.op("mul", k, 8, seats)))
+        code.store(pointers, code.op("mul", k, 8), code.add(arguments, code.op("mul", k, 8, capacity)))
     with code.count(map_count) as k:
-        place = code.add(maps, code.op("mul", k, abi.TENSOR_MAP_BYTES, seats))
+        place = code.add(maps, code.op("mul", k, abi.TENSOR_MAP_BYTES, capacity))
         code.store(pointers, code.op("mul", code.add(count, k), 8), place)
     program = code.get(call, CallFrame.program)
     function = code.load(code.get(program, LoadedProgram.functions), code.op("mul", number, 8))
@@ -162,12 +171,12 @@ def emit_launch(
         for k, value in enumerate((x, y, 1)):
             code.store(address, field.offset + 4 * k, value, 4)
 
-    set_triple(config, LaunchConfig.grid, grid, taken)
+    set_triple(config, LaunchConfig.grid, grid, members)
     set_triple(config, LaunchConfig.block, threads)
     code.set(config, LaunchConfig.shared_bytes, shared_bytes)
     code.set(config, LaunchConfig.stream, code.get(call, CallFrame.stream))
     code.set(config, LaunchConfig.attributes, attributes)
-    overlaps = plan.target.overlap_launches and not in_turn
+    overlaps = plan.target.overlap_launches and not serial
     flags = [abi.COOPERATIVE_ATTRIBUTE] if all_resident else [abi.OVERLAP_ATTRIBUTE] * overlaps
     wanted = [*((flag, 1) for flag in flags), (abi.CLUSTER_ATTRIBUTE, cluster)]
     for k, (kind, value) in enumerate(wanted):

@@ -139,7 +139,7 @@ class _Gatherer(Launcher):
         assert plan.super_kernel
         self.super_kernel = plan.super_kernel
         if any(launch.calls for launch in plan.launches):
-            self.launch = self._in_turn
+            self.launch = self._serial
         self.flush = self._emit_flush(emit_launch(module, plan, all_resident=True))
         self._add = self._emit_add()
 

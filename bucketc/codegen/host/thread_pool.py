@@ -46,8 +46,8 @@ def _read(code: Emitter, address: Word, field: Any) -> Any:
     return code.b.load_atomic(_word(code, address, field), "seq_cst", 8)
 
 
-def _seat(code: Emitter, pool: Word, number: Word) -> Any:
-    return code.add(code.add(pool, Pool.seats.offset), code.op("mul", number, ctypes.sizeof(WorkerSlot)))
+def _slot(code: Emitter, pool: Word, number: Word) -> Any:
+    return code.add(code.add(pool, Pool.slots.offset), code.op("mul", number, ctypes.sizeof(WorkerSlot)))
 
 
 def _pause(code: Emitter, triple: str) -> None:
@@ -60,7 +60,7 @@ def _pause(code: Emitter, triple: str) -> None:
 
 @contextmanager
 def _forever(code: Emitter) -> Iterator[tuple[Any, Any]]:
-    """Gives the count of turns so far, and a function that leaves the loop if its condition holds."""
+    """Gives the count of iterations so far, and a function that leaves the loop if its condition holds."""
     b = code.b
     before, body, after = b.block, b.append_basic_block("again"), b.append_basic_block("left")
 
@@ -70,10 +70,10 @@ def _forever(code: Emitter) -> Iterator[tuple[Any, Any]]:
 
     b.branch(body)
     b.position_at_end(body)
-    turns = b.phi(I64)
-    yield turns, leave_if
-    turns.add_incoming(I64(0), before)
-    turns.add_incoming(code.add(turns, 1), b.block)
+    iterations = b.phi(I64)
+    yield iterations, leave_if
+    iterations.add_incoming(I64(0), before)
+    iterations.add_incoming(code.add(iterations, 1), b.block)
     b.branch(body)
     b.position_at_end(after)
 
@@ -83,10 +83,10 @@ def _emit_work(module: Any) -> Any:
     pool, number = code.args
     function, arguments, workers = (code.get(pool, field) for field in (Pool.function, Pool.arguments, Pool.workers))
     with code.count(workers) as k:
-        seat = _seat(code, pool, code.op("urem", code.add(number, k), workers))
+        slot = _slot(code, pool, code.op("urem", code.add(number, k), workers))
         with _forever(code) as (_, leave_if):
-            tile = _change(code, "add", seat, WorkerSlot.next, 1)
-            leave_if(code.test(tile, ">=", code.get(seat, WorkerSlot.end)))
+            tile = _change(code, "add", slot, WorkerSlot.next, 1)
+            leave_if(code.test(tile, ">=", code.get(slot, WorkerSlot.end)))
             code.call(function, arguments, tile, number)
     code.ret(0)
     return code.function
@@ -94,24 +94,24 @@ def _emit_work(module: Any) -> Any:
 
 def _emit_worker(module: Any, triple: str, work: Any) -> Any:
     code = Emitter(module, "worker", 1, internal=True)
-    (seat,), signals = code.args, code.reserve(_SIGNAL_SET_BYTES)
+    (slot,), signals = code.args, code.reserve(_SIGNAL_SET_BYTES)
     pool, number, bell = (
-        code.get(seat, WorkerSlot.pool),
-        code.get(seat, WorkerSlot.number),
-        code.add(seat, WorkerSlot.bell.offset),
+        code.get(slot, WorkerSlot.pool),
+        code.get(slot, WorkerSlot.number),
+        code.add(slot, WorkerSlot.bell.offset),
     )
     code.call("sigfillset", signals)
     code.call("pthread_sigmask", _BLOCK_SIGNALS, signals, 0)  # Ctrl-C is for the interpreter's threads.
     with _forever(code):
         with _forever(code) as (spins, leave_if):
-            leave_if(code.test(_read(code, seat, WorkerSlot.state), "==", abi.CALLED))
+            leave_if(code.test(_read(code, slot, WorkerSlot.state), "==", abi.CALLED))
             _pause(code, triple)
             with code.b.if_then(code.test(spins, ">", _SPINS)):
                 idle, asleep = I64(abi.IDLE), I64(abi.ASLEEP)
-                swap = code.b.cmpxchg(_word(code, seat, WorkerSlot.state), idle, asleep, "seq_cst", "seq_cst")
+                swap = code.b.cmpxchg(_word(code, slot, WorkerSlot.state), idle, asleep, "seq_cst", "seq_cst")
                 with code.b.if_then(code.b.extract_value(swap, 1)), _forever(code) as (_, wake_if):
                     wake_if(code.test(code.call("sem_wait", bell, returns_int=True), "==", 0))
-        _change(code, "xchg", seat, WorkerSlot.state, abi.IDLE)
+        _change(code, "xchg", slot, WorkerSlot.state, abi.IDLE)
         is_open = code.test(_change(code, "add", pool, Pool.gate, 1), ">=", _OPEN)
         with code.b.if_then(is_open), code.b.if_then(code.test(number, "<", code.get(pool, Pool.workers))):
             code.call("fesetenv", code.add(pool, Pool.float_modes.offset))
@@ -134,17 +134,17 @@ def _emit_run(module: Any, triple: str, work: Any, worker: Any) -> None:
         code.call("fegetenv", code.add(pool, Pool.float_modes.offset))
         with code.count(workers) as k:
             for field, share in ((WorkerSlot.next, k), (WorkerSlot.end, code.add(k, 1))):
-                code.set(_seat(code, pool, k), field, code.op("udiv", code.op("mul", tiles, share), workers))
+                code.set(_slot(code, pool, k), field, code.op("udiv", code.op("mul", tiles, share), workers))
         _change(code, "add", pool, Pool.gate, _OPEN)
         with code.count(code.add(workers, -1)) as k:
-            seat = _seat(code, pool, number := code.add(k, 1))
-            with code.b.if_then(code.test(_change(code, "xchg", seat, WorkerSlot.state, abi.CALLED), "==", abi.ASLEEP)):
-                code.call("sem_post", code.add(seat, WorkerSlot.bell.offset))
-            with code.b.if_then(code.test(code.get(seat, WorkerSlot.pool), "==", 0)):
-                code.set(seat, WorkerSlot.pool, pool)
-                code.set(seat, WorkerSlot.number, number)
-                code.call("sem_init", code.add(seat, WorkerSlot.bell.offset), 0, 0)
-                code.call("pthread_create", handle, 0, code.b.ptrtoint(worker, I64), seat)
+            slot = _slot(code, pool, number := code.add(k, 1))
+            with code.b.if_then(code.test(_change(code, "xchg", slot, WorkerSlot.state, abi.CALLED), "==", abi.ASLEEP)):
+                code.call("sem_post", code.add(slot, WorkerSlot.bell.offset))
+            with code.b.if_then(code.test(code.get(slot, WorkerSlot.pool), "==", 0)):
+                code.set(slot, WorkerSlot.pool, pool)
+                code.set(slot, WorkerSlot.number, number)
+                code.call("sem_init", code.add(slot, WorkerSlot.bell.offset), 0, 0)
+                code.call("pthread_create", handle, 0, code.b.ptrtoint(worker, I64), slot)
         code.call(work, pool, 0)
         _change(code, "sub", pool, Pool.gate, _OPEN)
         with _forever(code) as (spins, leave_if):

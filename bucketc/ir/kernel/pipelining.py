@@ -1,6 +1,6 @@
 """Software pipelining: the statements that pass the stages of a ring between loading and computing.
 
-Turn t uses stage t % stages. Whoever fills it does WaitFree, writes it, and does SignalFull. Whoever
+Iteration t uses stage t % stages. Whoever fills it does WaitFree, writes it, and does SignalFull. Whoever
 uses it does WaitFull, reads it, and does SignalFree. Only t % (2 * stages) matters, so a count may wrap there.
 """
 
@@ -28,13 +28,13 @@ class OnIteration(Statement):
 
 
 class WaitFree(OnIteration):
-    """Waits until the users of the stage's last turn are done with it. The first turns do not wait."""
+    """Waits until the users of the stage's last iteration are done with it. The first round does not wait."""
 
 
 @dataclass(frozen=True, eq=False)
 class SignalFull(OnIteration):
     """The stage is full once all its fillers have said so, their copies have landed, and so have `size`
-    bytes from the copy engine."""
+    bytes from TMA."""
 
     size: Value | None = None
 
@@ -44,7 +44,7 @@ class SignalFull(OnIteration):
 
 
 class WaitFull(OnIteration):
-    """Waits until the stage holds this turn's data."""
+    """Waits until the stage holds this iteration's data."""
 
 
 class SignalFree(OnIteration):
@@ -56,7 +56,7 @@ class Copy(OnIteration):
     """Starts a copy of `size` bytes to the byte `place` of the stage.
 
     A thread's own copy (cp.async) fills 16 bytes, with zeros after `size`, and with only zeros unless `mask`.
-    One by the copy `tma` takes any multiple of 16, which SignalFull must count.
+    One by `tma` takes any multiple of 16, which SignalFull must count.
     """
 
     place: Value
@@ -96,7 +96,7 @@ class Box:
 
 @dataclass(frozen=True, eq=False)
 class BoxCopy(OnIteration):
-    """Has the copy engine (TMA) bring a box to the byte `place` of the stage, swizzled.
+    """Has TMA bring a box to the byte `place` of the stage, swizzled.
 
     With `to_all`, every block that shares the ring gets it. SignalFull must count the whole box.
     """
@@ -116,7 +116,7 @@ class BoxCopy(OnIteration):
 
 @dataclass(frozen=True, eq=False)
 class Prefetch(Statement):
-    """Has the copy engine bring `size` bytes, a multiple of 16, into the L2 cache.
+    """Has TMA bring `size` bytes, a multiple of 16, into the L2 cache.
 
     No thread sees them, so it need not wait for the launch before, whose writes reach that cache too.
     On a CPU the size is a constant, the bytes need not exist, and those that are `is_near` go to the first cache.
@@ -161,19 +161,19 @@ class Elect(Statement):
 
 @dataclass(frozen=True, eq=False)
 class WarpRole(Nested):
-    """What `teams` runs of `threads` threads do, each at its own pace. A Barrier in it waits for one team.
+    """What `replicas` runs of `threads` threads do, each at its own pace. A Barrier in it waits for one replica.
 
     With `registers`, each thread has that many from here on, in place of an even share.
     """
 
     body: tuple[Statement, ...]
     threads: int
-    teams: int = 1
+    replicas: int = 1
     registers: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class WarpRoles(Nested):
-    """The block's threads take the roles in order, and run them side by side."""
+    """Warp specialisation: the block's threads take the roles in order, and run them side by side."""
 
     body: tuple[WarpRole, ...]

@@ -23,7 +23,7 @@ class Pointer:
 
 @dataclass(frozen=True)
 class TensorMap:
-    """Global memory as the copy engine sees it, innermost axis first. Outside the extents it reads zeros."""
+    """Global memory as TMA sees it, innermost axis first. Outside the extents it reads zeros."""
 
     address: Size
     itemsize: int
@@ -34,7 +34,7 @@ class TensorMap:
 
 @dataclass(frozen=True, eq=False)
 class Ring:
-    """Stages in shared memory that are filled and used in turn. `pipelining` has its statements."""
+    """Stages in shared memory that are filled and used round-robin. `pipelining` has its statements."""
 
     stages: int
     stage_bytes: int
@@ -362,7 +362,7 @@ class Arena:
 
 @dataclass(frozen=True)
 class HorizontalFusion:
-    """Up to `count` siblings may share a launch, each with a row of the grid.
+    """Up to `count` groups, its members, share a launch, each with a row of the grid.
 
     An argument that depends on any of the `symbols` is an array with a word for each. So is every tensor map.
     """
@@ -393,7 +393,7 @@ class Launch:
     min_blocks: int = 1  # On one multiprocessor. With max_threads it caps the registers.
     # For some arrays, by address: unless this is 0, tile t touches only the t-th stretch of so many bytes.
     tile_bytes: Mapping[Atom, Size] = field(default_factory=dict)
-    seats: HorizontalFusion | None = None
+    horizontal: HorizontalFusion | None = None
 
     def __repr__(self) -> str:
         cluster = "" if self.cluster == 1 else f", cluster={self.cluster}"

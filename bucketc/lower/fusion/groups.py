@@ -355,7 +355,7 @@ class Program:
     joined: frozenset[AnyGroup] = frozenset()  # Those that may run at the same time as the one before.
 
     @property
-    def families(self) -> tuple[range, ...]:
+    def horizontal_fusions(self) -> tuple[range, ...]:
         """Each run of such groups, with the one before it."""
         starts = [k for k, group in enumerate(self.groups) if group not in self.joined]
         return tuple(range(*ends) for ends in pairwise([*starts, len(self.groups)]) if ends[1] - ends[0] > 1)

@@ -14,7 +14,7 @@ from bucketc.symbolic.sizes import Size, is_nonnegative
 def assign_slots(program: Program) -> tuple[tuple[Buffer, ...], ...]:
     """A temporary takes over the place of a dead one. The first in a slot is the largest at every shape."""
     last = {buffer: k for k, group in enumerate(program.groups) for buffer in (*group.operands, *group.results)}
-    ends = {k: family[-1] for family in program.families for k in family}
+    ends = {k: members[-1] for members in program.horizontal_fusions for k in members}
     slots: list[list[Buffer]] = []
     placed: set[Buffer] = set()
     free: dict[Size, list[list[Buffer]]] = defaultdict(list)

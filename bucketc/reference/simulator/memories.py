@@ -36,7 +36,7 @@ def _may_follow(marks: NDArray, threads: NDArray) -> NDArray:
     return np.asarray((marks == NOBODY) | (marks == threads) | (marks == _warp_mark(threads)))
 
 
-class _Board:
+class _SharedArray:
     """One shared array in every block."""
 
     def __init__(self, shared: k.Shared, blocks: int) -> None:
@@ -54,10 +54,10 @@ class Memories(Threads):
 
     def __init__(self, launch: k.Launch, geometry: tuple[int, int, int]) -> None:
         super().__init__(launch, geometry)
-        self.boards: dict[k.Shared, _Board] = {}
+        self.shared_arrays: dict[k.Shared, _SharedArray] = {}
         self.global_writers: dict[int, NDArray] = {}
         self.owed: dict[k.Signal, NDArray] = {}
-        self.in_flight: dict[k.Signal, list[tuple[_Board, NDArray]]] = {}
+        self.in_flight: dict[k.Signal, list[tuple[_SharedArray, NDArray]]] = {}
         self.arrived = self.all_run = self.read_remotely = False
 
     def finish(self) -> None:
@@ -97,8 +97,8 @@ class Memories(Threads):
         values = np.stack([self.each(value)[who] for value in store.values], axis=1).ravel()
         values, writers = convert(values, store.memory.dtype), who.repeat(len(store.values))
         if isinstance(store.memory, k.Shared):
-            board, cells = self._write_shared(store.memory, places, self.block[writers], writers, values)
-            board.filled[cells] = True
+            smem, cells = self._write_shared(store.memory, places, self.block[writers], writers, values)
+            smem.filled[cells] = True
             return
         assert isinstance(store.memory, k.Pointer)
         data, written, owners, cells = self._global(store.memory, places, "writes")
@@ -117,15 +117,15 @@ class Memories(Threads):
         self.check(owners[cells] == writers, "two threads write one global element")
 
     def on_barrier(self, _: k.Barrier) -> None:
-        self.check(self.active == self.team, "a barrier is not reached by every thread")
-        for board in self.boards.values():
-            for marks in (board.writer, board.reader):
-                marks[(marks < 0) | self.team[np.maximum(marks, 0)]] = NOBODY
+        self.check(self.active == self.replica, "a barrier is not reached by every thread")
+        for smem in self.shared_arrays.values():
+            for marks in (smem.writer, smem.reader):
+                marks[(marks < 0) | self.replica[np.maximum(marks, 0)]] = NOBODY
 
     def on_warpbarrier(self, _: k.WarpBarrier) -> None:
         self.whole_warps("a warp's barrier")
-        for board in self.boards.values():
-            for marks in (board.writer, board.reader):
+        for smem in self.shared_arrays.values():
+            for marks in (smem.writer, smem.reader):
                 own = (marks >= 0) & self.active[np.maximum(marks, 0)]
                 marks[own] = _warp_mark(marks[own])
 
@@ -133,8 +133,8 @@ class Memories(Threads):
         self.check(self.active, "not every thread arrives at the cluster's barrier")
         self.on_barrier(k.Barrier())
         self.read_remotely = False
-        for board in self.boards.values():
-            board.published[:] = board.filled
+        for smem in self.shared_arrays.values():
+            smem.published[:] = smem.filled
 
     def on_expect(self, expect: k.Expect) -> None:
         armers = self.active.reshape(self.blocks, -1).sum(axis=1)
@@ -163,8 +163,8 @@ class Memories(Threads):
     def on_receive(self, receive: k.Receive) -> None:
         self.check(self.active & self.all_run, "a signal is awaited too early, or not by every thread")
         self.check(self.owed.pop(receive.signal) == 0, "a signal gets more or fewer bytes than it expects")
-        for board, cells in self.in_flight.pop(receive.signal, []):
-            board.filled[cells], board.writer[cells] = True, NOBODY
+        for smem, cells in self.in_flight.pop(receive.signal, []):
+            smem.filled[cells], smem.writer[cells] = True, NOBODY
 
     def _places(self, memory: k.Memory, offset: Value, width: int, who: NDArray, loose: bool = False) -> NDArray:
         first = self.each(offset)[who].astype(np.int64)
@@ -203,36 +203,36 @@ class Memories(Threads):
             self.check((owners[cells] == NOBODY) | (owners[cells] == readers), "a read races with a global write")
         return np.asarray(data[cells])
 
-    def _cells(self, shared: k.Shared, places: NDArray, blocks: NDArray) -> tuple[_Board, NDArray]:
+    def _cells(self, shared: k.Shared, places: NDArray, blocks: NDArray) -> tuple[_SharedArray, NDArray]:
         self.check((places >= 0) & (places < shared.length), "a shared access is out of bounds")
-        if shared not in self.boards:
-            self.boards[shared] = _Board(shared, self.blocks)
-        return self.boards[shared], blocks * shared.length + places
+        if shared not in self.shared_arrays:
+            self.shared_arrays[shared] = _SharedArray(shared, self.blocks)
+        return self.shared_arrays[shared], blocks * shared.length + places
 
     def _read_shared(self, shared: k.Shared, places: NDArray, readers: NDArray) -> NDArray:
-        board, cells = self._cells(shared, places, self.block[readers])
-        self.check(_may_follow(board.writer[cells], readers), "a shared read races with a write")
-        self.check(board.filled[cells], "a thread reads unwritten shared memory")
-        before = board.reader[cells]
-        board.reader[cells] = readers
-        board.reader[cells[(board.reader[cells] != readers) | ~_may_follow(before, readers)]] = MANY
-        return np.asarray(board.data[cells])
+        smem, cells = self._cells(shared, places, self.block[readers])
+        self.check(_may_follow(smem.writer[cells], readers), "a shared read races with a write")
+        self.check(smem.filled[cells], "a thread reads unwritten shared memory")
+        before = smem.reader[cells]
+        smem.reader[cells] = readers
+        smem.reader[cells[(smem.reader[cells] != readers) | ~_may_follow(before, readers)]] = MANY
+        return np.asarray(smem.data[cells])
 
     def _read_remote(self, shared: k.Shared, places: NDArray, readers: NDArray, ranks: NDArray) -> NDArray:
         self.check((ranks >= 0) & (ranks < self.cluster), "a block reads outside its cluster")
-        board, cells = self._cells(shared, places, self.block[readers] // self.cluster * self.cluster + ranks)
-        self.check(board.published[cells], "a block reads what another may not have written yet")
+        smem, cells = self._cells(shared, places, self.block[readers] // self.cluster * self.cluster + ranks)
+        self.check(smem.published[cells], "a block reads what another may not have written yet")
         self.read_remotely = True
-        return np.asarray(board.data[cells])
+        return np.asarray(smem.data[cells])
 
     def _write_shared(
         self, shared: k.Shared, places: NDArray, blocks: NDArray, writers: NDArray, values: NDArray
-    ) -> tuple[_Board, NDArray]:
-        board, cells = self._cells(shared, places, blocks)
-        for others in (board.writer[cells], board.reader[cells]):
+    ) -> tuple[_SharedArray, NDArray]:
+        smem, cells = self._cells(shared, places, blocks)
+        for others in (smem.writer[cells], smem.reader[cells]):
             self.check(_may_follow(others, writers), "a shared write races with another access")
         self.check_room(shared)
         self.check(not self.read_remotely, "a block writes while others may still read from it")
-        board.data[cells], board.writer[cells], board.published[cells] = values, writers, False
-        self.check(board.writer[cells] == writers, "a shared write races with another access")
-        return board, cells
+        smem.data[cells], smem.writer[cells], smem.published[cells] = values, writers, False
+        self.check(smem.writer[cells] == writers, "a shared write races with another access")
+        return smem, cells

@@ -73,10 +73,10 @@ class Rings(Memories):
             self.check(idle | (not ring.stage_bytes), "a block ends while a stage is still being filled")
             self.check((state.awaited == state.free.rounds) | (ring.blocks == 1), "a block ends while others signal it")
 
-    def _turn(self, statement: p.OnIteration) -> tuple[_State, NDArray, NDArray, NDArray]:
+    def _iteration(self, statement: p.OnIteration) -> tuple[_State, NDArray, NDArray, NDArray]:
         """The ring's state, the active threads, and for each its stage and its round."""
         who = np.flatnonzero(self.active)
-        self.check(self.each(statement.iteration)[who] >= 0, "a turn is negative")
+        self.check(self.each(statement.iteration)[who] >= 0, "an iteration is negative")
         if statement not in self._places_of_iteration:
             self._places_of_iteration[statement] = (
                 statement.ring.stage(statement.iteration),
@@ -86,14 +86,14 @@ class Rings(Memories):
         return self.rings[statement.ring], who, stages, rounds
 
     def on_waitfree(self, wait: p.WaitFree) -> Waiting:
-        state, who, stages, rounds = self._turn(wait)
+        state, who, stages, rounds = self._iteration(wait)
         at = self.block[who], stages
         yield from self.wait_until(lambda: (state.free.rounds[at] - rounds) % 2 == 0)
         self.check(state.free.rounds[at] == state.full.rounds[at], "a stage is reused too early")
         state.may_write[who, stages], state.awaited[at] = True, state.free.rounds[at]
 
     def on_signalfull(self, signal: p.SignalFull) -> None:
-        state, who, stages, _ = self._turn(signal)
+        state, who, stages, _ = self._iteration(signal)
         self.check(state.may_write[who, stages] | (not signal.ring.stage_bytes), "a stage is reused too early")
         state.may_write[who, stages] = False
         if signal.size is not None:
@@ -101,7 +101,7 @@ class Rings(Memories):
         self._arrive(state.full, self.block[who], stages)
 
     def on_waitfull(self, wait: p.WaitFull) -> Waiting:
-        state, who, stages, rounds = self._turn(wait)
+        state, who, stages, rounds = self._iteration(wait)
         at = self.block[who], stages
         yield from self.wait_until(lambda: (state.full.rounds[at] - rounds) % 2 == 1)
         fresh = state.full.rounds[at] == state.free.rounds[at] + 1
@@ -109,7 +109,7 @@ class Rings(Memories):
         state.may_read[who, stages] = True
 
     def on_signalfree(self, signal: p.SignalFree) -> None:
-        (state, who, stages, _), ring = self._turn(signal), signal.ring
+        (state, who, stages, _), ring = self._iteration(signal), signal.ring
         leaders = np.isin(who, self.whole_warps("a stage's release")[:, 0])
         self.check(state.may_read[who, stages], "a stage is freed by a warp that does not hold it")
         state.may_read[who, stages], state.quiet = False, False
@@ -179,7 +179,7 @@ class Rings(Memories):
         return who, first[:, None] * memory.dtype.itemsize + np.arange(width * memory.dtype.itemsize)
 
     def on_copy(self, copy: p.Copy) -> None:
-        state, who, stages, _ = self._turn(copy)
+        state, who, stages, _ = self._iteration(copy)
         sizes, places = (self.each(copy.size) * self.each(copy.mask))[who], self.each(copy.place)[who]
         offsets = self.each(copy.offset)[who].astype(np.int64) * copy.source.dtype.itemsize
         aligned = ((self.addresses[copy.source] + offsets) | places | sizes * copy.tma) % VECTOR_BYTES == 0
@@ -207,7 +207,7 @@ class Rings(Memories):
         self.active = outer
 
     def _copy_box(self, copy: p.BoxCopy, tensor: EncodedMap) -> None:
-        (state, who, stages, _), ring = self._turn(copy), copy.ring
+        (state, who, stages, _), ring = self._iteration(copy), copy.ring
         offsets, exists = np.zeros((who.size, 1), np.int64), np.ones((who.size, 1), bool)
         axes = zip(copy.box.corner, tensor.box, tensor.extents, (tensor.itemsize, *tensor.strides), strict=True)
         for corner, length, extent, stride in axes:

@@ -57,17 +57,17 @@ class TensorCores(Rings):
         words = np.ascontiguousarray(matrices.swapaxes(2, 3) if load.transposed else matrices).view(np.uint32)
         self._give(load.results, who, words.reshape(-1, 4, WARP).swapaxes(1, 2))
 
-    def on_warpmma(self, product: t.WarpMma) -> None:
+    def on_warpmma(self, mma: t.WarpMma) -> None:
         who = self.whole_warps("a tensor core step")
 
         def held(values: Sequence[Value], *shape: int) -> NDArray:
             return np.stack([self.each(value)[who] for value in values], axis=-1).reshape(-1, 8, 4, *shape)
 
-        left = held(product.left, 2, 2).transpose(0, 4, 1, 3, 2).reshape(-1, 16, 8)
-        right = held(product.right, 2).transpose(0, 1, 3, 2).reshape(-1, 8, 8)
-        sums = held(product.sums, 2, 2).transpose(0, 3, 1, 2, 4).reshape(-1, 16, 8)
-        total = _added(sums, left, right, product.dtypes)
-        self._give(product.results, who, total.reshape(-1, 2, 8, 4, 2).transpose(0, 2, 3, 1, 4))
+        left = held(mma.left, 2, 2).transpose(0, 4, 1, 3, 2).reshape(-1, 16, 8)
+        right = held(mma.right, 2).transpose(0, 1, 3, 2).reshape(-1, 8, 8)
+        sums = held(mma.sums, 2, 2).transpose(0, 3, 1, 2, 4).reshape(-1, 16, 8)
+        total = _added(sums, left, right, mma.dtypes)
+        self._give(mma.results, who, total.reshape(-1, 2, 8, 4, 2).transpose(0, 2, 3, 1, 4))
 
     def _groups(self) -> tuple[NDArray, NDArray]:
         """The active threads, a warp group in each row, and the groups' numbers."""

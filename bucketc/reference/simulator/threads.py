@@ -30,7 +30,7 @@ class Threads(Walker[NDArray]):
         self.blocks, self.threads, self.cluster = geometry
         self.ids = np.arange(self.blocks * self.threads)
         self.block, self.thread = np.divmod(self.ids, self.threads)
-        self.active = self.team = np.ones(self.ids.size, bool)
+        self.active = self.replica = np.ones(self.ids.size, bool)
         self.known[launch.tile] = self.block.astype(np.int32)
         self.known[launch.thread] = self.thread.astype(np.int32)
 
@@ -85,10 +85,10 @@ class Threads(Walker[NDArray]):
     def on_warproles(self, roles: WarpRoles) -> None:
         self.check(self.active, "not every thread takes a role")
         running, first = [], 0
-        for role in [each for each in roles.body for _ in range(each.teams)]:
+        for role in [each for each in roles.body for _ in range(each.replicas)]:
             twin = copy.copy(self)
             twin.known = dict(self.known)
-            twin.active = twin.team = (self.thread >= first) & (self.thread < first + role.threads)
+            twin.active = twin.replica = (self.thread >= first) & (self.thread < first + role.threads)
             running.append(twin.steps(role.body))
             first += role.threads
         self.check(first == self.threads, "the roles do not add up to the block")

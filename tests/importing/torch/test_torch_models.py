@@ -63,8 +63,8 @@ def test_bfloat16_on_the_cpu():
     assert worst_error("llama", "sdpa", "cpu", torch.bfloat16) < 0.05
 
 
-@pytest.mark.parametrize("name, seats", [("bert", 3), ("llama", 2)])
-def test_in_the_simulator_with_borrowed_weights(name, seats, monkeypatch):
+@pytest.mark.parametrize("name, members", [("bert", 3), ("llama", 2)])
+def test_in_the_simulator_with_borrowed_weights(name, members, monkeypatch):
     model, inputs, gpu = make_model(name, "sdpa").half(), make_inputs(name, 2, 7), SimulatedGpu(H100)
     graph, held = bc.from_torch(export(model, inputs)), []
 
@@ -78,7 +78,7 @@ def test_in_the_simulator_with_borrowed_weights(name, seats, monkeypatch):
     got = torch.from_numpy(gpu.fetch((results[0] if isinstance(results, tuple) else results)._view))
     want = model.float()(**inputs)[0]
     assert (got - want).norm() < 0.01 * want.norm()
-    assert [record.seats for record in gpu.records if record.seats > 1] == [seats] * 2
+    assert [record.members for record in gpu.records if record.members > 1] == [members] * 2
 
 
 @pytest.mark.gpu

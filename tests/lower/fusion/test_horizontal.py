@@ -1,4 +1,4 @@
-"""Sibling products on weights that are passed in share one launch on a GPU."""
+"""Horizontal fusion: matmuls of one tensor with weights that are passed in share one launch on a GPU."""
 
 import pytest
 from support import H100, SMALL_HOPPER, Runner, random_array, with_layout
@@ -19,12 +19,12 @@ def arrays(runner, rows):
     return [random_array(shape, "float16", seed) for seed, shape in enumerate(shapes)]
 
 
-def seats_taken(runner, given):
-    """By each launch of a product, where they can be seen."""
+def member_counts(runner, given):
+    """Of each launch of a matmul, where they can be seen."""
     records = getattr(runner.device, "records", [])
     records.clear()
     runner.check(*given)
-    return [record.seats for record in records]
+    return [record.members for record in records]
 
 
 @ON_GPUS
@@ -34,29 +34,29 @@ def seats_taken(runner, given):
 def test_three_projections_are_one_launch(target, pinned):
     runner = Runner(target, projections, X, *[W, BIAS] * 3, gpu=SMALL_HOPPER, strategy=pinned)
     for rows in (1, 70):
-        assert seats_taken(runner, arrays(runner, rows)) == [3] * (target == "simulator")
+        assert member_counts(runner, arrays(runner, rows)) == [3] * (target == "simulator")
     assert runner.fn.explain(M=70).count("in one launch for groups 0 to 2") == 3
 
 
 @ON_GPUS
-def test_each_sibling_has_its_own_strides_or_else_its_own_launch(target):
+def test_each_member_has_its_own_strides_or_else_its_own_launch(target):
     runner = Runner(target, projections, X, *[W, BIAS] * 2, gpu=H100, dims={"M": (1, 8)})
     for layout, is_one in (("padded", True), ("every_other", False)):
         given = arrays(runner, 5)
         given[3], given[4] = with_layout(given[3], layout), with_layout(given[4], "reversed")
-        assert (seats_taken(runner, given) == [2]) == (is_one and target == "simulator")
+        assert (member_counts(runner, given) == [2]) == (is_one and target == "simulator")
         assert ("in one launch" in runner.fn.explain(*map(runner.place, given))) == is_one
 
 
 @ON_GPUS
-def test_a_kernel_with_a_workspace_runs_for_each_in_turn(target):
+def test_a_kernel_with_a_workspace_is_launched_for_each_member(target):
     runner = Runner(target, projections, X, *[W, BIAS] * 2, gpu=H100, strategy=Pinned("mma", split_k=2))
-    assert seats_taken(runner, arrays(runner, 5)) == [1] * 4 * (target == "simulator")
+    assert member_counts(runner, arrays(runner, 5)) == [1] * 4 * (target == "simulator")
 
 
 @ON_GPUS
-def test_siblings_keep_what_each_other_reads(target):
-    """Were they in turn, the second's result could take the place of what only the first reads."""
+def test_members_keep_what_each_other_reads(target):
+    """Were they launched one by one, the second's result could take the place of what only the first reads."""
 
     def function(x, a, b):
         second = bc.cumulative_sum(x[:, :64], axis=0)
@@ -65,18 +65,18 @@ def test_siblings_keep_what_each_other_reads(target):
 
     runner = Runner(target, function, X, W, W, gpu=H100, dims={"M": (1, 4)})
     runner.check(*(x / 16 for x in arrays(runner, 3)), ulps=16)
-    (family,) = runner.fn.module.plan.families
-    assert len(family) == 2
+    (members,) = runner.fn.module.plan.horizontal_fusions
+    assert len(members) == 2
 
 
-def test_a_product_that_needs_another_is_no_sibling_and_one_that_does_not_moves_up():
+def test_a_matmul_that_needs_another_is_no_member_and_one_that_does_not_moves_up():
     def function(x, a, b, c):
         first = bc.cumulative_sum(x @ a.T, axis=0)
         return first, bc.cumulative_sum(x @ b.T, axis=0), bc.cumulative_sum(x @ (c + first[0, 0]).T, axis=0)
 
     runner = Runner("simulator", function, X, W, W, W, gpu=H100, dims={"M": (1, 4)})
-    seats = seats_taken(runner, [x / 16 for x in arrays(runner, 3)])
-    assert seats[0] == 2 and set(seats[1:]) == {1}
+    members = member_counts(runner, [x / 16 for x in arrays(runner, 3)])
+    assert members[0] == 2 and set(members[1:]) == {1}
 
 
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90"])

@@ -1,6 +1,6 @@
-#ifndef HAS_warp_product_f16_f16
-#define HAS_warp_product_f16_f16
-INLINE void warp_product_f16_f16(float4& d, u32 a0, u32 a1, u32 a2, u32 a3, u32 b0, u32 b1) {
+#ifndef HAS_mma_sync_f16_f16
+#define HAS_mma_sync_f16_f16
+INLINE void mma_sync_f16_f16(float4& d, u32 a0, u32 a1, u32 a2, u32 a3, u32 b0, u32 b1) {
   asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
                " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                : "+f"(d.x), "+f"(d.y), "+f"(d.z), "+f"(d.w) : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
@@ -209,21 +209,21 @@ attention_mma_64x64_k0(const u16* p0, const u16* p1, const u16* p2, const bool* 
     const u32 v233 = bitcast<u32>(raw126.x);
     // ... 5 more of the last 1 lines: 3f4bb80c
     float4 sums239 = {0.0f, 0.0f, 0.0f, 0.0f};
-    warp_product_f16_f16(sums239, v233, v234, v235, v236, v237, v238);
+    mma_sync_f16_f16(sums239, v233, v234, v235, v236, v237, v238);
     const u32 v240 = bitcast<u32>(raw232.z);
     const u32 v241 = bitcast<u32>(raw232.w);
     float4 sums242 = {0.0f, 0.0f, 0.0f, 0.0f};
-    warp_product_f16_f16(sums242, v233, v234, v235, v236, v240, v241);
+    mma_sync_f16_f16(sums242, v233, v234, v235, v236, v240, v241);
     const uint4 raw243 = load_matrices<false>(arena + v231 + 10240);
     const u32 v244 = bitcast<u32>(raw243.x);
     const u32 v245 = bitcast<u32>(raw243.y);
-    // ... 2 more of the last 9 lines: f0d84065
+    // ... 2 more of the last 9 lines: a1bf1df9
     float4 sums260 = {0.0f, 0.0f, 0.0f, 0.0f};
-    warp_product_f16_f16(sums260, v233, v234, v235, v236, v258, v259);
+    mma_sync_f16_f16(sums260, v233, v234, v235, v236, v258, v259);
     const u32 v261 = bitcast<u32>(raw257.z);
     const u32 v262 = bitcast<u32>(raw257.w);
     float4 sums263 = {0.0f, 0.0f, 0.0f, 0.0f};
-    warp_product_f16_f16(sums263, v233, v234, v235, v236, v261, v262);
+    mma_sync_f16_f16(sums263, v233, v234, v235, v236, v261, v262);
     const bool v264 = bool(u8(raw217.x >> 0));
     const bool v265 = !v264;
     const bool v266 = bool(u8(raw222.x >> 0));
@@ -301,7 +301,7 @@ attention_mma_64x64_k0(const u16* p0, const u16* p1, const u16* p2, const bool* 
     const u32 v640 = bitcast<u32>(raw605.x);
     const u32 v641 = bitcast<u32>(raw605.y);
     float4 sums642 = {v611, v612, v618, v619};
-    warp_product_f16_f16(sums642, v624, v629, v634, v639, v640, v641);
+    mma_sync_f16_f16(sums642, v624, v629, v634, v639, v640, v641);
     const float v643 = total131 * v610;
     const float v644 = total132 * v610;
     const float v645 = total137 * v617;
@@ -309,7 +309,7 @@ attention_mma_64x64_k0(const u16* p0, const u16* p1, const u16* p2, const bool* 
     const u32 v647 = bitcast<u32>(raw605.z);
     const u32 v648 = bitcast<u32>(raw605.w);
     float4 sums649 = {v643, v644, v645, v646};
-    warp_product_f16_f16(sums649, v624, v629, v634, v639, v647, v648);
+    mma_sync_f16_f16(sums649, v624, v629, v634, v639, v647, v648);
     const uint4 raw650 = load_matrices<true>(arena + v604 + 18432);
     const float v651 = total470 - v608;
     const float v652 = fast_exp2(v651);
@@ -320,12 +320,12 @@ attention_mma_64x64_k0(const u16* p0, const u16* p1, const u16* p2, const bool* 
     const u32 v671 = bitcast<u32>(raw650.x);
     const u32 v672 = bitcast<u32>(raw650.y);
     float4 sums673 = {sums642.x, sums642.y, sums642.z, sums642.w};
-    warp_product_f16_f16(sums673, v655, v660, v665, v670, v671, v672);
+    mma_sync_f16_f16(sums673, v655, v660, v665, v670, v671, v672);
     const u32 v674 = bitcast<u32>(raw650.z);
     const u32 v675 = bitcast<u32>(raw650.w);
     float4 sums676 = {sums649.x, sums649.y, sums649.z, sums649.w};
-    // ... 2 more of the last 29 lines: 42d24bc1
-    warp_product_f16_f16(sums730, v709, v714, v719, v724, v728, v729);
+    // ... 2 more of the last 29 lines: 13a8541e
+    mma_sync_f16_f16(sums730, v709, v714, v719, v724, v728, v729);
     arrive(arena + 40992 + 8 * i32(v210));
     const float v731 = v621 + v623;
     // ... 14 more of the last 1 lines: b6930df5

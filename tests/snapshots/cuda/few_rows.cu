@@ -1,19 +1,19 @@
-#ifndef HAS_warp_product_bf16_bf16
-#define HAS_warp_product_bf16_bf16
-INLINE void warp_product_bf16_bf16(float4& d, u32 a0, u32 a1, u32 a2, u32 a3, u32 b0, u32 b1) {
+#ifndef HAS_mma_sync_bf16_bf16
+#define HAS_mma_sync_bf16_bf16
+INLINE void mma_sync_bf16_bf16(float4& d, u32 a0, u32 a1, u32 a2, u32 a3, u32 b0, u32 b1) {
   asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32"
                " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                : "+f"(d.x), "+f"(d.y), "+f"(d.z), "+f"(d.w) : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
 }
 #endif
 extern "C" __global__ void __launch_bounds__(32, 32)
-few_rows_kk_8x16x1_1_warps_k0(const __grid_constant__ Seats<i64, 2> p0_seats, const u32* p1, const __grid_constant__ Seats<i64, 2> p2_seats, u32 n0, u32 n1, i32 n2, i32 n3, const __grid_constant__ Seats<i64, 2> n4_seats, i64 n5, i32 n6, const __grid_constant__ Seats<i64, 2> n7_seats, const __grid_constant__ Seats<i64, 2> n8_seats) {
+few_rows_kk_8x16x1_1_warps_k0(const __grid_constant__ PerMember<i64, 2> p0_members, const u32* p1, const __grid_constant__ PerMember<i64, 2> p2_members, u32 n0, u32 n1, i32 n2, i32 n3, const __grid_constant__ PerMember<i64, 2> n4_members, i64 n5, i32 n6, const __grid_constant__ PerMember<i64, 2> n7_members, const __grid_constant__ PerMember<i64, 2> n8_members) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
-  const auto p0 = (const u32*)(p0_seats.of[blockIdx.y]);
-  const auto p2 = (u16*)(p2_seats.of[blockIdx.y]);
-  const auto n4 = (i64)(n4_seats.of[blockIdx.y]);
-  const auto n7 = (i64)(n7_seats.of[blockIdx.y]);
-  const auto n8 = (i64)(n8_seats.of[blockIdx.y]);
+  const auto p0 = (const u32*)(p0_members.of[blockIdx.y]);
+  const auto p2 = (u16*)(p2_members.of[blockIdx.y]);
+  const auto n4 = (i64)(n4_members.of[blockIdx.y]);
+  const auto n7 = (i64)(n7_members.of[blockIdx.y]);
+  const auto n8 = (i64)(n8_members.of[blockIdx.y]);
   const u32 arena = shared_address(arena_bytes);
   const u32 v1 = __umulhi(u32(tile), n0);
   const u32 v2 = v1 + u32(tile);
@@ -76,12 +76,12 @@ few_rows_kk_8x16x1_1_warps_k0(const __grid_constant__ Seats<i64, 2> p0_seats, co
     const u32 v56 = bitcast<u32>(raw40.x);
     // ... 5 more of the last 1 lines: e3a76b6d
     float4 sums62 = {total16, total17, total18, total19};
-    warp_product_bf16_bf16(sums62, v56, v57, v58, v59, v60, v61);
+    mma_sync_bf16_bf16(sums62, v56, v57, v58, v59, v60, v61);
     const u32 v63 = bitcast<u32>(raw40.z);
     // ... 5 more of the last 1 lines: 8a703d3a
     float4 sums69 = {sums62.x, sums62.y, sums62.z, sums62.w};
-    // ... 2 more of the last 8 lines: f1ee9896
-    warp_product_bf16_bf16(sums83, v77, v78, v79, v80, v81, v82);
+    // ... 2 more of the last 8 lines: 1455b684
+    mma_sync_bf16_bf16(sums83, v77, v78, v79, v80, v81, v82);
     total16 = sums83.x;
     total17 = sums83.y;
     total18 = sums83.z;

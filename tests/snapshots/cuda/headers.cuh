@@ -11,8 +11,8 @@ typedef unsigned long long u64;
 
 #define INLINE __device__ __forceinline__
 
-// An argument of a launch that siblings share.
-template <class T, int COUNT> struct Seats { T of[COUNT]; };
+// An argument that differs between the members of a horizontal fusion.
+template <class T, int COUNT> struct PerMember { T of[COUNT]; };
 
 // Global accesses are predicated, not branched around, so that a thread's loads all overlap.
 #define IF(operand, instruction) "{ .reg .pred p; setp.ne.u32 p, " operand ", 0; @p " instruction "; }"
@@ -239,11 +239,11 @@ struct Step {
   i32 first, tiles, stride, threads;
 
   // Tiles that use shared memory must not overtake each other.
-  template <bool SHARES, class Tile> INLINE void each_tile(Tile run) const {
+  template <bool USES_SMEM, class Tile> INLINE void each_tile(Tile run) const {
     if (threadIdx.x >= threads) return;
 #pragma unroll 1
     for (u32 tile = first; tile < tiles; tile += stride) {
-      if (SHARES && tile != first) sync_step(threads);
+      if (USES_SMEM && tile != first) sync_step(threads);
       run(tile);
     }
   }
@@ -363,8 +363,8 @@ struct __align__(64) TensorMap { char bytes[128]; };
 
 INLINE void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
-// The copy engine does not see ordinary accesses to shared memory in order without it.
-INLINE void order_with_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+// TMA does not see ordinary accesses to shared memory in order without it.
+INLINE void fence_proxy_async() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 INLINE bool is_elected() {
   u32 r;

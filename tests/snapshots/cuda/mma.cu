@@ -1,6 +1,6 @@
-#ifndef HAS_warp_product_f16_f16
-#define HAS_warp_product_f16_f16
-INLINE void warp_product_f16_f16(float4& d, u32 a0, u32 a1, u32 a2, u32 a3, u32 b0, u32 b1) {
+#ifndef HAS_mma_sync_f16_f16
+#define HAS_mma_sync_f16_f16
+INLINE void mma_sync_f16_f16(float4& d, u32 a0, u32 a1, u32 a2, u32 a3, u32 b0, u32 b1) {
   asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"
                " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                : "+f"(d.x), "+f"(d.y), "+f"(d.z), "+f"(d.w) : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
@@ -163,11 +163,11 @@ mma_sk_16x32x2_k0(const u16* p0, const u16* p1, u16* p2, u32 n0, u32 n1, i32 n2,
     const u32 v525 = bitcast<u32>(raw512.x);
     // ... 5 more of the last 1 lines: c1a60989
     float4 sums531 = {total489, total490, total491, total492};
-    warp_product_f16_f16(sums531, v525, v526, v527, v528, v529, v530);
+    mma_sync_f16_f16(sums531, v525, v526, v527, v528, v529, v530);
     const u32 v532 = bitcast<u32>(raw524.z);
     const u32 v533 = bitcast<u32>(raw524.w);
     float4 sums534 = {total493, total494, total495, total496};
-    warp_product_f16_f16(sums534, v525, v526, v527, v528, v532, v533);
+    mma_sync_f16_f16(sums534, v525, v526, v527, v528, v532, v533);
     const i32 v535 = i32(v506) + 2;
     const i32 v536 = v535 ^ i32(v507);
     const i32 v537 = v536 * 16;
@@ -178,12 +178,12 @@ mma_sk_16x32x2_k0(const u16* p0, const u16* p1, u16* p2, u32 n0, u32 n1, i32 n2,
     const u32 v547 = bitcast<u32>(raw540.x);
     // ... 5 more of the last 1 lines: d8a537c9
     float4 sums553 = {sums531.x, sums531.y, sums531.z, sums531.w};
-    warp_product_f16_f16(sums553, v547, v548, v549, v550, v551, v552);
+    mma_sync_f16_f16(sums553, v547, v548, v549, v550, v551, v552);
     const u32 v554 = bitcast<u32>(raw546.z);
     const u32 v555 = bitcast<u32>(raw546.w);
     float4 sums556 = {sums534.x, sums534.y, sums534.z, sums534.w};
-    // ... 2 more of the last 24 lines: b6e30e0c
-    warp_product_f16_f16(sums600, v591, v592, v593, v594, v598, v599);
+    // ... 2 more of the last 24 lines: 5f5decdb
+    mma_sync_f16_f16(sums600, v591, v592, v593, v594, v598, v599);
     arrive(arena + 12304 + 8 * index497);
     total489 = sums597.x;
     // ... 7 more of the last 1 lines: 80ae74b4

@@ -5,7 +5,7 @@ pipelined_vectors_128x2_k0(const float* p0, float* p1, i32 n0, i32 n1, u32 n2, u
   if (thread == 0) {
     open_signals(arena + 1024, 2, 1);
     open_signals(arena + 1040, 2, 1);
-    order_with_copy_engine();
+    fence_proxy_async();
   }
   __syncthreads();
   const bool v1 = thread == 0;
@@ -23,7 +23,7 @@ pipelined_vectors_128x2_k0(const float* p0, float* p1, i32 n0, i32 n1, u32 n2, u
       const u32 v10 = u32(index9) % u32(2);
       const u32 v11 = u32(index9) / u32(2);
       wait_for(arena + 1040 + 8 * i32(v10), ~i32(v11) & 1);
-      order_with_copy_engine();
+      fence_proxy_async();
       const i32 v12 = i32(v10) * 512;
       const i32 v13 = index9 * n1;
       const i32 v14 = v13 + tile;
@@ -50,7 +50,7 @@ pipelined_vectors_128x2_k0(const float* p0, float* p1, i32 n0, i32 n1, u32 n2, u
       const u32 v29 = u32(v26) % u32(2);
       const u32 v30 = u32(v26) / u32(2);
       wait_for(arena + 1040 + 8 * i32(v29), ~i32(v30) & 1);
-      order_with_copy_engine();
+      fence_proxy_async();
       const i32 v31 = i32(v29) * 512;
       const i32 v32 = v26 * n1;
       const i32 v33 = v32 + tile;

@@ -1,7 +1,7 @@
 extern "C" __global__ void __launch_bounds__(64)
 row_in_cluster_scalars_x1_k0(const float* p0, float* p1, i32 n0, i64 n1, i32 n2, i32 n3) {
   __shared__ u64 signal2[1];
-  __shared__ float board30[4];
+  __shared__ float smem30[4];
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
   const bool v1 = thread == 0;
@@ -36,13 +36,13 @@ row_in_cluster_scalars_x1_k0(const float* p0, float* p1, i32 n0, i64 n1, i32 n2,
     const float v29 = v26 + v27;
     const i32 v31 = i32(v5) * n0;
     const i32 v32 = v31 + i32(v7);
-    send(bitcast<u32>(v29), board30 + v32, i32(v10), signal2);
+    send(bitcast<u32>(v29), smem30 + v32, i32(v10), signal2);
   }
   receive(signal2);
   const u32 v33 = u32(i32(v10)) % u32(4);
   const i32 v34 = n0 * 2;
   const bool v35 = i32(v33) < v34;
-  const float v36 = v35 ? board30[i32(v33)] : 0;
+  const float v36 = v35 ? smem30[i32(v33)] : 0;
   const float v37 = v35 ? v36 : 0.0f;
   const float v38 = __shfl_xor_sync(~0u, v37, 1);
   const float v39 = v37 + v38;

@@ -1,7 +1,7 @@
 extern "C" __global__ void __launch_bounds__(64)
 columns_streamed_scalars_32x2_split_0_k0(const float* p0, float* p1, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i64 n5, i32 n6, i64 n7) {
-  __shared__ float board23[64];
-  __shared__ float board32[32];
+  __shared__ float smem23[64];
+  __shared__ float smem32[32];
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   const u32 v1 = __umulhi(u32(tile), n0);
   const u32 v2 = v1 + u32(tile);
@@ -32,16 +32,16 @@ columns_streamed_scalars_32x2_split_0_k0(const float* p0, float* p1, u32 n0, u32
   const i32 v24 = i32(v7) * 32;
   const u32 v25 = u32(thread) % u32(32);
   const i32 v26 = v24 + i32(v25);
-  board23[v26] = total9;
+  smem23[v26] = total9;
   __syncthreads();
   const bool v27 = thread < 32;
-  const float v28 = v27 ? board23[thread] : 0;
+  const float v28 = v27 ? smem23[thread] : 0;
   const i32 v29 = thread + 32;
-  const float v30 = v27 ? board23[v29] : 0;
+  const float v30 = v27 ? smem23[v29] : 0;
   const float v31 = maximum(v28, v30);
-  if (v27) board32[thread] = v31;
+  if (v27) smem32[thread] = v31;
   __syncthreads();
-  const float v33 = board32[i32(v25)];
+  const float v33 = smem32[i32(v25)];
   const i32 v34 = i32(v3) * 32;
   const i32 v35 = v34 + i32(v25);
   const bool v36 = v35 < n6;
@@ -54,8 +54,8 @@ columns_streamed_scalars_32x2_split_0_k0(const float* p0, float* p1, u32 n0, u32
 
 extern "C" __global__ void __launch_bounds__(64)
 columns_streamed_scalars_8x8_split_1_k1(const float* p0, float* p1, i32 n0, i64 n1, i32 n2) {
-  __shared__ float board22[16];
-  __shared__ float board31[8];
+  __shared__ float smem22[16];
+  __shared__ float smem31[8];
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   const u32 v1 = u32(thread) / u32(8);
   float total2 = bitcast<float>(0xff800000u);
@@ -85,17 +85,17 @@ columns_streamed_scalars_8x8_split_1_k1(const float* p0, float* p1, i32 n0, i64 
   const u32 v23 = u32(thread) / u32(32);
   const i32 v24 = i32(v23) * 8;
   const i32 v25 = v24 + i32(v20);
-  if (v21) board22[v25] = v19;
+  if (v21) smem22[v25] = v19;
   __syncthreads();
   const bool v26 = thread < 8;
-  const float v27 = v26 ? board22[thread] : 0;
+  const float v27 = v26 ? smem22[thread] : 0;
   const i32 v28 = thread + 8;
-  const float v29 = v26 ? board22[v28] : 0;
+  const float v29 = v26 ? smem22[v28] : 0;
   const float v30 = maximum(v27, v29);
-  if (v26) board31[thread] = v30;
+  if (v26) smem31[thread] = v30;
   __syncthreads();
   const u32 v32 = u32(thread) % u32(8);
-  const float v33 = board31[i32(v32)];
+  const float v33 = smem31[i32(v32)];
   const i32 v34 = tile * 8;
   const i32 v35 = v34 + i32(v32);
   const bool v36 = v35 < n2;

@@ -7,7 +7,7 @@ clear_counters_k0(i32* p0) {
   store<4>(p0 + v1, true, bitcast<u32>(0));
 }
 
-__shared__ __align__(16) char boards[16];
+__shared__ __align__(16) char step_smem[16];
 
 #ifndef CUSTOM_C4065B2B309F1026
 #define CUSTOM_C4065B2B309F1026
@@ -27,7 +27,7 @@ __device__ void shift(int tile, int thread, float*  out, const float* x) {
 #endif
 
 INLINE void row_in_block_scalars_x1_t0(const i32 tile, const i32 thread, const i32 threads, const float* p0, float* p1, i64 n0, i32 n1, i32 n2) {
-  float* const board22 = (float*)(boards + 0);
+  float* const smem22 = (float*)(step_smem + 0);
   const u32 v1 = u32(thread) / u32(32);
   const i32 v2 = i32(v1) * 32;
   const u32 v3 = u32(thread) % u32(32);
@@ -42,11 +42,11 @@ INLINE void row_in_block_scalars_x1_t0(const i32 tile, const i32 thread, const i
   const float v12 = v10 + v11;
   // ... 4 more of the last 2 lines: 504a3acd
   const bool v21 = i32(v3) == 0;
-  if (v21) board22[i32(v1)] = v20;
+  if (v21) smem22[i32(v1)] = v20;
   sync_step(threads);
   const u32 v23 = u32(i32(v3)) % u32(2);
   const bool v24 = i32(v23) < n2;
-  const float v25 = v24 ? board22[i32(v23)] : 0;
+  const float v25 = v24 ? smem22[i32(v23)] : 0;
   const float v26 = v24 ? v25 : 0.0f;
   const float v27 = __shfl_xor_sync(~0u, v26, 1);
   const float v28 = v26 + v27;

@@ -1,6 +1,6 @@
 extern "C" __global__ void __launch_bounds__(32)
 tiled_scalars_4x8_k0(const float* p0, float* p1, u32 n0, u32 n1, i32 n2, i64 n3, i32 n4, i32 n5, i64 n6) {
-  __shared__ float board19[40];
+  __shared__ float smem19[40];
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
   const u32 v1 = __umulhi(u32(tile), n0);
@@ -24,13 +24,13 @@ tiled_scalars_4x8_k0(const float* p0, float* p1, u32 n0, u32 n1, i32 n2, i64 n3,
   const float v18 = bitcast<float>(raw17.x);
   const i32 v20 = i32(v7) * 5;
   const i32 v21 = v20 + i32(v11);
-  board19[v21] = v18;
+  smem19[v21] = v18;
   __syncthreads();
   const u32 v22 = u32(thread) % u32(8);
   const i32 v23 = i32(v22) * 5;
   const u32 v24 = u32(thread) / u32(8);
   const i32 v25 = v23 + i32(v24);
-  const float v26 = board19[v25];
+  const float v26 = smem19[v25];
   const float v27 = -v26;
   const i32 v28 = v6 + i32(v22);
   const bool v29 = v28 < n4;

@@ -5,9 +5,9 @@ INLINE void prefetch_box_2d(const TensorMap& map, i32 c0, i32 c1) {
                :: "l"(&map), "r"(c0), "r"(c1));
 }
 #endif
-#ifndef HAS_group_product_32_bf16_bf16_0_0
-#define HAS_group_product_32_bf16_bf16_0_0
-INLINE void group_product_32_bf16_bf16_0_0(float (&d)[16], u64 a, u64 b, u32 adds) {
+#ifndef HAS_wgmma_32_bf16_bf16_0_0
+#define HAS_wgmma_32_bf16_bf16_0_0
+INLINE void wgmma_32_bf16_bf16_0_0(float (&d)[16], u64 a, u64 b, u32 adds) {
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %18, 0;"
     "wgmma.mma_async.sync.aligned.m64n32k16.f32.bf16.bf16 {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15},"
     " %16, %17, p, 1, 1, 0, 0; }"
@@ -43,7 +43,7 @@ wgmma_kk_64x32x2_by2x1_k0(u16* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n
     prefetch(map2);
     open_signals(arena + 32768, 2, 1);
     open_signals(arena + 32784, 2, 8);
-    order_with_copy_engine();
+    fence_proxy_async();
     publish_signals();
   }
   __syncthreads();
@@ -95,10 +95,10 @@ wgmma_kk_64x32x2_by2x1_k0(u16* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n
         const u32 v40 = (arena & 0x3ffff) / 16 + u32(v39) / 16;
         const bool v41 = 0 < index33;
         asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-        group_product_32_bf16_bf16_0_0(sums38, describe(v40 + 0, 0), describe(v40 + 512, 0), v41);
-        group_product_32_bf16_bf16_0_0(sums38, describe(v40 + 2, 0), describe(v40 + 514, 0), true);
-        group_product_32_bf16_bf16_0_0(sums38, describe(v40 + 4, 0), describe(v40 + 516, 0), true);
-        group_product_32_bf16_bf16_0_0(sums38, describe(v40 + 6, 0), describe(v40 + 518, 0), true);
+        wgmma_32_bf16_bf16_0_0(sums38, describe(v40 + 0, 0), describe(v40 + 512, 0), v41);
+        wgmma_32_bf16_bf16_0_0(sums38, describe(v40 + 2, 0), describe(v40 + 514, 0), true);
+        wgmma_32_bf16_bf16_0_0(sums38, describe(v40 + 4, 0), describe(v40 + 516, 0), true);
+        wgmma_32_bf16_bf16_0_0(sums38, describe(v40 + 6, 0), describe(v40 + 518, 0), true);
         asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
         asm volatile("wgmma.wait_group.sync.aligned 1;" ::: "memory");
         if (v41) {

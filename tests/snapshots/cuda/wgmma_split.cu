@@ -5,9 +5,9 @@ INLINE void prefetch_box_2d(const TensorMap& map, i32 c0, i32 c1) {
                :: "l"(&map), "r"(c0), "r"(c1));
 }
 #endif
-#ifndef HAS_group_product_32_e4m3_e4m3
-#define HAS_group_product_32_e4m3_e4m3
-INLINE void group_product_32_e4m3_e4m3(float (&d)[16], u64 a, u64 b, u32 adds) {
+#ifndef HAS_wgmma_32_e4m3_e4m3
+#define HAS_wgmma_32_e4m3_e4m3
+INLINE void wgmma_32_e4m3_e4m3(float (&d)[16], u64 a, u64 b, u32 adds) {
   asm volatile("{ .reg .pred p; setp.ne.u32 p, %18, 0;"
     "wgmma.mma_async.sync.aligned.m64n32k32.f32.e4m3.e4m3 {%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15},"
     " %16, %17, p, 1, 1; }"
@@ -34,7 +34,7 @@ wgmma_kk_64x32x2_split2_k0(u8* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n
     prefetch(map2);
     open_signals(arena + 24576, 2, 1);
     open_signals(arena + 24592, 2, 4);
-    order_with_copy_engine();
+    fence_proxy_async();
   }
   __syncthreads();
   const u32 v1 = u32(thread) / u32(32);
@@ -80,10 +80,10 @@ wgmma_kk_64x32x2_split2_k0(u8* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n
       const i32 v51 = i32(v48) * 12288;
       const u32 v52 = (arena & 0x3ffff) / 16 + u32(v51) / 16;
       asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-      group_product_32_e4m3_e4m3(sums50, describe(v52 + 0, 0), describe(v52 + 512, 0), false);
-      group_product_32_e4m3_e4m3(sums50, describe(v52 + 2, 0), describe(v52 + 514, 0), true);
-      group_product_32_e4m3_e4m3(sums50, describe(v52 + 4, 0), describe(v52 + 516, 0), true);
-      group_product_32_e4m3_e4m3(sums50, describe(v52 + 6, 0), describe(v52 + 518, 0), true);
+      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 0, 0), describe(v52 + 512, 0), false);
+      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 2, 0), describe(v52 + 514, 0), true);
+      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 4, 0), describe(v52 + 516, 0), true);
+      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 6, 0), describe(v52 + 518, 0), true);
       asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
       asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
       arrive(arena + 24592 + 8 * i32(v48), thread % 32 == 0);

@@ -84,10 +84,10 @@ class WarpSpecialization:
         self.b, self._roles = b, list[WarpRole]()
 
     @contextmanager
-    def role(self, threads: int, teams: int = 1, registers: int = 0) -> Iterator[None]:
+    def role(self, threads: int, replicas: int = 1, registers: int = 0) -> Iterator[None]:
         with self.b.nested() as body:
             yield
-        self._roles.append(WarpRole(tuple(body), threads, teams, registers))
+        self._roles.append(WarpRole(tuple(body), threads, replicas, registers))
 
     def emit(self) -> None:
         self.b.emit(WarpRoles(tuple(self._roles)))
