@@ -30,8 +30,8 @@ UNPADDED = sizes.flag("unpadded")
 TRANSPOSED = sizes.flag("transposed")
 IN_PLACE = sizes.flag("in_place")
 # For the operand that gives a matmul's rows, and then for the one that gives its columns.
-ALONG_K = sizes.flag("rows_along_k"), sizes.flag("columns_along_k")
-ACROSS_K = sizes.flag("rows_across_k"), sizes.flag("columns_across_k")
+K_MAJOR = sizes.flag("rows_along_k"), sizes.flag("columns_along_k")
+MN_MAJOR = sizes.flag("rows_across_k"), sizes.flag("columns_across_k")
 
 Role = Literal["input", "output", "constant", "temporary"]
 

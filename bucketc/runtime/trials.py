@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from bucketc.errors import Error
 from bucketc.ir.graph.nodes import evaluate_shape
-from bucketc.ir.plan import ACROSS_K, ALONG_K, Buffer, Plan
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR, Buffer, Plan
 from bucketc.runtime import reports
 from bucketc.runtime.arrays.array_view import ArrayView
 from bucketc.symbolic.sizes import Atom
@@ -58,8 +58,8 @@ class TrialSearch:
         self.plan, self.budget = plan, budget
         self.ranges = list(plan.signature.ranges.values())
         self.layouts = LAYOUTS if shared_arrays(plan) else LAYOUTS[:-1]
-        # Only a product has buckets for the layout of each operand.
-        multiplies = any(flag in ALONG_K + ACROSS_K for group in plan.groups for flag in group.flags)
+        # Only a matmul has buckets for the layout of each operand.
+        multiplies = any(flag in K_MAJOR + MN_MAJOR for group in plan.groups for flag in group.flags)
         self.matrices = [buffer.number for buffer in plan.inputs if multiplies and len(buffer.shape) > 1]
         self._buckets: dict[Trial, Buckets | None] = {}
         self._best: dict[tuple[object, ...], tuple[int, tuple[Trial, ...]]] = {}

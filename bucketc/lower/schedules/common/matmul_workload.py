@@ -1,6 +1,6 @@
-"""A group with a contraction, seen as a batch of matrix products: which axes are rows, columns and depth.
+"""A group with a contraction, seen as a batch of matmuls: which axes are rows, columns and depth.
 
-Two more flags for each operand say whether it can be copied in vectors: along K, or across it.
+Two more flags for each operand say whether it can be copied in vectors: as K-major, or as MN-major.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from bucketc.ir.dtypes import DType
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Value
-from bucketc.ir.plan import ACROSS_K, ALONG_K
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
@@ -28,7 +28,7 @@ _MAX_STRIDE = 1 << 40  # In bytes, of a tensor map.
 
 @dataclass(frozen=True)
 class Factor:
-    """One operand, as `lines` by `depth`. The lines are the product's rows, or its columns."""
+    """One operand, as `lines` by `depth`. The lines are the matmul's rows, or its columns."""
 
     address: Size
     dtype: DType
@@ -53,25 +53,25 @@ class Factor:
         return self.address + self.first * self.dtype.itemsize
 
     @property
-    def usually_across(self) -> bool:
+    def usually_mn_major(self) -> bool:
         return bool(self.lines) and self.offset.coefficient(self.lines[-1]) == 1
 
-    def axes(self, across: bool) -> tuple[Axes, Axes]:
+    def axes(self, mn_major: bool) -> tuple[Axes, Axes]:
         """Those that run in memory, and those from one run to the next."""
-        return (self.lines, self.depth) if across else (self.depth, self.lines)
+        return (self.lines, self.depth) if mn_major else (self.depth, self.lines)
 
-    def pitch(self, across: bool) -> Size:
+    def pitch(self, mn_major: bool) -> Size:
         """The distance between runs. Where there is only one, any that will do."""
-        inner, outer = self.axes(across)
+        inner, outer = self.axes(mn_major)
         width = VECTOR_BYTES // self.dtype.itemsize
         return self._step(outer, sizes.ceil_div(volume(inner), width) * width)[0]
 
-    def zeros(self, across: bool) -> list[Size]:
+    def zeros(self, mn_major: bool) -> list[Size]:
         """The sizes that are all zero when the runs are contiguous, aligned and in order."""
         if any(atom.op != "axis" and not atom.axes.isdisjoint(self.lines + self.depth) for atom in self.offset.atoms):
             return [ONE]
-        (inner, outer), size = self.axes(across), self.dtype.itemsize
-        (unit, uneven), pitch = self._step(inner, ONE), self.pitch(across)
+        (inner, outer), size = self.axes(mn_major), self.dtype.itemsize
+        (unit, uneven), pitch = self._step(inner, ONE), self.pitch(mn_major)
         moving = [atom for atom in self.start.atoms if atom.axes]
         strides = [pitch, *(self.start.coefficient(atom) * sizes.less(1, volume(list(atom.axes))) for atom in moving)]
         first = self.first * size if self.is_aligned else self.first_address
@@ -139,31 +139,31 @@ class MatmulWorkload(LoopWorkload):
     def kind(self) -> Hashable:
         """All that a schedule's fitness and its work on one tile depend on."""
         factors = tuple((each.dtype, each.offset.is_affine, len(each.batch)) for each in self.factors)
-        return factors, self.term.tf32, self.later_instructions
+        return factors, self.term.tf32, self.epilogue_instructions
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
         return {**batch, **b.unflatten(row, self.factors[0].lines), **b.unflatten(column, self.factors[1].lines)}
 
     @cached_property
-    def later_terms(self) -> list[Term]:
-        """The work after the product."""
+    def epilogue_terms(self) -> list[Term]:
+        """The epilogue: the work after the matmul."""
         return postorder(self.fused.roots(self.fused.writes), lambda term: () if term is self.term else term.args)
 
     @cached_property
-    def later_instructions(self) -> int:
+    def epilogue_instructions(self) -> int:
         """About how many it takes to finish one result."""
-        return 6 + 2 * sum(isinstance(term, Compute) for term in self.later_terms)
+        return 6 + 2 * sum(isinstance(term, Compute) for term in self.epilogue_terms)
 
     @cached_property
-    def later_reads(self) -> tuple[Access, ...]:
-        return tuple(dict.fromkeys(term.access for term in self.later_terms if isinstance(term, Read)))
+    def epilogue_reads(self) -> tuple[Access, ...]:
+        return tuple(dict.fromkeys(term.access for term in self.epilogue_terms if isinstance(term, Read)))
 
     @cached_property
     def result_vectors(self) -> tuple[int, frozenset[Access], Size]:
         """How many columns a thread stores at once, the accesses that are then vectors, and 1 where they all are."""
         lines, writes = self.factors[1].lines, [write.access for write in self.fused.writes]
         width = min(VECTOR_BYTES // max(access.buffer.dtype.itemsize for access in writes), MAX_WIDTH)
-        plain = (a for a in (*writes, *self.later_reads) if not a.guards and self.nest.offsets[a].is_affine)
+        plain = (a for a in (*writes, *self.epilogue_reads) if not a.guards and self.nest.offsets[a].is_affine)
         vectors = [a for a in plain if lines and self._usual.step(a, lines[-1]) == 1]
         if not vectors:
             return 1, frozenset(), ZERO
@@ -179,8 +179,8 @@ class MatmulWorkload(LoopWorkload):
 
     def _flags(self) -> dict[Atom, list[Size]]:
         flags = super()._flags()
-        for factor, along, across in zip(self.factors, ALONG_K, ACROSS_K, strict=True):
-            flags |= {along: factor.zeros(across=False), across: factor.zeros(across=True)}
+        for factor, k_flag, mn_flag in zip(self.factors, K_MAJOR, MN_MAJOR, strict=True):
+            flags |= {k_flag: factor.zeros(mn_major=False), mn_flag: factor.zeros(mn_major=True)}
         return {flag: list(dict.fromkeys(map(self.facts.simplify, zeros))) for flag, zeros in flags.items()}
 
     def _factor(self, access: Access, lines: Axes, nest: LoopNest) -> Factor:

@@ -1,4 +1,4 @@
-"""A softmax that is kept up to date as keys come, and the joining of several that each took some of the keys."""
+"""Online softmax: a running max and sum over blocks of keys, and the join of a split over the keys."""
 
 from __future__ import annotations
 
@@ -21,15 +21,15 @@ THREADS = 128
 MAX_PARTS = 64
 _QUAD, _JOINERS = 4, 8  # Eight lanes go through the parts of four columns.
 
-Weigh = Callable[[Value], Value]  # The exponential of a score's distance below the peak.
+Weigh = Callable[[Value], Value]  # The exponential of a score's distance below the running max.
 
 
 def exact_weight(distance: Value) -> Value:
     return apply("exp", distance)
 
 
-def nothing(dtype: DType) -> tuple[Value, Value]:
-    """The peak and the total of no scores."""
+def initial_softmax(dtype: DType) -> tuple[Value, Value]:
+    """The running max and sum before any key."""
     return Const(-math.inf, dtype), Const(0, dtype)
 
 
@@ -38,9 +38,9 @@ def floor_of(row_max: Value) -> Value:
     return where(row_max.equals(-math.inf), row_max.like(0), row_max)
 
 
-def normaliser(total: Value) -> Value:
+def normaliser(row_sum: Value) -> Value:
     """A row that saw no key gives zeros."""
-    return where(total.equals(0), total, total.like(1) / total)
+    return where(row_sum.equals(0), row_sum, row_sum.like(1) / row_sum)
 
 
 def across(b: Builder, op: str, value: Value, distances: Sequence[int]) -> Value:
@@ -51,7 +51,7 @@ def across(b: Builder, op: str, value: Value, distances: Sequence[int]) -> Value
 
 @dataclass(frozen=True)
 class KeySplit:
-    """A split of the keys. In scratch memory each part of each row has its sums, and then its peak and its total."""
+    """A split of the keys. In scratch memory a part of a row has its sums, and then its running max and sum."""
 
     heads: AttentionWorkload
     count: Size
@@ -86,32 +86,32 @@ class KeySplit:
     def put_sums(self, b: Builder, row: Value, part: Value, column: Value, sums: Sequence[Value], mask: Value) -> None:
         b.store(self._memory, self._start(b, row, part) + column.to(int64), sums, mask)
 
-    def put_softmax(self, b: Builder, row: Value, part: Value, row_max: Value, total: Value, mask: Value) -> None:
-        b.store(self._memory, self._start(b, row, part) + b.size(self._sums, int64), [row_max, total], mask)
+    def put_softmax(self, b: Builder, row: Value, part: Value, row_max: Value, row_sum: Value, mask: Value) -> None:
+        b.store(self._memory, self._start(b, row, part) + b.size(self._sums, int64), [row_max, row_sum], mask)
 
     def join(self, facts: Facts, weigh: Weigh) -> Launch:
         heads, quads = self.heads, ceil_div(self.heads.columns, _QUAD)
-        teams, distances = heads.count * heads.rows * quads, [1 << k for k in range(_JOINERS.bit_length() - 1)]
-        b = Builder(facts, int64, ceil_div(teams * _JOINERS, THREADS), THREADS)
-        team, lane = b.tile.to(int64) * (THREADS // _JOINERS) + (b.thread // _JOINERS).to(int64), b.thread % _JOINERS
-        (row, quad), exists = b.divide(team, quads), team < b.size(teams)
+        items, distances = heads.count * heads.rows * quads, [1 << k for k in range(_JOINERS.bit_length() - 1)]
+        b = Builder(facts, int64, ceil_div(items * _JOINERS, THREADS), THREADS)
+        item, lane = b.tile.to(int64) * (THREADS // _JOINERS) + (b.thread // _JOINERS).to(int64), b.thread % _JOINERS
+        (row, quad), exists = b.divide(item, quads), item < b.size(items)
         columns = [quad * _QUAD + k for k in range(_QUAD)]
         inside = [exists & (column < b.size(heads.columns)) for column in columns]
 
         def add_part(part: Value, carried: Sequence[Value]) -> list[Value]:
             start = self._start(b, row, part)
-            own_max, own_total = b.load(self._memory, start + b.size(self._sums), 2, exists)
+            own_max, own_sum = b.load(self._memory, start + b.size(self._sums), 2, exists)
             own = [b.load(self._memory, start + at, 1, mask)[0] for at, mask in zip(columns, inside, strict=True)]
             row_max = apply("maximum", carried[0], own_max)
             old, new = (weigh(each - floor_of(row_max)) for each in (carried[0], own_max))
-            return [row_max, *(x * old + y * new for x, y in zip(carried[1:], (own_total, *own), strict=True))]
+            return [row_max, *(x * old + y * new for x, y in zip(carried[1:], (own_sum, *own), strict=True))]
 
-        first = [*nothing(heads.inside), *[Const(0, heads.inside)] * _QUAD]
+        first = [*initial_softmax(heads.inside), *[Const(0, heads.inside)] * _QUAD]
         row_max, *totals = b.loop(lane.to(int64), b.size(self.count), _JOINERS, first, add_part)
         weight = weigh(row_max - floor_of(across(b, "maximum", row_max, distances)))
-        total, *sums = (across(b, "add", each * weight, distances) for each in totals)
+        row_sum, *sums = (across(b, "add", each * weight, distances) for each in totals)
         number, own_row = b.divide(row, heads.rows)
-        point, factor = heads.at_row(b, b.unflatten(number, heads.batch), own_row), normaliser(total)
+        point, factor = heads.at_row(b, b.unflatten(number, heads.batch), own_row), normaliser(row_sum)
         for column, mask, each in zip(columns, inside, sums, strict=True):
             heads.result.store(b, {**point, heads.column: column}, [each * factor], mask & lane.equals(0))
         return b.finish("attention_join")

@@ -44,7 +44,7 @@ class Reach(Enum):
 
 
 def is_block(gpu: Gpu, threads: int, lanes: int = 1) -> bool:
-    """Whether a block can have so many threads, and they fall into teams of `lanes`."""
+    """Whether a block can have so many threads, and they fall into groups of `lanes`."""
     return 0 < threads <= gpu.max_threads and threads % WARP == 0 and lanes.bit_count() == 1 and threads % lanes == 0
 
 

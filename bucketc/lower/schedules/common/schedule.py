@@ -27,9 +27,8 @@ class Schedule(Generic[W]):
     It says where it is right, and how long it takes. Its `SearchSpace` says where it is wanted.
     """
 
-    label: ClassVar[
-        str
-    ]  # Tuning files store it with the fields' names, and `Pinned` takes it. None of these may change.
+    # Tuning files store it with the fields' names, and `Pinned` takes it. None of these may change.
+    label: ClassVar[str]
     parameters: ClassVar[Mapping[str, Sequence[int]]] = {}  # The fields that `Pinned` may set, and their values.
 
     @classmethod

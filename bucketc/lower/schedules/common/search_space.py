@@ -17,7 +17,7 @@ T = TypeVar("T", Cpu, Gpu)
 
 
 class LayoutVariant(NamedTuple):
-    """Calls whose arrays lie alike, such as those whose rows are whole vectors. Each gets kernels of its own."""
+    """Calls whose arrays have like layouts, such as rows of whole vectors. Each gets kernels of its own."""
 
     condition: Condition
     key: Hashable = None

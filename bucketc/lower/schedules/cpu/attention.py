@@ -13,7 +13,7 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Const, Value, where
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, normaliser, nothing
+from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, initial_softmax, normaliser
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
@@ -26,7 +26,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
 
 _AHEAD = 8  # Keys. Values lie so far apart that they share a few sets of the first cache, and do not stay there.
-_KEYS = 128  # In one turn. Their scores stay in the first cache.
+_KEYS = 128  # In one key block. Their scores stay in the first cache.
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,16 @@ class CpuAttention(Schedule[AttentionWorkload]):
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         rows = self.vectors * self.cpu.lanes
         blocks, cycles = ceil_div(heads.rows, rows), (heads.keys + 16) * (heads.depth.extent + heads.columns + 16)
-        cut, name = (
-            TileRange(heads.count * blocks, self.cpu.grain // (cycles * self.vectors) + 1),
-            f"attention_{rows}_rows",
-        )
-        bench = ThreadScratch(heads.inside, (heads.depth.extent * rows, _KEYS * rows, (heads.columns + 8) * rows))
+        cut = TileRange(heads.count * blocks, self.cpu.grain // (cycles * self.vectors) + 1)
+        name = f"attention_{rows}_rows"
+        arrays = ThreadScratch(heads.inside, (heads.depth.extent * rows, _KEYS * rows, (heads.columns + 8) * rows))
         b = Builder(facts, int64, cut.count, self.cpu.lanes)
-        each(b, *cut.ends(b, tile_of(b)), lambda number: _Block(self, b, heads, bench, *b.divide(number, blocks)).run())
-        return Kernel(name, (b.finish(name),), bench.bytes(cut.count))
+        each(
+            b,
+            *cut.ends(b, tile_of(b)),
+            lambda number: _Block(self, b, heads, arrays, *b.divide(number, blocks)).run(),
+        )
+        return Kernel(name, (b.finish(name),), arrays.bytes(cut.count))
 
 
 class CpuAttentionSpace(SearchSpace[AttentionWorkload, Cpu]):
@@ -89,16 +91,14 @@ class _Block:
         schedule: CpuAttention,
         b: Builder,
         heads: AttentionWorkload,
-        bench: ThreadScratch,
+        arrays: ThreadScratch,
         head: Value,
         block: Value,
     ) -> None:
         self.b, self.heads, self.head, self.zero = b, heads, b.unflatten(head, heads.batch), Const(0, heads.inside)
-        self.height, self.at_once = (
-            schedule.vectors * b.max_threads,
-            8 if schedule.cpu.registers > 8 * schedule.vectors else 4,
-        )
-        self.scratch, (self.queries, self.scores, self.sums) = bench.open(b)
+        self.height = schedule.vectors * b.max_threads
+        self.at_once = 8 if schedule.cpu.registers > 8 * schedule.vectors else 4
+        self.scratch, (self.queries, self.scores, self.sums) = arrays.open(b)
         self.top, self.lanes = block * self.height, [lane_of(b) + k for k in range(0, self.height, b.max_threads)]
         self.count = least(b.size(heads.rows) - self.top, self.height)
         self.weigh = maths.weight if heads.inside is float32 else exact_weight
@@ -115,12 +115,10 @@ class _Block:
             self.b.store(self.scratch, start + line * self.height + lane, [vector])
 
     def run(self) -> None:
-        b, heads, depth, columns = (
-            self.b,
-            self.heads,
-            self.b.size(self.heads.depth.extent),
-            self.b.size(self.heads.columns),
-        )
+        b = self.b
+        heads = self.heads
+        depth = self.b.size(self.heads.depth.extent)
+        columns = self.b.size(self.heads.columns)
 
         def fetch(row: Value) -> None:
             point, start = self._row(row), self.queries + row
@@ -148,15 +146,14 @@ class _Block:
         each(b, 0, depth, lambda k: self._put(self.queries, k, [self.zero] * len(self.lanes)))
         each(b, 0, self.count, fetch)
         each(b, 0, columns + self.at_once, lambda column: self._put(self.sums, column, [self.zero] * len(self.lanes)))
-        seen, first = heads.seen(b, self._row(self.count)), [each for each in nothing(heads.inside) for _ in self.lanes]
-        last = b.loop(0, seen, _KEYS, first, lambda key, carried: self._turn(key, least(seen - key, _KEYS), carried))
+        seen = heads.seen(b, self._row(self.count))
+        first = [each for each in initial_softmax(heads.inside) for _ in self.lanes]
+        last = b.loop(0, seen, _KEYS, first, lambda key, old: self._key_block(key, least(seen - key, _KEYS), old))
         factors = [normaliser(total) for total in last[len(self.lanes) :]]
         each(b, 0, columns, normalise)
         each(b, 0, self.count, deliver)
 
-    def _products(
-        self, count: Value, start: Value, scalars: Callable[[Value], Sequence[Value]]
-    ) -> list[Sequence[Value]]:
+    def _dots(self, count: Value, start: Value, scalars: Callable[[Value], Sequence[Value]]) -> list[Sequence[Value]]:
         """For each of some scalars that change with k, the sum over k of it times line k from `start`."""
 
         def step(k: Value, totals: Sequence[Value]) -> list[Value]:
@@ -167,29 +164,29 @@ class _Block:
         totals = self.b.loop(0, count, 1, [self.zero] * (self.at_once * len(self.lanes)), step)
         return [totals[k : k + len(self.lanes)] for k in range(0, len(totals), len(self.lanes))]
 
-    def _turn(self, first: Value, count: Value, carried: Sequence[Value]) -> list[Value]:
+    def _key_block(self, first: Value, count: Value, carried: Sequence[Value]) -> list[Value]:
         b, heads, old = self.b, self.heads, carried[: len(self.lanes)]
         rows = [self._row(lane) for lane in self.lanes]
 
         def score(key: Value) -> None:
             keys = [{**self.head, heads.key: first + least(key + k, count - 1)} for k in range(self.at_once)]
-            products = self._products(
+            dots = self._dots(
                 b.size(heads.depth.extent),
                 self.queries,
                 lambda k: [heads.k.load(b, at | {heads.depth: k})[0] for at in keys],
             )
-            for k, vectors in enumerate(products):
+            for k, vectors in enumerate(dots):
                 self._put(self.scores, key + k, vectors)
 
         def mask(key: Value, row_maxes: Sequence[Value]) -> list[Value]:
             scores = []
-            for row, product in zip(rows, self._get(self.scores, key), strict=True):
-                own = heads.masked(b, product * heads.scale(b), row | {heads.key: first + key}, TRUE)
+            for row, dot in zip(rows, self._get(self.scores, key), strict=True):
+                own = heads.masked(b, dot * heads.scale(b), row | {heads.key: first + key}, TRUE)
                 scores.append(
                     own if heads.fused.diagonal is None else where(first + key < heads.seen(b, row), own, -math.inf)
                 )
             self._put(self.scores, key, scores)
-            # A NaN need not be the peak: its own weight spoils the row anyway.
+            # A NaN need not be the running max: its own weight spoils the row anyway.
             return [where(own > row_max, own, row_max) for own, row_max in zip(scores, row_maxes, strict=True)]
 
         def weigh(key: Value, totals: Sequence[Value]) -> list[Value]:
@@ -206,17 +203,17 @@ class _Block:
                 heads.v.prefetch(b, columns[-1] | {heads.key: first + key + _AHEAD})
                 return [heads.v.load(b, at | {heads.key: first + key})[0] for at in columns]
 
-            for k, vectors in enumerate(self._products(count, self.scores, values)):
+            for k, vectors in enumerate(self._dots(count, self.scores, values)):
                 self._put(
                     self.sums,
                     column + k,
-                    list(map(maths.multiply_add, self._get(self.sums, column + k), fades, vectors)),
+                    list(map(maths.multiply_add, self._get(self.sums, column + k), rescales, vectors)),
                 )
 
         each(b, 0, count, score, self.at_once)
         row_maxes = b.loop(0, count, 1, old, mask)
         floors = [floor_of(row_max) for row_max in row_maxes]
-        fades = [self.weigh(before - floor) for before, floor in zip(old, floors, strict=True)]
+        rescales = [self.weigh(before - floor) for before, floor in zip(old, floors, strict=True)]
         totals = b.loop(0, count, 1, [self.zero] * len(self.lanes), weigh)
         each(b, 0, b.size(heads.columns), add, self.at_once)
-        return [*row_maxes, *map(maths.multiply_add, carried[len(self.lanes) :], fades, totals)]
+        return [*row_maxes, *map(maths.multiply_add, carried[len(self.lanes) :], rescales, totals)]

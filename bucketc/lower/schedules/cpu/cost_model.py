@@ -96,9 +96,9 @@ class CpuMatmul(Schedule[MatmulWorkload]):
         raise NotImplementedError
 
     def stream_and_epilogue(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> tuple[Any, Any]:
-        """The cycles to read the second operand once, and for the work after the matmul."""
+        """The cycles to read the second operand once, and for the epilogue."""
         stream = n * k * group.factors[1].dtype.itemsize / _STREAM
-        return stream, m * np.ceil(n / self.cpu.lanes) * group.later_instructions
+        return stream, m * np.ceil(n / self.cpu.lanes) * group.epilogue_instructions
 
     def cost(self, group: MatmulWorkload, shapes: Shapes) -> NDArray:
         batches, *each = _at_least_one(shapes, group.batches, group.m, group.n, group.k)

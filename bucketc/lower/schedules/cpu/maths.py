@@ -48,7 +48,7 @@ def exp(x: Value) -> Value:
 
 
 def weight(distance: Value) -> Value:
-    """exp(distance) for a score below its peak. It is never subnormal, as some processors multiply those slowly."""
+    """exp(distance) for a score below the max. It is never subnormal, as some processors multiply those slowly."""
     vanishes = distance < -87.0
     return where(vanishes, distance.like(0), _exp_within(where(vanishes, distance.like(0), distance)))
 
@@ -115,11 +115,11 @@ def _wave(name: str, quarters: int) -> Callable[[Value], Value]:
     def rule(x: Value) -> Value:
         wide, whole = x.to(float64), float(3 << 51)
         shifted = multiply_add(wide, 2 / math.pi, whole)
-        steps, iteration = shifted - whole, bitcast(shifted, uint64).to(uint32) + quarters
+        steps, quadrant = shifted - whole, bitcast(shifted, uint64).to(uint32) + quarters
         rest = multiply_add(steps, -_QUARTER_TURN_LOW, multiply_add(steps, -_QUARTER_TURN_HIGH, wide)).to(float32)
         square = rest * rest
-        size = where((iteration & 1).equals(0), rest * _polynomial(square, _SIN), _polynomial(square, _COS))
-        return apply(f"{name}_if", apply("abs", x) > _MAX_ANGLE, x, where((iteration & 2).equals(0), size, -size))
+        size = where((quadrant & 1).equals(0), rest * _polynomial(square, _SIN), _polynomial(square, _COS))
+        return apply(f"{name}_if", apply("abs", x) > _MAX_ANGLE, x, where((quadrant & 2).equals(0), size, -size))
 
     return rule
 

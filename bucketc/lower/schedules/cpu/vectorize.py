@@ -22,23 +22,8 @@ from bucketc.symbolic.sizes import Atom, Size, SizeLike, as_size
 
 _INSTRUCTIONS = {"exp": 12, "log": 20, "tanh": 28, "erf": 32, "normal_cdf": 28, "sigmoid": 20, "sin": 30, "cos": 30}
 _INSTRUCTIONS |= {"expm1": 26, "log1p": 32}
-_CHEAP = frozenset(
-    [
-        "add",
-        "subtract",
-        "multiply",
-        "maximum",
-        "minimum",
-        "negative",
-        "abs",
-        "where",
-        "cast",
-        "fma",
-        "less",
-        "less_equal",
-        "equal",
-    ]
-)
+_CHEAP = {"add", "subtract", "multiply", "maximum", "minimum", "negative", "abs", "where", "cast", "fma"}
+_CHEAP |= {"less", "less_equal", "equal"}
 
 
 def instructions(term: Term) -> int:
@@ -144,7 +129,7 @@ def wide_combiner(term: Reduction | Running) -> Combiner:
 
 
 @dataclass(frozen=True)
-class Tally:
+class RunningTotal:
     """A running total. Where it would drift, what its roundings have added is kept beside it.
 
     Kahan's step would make each addition wait for the last one's correction.
@@ -154,17 +139,17 @@ class Tally:
     parts: Sequence[Value]
 
     @staticmethod
-    def of(combiner: Combiner) -> Tally:
-        return Tally(combiner, [combiner.start, *[Const(0.0, combiner.dtype)] * drifts(combiner)])
+    def of(combiner: Combiner) -> RunningTotal:
+        return RunningTotal(combiner, [combiner.start, *[Const(0.0, combiner.dtype)] * drifts(combiner)])
 
-    def plus(self, item: Value) -> Tally:
+    def plus(self, item: Value) -> RunningTotal:
         before, *gained = self.parts
         total = self.combiner(before, item)
         if gained:
             taken = total - before
             gain = ((total - taken) - before) + (taken - item)
             gained = [gained[0] + where(apply("abs", gain) < math.inf, gain, 0.0)]
-        return Tally(self.combiner, [total, *gained])
+        return RunningTotal(self.combiner, [total, *gained])
 
     @property
     def total(self) -> Value:

@@ -1,4 +1,4 @@
-"""The two ways to run a ring: the same threads load ahead of what they compute, or each has a role."""
+"""Two ways to run a ring: multistage, where all threads load ahead of what they compute, or warp specialisation."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from bucketc.symbolic.facts import Interval
 
 STAGES = range(2, 9)
 
-Fill = Callable[[Value], Value | None]  # Starts a turn's copies, and gives the bytes that the copy engine owes.
+Fill = Callable[[Value], Value | None]  # Starts an iteration's copies, and gives the bytes that TMA owes.
 
 
 def fill_stage(b: Builder, ring: Ring, iteration: Value, fill: Fill) -> None:
@@ -27,7 +27,7 @@ def stage_start(ring: Ring, iteration: Value) -> Value:
 
 
 def wrapped(b: Builder, ring: Ring, iteration: Value) -> Value:
-    """A turn that a loop carries, and that `next_iteration` keeps small."""
+    """An iteration that a loop carries, and that `next_iteration` keeps small."""
     return b.settled(iteration, Interval(0, 2 * ring.stages - 1))
 
 
@@ -46,9 +46,9 @@ def run_ahead(
     late: bool = False,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> Sequence[Value]:
-    """A loop over `use(turn, carried)`, with all the other stages loading meanwhile.
+    """A loop over `use(iteration, carried)`, with all the other stages loading meanwhile.
 
-    If `late`, a stage is filled a turn after it was freed. Then no warp waits for the others at each turn.
+    If `late`, a stage is filled one iteration after it was freed, so that no warp waits for the others each time.
     `meanwhile` runs while the first stages load.
     """
     ahead = ring.stages - 1
@@ -78,7 +78,7 @@ def run_ahead(
 
 
 class WarpSpecialization:
-    """Collects the roles of a block, in the order of their threads."""
+    """Collects a block's producers and consumers, in the order of their threads."""
 
     def __init__(self, b: Builder) -> None:
         self.b, self._roles = b, list[WarpRole]()

@@ -1,4 +1,4 @@
-"""Elementwise work with transposed operands. A block of each is turned in registers, and waits on the stack."""
+"""Elementwise work with transposed operands. A block of each is transposed in registers, and waits on the stack."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ from bucketc.symbolic.conditions import NEVER, Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom, ceil_div, maximum, minimum
 
-_MOST_TURNED = 2
+_MOST_TRANSPOSED = 2
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,13 @@ class _Crossing:
         else:
             down = group.crossed[0]
             reads = [x for x in group.crossed[1] if nest.step(x, down) == 1]
-        reads = [x for x in reads if not x.guards][:_MOST_TURNED]
+        reads = [x for x in reads if not x.guards][:_MOST_TRANSPOSED]
         return _Crossing(nest, down, reads) if reads else None
 
 
 @dataclass(frozen=True)
 class Blocks(CpuLoops):
-    """A block is `height` vectors along the axis in which the turned operands run. If `strided` it takes any layout."""
+    """A block is `height` vectors along the axis in which the transposed operands run. `strided` takes any layout."""
 
     label = "cpu_blocks"
 
@@ -92,7 +92,7 @@ class Blocks(CpuLoops):
         dtypes = [legalise.in_memory(read.buffer.dtype).widened for read in reads]
         vectors = max(2 * self.cpu.cache_bytes // (height * lanes * sum(dtype.itemsize for dtype in dtypes)), 1)
         breadth, pitch = vectors * lanes, (vectors + 1) * lanes  # Lines that lie 2**k apart would share cache sets.
-        shelves = [Shared(dtype, height * pitch) for dtype in dtypes]
+        staging = [Shared(dtype, height * pitch) for dtype in dtypes]
         downs, acrosses = ceil_div(down.extent, height), ceil_div(across.extent, breadth)
         in_block = maximum(minimum(down.extent, height) * minimum(across.extent, breadth), 1)
         cut = TileRange(
@@ -107,15 +107,15 @@ class Blocks(CpuLoops):
             counts = [
                 least(b.size(axis.extent) - corner[axis], most) for axis, most in ((down, height), (across, breadth))
             ]
-            for read, shelf in zip(reads, shelves, strict=True):
-                _turn(b, self.cpu, crossing, read, corner, counts, shelf, pitch)
+            for read, staged in zip(reads, staging, strict=True):
+                _transpose(b, self.cpu, crossing, read, corner, counts, staged, pitch)
 
             def visit(row: Value, column: Value, mask: Value) -> None:
                 point = {**corner, down: corner[down] + row, across: corner[across] + column}
                 scope = Scope(b, group, nest, Chunk.single(point, mask), on_gpu=False)
-                for read, shelf in zip(reads, shelves, strict=True):
+                for read, staged in zip(reads, staging, strict=True):
                     scope.loaded[read] = (
-                        legalise.from_load(b.load(shelf, row * pitch + column)[0], read.buffer.dtype),
+                        legalise.from_load(b.load(staged, row * pitch + column)[0], read.buffer.dtype),
                     )
                 scope.write(group.fused.writes)
 
@@ -125,14 +125,14 @@ class Blocks(CpuLoops):
         return Kernel(name, (b.finish(name),))
 
 
-def _turn(
+def _transpose(
     b: Builder,
     cpu: Cpu,
     crossing: _Crossing,
     read: Access,
     corner: Point,
     counts: list[Value],
-    shelf: Shared,
+    staged: Shared,
     pitch: int,
 ) -> None:
     nest, down, across = crossing.nest, crossing.down, crossing.nest.kept[-1]
@@ -147,11 +147,11 @@ def _turn(
             b.emit(Prefetch(source, offset(row, column + k), row.like(1), TRUE))
         places = (offset(row + lane, least(column + k, columns - 1)) for k in range(lanes))
         for k, line in enumerate(transposed(b, [b.load(source, at, 1, row + lane < rows)[0] for at in places])):
-            b.store(shelf, (row + k) * pitch + column + lane, [line])
+            b.store(staged, (row + k) * pitch + column + lane, [line])
 
     def interleaved(step: int, row: Value) -> None:
         def visit(column: Value, mask: Value) -> None:
-            b.store(shelf, row * pitch + column, b.load(source, offset(row, row.like(0)) + column * step, 1, mask))
+            b.store(staged, row * pitch + column, b.load(source, offset(row, row.like(0)) + column * step, 1, mask))
 
         each_vector(b, replace(cpu, has_masks=False), 0, columns, visit)
 

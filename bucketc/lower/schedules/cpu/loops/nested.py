@@ -22,7 +22,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.vectorize import (
-    Tally,
+    RunningTotal,
     TileRange,
     each,
     each_point,
@@ -49,7 +49,7 @@ def takes_vectors(group: LoopWorkload, strided: bool = False) -> Condition:
 
 
 def takes_scalars(group: LoopWorkload) -> Condition:
-    """Only a product's own schedule can read packed weights."""
+    """Only a matmul's own schedule can read packed weights."""
     return NEVER if any(buffer.panel for buffer in group.fused.operands) else ALWAYS
 
 
@@ -157,10 +157,10 @@ def _scan(row: Scope, term: Running) -> None:
 
     def step(index: Value, so_far: Sequence[Value]) -> Sequence[Value]:
         scope = _at(row, {axis: index})
-        tally = Tally(combiner, so_far).plus(scope[term.args[0]][0].to(combiner.dtype))
-        scope.known[term] = (combiner.finish(tally.total),)
+        running = RunningTotal(combiner, so_far).plus(scope[term.args[0]][0].to(combiner.dtype))
+        scope.known[term] = (combiner.finish(running.total),)
         scope.write(fused.writes)
-        return tally.parts
+        return running.parts
 
     row.prepare(fused.roots(fused.writes))
-    b.loop(0, b.size(axis.extent), 1, Tally.of(combiner).parts, step)
+    b.loop(0, b.size(axis.extent), 1, RunningTotal.of(combiner).parts, step)

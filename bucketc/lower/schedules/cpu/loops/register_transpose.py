@@ -1,4 +1,4 @@
-"""Very short rows, one in each lane. A band of them is turned in registers, so that each column is a vector."""
+"""Very short rows, one in each lane. A band of them is transposed in registers, so that a column is a vector."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from bucketc.symbolic.conditions import NEVER, Condition, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom
 
-_MOST_TURNED = 4  # Each adds much code. Any others are gathered.
+_MOST_TRANSPOSED = 4  # Each adds much code. Any others are gathered.
 
 
 def _axes(group: LoopWorkload) -> tuple[Atom, ...]:
@@ -35,7 +35,7 @@ def _axes(group: LoopWorkload) -> tuple[Atom, ...]:
 
 
 def transposed_accesses(group: LoopWorkload) -> tuple[list[Access], list[Access]]:
-    """The reads and the writes. A write is put off until the turn, so it must be the only one to its array."""
+    """The reads and the writes. A write waits for the transpose, so it must be the only one to its array."""
     (*_, down, along), nest, fused = _axes(group), group.dense, group.fused
     targets = [write.access.buffer for write in fused.writes]
     writes = [x.access for x in fused.writes if x.mode == "set" and targets.count(x.access.buffer) == 1]
@@ -43,8 +43,8 @@ def transposed_accesses(group: LoopWorkload) -> tuple[list[Access], list[Access]
     def suits(x: Access) -> bool:
         return not (x.guards or x.lookups) and nest.step(x, along) == 1 and nest.step(x, down) != 0
 
-    writes = list(filter(suits, writes))[: _MOST_TURNED // 2]
-    return list(filter(suits, fused.reads))[: _MOST_TURNED - len(writes)], writes
+    writes = list(filter(suits, writes))[: _MOST_TRANSPOSED // 2]
+    return list(filter(suits, fused.reads))[: _MOST_TRANSPOSED - len(writes)], writes
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,17 @@ class RegisterTranspose(CpuLoops):
     cpu: Cpu
     grain: int
 
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        return (cls(cpu, grain) for grain in grains(cpu))
+
     @property
     def longest_row(self) -> int:
         return min(FEW, self.cpu.lanes)
 
-    @classmethod
-    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
-        return (cls(cpu, grain) for grain in grains(cpu))
+    @property
+    def keeps_costly_terms(self) -> bool:
+        return True
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         suits = group.along_rows and len(group.dense.reduced) == 1 if group.fused.reduced else group.crossed
@@ -74,10 +78,6 @@ class RegisterTranspose(CpuLoops):
         each = w.lanes * (1 if self.cpu.has_masks else 4) + self.longest_row * np.log2(w.lanes) * 1.5
         transposing, bands = sum(map(len, transposed_accesses(group))) * each, w.points / w.inner / w.lanes
         return np.ceil(bands) * (transposing + w.inner * w.each), bands
-
-    @property
-    def keeps_costly_terms(self) -> bool:
-        return True
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         (*outer, along), lanes = _axes(group), self.cpu.lanes
@@ -92,7 +92,7 @@ class RegisterTranspose(CpuLoops):
 
 
 class _Band:
-    """Its columns wait on shelves, of `width` vectors each."""
+    """Its columns wait in stack buffers of `width` vectors each."""
 
     def __init__(self, group: LoopWorkload, width: int, rows: Scope) -> None:
         self.b, self.fused, self.width, self.rows, self.point = rows.b, group.fused, width, rows, rows.chunk.points[0]
@@ -103,19 +103,19 @@ class _Band:
             for side in transposed_accesses(group)
         )
         self.kept = costly_terms(self.fused)
-        self.shelves = {term: Shared(term.dtype.widened, width * self.lanes) for term in self.kept}
+        self.stack = {term: Shared(term.dtype.widened, width * self.lanes) for term in self.kept}
 
     def run(self) -> None:
         fused = self.fused
-        for read, shelf in self.reads.items():
-            self._turn_in(read, shelf)
+        for read, staged in self.reads.items():
+            self._transpose_in(read, staged)
         for number, stage in enumerate(fused.stages):
             self._reduce(number, stage)
         if writes := fused.point_writes if fused.reduced else fused.writes:
             self.rows.prepare(fused.roots(writes) if fused.reduced else ())
             each(self.b, 0, self.end, lambda column: self._write(writes, column))
-        for write, shelf in self.writes.items():
-            self._turn_out(write, shelf)
+        for write, staged in self.writes.items():
+            self._transpose_out(write, staged)
         self.rows.write(fused.row_writes if fused.reduced else ())
 
     def _offset(self, access: Access, k: int) -> Value:
@@ -123,15 +123,15 @@ class _Band:
         row = least(self.top + k, self.b.size(self.down.extent - 1))
         return self.b.offset(self.rows.nest.offsets[access], {**self.point, self.down: row, self.along: self.lane})
 
-    def _turn_in(self, read: Access, shelf: Shared) -> None:
+    def _transpose_in(self, read: Access, staged: Shared) -> None:
         b, inside = self.b, self.lane < self.end
         rows = [b.load(pointer_to(read), self._offset(read, k), 1, inside)[0] for k in range(self.lanes)]
         for k, column in enumerate(transposed(b, rows, widest_first=True)[: self.width]):
-            b.store(shelf, self.lane + k * self.lanes, [column])
+            b.store(staged, self.lane + k * self.lanes, [column])
 
-    def _turn_out(self, write: Access, shelf: Shared) -> None:
+    def _transpose_out(self, write: Access, staged: Shared) -> None:
         b, inside = self.b, self.lane < self.end
-        columns = [b.load(shelf, self.lane + k * self.lanes)[0] for k in range(self.width)]
+        columns = [b.load(staged, self.lane + k * self.lanes)[0] for k in range(self.width)]
         # Backwards, so that what lanes without a row put in the last row is overwritten.
         for k, row in reversed(list(enumerate(transposed(b, columns * (self.lanes // self.width))))):
             b.store(pointer_to(write), self._offset(write, k), [row], inside)
@@ -141,11 +141,11 @@ class _Band:
         b, rows, place = self.b, self.rows, column * self.lanes + self.lane
         chunk = Chunk.single({**self.point, self.along: column}, rows.chunk.some)
         scope = rows.along(chunk) if self.fused.reduced else Scope(b, rows.group, rows.nest, chunk, on_gpu=False)
-        for read, shelf in self.reads.items():
-            scope.loaded[read] = (legalise.from_load(b.load(shelf, place)[0], read.buffer.dtype),)
-        scope.known |= {term: b.load(self.shelves[term], place) for term, first in self.kept.items() if first < number}
+        for read, staged in self.reads.items():
+            scope.loaded[read] = (legalise.from_load(b.load(staged, place)[0], read.buffer.dtype),)
+        scope.known |= {term: b.load(self.stack[term], place) for term, first in self.kept.items() if first < number}
         for term in (term for term, first in self.kept.items() if first == number):
-            b.store(self.shelves[term], place, scope[term])
+            b.store(self.stack[term], place, scope[term])
         return scope
 
     def _reduce(self, number: int, stage: Sequence[Reduction]) -> None:

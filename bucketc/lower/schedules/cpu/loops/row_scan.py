@@ -20,7 +20,7 @@ from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
-    Tally,
+    RunningTotal,
     TileRange,
     each,
     each_vector,
@@ -59,18 +59,18 @@ class RowScan(CpuLoops):
         assert term
         (axis,), combiner = nest.reduced, wide_combiner(term)
         cut = TileRange(group.rows, points_in_a_tile(group, self.grain, lanes) // 2 // (group.columns + lanes) + 1)
-        b, start = Builder(facts, int64, cut.count, lanes), Tally.of(combiner)
-        shelves = [Shared(combiner.dtype, lanes) for _ in start.parts]
+        b, start = Builder(facts, int64, cut.count, lanes), RunningTotal.of(combiner)
+        carries = [Shared(combiner.dtype, lanes) for _ in start.parts]
 
-        def carry(tally: Tally) -> None:
-            for shelf, part in zip(shelves, tally.parts, strict=True):
-                b.store(shelf, lane_of(b), [part])
+        def carry(running: RunningTotal) -> None:
+            for memory, part in zip(carries, running.parts, strict=True):
+                b.store(memory, lane_of(b), [part])
 
         def scan_row(number: Value) -> None:
             def visit(index: Value, mask: Value) -> None:
                 scope = row.along(Chunk.single({**row.chunk.points[0], axis: index}, mask))
                 prefix, total = _within_lanes(b, combiner, scope.operands(term.args[0], combiner)[0])
-                before = Tally(combiner, [b.load(shelf, lane_of(b))[0] for shelf in shelves])
+                before = RunningTotal(combiner, [b.load(memory, lane_of(b))[0] for memory in carries])
                 carry(before.plus(total))
                 scope.known[term] = (combiner.finish(combiner(before.total, prefix)),)
                 scope.write(fused.writes)

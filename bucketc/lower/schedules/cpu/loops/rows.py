@@ -87,6 +87,10 @@ class Rows(CpuLoops):
     def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
         return (cls(cpu, keeps, grain) for grain in grains(cpu) for keeps in (False, True))
 
+    @property
+    def keeps_costly_terms(self) -> bool:
+        return self.keeps
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         if not (group.along_rows or (self.strided and group.fused.reduced)) or group.fused.running:
             return NEVER
@@ -98,19 +102,15 @@ class Rows(CpuLoops):
     def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
         return w.vectors * w.each + w.rows * w.passes * ROUND, w.rows
 
-    @property
-    def keeps_costly_terms(self) -> bool:
-        return self.keeps
-
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         fused, nest, lanes = group.fused, group.strided if self.strided else group.dense, self.cpu.lanes
         name = "rows" + "_kept" * self.keeps + "_strided" * self.strided
         cut = TileRange(group.rows, points_in_a_tile(group, self.grain, lanes) // (group.columns + 2 * lanes) + 1)
         b, (*outer, inner) = Builder(facts, int64, cut.count, lanes), nest.reduced
         kept, end = costly_terms(fused) if self.keeps else {}, b.size(inner.extent)
-        bench = ThreadScratch(next((term.dtype.widened for term in kept), uint8), (group.columns + lanes,) * len(kept))
-        scratch, starts = bench.open(b)
-        shelves = dict(zip(kept, starts, strict=True))
+        arrays = ThreadScratch(next((term.dtype.widened for term in kept), uint8), (group.columns + lanes,) * len(kept))
+        scratch, starts = arrays.open(b)
+        places = dict(zip(kept, starts, strict=True))
         streams = [
             x for x in fused.accesses if x.axes == group.main.axes and nest.step(x, inner) == 1 and not x.lookups
         ]
@@ -130,9 +130,9 @@ class Rows(CpuLoops):
                 if k == min(kept.values(), default=None) and mask is TRUE:
                     fetch_ahead(number, at)
                 scope = row.along(Chunk.single(at, mask))
-                scope.known |= {term: b.load(scratch, shelves[term] + at[inner]) for term in kept if kept[term] < k}
+                scope.known |= {term: b.load(scratch, places[term] + at[inner]) for term in kept if kept[term] < k}
                 for term in (term for term in kept if kept[term] == k):
-                    b.store(scratch, shelves[term] + at[inner], scope[term])
+                    b.store(scratch, places[term] + at[inner], scope[term])
                 return scope
 
             for k, stage in enumerate(fused.stages):
@@ -154,4 +154,4 @@ class Rows(CpuLoops):
             row.write(fused.row_writes)
 
         each(b, *cut.ends(b, tile_of(b)), compute_row)
-        return Kernel(name, (b.finish(name),), bench.bytes(cut.count))
+        return Kernel(name, (b.finish(name),), arrays.bytes(cut.count))

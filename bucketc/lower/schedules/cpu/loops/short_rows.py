@@ -49,6 +49,10 @@ class ShortRows(CpuLoops):
     def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
         return (cls(cpu, grain) for grain in grains(cpu))
 
+    @property
+    def keeps_costly_terms(self) -> bool:
+        return True
+
     def legal_when(self, group: LoopWorkload) -> Condition:
         if not group.along_rows or group.fused.running or len(group.dense.reduced) > 1 or not group.dense.kept:
             return NEVER
@@ -56,10 +60,6 @@ class ShortRows(CpuLoops):
 
     def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
         return w.vectors * (w.each + w.passes) + np.maximum(w.rows, w.lanes) * w.passes * 3 + w.ends, w.rows / w.lanes
-
-    @property
-    def keeps_costly_terms(self) -> bool:
-        return True
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         lanes = self.cpu.lanes
@@ -88,7 +88,7 @@ class _Batch:
         self.lane, self.kept, (self.axis,) = lane_of(b), costly_terms(group.fused), group.dense.reduced
         self.all = self._row(self.lane, self.lane < count)
         self.pitch, self.end = FEW * cpu.lanes, b.size(self.axis.extent)
-        self.shelves = {term: Shared(term.dtype.widened, cpu.lanes * self.pitch) for term in self.kept}
+        self.stack = {term: Shared(term.dtype.widened, cpu.lanes * self.pitch) for term in self.kept}
         self.by_row: dict[Term, Shared] = {}
 
     def _row(self, number: Value, mask: Value = TRUE) -> Scope:
@@ -117,25 +117,25 @@ class _Batch:
 
     def _own(self, row: Value, roots: Iterable[Term]) -> Scope:
         scope = self._row(row)
-        scope.known |= {term: self.b.load(shelf, row) for term, shelf in self.by_row.items()}
+        scope.known |= {term: self.b.load(memory, row) for term, memory in self.by_row.items()}
         scope.prepare(roots)
         return scope
 
     def _at(self, number: int, own: Scope, row: Value, index: Value, mask: Value) -> Scope:
         b, place = self.b, row * self.pitch + index
         scope = own.along(Chunk.single({**own.chunk.points[0], self.axis: index}, mask))
-        scope.known |= {term: b.load(self.shelves[term], place) for term, first in self.kept.items() if first < number}
+        scope.known |= {term: b.load(self.stack[term], place) for term, first in self.kept.items() if first < number}
         for term in (term for term, first in self.kept.items() if first == number):
-            b.store(self.shelves[term], place, scope[term])
+            b.store(self.stack[term], place, scope[term])
         return scope
 
     def _reduce(self, number: int, stage: Sequence[Reduction]) -> None:
         b, lanes, combiners = self.b, self.cpu.lanes, [Combiner.of(term) for term in stage]
-        boards = [Shared(combiner.dtype, lanes * lanes) for combiner in combiners]
+        partials = [Shared(combiner.dtype, lanes * lanes) for combiner in combiners]
 
         def put(row: Value, vectors: Sequence[Value]) -> None:
-            for board, vector in zip(boards, vectors, strict=True):
-                b.store(board, row * lanes + self.lane, [vector])
+            for memory, vector in zip(partials, vectors, strict=True):
+                b.store(memory, row * lanes + self.lane, [vector])
 
         def add_row(row: Value) -> None:
             def add(has_end: bool, first: Value, so_far: Sequence[Value]) -> list[Value]:
@@ -153,6 +153,6 @@ class _Batch:
         self._share(term.args[0] for term in stage)
         each(b, 0, self.count, add_row)
         each(b, self.count, self.count.like(lanes), lambda row: put(row, starts))
-        for term, combiner, board in zip(stage, combiners, boards, strict=True):
-            vectors = [b.load(board, self.lane + k * lanes)[0] for k in range(lanes)]
+        for term, combiner, memory in zip(stage, combiners, partials, strict=True):
+            vectors = [b.load(memory, self.lane + k * lanes)[0] for k in range(lanes)]
             self.all.known[term] = (combiner.finish(_joined(b, combiner, vectors)),)

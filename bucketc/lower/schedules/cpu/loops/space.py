@@ -77,16 +77,16 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
 
 def _any_layout(group: LoopWorkload, cpu: Cpu) -> Iterator[Rule]:
     """Vectors lie along whichever axis the main operand runs."""
-    turned = is_set(TRANSPOSED)
-    yield turned, Blocks(cpu, 8, cpu.grain, strided=True)
-    yield ~turned if group.along_rows else turned, Rows(cpu, False, cpu.grain, strided=True)
+    transposed = is_set(TRANSPOSED)
+    yield transposed, Blocks(cpu, 8, cpu.grain, strided=True)
+    yield ~transposed if group.along_rows else transposed, Rows(cpu, False, cpu.grain, strided=True)
     if group.strided.kept:
         yield NEVER if group.fused.running and group.along_rows else ALWAYS, Loops(cpu, True, cpu.grain, strided=True)
 
 
 def _narrow(group: LoopWorkload, cpu: Cpu) -> Iterator[Rule]:
     narrow, blocks = Narrow(cpu, cpu.grain), Blocks(cpu, 8, cpu.grain)
-    if group.crossed:  # With one row there is nothing to turn.
+    if group.crossed:  # With one row there is nothing to transpose.
         yield at_most(group.crossed[0].extent, 1), Loops(cpu, True, cpu.grain, strided=True)
     if not narrow.legal_when(group).is_false:
         other = Loops(cpu, True, cpu.grain) if blocks.legal_when(group).is_false else blocks

@@ -134,10 +134,8 @@ class _Rounds:
     def _along_rows(self, number: int, stage: Sequence[Reduction]) -> Launch:
         b = Builder(self.facts, int64, self.group.rows * self.parts.count, self.lanes)
         (own, part), (first, *rest) = b.divide(tile_of(b), self.parts.count), self.nest.reduced
-        row, combiners = (
-            self._row(b, point := b.unflatten(own, self.nest.kept), TRUE, number),
-            list(map(wide_combiner, stage)),
-        )
+        row = self._row(b, point := b.unflatten(own, self.nest.kept), TRUE, number)
+        combiners = list(map(wide_combiner, stage))
         row.prepare(term.args[0] for term in stage)
         ends, inner = self.parts.ends(b, part), self.nest.reduced[-1]
         stretch = (ends[0].like(0), b.size(inner.extent)) if rest else ends
@@ -168,8 +166,8 @@ class _Rounds:
             for term in stage:
                 offset = self._offset(b, {**point, inner: first + lane_of(b)}, part)
                 b.store(self._totals(term), offset, [wide_combiner(term).start])
-            for shelf in lost.values():
-                b.store(shelf, first + lane_of(b) - columns[0], [Const(0.0, float64)])
+            for memory in lost.values():
+                b.store(memory, first + lane_of(b) - columns[0], [Const(0.0, float64)])
 
         def add(count: int, first: Value) -> None:
             def visit(index: Value, mask: Value) -> None:

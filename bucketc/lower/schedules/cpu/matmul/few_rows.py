@@ -1,4 +1,4 @@
-"""Products with so few rows that the other operand is read in place, just once."""
+"""Matmuls with so few rows that the other operand is read in place, just once."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import TRUE, Value
-from bucketc.ir.plan import ACROSS_K, ALONG_K
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
@@ -26,14 +26,13 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
 
 
-def _is_plain(group: MatmulWorkload) -> bool:
-    is_matrices = isinstance(group, MatmulWorkload) and group.has_matrices
-    return is_matrices and not any(buffer.panel for buffer in group.fused.operands)
+def _is_unpacked(group: MatmulWorkload) -> bool:
+    return not any(buffer.panel for buffer in group.fused.operands)
 
 
 @dataclass(frozen=True)
 class Dots(CpuMatmul):
-    """Both operands run along K, and so do the vectors. A few lines of each meet at a time."""
+    """Both operands are K-major, and vectors run along K. A few lines of each meet at a time."""
 
     label = "cpu_dots"
 
@@ -47,7 +46,7 @@ class Dots(CpuMatmul):
         return (cls(cpu, rows, 4, grain) for rows in (1, 2, cpu.registers // 8) for grain in grains(cpu)[::2])
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
-        return is_set(ALONG_K[0]) & is_set(ALONG_K[1]) if _is_plain(group) else NEVER
+        return is_set(K_MAJOR[0]) & is_set(K_MAJOR[1]) if _is_unpacked(group) else NEVER
 
     def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
         lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
@@ -73,10 +72,8 @@ class Dots(CpuMatmul):
                 return [operand.offset(point | origin, least(first + k, end - 1)) for k in range(count)]
 
             def some_columns(column: Value) -> None:
-                lefts, rights = (
-                    starts(left, top, self.rows, top + rows),
-                    starts(right, side + column, self.columns, side + columns),
-                )
+                lefts = starts(left, top, self.rows, top + rows)
+                rights = starts(right, side + column, self.columns, side + columns)
 
                 def step(has_end: bool, k: Value, totals: Sequence[Value]) -> list[Value]:
                     mask = k + lane < depth if has_end else TRUE
@@ -104,7 +101,7 @@ class Dots(CpuMatmul):
 
 @dataclass(frozen=True)
 class Strips(CpuMatmul):
-    """The columns' operand runs across K. A few of its lines at a time stream past the sums of up to `rows` rows."""
+    """The columns' operand is N-major. A few of its lines at a time stream past the sums of up to `rows` rows."""
 
     label = "cpu_strips"
 
@@ -117,9 +114,9 @@ class Strips(CpuMatmul):
         return (cls(cpu, rows, grain) for rows in (1, 4, 8, 16) for grain in grains(cpu)[::2])
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
-        if not (isinstance(group, MatmulWorkload) and _is_plain(group)):
+        if not _is_unpacked(group):
             return NEVER
-        return is_set(ACROSS_K[1]) & at_most(group.m, self.rows)
+        return is_set(MN_MAJOR[1]) & at_most(group.m, self.rows)
 
     def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
         lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)

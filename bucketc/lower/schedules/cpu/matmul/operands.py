@@ -1,4 +1,4 @@
-"""How a product's schedules read its operands, and do the work that follows it."""
+"""How a matmul's schedules read its operands, and run its epilogue."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class RegisterEpilogue:
             return group.nest, ZERO
         inner, usual, offsets = lines[-1], group.unmerged(True), dict(group.nest.offsets)
         zeros = [inner.extent % self.cpu.lanes] * (len(lines) > 1)
-        for access in (*(write.access for write in group.fused.writes), *group.later_reads):
+        for access in (*(write.access for write in group.fused.writes), *group.epilogue_reads):
             if usual.step(access, inner) == 1 and (step := group.nest.step(access, inner)) is not None:
                 offsets[access] += (1 - step) * inner.size
                 zeros.append(step - 1)

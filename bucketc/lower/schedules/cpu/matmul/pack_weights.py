@@ -1,4 +1,4 @@
-"""Lays constant weights out at compile time, in the panels in which a product reads them."""
+"""Lays constant weights out at compile time, in the panels in which a matmul reads them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Matrix products, blocked for the registers and for the caches."""
+"""Matmuls, blocked for the registers and for the caches."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
     tile_of,
     transposed,
 )
-from bucketc.symbolic.conditions import NEVER, Condition, at_least
+from bucketc.symbolic.conditions import Condition, at_least
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, ceil_div, maximum, minimum
 
@@ -64,7 +64,7 @@ class Panels(CpuMatmul):
         return (cls(cpu, n * ROWS, grain) for n in (16, 43, 86, 171) for grain in grains(cpu)[::2])
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
-        return at_least(group.k, 1) if isinstance(group, MatmulWorkload) and group.has_matrices else NEVER
+        return at_least(group.k, 1)
 
     def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
         lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
@@ -100,36 +100,32 @@ class _Panels:
         self.depth = ceil_div(self.inner.extent, self.stretches * self.cpu.lanes) * self.cpu.lanes
         cycles = (self.height + ROWS) * (group.k + 8) * (self.band // self.cpu.lanes)
         self.cut = TileRange(group.batches * self.blocks * self.bands, schedule.grain // cycles + 1)
-        self.bench = ThreadScratch(
+        self.arrays = ThreadScratch(
             self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else self.depth * self.band)
         )
         b = self.b = Builder(facts, int64, self.cut.count, self.cpu.lanes)
         self.left, self.right = (Operand(b, factor, self.add.dtype) for factor in group.factors)
-        self.scratch, (self.sums, self.copy) = self.bench.open(b)
+        self.scratch, (self.sums, self.copy) = self.arrays.open(b)
 
     def kernel(self) -> Kernel:
         each(self.b, *self.cut.ends(self.b, tile_of(self.b)), self._block)
         name = f"panels_{ROWS}x{self.width}" + "_packed" * self.is_packed
-        return Kernel(name, (self.b.finish(name),), self.bench.bytes(self.cut.count))
+        return Kernel(name, (self.b.finish(name),), self.arrays.bytes(self.cut.count))
 
     def _block(self, number: Value) -> None:
         b, group = self.b, self.group
         rest, band = b.divide(number, self.bands)
         batch, block = b.divide(rest, self.blocks)
         point, top, side = b.unflatten(batch, group.batch), block * b.size(self.height), band * b.size(self.band)
-        rows, columns = (
-            least(b.size(group.m) - top, b.size(self.height)),
-            least(b.size(group.n) - side, b.size(self.band)),
-        )
+        rows = least(b.size(group.m) - top, b.size(self.height))
+        columns = least(b.size(group.n) - side, b.size(self.band))
         steps = b.size(volume(self.outer) * self.stretches)
 
         def step(number: Value) -> None:
             outer, stretch = b.divide(number, self.stretches)
             first = stretch * b.size(self.depth)
-            at, count = (
-                point | b.unflatten(outer, self.outer),
-                least(b.size(self.inner.extent) - first, b.size(self.depth)),
-            )
+            at = point | b.unflatten(outer, self.outer)
+            count = least(b.size(self.inner.extent) - first, b.size(self.depth))
             if self.is_packed:
                 start = (band * b.size(group.k) + outer * b.size(self.inner.extent) + first) * self.width
             else:
@@ -168,7 +164,7 @@ class _Panels:
             visit(columns.like(0))
 
     def _fetch_next(self, at: Point, side: Value, end: Value, iteration: Value) -> None:
-        """Each turn asks for a share of the lines after `end`, or at the end of K for those of the next band."""
+        """An iteration prefetches a share of the lines after `end`, or at the end of K of the next band's."""
         b, right, is_last = self.b, self.right, end.equals(self.b.size(self.inner.extent))
         first, side = where(is_last, end.like(0), end), where(is_last, side + b.size(self.band), side)
         share = b.size(ceil_div(self.depth, maximum(self.height // ROWS * (self.band // self.width), 1)))
@@ -192,13 +188,11 @@ class _Panels:
         iteration: Value,
     ) -> None:
         b, columns = self.b, [lane_of(self.b) + k for k in range(0, self.width, self.cpu.lanes)]
-        # The first few turns over a packed stretch each fetch a share of the next.
+        # The first few iterations over a packed stretch each fetch a share of the next.
         iterations = max(len(columns), 2)
-        share, fetches, iteration = (
-            self.width // iterations,
-            (iteration < iterations) & self.is_packed,
-            least(iteration, iterations - 1),
-        )
+        share = self.width // iterations
+        fetches = (iteration < iterations) & self.is_packed
+        iteration = least(iteration, iterations - 1)
 
         def fetch_and_step(k: Value, totals: Sequence[Value]) -> list[Value]:
             self.right.prefetch(start + (k + _AHEAD) * self.width, self.width, is_near=True)
@@ -251,8 +245,8 @@ class _Panels:
             def square(column: Value, k: Value) -> None:
                 starts = (offset(least(panel + column + j, columns - 1), k) for j in range(lanes))
                 lines = [right.read(start + lane, k + lane < count) for start in starts]
-                for j, turned in enumerate(transposed(b, lines)):
-                    put(panel, k + j, column + lane, turned)
+                for j, vector in enumerate(transposed(b, lines)):
+                    put(panel, k + j, column + lane, vector)
 
             each(b, 0, count.like(self.width), lambda column: each(b, 0, count, partial(square, column), lanes), lanes)
 
@@ -262,13 +256,11 @@ class _Panels:
 
             each(b, 0, count, lambda k: each(b, 0, k.like(self.width), partial(one, k)))
 
-        across, along = (
-            b.size(right.factor.runs_along(right.factor.lines)) > 0,
-            b.size(right.factor.runs_along((self.inner,))) > 0,
-        )
-        with b.when(across):
+        n_major = b.size(right.factor.runs_along(right.factor.lines)) > 0
+        k_major = b.size(right.factor.runs_along((self.inner,))) > 0
+        with b.when(n_major):
             each(b, 0, count, line)
-        with b.when(along & ~across):
+        with b.when(k_major & ~n_major):
             self._each_panel(columns, in_squares)
-        with b.when(~along & ~across):
+        with b.when(~k_major & ~n_major):
             self._each_panel(columns, singly)

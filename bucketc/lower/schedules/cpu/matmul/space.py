@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bucketc.ir.plan import ACROSS_K, ALONG_K
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule
@@ -50,6 +50,6 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
 
     def variants(self) -> Iterator[LayoutVariant]:
         if not any(buffer.panel for buffer in self.group.fused.operands):
-            yield LayoutVariant(is_set(ALONG_K[0]) & is_set(ALONG_K[1]))
-            yield LayoutVariant(is_set(ACROSS_K[1]))
+            yield LayoutVariant(is_set(K_MAJOR[0]) & is_set(K_MAJOR[1]))
+            yield LayoutVariant(is_set(MN_MAJOR[1]))
         yield LayoutVariant(ALWAYS)

@@ -25,8 +25,8 @@ from bucketc.lower.schedules.common.online_softmax import (
     KeySplit,
     across,
     floor_of,
+    initial_softmax,
     normaliser,
-    nothing,
 )
 from bucketc.lower.schedules.common.reach import divided_indices
 from bucketc.lower.schedules.common.shapes import Shapes
@@ -124,29 +124,19 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
 
     @property
     def keys(self) -> int:
-        """In one turn."""
+        """In one key block."""
         return 64 if max(self.depth, self.columns) <= 128 else 32
 
     @property
     def keeps_queries(self) -> bool:
-        """Whether they fit in registers. Otherwise each turn reads them from shared memory."""
+        """Whether they fit in registers. Otherwise each key block reads them from shared memory."""
         return self.slabs * (self.depth + 2 * self.columns) <= 384
 
     @property
     def resident(self) -> int:
         registers = self.slabs * (self.columns + self.keys + self.depth // 2 * self.keeps_queries) // 2 + 40
-        size = Arena.of([shared_tile.ring for shared_tile in self.shared_tiles()[:2]]).size
+        size = Arena.of([tile.ring for tile in self.shared_tiles()[:2]]).size
         return min(resident_blocks(self.gpu, THREADS, min(registers, 255), size), 4)
-
-    def shared_tiles(self) -> tuple[_HeadTile, _HeadTile, _HeadTile]:
-        key_bytes = _HeadTile.bytes(self.keys, self.depth)
-        own = Ring(1, _HeadTile.bytes(self.rows, self.depth), THREADS, _WARPS)
-        ring = Ring(_STAGES, key_bytes + _HeadTile.bytes(self.keys, self.columns), THREADS, _WARPS)
-        keys, values = _HeadTile(ring, 0, self.keys, self.depth), _HeadTile(ring, key_bytes, self.keys, self.columns)
-        return _HeadTile(own, 0, self.rows, self.depth), keys, values
-
-    def tiles(self, heads: AttentionWorkload) -> Size:
-        return heads.count * ceil_div(heads.rows, self.rows)
 
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         if heads.dtype.itemsize != 2 or self.slabs * self.columns > 256 or not self.resident:
@@ -165,9 +155,9 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
         iterations = np.ceil(heads.keys_seen(shapes) / parts / self.keys + 0.5 * self.slabs)
         multiplying = self.rows * elements / gpu.generation.tensor_rate * (1.55 if gpu.has_warp_groups else 1.1)
         # Every warp reads all of a stage, and a score takes some ten instructions. Both overlap the rest in part.
-        iteration = multiplying + 0.6 * (_WARPS * elements * 2 / LINE_BYTES + self.rows * self.keys * 10 / 128)
+        key_block = multiplying + 0.6 * (_WARPS * elements * 2 / LINE_BYTES + self.rows * self.keys * 10 / 128)
         waiting = 1 + 0.35 / np.minimum(blocks, max(self.resident, 1)) ** 2
-        return attention_seconds(gpu, heads, shapes, blocks * iterations * iteration * waiting, split)
+        return attention_seconds(gpu, heads, shapes, blocks * iterations * key_block * waiting, split)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         name = f"attention_mma_{self.rows}x{self.keys}" + "_split" * self.is_split
@@ -175,6 +165,16 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
         if not split:
             return Kernel(name, (block.launch(name),))
         return Kernel(name, (block.launch(name), split.join(facts, block.weigh)), split.bytes)
+
+    def shared_tiles(self) -> tuple[_HeadTile, _HeadTile, _HeadTile]:
+        key_bytes = _HeadTile.bytes(self.keys, self.depth)
+        own = Ring(1, _HeadTile.bytes(self.rows, self.depth), THREADS, _WARPS)
+        ring = Ring(_STAGES, key_bytes + _HeadTile.bytes(self.keys, self.columns), THREADS, _WARPS)
+        keys, values = _HeadTile(ring, 0, self.keys, self.depth), _HeadTile(ring, key_bytes, self.keys, self.columns)
+        return _HeadTile(own, 0, self.rows, self.depth), keys, values
+
+    def tiles(self, heads: AttentionWorkload) -> Size:
+        return heads.count * ceil_div(heads.rows, self.rows)
 
     def _split(self, heads: AttentionWorkload) -> KeySplit | None:
         wanted = self.resident * self.gpu.multiprocessors
@@ -184,7 +184,7 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
 class _Block:
     """Lane 4*g + t of a warp has rows g and g + 8 of each slab, and of each 8 keys or columns those at 2*t and 2*t + 1.
 
-    For each of its rows a lane carries the peak, its own share of the total, and its sums.
+    For each of its rows a lane carries the online softmax's running max, its share of the running sum, and its sums.
     """
 
     def __init__(
@@ -233,8 +233,10 @@ class _Block:
         kept: list[Fragments] = []
         fill_stage(b, self.q.ring, zero, lambda iteration: self.q.fill(b, iteration, heads.q, heads.depth, row))
         iterations = (apply("maximum", self.stop - self.start, zero) + (schedule.keys - 1)) // schedule.keys
-        first = [*nothing(float32), *[Const(0, float32)] * (schedule.columns // 4)] * len(self.rows)
-        last = run_ahead(b, self.k.ring, iterations, fill, first, partial(self._turn, kept), meanwhile=await_queries)
+        first = [*initial_softmax(float32), *[Const(0, float32)] * (schedule.columns // 4)] * len(self.rows)
+        last = run_ahead(
+            b, self.k.ring, iterations, fill, first, partial(self._key_block, kept), meanwhile=await_queries
+        )
         b.emit(SignalFree(self.q.ring, zero))
         b.emit(LetNextStart())
         for row_number, point, carried in zip(self.rows, self.points, self._by_row(last), strict=True):
@@ -250,14 +252,14 @@ class _Block:
         return [self.q.matrices(self.b, base, slab * SLAB, element, True, False) for slab in range(self.schedule.slabs)]
 
     def _multiply(self, lefts: Fragments, right: Sequence[Value], rows: Fragments, at: int) -> None:
-        """Add each slab's product with 16 columns to the four values from `at` on of its two rows."""
+        """Add each slab's matmul with 16 columns to the four values from `at` on of its two rows."""
         for left, upper, lower in zip(lefts, rows[::2], rows[1::2], strict=True):
             for half in (0, 2):
                 own = slice(at + half, at + half + 2)
                 sums = warp_mma(self.b, (self.heads.dtype,) * 2, left, right[half : half + 2], upper[own] + lower[own])
                 upper[own], lower[own] = sums[:2], sums[2:]
 
-    def _turn(self, kept: Sequence[Fragments], iteration: Value, carried: Sequence[Value]) -> list[Value]:
+    def _key_block(self, kept: Sequence[Fragments], iteration: Value, carried: Sequence[Value]) -> list[Value]:
         b, schedule, stage = self.b, self.schedule, stage_start(self.k.ring, iteration)
         first = self.start + iteration * schedule.keys
         has_effect = self._probe_mask(first)
@@ -267,14 +269,18 @@ class _Block:
             for key in range(0, schedule.keys, SLAB):
                 self._multiply(queries, self.k.matrices(b, stage, key, element, False, False), scores, key // 4)
         rows, weights = [], []
-        for (old, total, *sums), own in zip(
+        for (old, row_sum, *sums), own in zip(
             self._by_row(carried), self._masked(scores, first, has_effect), strict=True
         ):
             row_max = across(b, "maximum", reduce(partial(apply, "maximum"), own, old), _SAME_ROW)
             floor = floor_of(row_max)
-            fade, own = self.weigh(old - floor), [self.weigh(score - floor) for score in own]
+            rescale, own = self.weigh(old - floor), [self.weigh(score - floor) for score in own]
             rows.append(
-                [row_max, apply("fma", total, fade, reduce(Value.__add__, own)), *(each * fade for each in sums)]
+                [
+                    row_max,
+                    apply("fma", row_sum, rescale, reduce(Value.__add__, own)),
+                    *(each * rescale for each in sums),
+                ]
             )
             weights.append([packed(own[k], own[k + 1], self.heads.dtype) for k in range(0, len(own), 2)])
         for key in range(0, schedule.keys, SLAB):
@@ -289,22 +295,22 @@ class _Block:
         return self.heads.mask.load(self.b, {**self.head, self.heads.key: key}, key < self.stop)[0]
 
     def _probe_mask(self, first: Value) -> Value | None:
-        """Whether a mask of keys changes any of this lane's share of them. The loads hide behind the products."""
+        """Whether a mask of keys changes any of this lane's share of them. The loads hide behind the matmul."""
         if not self.heads.masks_keys:
             return None
         masks = [self._key_mask(first + self.b.thread % WARP + k) for k in range(0, self.schedule.keys, WARP)]
         return reduce(Value.__or__, (~mask.equals(0) if self.heads.adds_mask else ~mask for mask in masks))
 
-    def _masked(self, products: Fragments, first: Value, has_effect: Value | None) -> Fragments:
+    def _masked(self, dots: Fragments, first: Value, has_effect: Value | None) -> Fragments:
         b, heads = self.b, self.heads
         scale = heads.scale(b, 1.0 if heads.adds_mask else math.log2(math.e))
-        keys = [first + self.pair + (k // 2 * 8 + k % 2) for k in range(len(products[0]))]
-        scores: Sequence[Value] = [product * scale for own in products for product in own]
+        keys = [first + self.pair + (k // 2 * 8 + k % 2) for k in range(len(dots[0]))]
+        scores: Sequence[Value] = [dot * scale for own in dots for dot in own]
 
         def mask_keys(_: Value, scores: Sequence[Value]) -> list[Value]:
             return list(map(heads.with_mask, scores, list(map(self._key_mask, keys)) * len(self.rows)))
 
-        if has_effect is not None:  # In most turns it has none.
+        if has_effect is not None:  # In most key blocks it has none.
             scores = b.loop(0, b.any_lane(has_effect).to(int32), 1, scores, mask_keys)
         else:
             spots = ((*each, key) for each in zip(self.rows, self.points, strict=True) for key in keys)
@@ -318,14 +324,14 @@ class _Block:
             places = ((key, end) for end in ends for key in keys)
             return [where(key < end, score, -math.inf) for (key, end), score in zip(places, scores, strict=True)]
 
-        # Only the last turns reach past what the block's first row sees. The others skip this loop.
+        # Only the last key blocks reach past what the block's first row sees. The others skip this loop.
         is_edge = first + self.schedule.keys > heads.seen(b, heads.at_row(b, self.head, self.top))
         return self._by_row(b.loop(0, is_edge.to(int32), 1, scores, cut_off))
 
     def _finish(self, row: Value, point: Point, carried: Sequence[Value]) -> None:
         b, heads, (row_max, share, *sums) = self.b, self.heads, carried
-        total, exists = across(b, "add", share, _SAME_ROW), row < b.size(heads.rows)
-        factor, overall = normaliser(total), self.number * b.size(heads.rows) + row
+        row_sum, exists = across(b, "add", share, _SAME_ROW), row < b.size(heads.rows)
+        factor, overall = normaliser(row_sum), self.number * b.size(heads.rows) + row
         for k in range(0, len(sums), 2):
             column = self.pair + 4 * k
             wanted = exists & (column < b.size(heads.columns))
@@ -334,7 +340,7 @@ class _Block:
             else:
                 heads.result.store(b, {**point, heads.column: column}, [x * factor for x in sums[k : k + 2]], wanted)
         if self.parts:
-            self.parts.put_softmax(b, overall, self.part, row_max, total, exists & self.pair.equals(0))
+            self.parts.put_softmax(b, overall, self.part, row_max, row_sum, exists & self.pair.equals(0))
 
 
 def paddings(heads: AttentionWorkload) -> list[tuple[int, int]]:

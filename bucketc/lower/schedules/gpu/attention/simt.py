@@ -23,8 +23,8 @@ from bucketc.lower.schedules.common.online_softmax import (
     across,
     exact_weight,
     floor_of,
+    initial_softmax,
     normaliser,
-    nothing,
 )
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
@@ -57,10 +57,6 @@ class SimtAttention(GpuSchedule[AttentionWorkload]):
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         return is_set(ALIGNED) if self.has_vectors else ALWAYS
 
-    def warps(self, heads: AttentionWorkload) -> Size:
-        height, width = _tile(heads)
-        return heads.count * ceil_div(heads.rows, height) * ceil_div(heads.columns, WARP * width)
-
     def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
         (height, width), split = _tile(heads), self._split(heads)
         parts = shapes[split.count] if split else 1
@@ -68,14 +64,8 @@ class SimtAttention(GpuSchedule[AttentionWorkload]):
         instructions = shapes[heads.depth.extent] * (height + 4 * loads) + WARP * (height * (width + 1) + 2 * width)
         in_warp = np.ceil(heads.keys_seen(shapes) / parts / WARP) * instructions
         # Each of a multiprocessor's four schedulers needs about eight warps to issue in every cycle.
-        sharing = np.maximum(shapes[self.warps(heads)] * parts / (4 * self.gpu.multiprocessors), 8)
-        return attention_seconds(self.gpu, heads, shapes, in_warp * sharing, split)
-
-    def _split(self, heads: AttentionWorkload) -> KeySplit | None:
-        return KeySplit.filling(heads, self.gpu.wave // WARP // 2, self.warps(heads), WARP) if self.is_split else None
-
-    def _width(self, heads: AttentionWorkload) -> int:
-        return min(VECTOR_BYTES // heads.dtype.itemsize, 8) if self.has_vectors else 1
+        per_scheduler = np.maximum(shapes[self.warps(heads)] * parts / (4 * self.gpu.multiprocessors), 8)
+        return attention_seconds(self.gpu, heads, shapes, in_warp * per_scheduler, split)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         name = "attention_lanes" + "_strided" * (not self.has_vectors) + "_split" * self.is_split
@@ -88,6 +78,16 @@ class SimtAttention(GpuSchedule[AttentionWorkload]):
         if parts:
             return Kernel(name, (b.finish(name), parts.join(facts, exact_weight)), parts.bytes)
         return Kernel(name, (b.finish(name),))
+
+    def warps(self, heads: AttentionWorkload) -> Size:
+        height, width = _tile(heads)
+        return heads.count * ceil_div(heads.rows, height) * ceil_div(heads.columns, WARP * width)
+
+    def _split(self, heads: AttentionWorkload) -> KeySplit | None:
+        return KeySplit.filling(heads, self.gpu.wave // WARP // 2, self.warps(heads), WARP) if self.is_split else None
+
+    def _width(self, heads: AttentionWorkload) -> int:
+        return min(VECTOR_BYTES // heads.dtype.itemsize, 8) if self.has_vectors else 1
 
 
 def _tile(heads: AttentionWorkload) -> tuple[int, int]:
@@ -112,8 +112,9 @@ class _Warp:
         self.start, self.stop = parts.keys_of(b, self.part, seen) if parts else (seen.like(0), seen)
 
     def run(self) -> None:
-        first = [*nothing(self.heads.inside), *[Const(0, self.heads.inside)] * len(self.columns)] * len(self.rows)
-        last = self.b.loop(self.start, self.stop, WARP, first, self._turn)
+        dtype = self.heads.inside
+        first = [*initial_softmax(dtype), *[Const(0, dtype)] * len(self.columns)] * len(self.rows)
+        last = self.b.loop(self.start, self.stop, WARP, first, self._key_block)
         for row, point, carried in zip(self.rows, self.points, self._by_row(last), strict=True):
             self._finish(row, point, carried)
 
@@ -121,7 +122,7 @@ class _Warp:
         count = len(carried) // len(self.rows)
         return [carried[start : start + count] for start in range(0, len(carried), count)]
 
-    def _turn(self, first: Value, carried: Sequence[Value]) -> list[Value]:
+    def _key_block(self, first: Value, carried: Sequence[Value]) -> list[Value]:
         b, rows, weights = self.b, self._by_row(carried), list[Value]()
         row_maxes = []
         for (old, *_), score in zip(rows, self._scores(first + self.lane), strict=True):
@@ -131,8 +132,8 @@ class _Warp:
         for (old, *totals), row_max, weight, own in zip(
             rows, row_maxes, weights, self._sums(first, weights), strict=True
         ):
-            fade = exact_weight(old - floor_of(row_max))
-            following += [row_max, *(apply("fma", x, fade, y) for x, y in zip(totals, (weight, *own), strict=True))]
+            rescale = exact_weight(old - floor_of(row_max))
+            following += [row_max, *(apply("fma", x, rescale, y) for x, y in zip(totals, (weight, *own), strict=True))]
         return following
 
     def _scores(self, key: Value) -> list[Value]:
@@ -150,9 +151,9 @@ class _Warp:
             return sums
 
         scores = []
-        products = b.loop(0, depth, step, [Const(0, heads.inside)] * len(self.rows), add)
-        for point, product in zip(self.points, products, strict=True):
-            score = heads.masked(b, product * heads.scale(b), {**point, heads.key: key}, exists)
+        dots = b.loop(0, depth, step, [Const(0, heads.inside)] * len(self.rows), add)
+        for point, dot in zip(self.points, dots, strict=True):
+            score = heads.masked(b, dot * heads.scale(b), {**point, heads.key: key}, exists)
             scores.append(where(exists & (key < heads.seen(b, point)), score, -math.inf))
         return scores
 
@@ -174,13 +175,13 @@ class _Warp:
 
     def _finish(self, row: Value, point: Point, carried: Sequence[Value]) -> None:
         b, heads, (row_max, share, *sums) = self.b, self.heads, carried
-        total, exists = across(b, "add", share, WHOLE_WARP), row < b.size(heads.rows)
+        row_sum, exists = across(b, "add", share, WHOLE_WARP), row < b.size(heads.rows)
         overall = self.number * b.size(heads.rows) + row
         for column, each in zip(self.columns, sums, strict=True):
             wanted = exists & (column < b.size(heads.columns))
             if self.parts:
                 self.parts.put_sums(b, overall, self.part, column, [each], wanted)
             else:
-                heads.result.store(b, {**point, heads.column: column}, [each * normaliser(total)], wanted)
+                heads.result.store(b, {**point, heads.column: column}, [each * normaliser(row_sum)], wanted)
         if self.parts:
-            self.parts.put_softmax(b, overall, self.part, row_max, total, exists & self.columns[0].equals(0))
+            self.parts.put_softmax(b, overall, self.part, row_max, row_sum, exists & self.columns[0].equals(0))

@@ -84,9 +84,6 @@ class Flat(LoopSchedule):
         chunks = group.facts.simplify(_like_rows(group, gpu, threads * unroll))
         return wanted, StepTiles(FlatInRows(gpu, VECTORS, threads, unroll, chunks=chunks), chunks * group.width)
 
-    def tile_chunks(self) -> Size:
-        return as_size(self.threads * self.unroll)
-
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         ragged, span = self.reach is Reach.RAGGED, self.tile_chunks()
         nest = group.packed if ragged else self.reach.nest(group)
@@ -109,6 +106,9 @@ class Flat(LoopSchedule):
             scope.write(group.fused.writes)
         name = f"flat_{self.reach.value}_x{self.unroll}" + "_wide" * self.wide
         return Kernel(name, (b.finish(name),))
+
+    def tile_chunks(self) -> Size:
+        return as_size(self.threads * self.unroll)
 
 
 def across_rows(b: Builder, group: LoopWorkload, number: Value) -> Chunk:

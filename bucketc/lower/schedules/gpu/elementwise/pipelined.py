@@ -72,10 +72,6 @@ class Pipelined(LoopSchedule):
         points, wait = 1.3 * iterations * self.block / self.threads, LOAD * (1.5 + iterations / (self.stages - 1))
         return Effort(blocks, self.threads, points, self.reach.width(group), wait, waste=1.02)
 
-    def _ring(self, group: LoopWorkload) -> Ring:
-        size = self.block * sum(access.buffer.dtype.itemsize for access in _streams(group))
-        return Ring(self.stages, size, 1 if self.gpu.has_tma else self.threads, self.threads // WARP)
-
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         ring, gpu = self._ring(group), self.gpu
         resident = min(
@@ -85,6 +81,10 @@ class Pipelined(LoopSchedule):
         _Stream(self, group, ring, b := Builder(facts, int32, grid, self.threads)).run()
         name = f"pipelined_{self.reach.value}_{self.block}x{self.stages}"
         return Kernel(name, (b.finish(name),))
+
+    def _ring(self, group: LoopWorkload) -> Ring:
+        size = self.block * sum(access.buffer.dtype.itemsize for access in _streams(group))
+        return Ring(self.stages, size, 1 if self.gpu.has_tma else self.threads, self.threads // WARP)
 
 
 def _streams(group: LoopWorkload) -> list[Access]:
@@ -112,7 +112,7 @@ class _Stream:
             Scope(b, group, self.nest, last).write(group.fused.writes)
 
     def _span(self, iteration: Value) -> tuple[Value, Value]:
-        """A turn's first element, and how many it has."""
+        """An iteration's first element, and how many it has."""
         first = (iteration * self.b.size(self.b.grid) + self.b.tile) * self.schedule.block
         return first, apply("minimum", self.end - first, first.like(self.schedule.block))
 
@@ -129,16 +129,8 @@ class _Stream:
             for start in range(0, self.schedule.block, width * self.schedule.threads):
                 at = b.thread * width + start
                 with b.when(at < count):
-                    b.emit(
-                        Copy(
-                            self.ring,
-                            iteration,
-                            at * size + place,
-                            source,
-                            offset + at.to(int64),
-                            at.like(VECTOR_BYTES),
-                        )
-                    )
+                    to, start_at = at * size + place, offset + at.to(int64)
+                    b.emit(Copy(self.ring, iteration, to, source, start_at, at.like(VECTOR_BYTES)))
         return count * (self.ring.stage_bytes // self.schedule.block) if tma else None
 
     def _use(self, iteration: Value, _: Sequence[Value]) -> Sequence[Value]:

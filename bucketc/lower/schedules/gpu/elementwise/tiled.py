@@ -75,13 +75,6 @@ class Tiled(LoopSchedule):
         waste = 1 + 4 / (self.height * group.widest) * (down > self.height)
         return Effort(blocks, self.threads, held * (1 + ACCESS[self.down] / 4), held, LOAD + IN_BLOCK, waste=waste)
 
-    def _crossing(self, group: LoopWorkload) -> tuple[Atom, tuple[Access, ...]] | None:
-        if self.reach is not Reach.STRIDED:
-            return group.crossed
-        axes = group.strided.kept[-2:]
-        reads = tuple(a for a in group.fused.reads if group.strided.offsets[a].axes >= set(axes) and not a.lookups)
-        return (axes[0], reads) if len(axes) == 2 and reads else None
-
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         crossing = self._crossing(group)
         assert crossing
@@ -109,17 +102,24 @@ class Tiled(LoopSchedule):
             scopes.append(Scope(b, group, nest, chunk.within(row, inside)))
             places.append((y, x * across.width + margin - lead))
             scopes[-1].preload(access for access in group.fused.reads if access not in staged)
-        boards = {access: tile.stage(access) for access in staged}
+        shared_tiles = {access: tile.stage(access) for access in staged}
         b.emit(Barrier())
         for scope, (y, x) in zip(scopes, places, strict=True):
-            for access, board in boards.items():
+            for access, shared in shared_tiles.items():
                 scope.loaded[access] = tuple(
-                    b.load(board, tile.place(y, x + k), 1, y < self.height)[0] for k in range(across.width)
+                    b.load(shared, tile.place(y, x + k), 1, y < self.height)[0] for k in range(across.width)
                 )
             scope.write(group.fused.writes)
         name = f"tiled_{self.reach.value}_{self.height}x{self.breadth}"
         name += f"_{self.down.value}_down" * self.down.has_vectors
         return Kernel(name, (b.finish(name),))
+
+    def _crossing(self, group: LoopWorkload) -> tuple[Atom, tuple[Access, ...]] | None:
+        if self.reach is not Reach.STRIDED:
+            return group.crossed
+        axes = group.strided.kept[-2:]
+        reads = tuple(a for a in group.fused.reads if group.strided.offsets[a].axes >= set(axes) and not a.lookups)
+        return (axes[0], reads) if len(axes) == 2 and reads else None
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ class _Tile:
             scope = Scope(b, group, nest, Chunk.run(point, self.down, width, inside, vectors, loose))
             scope.preload([access])
             loads.append((scope.loaded[access], self.place(y, x), in_tile))
-        board = Shared(access.buffer.dtype.widened, self.pitch * self.breadth)
+        shared = Shared(access.buffer.dtype.widened, self.pitch * self.breadth)
         for values, place, in_tile in loads:
-            b.store(board, place, values, in_tile)
-        return board
+            b.store(shared, place, values, in_tile)
+        return shared

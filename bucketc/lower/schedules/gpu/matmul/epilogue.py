@@ -1,4 +1,4 @@
-"""The work after a product. Sums go through shared memory, so that a thread gets neighbouring columns.
+"""A matmul's epilogue. Sums are staged in shared memory, so that a thread gets neighbouring columns.
 
 That makes it a short loop over ordinary chunks, whatever the main loop and whatever the work.
 """
@@ -30,22 +30,22 @@ Ahead = dict[tuple[Access, int], Lanes]  # What has been read for each chunk of 
 
 
 class EpilogueBuffer:
-    """`copies` arrays of rows by columns in shared memory, swizzled for stores from tensor cores and loads by row."""
+    """The staging buffer: `copies` arrays of rows by columns, swizzled for tensor cores' stores and loads by row."""
 
     def __init__(self, dtype: DType, rows: int, columns: int, copies: int = 1, over: Ring | None = None) -> None:
         self.rows, self.columns, self.line = rows, columns, LINE_BYTES // dtype.itemsize
         self.pitch = columns + -columns % self.line
         self.memory = Shared(dtype, copies * rows * self.pitch, vectors=True, over=over)
-        self._twisted: dict[tuple[Value, int, Value, int], Value] = {}  # A tile has many places, but few of these.
+        self._swizzled: dict[tuple[Value, int, Value, int], Value] = {}  # A tile has many places, but few of these.
 
     def place(self, row: Value, column: Value) -> Value:
         """Rows count on through the copies."""
         (row, rows), (column, columns), period = split_constant(row), split_constant(column), 2 * self.line
-        if (key := (row, rows % 4, column, columns % period)) not in self._twisted:
+        if (key := (row, rows % 4, column, columns % period)) not in self._swizzled:
             row, column = row + rows % 4, column + columns % period
-            twist = ((row % 4 * 2 + row % 2) ^ column // self.line % 2) * (self.line * VECTOR_BYTES // LINE_BYTES)
-            self._twisted[key] = row * self.pitch + (column ^ twist)
-        return self._twisted[key] + ((rows - rows % 4) * self.pitch + columns - columns % period)
+            swizzle = ((row % 4 * 2 + row % 2) ^ column // self.line % 2) * (self.line * VECTOR_BYTES // LINE_BYTES)
+            self._swizzled[key] = row * self.pitch + (column ^ swizzle)
+        return self._swizzled[key] + ((rows - rows % 4) * self.pitch + columns - columns % period)
 
     def put_fragments(self, b: Builder, row: Value, column: Value, sums: Sequence[Value]) -> None:
         """A warp's sums for 16 rows, as the tensor cores leave them. This lane's first goes to `row` and `column`."""
@@ -65,14 +65,14 @@ def first_in_fragment(b: Builder) -> tuple[Value, Value]:
 
 @dataclass(frozen=True)
 class Patch:
-    """The results that `team` threads share: some pieces of a board's size, `across` of them side by side."""
+    """The results that `threads` share: some pieces of the staging buffer's size, `across` of them side by side."""
 
     batch_number: Value
     batch: Point
     row: Value
     column: Value
     member: Value
-    team: int
+    threads: int
     pieces: int = 1
     across: int = 1
     rows_apart: int = 0
@@ -82,7 +82,7 @@ Source = Callable[[Value, Value, int, Value], Sequence[Lanes]]  # (row, column, 
 
 
 class Epilogue:
-    """Made before the main loop, so that its first loads are under way meanwhile.
+    """Made before the main loop, so that its first loads are under loop meanwhile.
 
     With `part`, the sums are stored as they are, for `add_parts` to finish.
     """
@@ -100,40 +100,40 @@ class Epilogue:
         width, self.vectors, allowed = group.result_vectors
         in_vectors = b.size(allowed if vectors and part is None else ZERO, int32) > 0
         # More chunks hide more latency, but leave no registers for reading whole tiles ahead.
-        is_light = group.later_instructions <= _LIGHT and not any(
-            all(a.axes.intersection(factor.lines) for factor in group.factors) for a in group.later_reads
+        is_light = group.epilogue_instructions <= _LIGHT and not any(
+            all(a.axes.intersection(factor.lines) for factor in group.factors) for a in group.epilogue_reads
         )
         unroll = 4 if is_light and width <= 8 and patch.pieces > 1 else 2
-        ways = [_Way(self, width, unroll, in_vectors), _Way(self, 1, 4, ~in_vectors)]
-        self._ways = [way for way in ways if not isinstance(way.wanted, Const) or way.wanted.value]
-        self._ways[0].look_ahead()
+        loops = [_ChunkLoop(self, width, unroll, in_vectors), _ChunkLoop(self, 1, 4, ~in_vectors)]
+        self._loops = [loop for loop in loops if not isinstance(loop.wanted, Const) or loop.wanted.value]
+        self._loops[0].look_ahead()
 
     def run(self, source: Source, bring: Callable[[Value], None] | None = None) -> None:
-        """`bring(piece)` puts a piece on the board."""
-        for way in self._ways:
-            with self.b.when(way.wanted):
-                way.run(source, bring)
+        """`bring(piece)` puts a piece in the staging buffer."""
+        for loop in self._loops:
+            with self.b.when(loop.wanted):
+                loop.run(source, bring)
 
 
 @dataclass(frozen=True)
 class _Spot:
-    """A chunk, with its place on the board and in the result."""
+    """A chunk, with its place in the staging buffer and in the result."""
 
     scope: Scope
     in_staging: tuple[Value, Value]
     in_result: tuple[Value, Value]
 
 
-class _Way:
+class _ChunkLoop:
     """The loop for chunks of one width. Each step takes up to `unroll` of them."""
 
     def __init__(self, epilogue: Epilogue, width: int, unroll: int, wanted: Value) -> None:
         self.epilogue, self.b, self.width, self.wanted = epilogue, epilogue.b, width, wanted
-        self.in_row, team = epilogue.staging.columns // width, epilogue.patch.team
+        self.in_row, threads = epilogue.staging.columns // width, epilogue.patch.threads
         self.chunks = epilogue.staging.rows * self.in_row
-        self.unroll = min(unroll, -(-self.chunks // team))
-        self.steps = -(-self.chunks // (team * self.unroll))  # For each piece.
-        self.same_columns = team % self.in_row == 0
+        self.unroll = min(unroll, -(-self.chunks // threads))
+        self.steps = -(-self.chunks // (threads * self.unroll))  # For each piece.
+        self.same_columns = threads % self.in_row == 0
         self.ahead: Ahead = {}
         self.kept: dict[Access, list[Lanes]] = {}
 
@@ -157,7 +157,7 @@ class _Way:
         chunks = [patch.member % self.in_row]
         if patch.across > 1:
             chunks = [patch.member + first for first in range(0, patch.across * self.in_row, WARP)]
-        for access in (a for a in group.later_reads if not a.lookups and a.axes.isdisjoint(rows)):
+        for access in (a for a in group.epilogue_reads if not a.lookups and a.axes.isdisjoint(rows)):
             if access.axes.isdisjoint(columns) and self._room:
                 scope = self._scope(patch.row.like(0), patch.row.like(0), self.wanted)
                 self.kept[access] = [_loaded(scope, access)[:1]]
@@ -180,10 +180,8 @@ class _Way:
         b, group, patch = self.b, self.epilogue.group, self.epilogue.patch
         count: Value = Const(self.steps * patch.pieces, int32)
         if patch.pieces == 1 and self.steps > 1:  # Rows past the end take no steps.
-            rows, span = (
-                apply("minimum", b.size(group.m) - patch.row, count.like(self.epilogue.staging.rows)),
-                patch.team * self.unroll,
-            )
+            rows = apply("minimum", b.size(group.m) - patch.row, count.like(self.epilogue.staging.rows))
+            span = patch.threads * self.unroll
             count = (apply("maximum", rows, rows.like(0)) * self.in_row + (span - 1)) // span
 
         def body(step: Value, carried: Sequence[Value]) -> Sequence[Value]:
@@ -221,7 +219,7 @@ class _Way:
     def _read(self, spots: Sequence[_Spot]) -> Ahead:
         """Of what is the same in every row, only the first chunk's: the others lie below it."""
         group, read = self.epilogue.group, {}
-        for access in (access for access in group.later_reads if not access.lookups and access not in self.kept):
+        for access in (access for access in group.epilogue_reads if not access.lookups and access not in self.kept):
             repeats = self.same_columns and access.axes.isdisjoint(group.factors[0].lines)
             for k, spot in enumerate(spots[: 1 if repeats else None]):
                 read[access, k] = _loaded(spot.scope, access)
@@ -230,19 +228,17 @@ class _Way:
     def _spots(self, step: Value, live: Value) -> list[_Spot]:
         b, group, patch, staging = self.b, self.epilogue.group, self.epilogue.patch, self.epilogue.staging
         piece, spots = step // self.steps if patch.pieces > 1 else step.like(0), []
-        top, left = (
-            patch.row + piece // patch.across * patch.rows_apart,
-            patch.column + piece % patch.across * staging.columns,
-        )
-        first = (step % self.steps if patch.pieces > 1 else step) * (self.unroll * patch.team) + patch.member
+        top = patch.row + piece // patch.across * patch.rows_apart
+        left = patch.column + piece % patch.across * staging.columns
+        first = (step % self.steps if patch.pieces > 1 else step) * (self.unroll * patch.threads) + patch.member
         for k in range(self.unroll):
             if self.same_columns:
-                row, column = first // self.in_row + k * patch.team // self.in_row, patch.member % self.in_row
+                row, column = first // self.in_row + k * patch.threads // self.in_row, patch.member % self.in_row
             else:
-                row, column = (first + k * patch.team) // self.in_row, (first + k * patch.team) % self.in_row
+                row, column = (first + k * patch.threads) // self.in_row, (first + k * patch.threads) % self.in_row
             column *= self.width
             inside = live & (top + row < b.size(group.m)) & (left + column < b.size(group.n))
-            inside &= TRUE if self.chunks % (self.unroll * patch.team) == 0 else row < staging.rows
+            inside &= TRUE if self.chunks % (self.unroll * patch.threads) == 0 else row < staging.rows
             scope = self._scope(top + row, left + column, inside)
             spots.append(_Spot(scope, (row, column), (top + row, left + column)))
         return spots
@@ -270,7 +266,7 @@ def add_parts(group: MatmulWorkload, parts: int, gpu: Gpu, facts: Facts, name: s
     matrix, row = b.divide(rest, group.m)
     chunk = Chunk.single(group.point(b, b.unflatten(matrix, group.batch), row, column), number < count)
     scope = Scope(b, group, group.nest, chunk)
-    scope.preload(group.later_reads)
+    scope.preload(group.epilogue_reads)
     _write(
         scope, group, _added(group, [b.load(_parts(group), number + count * k, 1, chunk.whole) for k in range(parts)])
     )

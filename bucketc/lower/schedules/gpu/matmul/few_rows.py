@@ -31,7 +31,7 @@ _PREFETCHED_BYTES = 1024  # Of each column. More pushes out of the cache what is
 
 @dataclass(frozen=True)
 class FewRows(Tiling):
-    """The `warps` of a block take turns along K, and load vectors straight into the tensor cores' registers.
+    """The `warps` of a block interleave along K, and load vectors straight into the tensor cores' registers.
 
     A sum does not care for the order of its terms, so no shuffle is needed as long as both operands have
     the same one. The columns take the tensor cores' long side, and the rows their short one.
@@ -57,32 +57,24 @@ class FewRows(Tiling):
     def name(self) -> str:
         return f"{super().name}_{self.warps}_warps"
 
-    def _staging(self) -> EpilogueBuffer:
-        return EpilogueBuffer(float32, self.tile_m, self.tile_n, self.warps)
-
-    def _resident(self, dtypes: tuple[DType, DType]) -> int:
-        sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
-        registers = self.stages * (self.tile_m + self.tile_n) + sums + 32
-        return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging().memory.length * 4)
+    def legal_when(self, group: MatmulWorkload) -> Condition:
+        return super().legal_when(group) & multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
 
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
         shaped = self.tile_m in (8, 16, 32) and self.tile_n in (16, 32, 64) and self.stages in range(1, 9)
         warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
         return shaped and warps and self.majors == (Major.K, Major.K) and self._resident(dtypes) > 0
 
-    def legal_when(self, group: MatmulWorkload) -> Condition:
-        return super().legal_when(group) & multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
-
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
-        products = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
+        multiplying = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
         return Work(
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=3.7 * products + 1.7 * self.tile_n,
+            step=3.7 * multiplying + 1.7 * self.tile_n,
             pause=470 / self.warps,
             in_flight=4.8 * self.warps**0.5 * self.stages**0.125,
-            finish=(group.later_instructions + 2 * self.warps) / 36,
+            finish=(group.epilogue_instructions + 2 * self.warps) / 36,
             setup=1610,
             resident=self._resident(dtypes),
             split=self.split_k,
@@ -110,11 +102,19 @@ class FewRows(Tiling):
         epilogue.run(lambda at, *rest: [staging.get(b, at + k * self.tile_m, *rest) for k in range(self.warps)])
         return b.finish(self.name, self._resident(dtypes))
 
+    def _staging(self) -> EpilogueBuffer:
+        return EpilogueBuffer(float32, self.tile_m, self.tile_n, self.warps)
+
+    def _resident(self, dtypes: tuple[DType, DType]) -> int:
+        sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
+        registers = self.stages * (self.tile_m + self.tile_n) + sums + 32
+        return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging().memory.length * 4)
+
     def _prefetch(self, b: Builder, factor: Factor, tile: Tile, wanted: Value) -> None:
         """The start of each column comes into the cache while the launch before ends."""
         line, in_word = tile.column + b.thread, 4 // factor.dtype.itemsize
         at = b.offset(factor.start - factor.first, tile.batch) // in_word
-        at += line.to(int64) * b.size(factor.pitch(across=False) // in_word, int64)
+        at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
         size = b.size(sizes.minimum(volume(factor.depth) * factor.dtype.itemsize, _PREFETCHED_BYTES))
         wanted &= (b.thread < self.tile_n) & (line < b.size(volume(factor.lines)))
         b.emit(Prefetch(Pointer(factor.first_address, uint32), at, size, wanted))
@@ -130,12 +130,12 @@ class FewRows(Tiling):
     ) -> Sequence[Value]:
         in_word, line_words, zero = 4 // dtypes[0].itemsize, LINE_BYTES // 4, Const(0, float32)
         words, apart = b.size(group.k // in_word), self.split_k * self.warps * line_words
-        if dtypes[0].is_float8:  # For sm_90, NVRTC 13 miscompiles a float8 product of what it knows to be zeros.
+        if dtypes[0].is_float8:  # For sm_90, NVRTC 13 miscompiles a float8 matmul of what it knows to be zeros.
             words = Param(group.k // in_word, int32, Interval(*int32.limits))
         sides = []
         for factor, first, count in zip(factors, (tile.row, tile.column), (self.tile_m, self.tile_n), strict=True):
             start = b.offset(factor.start - factor.first, tile.batch) // in_word
-            pitch = b.size(factor.pitch(across=False) // in_word, int64)
+            pitch = b.size(factor.pitch(mn_major=False) // in_word, int64)
             lines = [first + b.thread % WARP // 4 + k for k in range(0, count, 8)]
             source = Pointer(factor.first_address, uint32)
             sides.append(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from bucketc.ir.dtypes import DType, float16, float32
-from bucketc.ir.plan import ACROSS_K, ALONG_K
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Gpu
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.symbolic.conditions import Condition, all_of, is_set
@@ -16,18 +16,18 @@ from bucketc.symbolic.conditions import Condition, all_of, is_set
 class Major(Enum):
     """How a schedule reads an operand."""
 
-    K = "k"  # In aligned runs along K.
-    MN = "t"  # In aligned runs across K.
-    PACKED = "p"  # Along K, from a copy in scratch memory unless it lies so already.
+    K = "k"  # K-major, in aligned runs.
+    MN = "t"  # M-major or N-major, in aligned runs.
+    PACKED = "p"  # K-major, from a copy in scratch memory unless it is so already.
     ANY = "s"  # One element at a time, with any strides.
 
 
 Majors = tuple[Major, Major]
 
 
-def has_majors(majors: tuple[Major, Major]) -> Condition:
+def has_majors(majors: Majors) -> Condition:
     """When both operands can be read so."""
-    flags = {Major.K: ALONG_K, Major.MN: ACROSS_K}
+    flags = {Major.K: K_MAJOR, Major.MN: MN_MAJOR}
     return all_of(is_set(flags[major][side]) for side, major in enumerate(majors) if major in flags)
 
 
@@ -42,7 +42,7 @@ def tensor_core_dtypes(group: MatmulWorkload, gpu: Gpu) -> tuple[DType, DType] |
 def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]]:
     """In order of preference, with how many kernels each may have."""
     left, right = (
-        (Major.MN, Major.K) if factor.usually_across else (Major.K, Major.MN) for factor in group.usual_factors
+        (Major.MN, Major.K) if factor.usually_mn_major else (Major.K, Major.MN) for factor in group.usual_factors
     )
     if tensor_core_dtypes(group, gpu) or group.term.dtype is float32:
         yield from zip(itertools.product(left, right), (13, 5, 1, 1), strict=True)

@@ -55,7 +55,7 @@ class _Multistage(Tiling):
     def multiply(
         self, b: Builder, shared_tiles: Sequence[SharedTile], start: Value, sums: Sequence[Value], add: Combiner
     ) -> Sequence[Value]:
-        """Add the products of the stage at the byte `start`."""
+        """Multiply and add the stage at the byte `start`."""
         raise NotImplementedError
 
     def put(
@@ -97,7 +97,7 @@ class _Multistage(Tiling):
             step=self.step_cycles(dtypes) + elements / 5,
             pause=self.pause_cycles,
             in_flight=16 * self.threads(dtypes) / elements if gathered else self.stages - 1,
-            finish=group.later_instructions / 100,
+            finish=group.epilogue_instructions / 100,
             setup=850,
             resident=self._resident(group, dtypes),
             split=self.split_k,
@@ -111,17 +111,14 @@ class _Multistage(Tiling):
         tiles, threads, add = Tiles(group, self.tile_m, self.tile_n), self.threads(dtypes), Combiner.of(group.term)
         b = Builder(facts, int32, tiles.count * self.split_k, threads)
         ring, staging = self._memories(group, dtypes)
-        shared_tiles, tile, part = (
-            self.shared_tiles(ring, factors, dtypes),
-            tiles.locate(b, b.tile // self.split_k).settled(b),
-            b.tile % self.split_k,
-        )
+        shared_tiles = self.shared_tiles(ring, factors, dtypes)
+        tile, part = tiles.locate(b, b.tile // self.split_k).settled(b), b.tile % self.split_k
         first_step, steps = self.steps_of(b, group, shared_tiles[0].depth, part)
 
         def fill(iteration: Value) -> None:
-            for shared_tile, major, line in zip(shared_tiles, self.majors, (tile.row, tile.column), strict=True):
-                copy = shared_tile.copy_elements if major is Major.ANY else shared_tile.copy_vectors
-                copy(b, iteration, Corner(tile.batch, line, (first_step + iteration) * shared_tile.depth))
+            for shared, major, line in zip(shared_tiles, self.majors, (tile.row, tile.column), strict=True):
+                copy = shared.copy_elements if major is Major.ANY else shared.copy_vectors
+                copy(b, iteration, Corner(tile.batch, line, (first_step + iteration) * shared.depth))
 
         def use(iteration: Value, sums: Sequence[Value]) -> Sequence[Value]:
             return self.multiply(b, shared_tiles, stage_start(ring, iteration), sums, add)
@@ -143,7 +140,8 @@ class _Multistage(Tiling):
 class Mma(_Multistage):
     """Each warp multiplies its part of the tile on the tensor cores (mma.sync)."""
 
-    label, pause_cycles = "mma", 420
+    label = "mma"
+    pause_cycles = 420
     parameters: ClassVar = {
         "tile_m": (16, 32, 64, 128, 256),
         "tile_n": (32, 64, 128, 256),
@@ -161,13 +159,6 @@ class Mma(_Multistage):
             return {"tile_m": (64,), "tile_n": (64,), "stages": (4,), "split_k": (16, 64)}
         return {**cls.parameters, "stages": (2, 3, 4, 6)}
 
-    def _part(self, dtypes: Sequence[DType]) -> tuple[int, int]:
-        """A warp's rows and columns. Float8 needs registers for partial sums too."""
-        height, width, most = self.tile_m, self.tile_n, 64 * (32 if dtypes[0].is_float8 else 64)
-        while height * width > max(min(most, self.tile_m * self.tile_n // 4), 16 * 16):
-            height, width = (height // 2, width) if height > width else (height, width // 2)
-        return height, width
-
     def threads(self, dtypes: tuple[DType, DType]) -> int:
         height, width = self._part(dtypes)
         return self.tile_m // height * self.tile_n // width * WARP
@@ -182,13 +173,9 @@ class Mma(_Multistage):
     def step_cycles(self, dtypes: tuple[DType, DType]) -> float:
         # Hopper gives these instructions only part of its rate, and takes float8 as float16.
         slowdown = 1.9 * (1 + dtypes[0].is_float8) if self.gpu.has_warp_groups else 1.1
-        products = slowdown * self.tile_m * self.tile_n * (LINE_BYTES // 2) / self.gpu.generation.tensor_rate
+        multiplying = slowdown * self.tile_m * self.tile_n * (LINE_BYTES // 2) / self.gpu.generation.tensor_rate
         reads = self.threads(dtypes) // WARP * sum(self._part(dtypes)) + self.tile_m + self.tile_n
-        return max(products, reads)
-
-    def _corner(self, b: Builder, dtypes: Sequence[DType]) -> tuple[Value, Value]:
-        (height, width), warp = self._part(dtypes), b.thread // WARP
-        return warp % (self.tile_m // height) * height, warp // (self.tile_m // height) * width
+        return max(multiplying, reads)
 
     def multiply(
         self, b: Builder, shared_tiles: Sequence[SharedTile], start: Value, sums: Sequence[Value], add: Combiner
@@ -209,26 +196,37 @@ class Mma(_Multistage):
     def put(
         self, b: Builder, shared_tiles: Sequence[SharedTile], staging: EpilogueBuffer, sums: Sequence[Value]
     ) -> None:
-        dtypes = [shared_tile.dtype for shared_tile in shared_tiles]
+        dtypes = [shared.dtype for shared in shared_tiles]
         top, side = map(Value.__add__, self._corner(b, dtypes), first_in_fragment(b))
         count = self._part(dtypes)[1] // 2
         for k in range(len(sums) // count):
             staging.put_fragments(b, top + 16 * k, side, sums[k * count : (k + 1) * count])
 
+    def _part(self, dtypes: Sequence[DType]) -> tuple[int, int]:
+        """A warp's rows and columns. Float8 needs registers for partial sums too."""
+        height, width, most = self.tile_m, self.tile_n, 64 * (32 if dtypes[0].is_float8 else 64)
+        while height * width > max(min(most, self.tile_m * self.tile_n // 4), 16 * 16):
+            height, width = (height // 2, width) if height > width else (height, width // 2)
+        return height, width
+
+    def _corner(self, b: Builder, dtypes: Sequence[DType]) -> tuple[Value, Value]:
+        (height, width), warp = self._part(dtypes), b.thread // WARP
+        return warp % (self.tile_m // height) * height, warp // (self.tile_m // height) * width
+
 
 def _fragment(
-    b: Builder, shared_tile: SharedTile, start: Value, line: Value, step: int, lines_first: bool
+    b: Builder, shared: SharedTile, start: Value, line: Value, step: int, lines_first: bool
 ) -> Sequence[Value]:
     """One step of 16 lines. Its four words go through the halves of the lines first, or of the depth."""
     run, low, high = b.thread % 8, b.thread // 8 % 2, b.thread // 16 % 2
     line_half, depth_half = (low, high) if lines_first else (high, low)
-    if shared_tile.across:
+    if shared.mn_major:
         rest, constant = split_constant(line)
-        place = shared_tile.place(run + depth_half * 8 + step * 16, rest // 8 + line_half + constant // 8)
+        place = shared.place(run + depth_half * 8 + step * 16, rest // 8 + line_half + constant // 8)
     else:
-        place = shared_tile.place(run + line_half * 8 + line, depth_half + step * 2)
+        place = shared.place(run + line_half * 8 + line, depth_half + step * 2)
     results = tuple(Var(uint32) for _ in range(4))
-    b.emit(LoadMatrices(results, shared_tile.ring, start + place, shared_tile.across))
+    b.emit(LoadMatrices(results, shared.ring, start + place, shared.mn_major))
     return results
 
 
@@ -236,7 +234,8 @@ def _fragment(
 class Fma(_Multistage):
     """Each thread multiplies a few rows by a few columns with ordinary instructions, in any dtype."""
 
-    label, pause_cycles = "fma", 1500
+    label = "fma"
+    pause_cycles = 1500
     parameters: ClassVar = {
         "tile_m": (16, 32, 64, 128),
         "tile_n": (32, 64, 128),
@@ -250,13 +249,13 @@ class Fma(_Multistage):
             return None
         return {**cls.parameters, **(_WHEN_GATHERING if Major.ANY in majors else {"stages": (2, 3, 4)})}
 
-    def dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
-        return (Combiner.of(group.term).dtype,) * 2
-
     @property
     def _grid(self) -> tuple[int, int]:
         """The threads down and across."""
         return (8 if self.tile_m < 128 else 16), (8 if self.tile_n < 64 else 16)
+
+    def dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
+        return (Combiner.of(group.term).dtype,) * 2
 
     def threads(self, dtypes: tuple[DType, DType]) -> int:
         return self._grid[0] * self._grid[1]
@@ -270,24 +269,10 @@ class Fma(_Multistage):
 
     def step_cycles(self, dtypes: tuple[DType, DType]) -> float:
         size = dtypes[0].itemsize
-        products = self.tile_m * self.tile_n * LINE_BYTES / size / self.gpu.generation.lanes
-        loads = (
-            self.threads(dtypes)
-            // WARP
-            * VECTORS_IN_LINE
-            * (self.tile_m // self._grid[0] + self.tile_n // self._grid[1])
-        )
-        return max(products * (1 if dtypes[0] is float32 else size / 2), 2.2 * loads)
-
-    def _lines(self, b: Builder, shared_tiles: Sequence[SharedTile]) -> list[list[Value]]:
-        """A thread's rows and its columns. Where an operand lies across K, they come in whole vectors."""
-        owners, found = (b.thread // self._grid[1], b.thread % self._grid[1]), []
-        for shared_tile, owner, count in zip(shared_tiles, owners, self._grid, strict=True):
-            run = min(shared_tile.width, shared_tile.lines // count) if shared_tile.across else 1
-            found.append(
-                [owner * run + (first + k) for first in range(0, shared_tile.lines, count * run) for k in range(run)]
-            )
-        return found
+        multiplying = self.tile_m * self.tile_n * LINE_BYTES / size / self.gpu.generation.lanes
+        lines = self.tile_m // self._grid[0] + self.tile_n // self._grid[1]
+        loads = self.threads(dtypes) // WARP * VECTORS_IN_LINE * lines
+        return max(multiplying * (1 if dtypes[0] is float32 else size / 2), 2.2 * loads)
 
     def multiply(
         self, b: Builder, shared_tiles: Sequence[SharedTile], start: Value, sums: Sequence[Value], add: Combiner
@@ -314,24 +299,34 @@ class Fma(_Multistage):
         for place, total in zip((staging.place(row, column) for row in rows for column in columns), sums, strict=True):
             b.store(staging.memory, place, [total])
 
+    def _lines(self, b: Builder, shared_tiles: Sequence[SharedTile]) -> list[list[Value]]:
+        """A thread's rows and its columns. Where an operand is MN-major, they come in whole vectors."""
+        owners, found = (b.thread // self._grid[1], b.thread % self._grid[1]), []
+        for shared, owner, count in zip(shared_tiles, owners, self._grid, strict=True):
+            run = min(shared.width, shared.lines // count) if shared.mn_major else 1
+            found.append(
+                [owner * run + (first + k) for first in range(0, shared.lines, count * run) for k in range(run)]
+            )
+        return found
+
 
 def _values(
-    b: Builder, shared_tile: SharedTile, lines: Sequence[Value], start: Value, vector: Value
+    b: Builder, shared: SharedTile, lines: Sequence[Value], start: Value, vector: Value
 ) -> list[Sequence[Value]]:
     """For each line, one vector of depth."""
 
     def load(place: Value, within: Value | int, count: int) -> Sequence[Value]:
         rest, constant = split_constant(start + place)
-        size = shared_tile.dtype.itemsize
-        return b.load(Staged(shared_tile.ring, shared_tile.dtype), rest // size + within + constant // size, count)
+        size = shared.dtype.itemsize
+        return b.load(Staged(shared.ring, shared.dtype), rest // size + within + constant // size, count)
 
-    if not shared_tile.across:
-        return [load(shared_tile.place(line, vector), 0, shared_tile.width) for line in lines]
-    run, found = min(shared_tile.width, len(lines)), list[Sequence[Value]]()
+    if not shared.mn_major:
+        return [load(shared.place(line, vector), 0, shared.width) for line in lines]
+    run, found = min(shared.width, len(lines)), list[Sequence[Value]]()
     for rest, constant in map(split_constant, lines[::run]):
         places = (
-            shared_tile.place(vector * shared_tile.width + k, rest // shared_tile.width + constant // shared_tile.width)
-            for k in range(shared_tile.width)
+            shared.place(vector * shared.width + k, rest // shared.width + constant // shared.width)
+            for k in range(shared.width)
         )
-        found += zip(*(load(place, rest % shared_tile.width, run) for place in places), strict=True)
+        found += zip(*(load(place, rest % shared.width, run) for place in places), strict=True)
     return found

@@ -1,4 +1,4 @@
-"""A launch that copies an operand to scratch memory, in aligned runs along K."""
+"""A launch that copies an operand to scratch memory, as K-major in aligned runs."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from bucketc.ir.kernel.values import where
 from bucketc.ir.targets import LINE_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_workload import Factor
-from bucketc.lower.schedules.gpu.matmul.shared_tile import Corner, carried_as, is_same_bits, load_element, runs_across
+from bucketc.lower.schedules.gpu.matmul.shared_tile import Corner, carried_as, is_mn_major, is_same_bits, load_element
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten
@@ -25,14 +25,14 @@ def packed_bytes(factor: Factor, dtype: DType) -> Size:
 
 
 def pack(factor: Factor, dtype: DType, to: Size, gpu: Gpu, facts: Facts) -> tuple[Launch, Factor, Size]:
-    """The launch, the operand after it, and the bytes taken. One that lies so already is left where it is."""
+    """The launch, the operand after it, and the bytes taken. One that is so already is left where it is."""
     axes, pitch, width = (*factor.batch, *factor.lines), _pitch(factor, dtype), _SECTOR_BYTES // dtype.itemsize
     may_stay = is_same_bits(factor.dtype, dtype) and factor.offset.is_affine
-    stays = sizes.all_zero(map(facts.simplify, factor.zeros(across=False))) if may_stay else ZERO
+    stays = sizes.all_zero(map(facts.simplify, factor.zeros(mn_major=False))) if may_stay else ZERO
     lines, sectors, threads = volume(factor.lines), pitch // width, min(256, gpu.max_threads)
     count = volume(axes) * sectors
     b = Builder(facts, int32, ceil_div(count, threads) * (ONE - stays), threads)
-    number, flipped = b.tile * threads + b.thread, b.size(runs_across(factor), int32) > 0
+    number, flipped = b.tile * threads + b.thread, b.size(is_mn_major(factor), int32) > 0
     matrix, rest = b.divide(number, lines * sectors)
     line, sector = map(where, [flipped] * 2, b.divide(rest, lines)[::-1], b.divide(rest, sectors))
     with b.when(number < b.size(count)):

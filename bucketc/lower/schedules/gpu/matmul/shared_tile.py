@@ -1,4 +1,4 @@
-"""An operand's part of a stage, and the three ways to fill it: by the copy engine, in vectors, or one by one."""
+"""An operand's shared-memory tile in a stage, and the three ways to fill it: by TMA, in vectors, or one by one."""
 
 from __future__ import annotations
 
@@ -37,13 +37,13 @@ class Corner:
 class SharedTile:
     """`lines` of an operand by 128 bytes of depth, from the byte `start` of each stage.
 
-    It lies in runs of 128 bytes: one for each line, or if `across`, square blocks with one for each depth.
+    It is stored in runs of 128 bytes: one for each line, or if `mn_major`, square blocks with one for each depth.
     """
 
     ring: Ring
     start: int
     lines: int
-    across: bool
+    mn_major: bool
     dtype: DType
     factor: Factor
 
@@ -69,15 +69,15 @@ class SharedTile:
         return block + run * LINE_BYTES + (vector % VECTORS_IN_LINE ^ run % 8) * VECTOR_BYTES + constant
 
     def boxes(self, b: Builder, corner: Corner, sharers: int, rank: Value) -> Iterator[tuple[Value, Box]]:
-        """With their places in a stage. Each of the blocks that share the operand fetches its part for them all.
+        """With their places in a stage. Each of the blocks that share the operand multicasts its part to them all.
 
-        The copy engine is several times slower at runs outside the operand, so those are left out.
+        TMA is several times slower at runs outside the operand, so those are left out.
         """
-        count, runs = volume(self.factor.lines), (self.depth if self.across else self.lines) // sharers
+        count, runs = volume(self.factor.lines), (self.depth if self.mn_major else self.lines) // sharers
         skipped, end = rank * runs if sharers > 1 else rank.like(0), b.size(count)
         place = skipped * LINE_BYTES + self.start
         batch = [corner.batch[axis] * b.size(moves, int32) for axis, moves in self._batch_moves.items()]
-        if self.across:
+        if self.mn_major:
             for block in range(self.lines // self.depth):
                 line = corner.line + block * self.depth
                 at = line, corner.depth + skipped, *batch
@@ -93,7 +93,7 @@ class SharedTile:
     def box_bytes(self, b: Builder, line: Value) -> Value:
         """What the boxes of all the sharers bring."""
         left = apply("maximum", b.size(volume(self.factor.lines)) - line, line.like(0))
-        whole = (left + (self.depth - 1)) // self.depth * self.depth if self.across else left
+        whole = (left + (self.depth - 1)) // self.depth * self.depth if self.mn_major else left
         return apply("minimum", whole, line.like(self.lines)) * LINE_BYTES
 
     @cached_property
@@ -109,24 +109,21 @@ class SharedTile:
         return TensorMap(
             factor.first_address,
             size,
-            (*map(volume, factor.axes(self.across)), *((a.extent - 1) * m + 1 for a, m in moves.items())),
-            (factor.pitch(self.across) * size, *strides),
+            (*map(volume, factor.axes(self.mn_major)), *((a.extent - 1) * m + 1 for a, m in moves.items())),
+            (factor.pitch(self.mn_major) * size, *strides),
             tuple(map(sizes.as_size, (self.depth, runs, *[1] * len(moves)))),
         )
 
     def copy_vectors(self, b: Builder, iteration: Value, corner: Corner) -> None:
         factor, vector, span = self.factor, b.thread % VECTORS_IN_LINE, b.max_threads // VECTORS_IN_LINE
-        inner_end, outer_end = (b.size(volume(axes)) for axes in factor.axes(self.across))
-        inner, outer = (corner.line, corner.depth) if self.across else (corner.depth, corner.line)
-        inner, run, pitch = (
-            inner + vector * self.width,
-            b.thread // VECTORS_IN_LINE,
-            b.size(factor.pitch(self.across), int64),
-        )
+        inner_end, outer_end = (b.size(volume(axes)) for axes in factor.axes(self.mn_major))
+        inner, outer = (corner.line, corner.depth) if self.mn_major else (corner.depth, corner.line)
+        inner, run = inner + vector * self.width, b.thread // VECTORS_IN_LINE
+        pitch = b.size(factor.pitch(self.mn_major), int64)
         first = b.offset(factor.start, corner.batch) + (outer + run).to(int64) * pitch + inner.to(int64)
-        is_whole = b.facts.simplify(volume(factor.axes(self.across)[0]) % self.width) == 0
+        is_whole = b.facts.simplify(volume(factor.axes(self.mn_major)[0]) % self.width) == 0
         for number in range(0, self.lines, span):
-            block, runs = divmod(number, self.depth) if self.across else (0, number)
+            block, runs = divmod(number, self.depth) if self.mn_major else (0, number)
             left = apply("maximum", inner_end - inner - block * self.depth, inner.like(0))
             count = left.like(self.width) if is_whole else apply("minimum", left, left.like(self.width))
             wanted = (outer + run + runs < outer_end) & (left > 0)
@@ -137,7 +134,7 @@ class SharedTile:
 
     def copy_elements(self, b: Builder, iteration: Value, corner: Corner) -> None:
         """For any strides. Neighbouring threads follow the axis with the shorter steps."""
-        flipped, each = b.size(runs_across(self.factor), int32) > 0, self.lines * self.depth // b.max_threads
+        flipped, each = b.size(is_mn_major(self.factor), int32) > 0, self.lines * self.depth // b.max_threads
         unroll = math.gcd(each, _LOADS_IN_FLIGHT)
 
         def some(done: Value, _: Sequence[Value]) -> Sequence[Value]:
@@ -161,7 +158,7 @@ class SharedTile:
         b.loop(0, iteration.like(each), unroll, (), some)
 
 
-def runs_across(factor: Factor) -> Size:
+def is_mn_major(factor: Factor) -> Size:
     """1 where the operand's shortest steps go from line to line."""
     if not factor.lines:
         return ZERO

@@ -1,4 +1,4 @@
-"""The candidates for a product, and the default buckets that the cost model makes of them."""
+"""The candidates for a matmul, and the default buckets that the cost model makes of them."""
 
 from __future__ import annotations
 
@@ -78,8 +78,8 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
     def variants(self) -> Iterator[LayoutVariant]:
         whole_vectors = multiple_of(self.group.k, VECTOR_BYTES // self.group.factors[0].dtype.itemsize)
         for majors in tuned_orders(self.group, self.target):
-            is_along = majors == (Major.K, Major.K)
-            yield LayoutVariant(has_majors(majors) & (whole_vectors if is_along else ALWAYS), majors)
+            is_k_major = majors == (Major.K, Major.K)
+            yield LayoutVariant(has_majors(majors) & (whole_vectors if is_k_major else ALWAYS), majors)
 
     def pinned(self, kind: type[Schedule[Any]], settings: Mapping[str, int]) -> Iterable[Rule]:
         """The cost model chooses the parameters that are left out."""
@@ -114,7 +114,7 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
 
 
 def _last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
-    """Where K is 0, or a size needs 64 bits, a product is taken as any other sum."""
+    """Where K is 0, or a size needs 64 bits, a matmul is taken as any other sum."""
     threads = min(256, gpu.max_threads)
     deep = at_least(group.columns, gpu.index_limit) & at_most(group.rows, gpu.wave)
     yield deep, Streamed(gpu, STRIDED, False, threads, threads, 1, Split.LAUNCHES, gpu.wave // threads, True)

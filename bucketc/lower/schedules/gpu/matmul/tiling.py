@@ -1,4 +1,4 @@
-"""What the schedules for products share: how operands lie, how the result is cut into tiles, and split K."""
+"""What the schedules for matmuls share: the operands' major orders, how the result is cut into tiles, and split K."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, has_majors,
 from bucketc.lower.schedules.gpu.matmul.pack_operand import pack, packed_bytes
 from bucketc.lower.schedules.gpu.matmul.shared_tile import SharedTile, is_same_bits
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most
+from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Size, ceil_div
 
@@ -45,7 +45,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     """A block works on `tile_m` by `tile_n` results. With `split_k`, that many blocks each sum a part of K."""
 
     gpu: Gpu
-    majors: tuple[Major, Major]
+    majors: Majors
     tile_m: int
     tile_n: int
     stages: int = 0
@@ -127,9 +127,8 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     @property
     def name(self) -> str:
         shape = f"{self.tile_m}x{self.tile_n}" + f"x{self.stages}" * bool(self.stages)
-        return f"{self.label}_{self.majors[0].value}{self.majors[1].value}_{shape}" + f"_split{self.split_k}" * (
-            self.split_k > 1
-        )
+        split = f"_split{self.split_k}" * (self.split_k > 1)
+        return f"{self.label}_{self.majors[0].value}{self.majors[1].value}_{shape}{split}"
 
     def suits(self, group: MatmulWorkload) -> bool:
         if (dtypes := self.dtypes(group)) is None or self.split_k < 1:
@@ -153,9 +152,8 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         least, most = self.limits(group)
         legal &= at_least(group.k, least) & at_most(group.elements, most)
         for major, factor, dtype in zip(self.majors, group.factors, dtypes, strict=True):
-            legal &= (
-                at_most(packed_bytes(factor, dtype), self.gpu.index_limit // 2) if major is Major.PACKED else ALWAYS
-            )
+            if major is Major.PACKED:
+                legal &= at_most(packed_bytes(factor, dtype), self.gpu.index_limit // 2)
         return legal
 
     def limits(self, group: MatmulWorkload) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Hopper's main loop: one thread has the copy engine fill a ring, and warp groups multiply straight from it."""
+"""Hopper's main loop: a producer thread fills a ring by TMA, and consumer warp groups multiply straight from it."""
 
 from __future__ import annotations
 
@@ -60,10 +60,10 @@ _PREFETCHED_LINES = 512  # By one block. More push out of the cache what is stil
 
 @dataclass(frozen=True)
 class Wgmma(Tiling):
-    """Blocks stay, and take tile after tile; or with `split_k`, a cluster shares one tile.
+    """Persistent blocks take tile after tile; or with `split_k`, a cluster shares one tile.
 
-    `cluster_m` tiles below each other, or `cluster_n` side by side, fetch their common operand once.
-    With two `teams`, one multiplies while the other finishes its tile.
+    `cluster_m` tiles below each other, or `cluster_n` side by side, multicast their common operand.
+    With `teams=2` it is a ping-pong: one consumer multiplies while the other runs its epilogue.
     """
 
     label = "wgmma"
@@ -91,9 +91,8 @@ class Wgmma(Tiling):
 
     @property
     def name(self) -> str:
-        return (
-            super().name + f"_by{self.cluster_m}x{self.cluster_n}" * (self.sharers > 1) + "_in_turns" * (self.teams > 1)
-        )
+        multicast = f"_by{self.cluster_m}x{self.cluster_n}" * (self.sharers > 1)
+        return super().name + multicast + "_in_turns" * (self.teams > 1)
 
     @property
     def splits_in_scratch(self) -> bool:
@@ -118,16 +117,14 @@ class Wgmma(Tiling):
         return self.tile_m * self.tile_n // (self.groups * WARP_GROUP)
 
     def memories(self, slab: int) -> tuple[Ring, EpilogueBuffer, Ring]:
-        """The operands' ring, the board, and the ring with no data that passes the tensor cores between teams."""
+        """The operands' ring, the epilogue's staging buffer, and the empty ring that orders a ping-pong."""
         ring = Ring(self.stages, self.stage_bytes, 1, self.groups * WARP_GROUP // WARP, self.sharers)
-        whole, slabs = (
-            EpilogueBuffer(float32, self.tile_m, self.tile_n, over=ring),
-            EpilogueBuffer(float32, 16, slab, self.consumers // WARP),
-        )
+        whole = EpilogueBuffer(float32, self.tile_m, self.tile_n, over=ring)
+        slabs = EpilogueBuffer(float32, 16, slab, self.consumers // WARP)
         return ring, whole if self.split_k > 1 else slabs, Ring(2, 0, WARP_GROUP, 0)
 
     def occupancy(self, dtypes: tuple[DType, DType], slab: int = _SLAB) -> tuple[int, int]:
-        """The loader's threads, and the blocks on one multiprocessor. Only a whole warp group can give up registers."""
+        """The producer's threads, and the blocks on a multiprocessor. Only a whole warp group can give up registers."""
         ring, staging, ping_pong = self.memories(slab)
         in_loop = self.sums + self.tile_n // 2 * dtypes[0].is_float8 + 28
         registers = max(in_loop, 80 + self.sums * (self.split_k == 1) - 16)
@@ -146,9 +143,9 @@ class Wgmma(Tiling):
         shaped = self.tile_m in (64, 128, 256) and self.tile_n in range(_SLAB, 257, _SLAB) and self.stages in STAGES
         if not (gpu.has_warp_groups and shaped and self.sharers in (1, 2) and self.teams in (1, 2)):
             return False
-        if (self.split_k > 1 and self.sharers * self.teams > 1) or self.sharers * self.split_k > min(
-            gpu.max_cluster, 8
-        ):
+        if self.split_k > 1 and self.sharers * self.teams > 1:
+            return False
+        if self.sharers * self.split_k > min(gpu.max_cluster, 8):
             return False
         if self.sums > _MAX_SUMS or (promotes and (self.teams > 1 or self.sums + self.tile_n // 2 > _MAX_WITH_PARTS)):
             return False
@@ -162,17 +159,17 @@ class Wgmma(Tiling):
         return resident > 0 and self.consumers + producers <= gpu.max_threads
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
-        products = self.tile_m * self.tile_n * (LINE_BYTES // 2) / self.gpu.generation.tensor_rate
+        multiplying = self.tile_m * self.tile_n * (LINE_BYTES // 2) / self.gpu.generation.tensor_rate
         # Each 64 rows read the whole of the other operand, at a line in each cycle.
         reads = self.tile_m // GROUP_ROWS * (GROUP_ROWS + self.tile_n)
         resident, splits = self.occupancy(dtypes)[1], self.split_k > 1
-        finish = group.later_instructions / 103 * (1.38 if self.groups == 1 else 1) / self.split_k
+        finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / self.split_k
         setup = 1560 + 220 * (self.sharers > 1) + (970 + 370 * self.split_k) * splits
         return Work(
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=max(0.77 * products, 0.85 * reads),
+            step=max(0.77 * multiplying, 0.85 * reads),
             pause=20 + 37 * dtypes[0].is_float8 * self.tile_m / GROUP_ROWS / self.groups,
             in_flight=self.stages - 1,
             finish=finish + 0.37 if splits else finish * (1.1 if self.slab(dtypes) == _SLAB else 1),
@@ -219,21 +216,21 @@ class _Block:
 
     def _prefetch(self) -> None:
         """The first steps of the columns come into the cache while the launch before ends."""
-        b, s, tile, shared_tile = self.b, self.s, self._locate(self.first_tile), self.shared_tiles[1]
+        b, s, tile, shared = self.b, self.s, self._locate(self.first_tile), self.shared_tiles[1]
         step = b.thread - s.consumers
-        corner = Corner(tile.batch, tile.column, (self.first_step + step) * shared_tile.depth)
+        corner = Corner(tile.batch, tile.column, (self.first_step + step) * shared.depth)
         wanted = (step >= 0) & (step < min(_PREFETCHED_LINES // s.tile_n, max(STAGES))) & (step < self.steps)
-        for _, box in shared_tile.boxes(b, corner, s.cluster_m, self.rank):
+        for _, box in shared.boxes(b, corner, s.cluster_m, self.rank):
             b.emit(BoxPrefetch(replace(box, wanted=box.wanted & wanted)))
 
     def _is_producer(self) -> Value:
-        """True in one thread of the loading role."""
+        """True in one thread of the producer."""
         self.b.emit(Elect(elected := Var(bool_)))
         return elected & self.warp.equals(self.s.consumers // WARP) if self.producers > WARP else elected
 
     def take_tiles(self) -> None:
         b, s, roles, period = self.b, self.s, WarpSpecialization(self.b), 2 * self.s.stages
-        count, stride, team = b.size(self.tiles.count), b.size(self.clusters), self.warp // 4 % s.teams
+        count, stride, consumer = b.size(self.tiles.count), b.size(self.clusters), self.warp // 4 % s.teams
         shares = (_CONSUMER_REGISTERS, _PRODUCER_REGISTERS) if self.producers == WARP_GROUP else (0, 0)
 
         def compute(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
@@ -255,9 +252,8 @@ class _Block:
         if self.resident == 1:  # Otherwise the next launch's blocks would pile up wherever there is room.
             b.emit(LetNextStart())
         with roles.role(s.groups * WARP_GROUP, s.teams, shares[0]):
-            b.loop(
-                self.first_tile + team * stride, count, stride * s.teams, [team * self.steps % period, team], compute
-            )
+            first = self.first_tile + consumer * stride
+            b.loop(first, count, stride * s.teams, [consumer * self.steps % period, consumer], compute)
         with roles.role(self.producers, 1, shares[1]), b.when(self._is_producer()):
             (iteration,) = b.loop(self.first_tile, count, stride, [Const(0, int32)], load)
             b.emit(LetNextStart())
@@ -295,16 +291,16 @@ class _Block:
         return replace(tile, row=tile.row + down * s.tile_m, column=tile.column + across * s.tile_n)
 
     def _load(self, tile: Tile, first_iteration: Value) -> Sequence[Value]:
-        """Gives the turn after the last. One thread does it all, so a small tile waits for each instruction."""
+        """Gives the next iteration. One thread does it all, so a small tile waits for each instruction."""
         b, ring, tile = self.b, self.ring, tile.settled(self.b)
         sides = list(zip(self.shared_tiles, (tile.row, tile.column), (self.s.cluster_n, self.s.cluster_m), strict=True))
         size = b.settled(self.shared_tiles[0].box_bytes(b, tile.row) + self.shared_tiles[1].box_bytes(b, tile.column))
 
         def step(k: Value, carried: Sequence[Value]) -> Sequence[Value]:
             def fill(iteration: Value) -> Value:
-                for shared_tile, line, sharers in sides:
-                    corner = Corner(tile.batch, line, (self.first_step + k) * shared_tile.depth)
-                    for place, box in shared_tile.boxes(b, corner, sharers, self.rank):
+                for shared, line, sharers in sides:
+                    corner = Corner(tile.batch, line, (self.first_step + k) * shared.depth)
+                    for place, box in shared.boxes(b, corner, sharers, self.rank):
                         b.emit(BoxCopy(ring, iteration, place, box, sharers > 1))
                 return size
 
@@ -355,10 +351,10 @@ class _Block:
         return [totals[start : start + count] for start in range(0, len(totals), count)]
 
     def _start(self, iteration: Value, accumulators: dict[int, Accumulator], adds: Value) -> None:
-        def panel(shared_tile: SharedTile, line: Value, step: int) -> Panel:
-            on = step * STEP_BYTES * (LINE_BYTES // shared_tile.dtype.itemsize if shared_tile.across else 1)
-            place = stage_start(self.ring, iteration) + line * LINE_BYTES + shared_tile.start + on
-            return Panel(place, shared_tile.block_bytes if shared_tile.across else 0)
+        def panel(shared: SharedTile, line: Value, step: int) -> Panel:
+            on = step * STEP_BYTES * (LINE_BYTES // shared.dtype.itemsize if shared.mn_major else 1)
+            place = stage_start(self.ring, iteration) + line * LINE_BYTES + shared.start + on
+            return Panel(place, shared.block_bytes if shared.mn_major else 0)
 
         (left, right), zero = self.shared_tiles, Const(0, int32)
         steps = (

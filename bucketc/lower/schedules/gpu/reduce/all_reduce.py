@@ -67,23 +67,23 @@ class RowAllReduce:
         if self.lanes <= WARP and not cluster:
             return values
         most = b.max_threads // WARP * (cluster.most if cluster else 1)
-        boards = [Shared(value.dtype, most) for value in values]
+        buffers = [Shared(value.dtype, most) for value in values]
         if cluster:
             signal, count = cluster.next_signal(), cluster.size * self.warps
             with b.when(self.lane < cluster.size):
-                for board, value in zip(boards, values, strict=True):
-                    b.emit(Send(value, board, cluster.rank * self.warps + self.warp, self.lane, signal))
+                for buffer, value in zip(buffers, values, strict=True):
+                    b.emit(Send(value, buffer, cluster.rank * self.warps + self.warp, self.lane, signal))
             b.emit(Receive(signal))
         else:
             count = self.warps
-            for board, value in zip(boards, values, strict=True):
-                b.store(board, self.warp, [value], self.lane.equals(0))
+            for buffer, value in zip(buffers, values, strict=True):
+                b.store(buffer, self.warp, [value], self.lane.equals(0))
             b.emit(Barrier())
         span = min(1 << (most - 1).bit_length(), WARP)
         places = [self.lane % span + start for start in range(0, most, span)]
         return [
-            _across_lanes(b, c, _gather(b, c, board, places, count), span)
-            for c, board in zip(combiners, boards, strict=True)
+            _across_lanes(b, c, _gather(b, c, buffer, places, count), span)
+            for c, buffer in zip(combiners, buffers, strict=True)
         ]
 
 
@@ -94,7 +94,7 @@ class ColumnAllReduce:
         self.b, self.stride, self.width = b, stride, width
         self.count = stride * width  # The block's rows. Thread k adds up row k.
         self.cluster = _Cluster(b, stages, b.size(self.count, int32)) if b.cluster != 1 and stages else None
-        self._boards: dict[DType, Shared] = {}
+        self._exchange: dict[DType, Shared] = {}
 
     def combine(self, combiners: Sequence[Combiner], partials: Sequence[Value]) -> list[Value]:
         b, width = self.b, self.width
@@ -104,37 +104,38 @@ class ColumnAllReduce:
         totals = [self._in_block(c, partials[k * width : (k + 1) * width], k > 0) for k, c in enumerate(kinds)]
         if self.cluster:
             totals = self._in_cluster(self.cluster, kinds, totals)
-        boards = [Shared(total.dtype, self.count) for total in totals]
-        for board, total in zip(boards, totals, strict=True):
-            b.store(board, b.thread, [total], b.thread < self.count)
+        buffers = [Shared(total.dtype, self.count) for total in totals]
+        for buffer, total in zip(buffers, totals, strict=True):
+            b.store(buffer, b.thread, [total], b.thread < self.count)
         b.emit(Barrier())
-        return [b.load(board, b.thread % self.stride + k * self.stride)[0] for board in boards for k in range(width)]
+        return [b.load(buffer, b.thread % self.stride + k * self.stride)[0] for buffer in buffers for k in range(width)]
 
-    def _in_block(self, combiner: Combiner, partials: Sequence[Value], board_in_use: bool) -> Value:
+    def _in_block(self, combiner: Combiner, partials: Sequence[Value], is_in_use: bool) -> Value:
         b, span = self.b, max(self.stride, WARP)
         groups = b.max_threads // span
-        board = self._boards.setdefault(combiner.dtype, Shared(combiner.dtype, groups * self.count))
+        buffer = self._exchange.setdefault(combiner.dtype, Shared(combiner.dtype, groups * self.count))
         values = [_across_lanes(b, combiner, value, WARP, self.stride) for value in partials]
-        if board_in_use:
+        if is_in_use:
             b.emit(Barrier())
         place = b.thread // span * self.count + b.thread % span
         for k, value in enumerate(values):
-            b.store(board, place + k * self.stride, [value], b.thread % span < self.stride)
+            b.store(buffer, place + k * self.stride, [value], b.thread % span < self.stride)
         b.emit(Barrier())
         return combiner.tree(
-            [b.load(board, b.thread + k * self.count, 1, b.thread < self.count)[0] for k in range(groups)]
+            [b.load(buffer, b.thread + k * self.count, 1, b.thread < self.count)[0] for k in range(groups)]
         )
 
     def _in_cluster(self, cluster: _Cluster, combiners: Sequence[Combiner], totals: Sequence[Value]) -> list[Value]:
         b = self.b
-        boards = [Shared(total.dtype, cluster.most * self.count) for total in totals]
+        buffers = [Shared(total.dtype, cluster.most * self.count) for total in totals]
         signal, owner = cluster.next_signal(), b.thread < self.count
         for rank in range(cluster.most):
             with b.when(owner & (cluster.size > rank)):
-                for board, total in zip(boards, totals, strict=True):
-                    b.emit(Send(total, board, cluster.rank * self.count + b.thread, cluster.size.like(rank), signal))
+                for buffer, total in zip(buffers, totals, strict=True):
+                    b.emit(Send(total, buffer, cluster.rank * self.count + b.thread, cluster.size.like(rank), signal))
         b.emit(Receive(signal))
         places = [b.thread % self.count + rank * self.count for rank in range(cluster.most)]
         return [
-            _gather(b, c, board, places, cluster.size * self.count) for c, board in zip(combiners, boards, strict=True)
+            _gather(b, c, buffer, places, cluster.size * self.count)
+            for c, buffer in zip(combiners, buffers, strict=True)
         ]

@@ -80,8 +80,8 @@ class RowsInWarp(LoopSchedule):
         b = Builder(facts, int32, ceil_div(group.rows, rows_per_block), self.threads)
         row, lane = b.tile * rows_per_block + b.thread // self.lanes, b.thread % self.lanes
         numbers = [lane + k * self.lanes for k in range(self.slots)]
-        team = RowAllReduce(b, self.lanes, group.fused.stages)
-        _compute_row(b, group, self.reach, team, row, row < b.size(group.rows), lane, numbers)
+        all_reduce = RowAllReduce(b, self.lanes, group.fused.stages)
+        _compute_row(b, group, self.reach, all_reduce, row, row < b.size(group.rows), lane, numbers)
         name = f"rows_in_warp_{self.reach.value}_{self.lanes}x{self.slots}"
         return Kernel(name, (b.finish(name),))
 
@@ -148,8 +148,8 @@ class RowInBlocks(LoopSchedule):
         # A warp's chunks lie together, so the distances between a thread's chunks are constants.
         warp = rank * b.size(each) + b.thread // WARP
         numbers = [warp * (self.slots * WARP) + b.thread % WARP + k * WARP for k in range(self.slots)]
-        team = RowAllReduce(b, b.max_threads, group.fused.stages)
-        _compute_row(b, group, self.reach, team, row, TRUE, warp * WARP + b.thread % WARP, numbers)
+        all_reduce = RowAllReduce(b, b.max_threads, group.fused.stages)
+        _compute_row(b, group, self.reach, all_reduce, row, TRUE, warp * WARP + b.thread % WARP, numbers)
         name = f"row_in_{'cluster' if self.blocks > 1 else 'block'}_{self.reach.value}_x{self.slots}"
         resident = self.min_resident * self.max_threads // b.max_threads if self.min_resident > 1 else 1
         return Kernel(name, (b.finish(name, resident),))
@@ -176,18 +176,18 @@ def _compute_row(
     b: Builder,
     group: LoopWorkload,
     reach: Reach,
-    team: RowAllReduce,
+    all_reduce: RowAllReduce,
     number: Value,
     inside: Value,
     lane: Value,
     own: list[Value],
 ) -> None:
-    """Row `number`, in the thread that is `lane` in its team and holds the chunks `own`."""
+    """Row `number`, in the thread that is `lane` among the row's and holds the chunks `own`."""
     fused, nest = group.fused, reach.nest(group)
     point, line = b.unflatten(number, nest.kept), Line(group, nest.reduced, reach)
     row, lead = Scope(b, group, nest, Chunk.single(point, inside)), line.lead(b, point)
     if reach is Reach.RAGGED:
-        chunks = line.peeled(b, own, min(team.lanes, WARP), lane, lead)
+        chunks = line.peeled(b, own, min(all_reduce.lanes, WARP), lane, lead)
     else:
         chunks = [line.chunk(b, each, lead) for each in own]
     scopes = [row.along(chunk.within(point, inside)) for chunk in chunks]
@@ -202,7 +202,7 @@ def _compute_row(
             c.tree([scope.reduced(term.args[0], c) for scope in scopes])
             for term, c in zip(stage, combiners, strict=True)
         ]
-        for term, combiner, total in zip(stage, combiners, team.combine(combiners, partials), strict=True):
+        for term, combiner, total in zip(stage, combiners, all_reduce.combine(combiners, partials), strict=True):
             row.known[term] = (combiner.finish(total),)
     batch = {Reach.VECTORS: 2, Reach.RAGGED: 1}.get(reach, 8)
     for start in range(0, len(scopes), batch):

@@ -29,7 +29,7 @@ from bucketc.symbolic.sizes import ceil_div
 
 @dataclass(frozen=True)
 class Scanned(Streamed):
-    """A team walks along its rows, and carries the total so far from each step to the next.
+    """Some lanes walk along their rows, and carry the total so far from each step to the next.
 
     When rows are split, each block takes one stretch of them. A first launch adds up the stretches.
     """
@@ -43,21 +43,14 @@ class Scanned(Streamed):
         for reach, lanes, unroll in product(reaches, lane_counts, (1, 2, 4)):
             yield cls(gpu, reach, not along, lanes, max(lanes, half), unroll, max_width=8 if along else 4)
 
-    def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
-        count = 1 + (self.split is not Split.NONE)
-        return count, count, IN_BLOCK
-
     def legal_when(self, group: LoopWorkload) -> Condition:
         possible = group.fused.running and self.split is not Split.CLUSTER and self.threads.bit_count() == 1
-        if not (possible and is_block(self.gpu, self.threads, self.lanes) and self.teams_work(group)):
+        if not (possible and is_block(self.gpu, self.threads, self.lanes) and self.lanes_can_combine(group)):
             return NEVER
         # The last stretch may end well past the row.
-        reach = group.columns + self.blocks * self.lanes * self.unroll * self.width(group) * (
-            self.split is not Split.NONE
-        )
-        return self.reach.legal_when(group) & (
-            ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, reach)
-        )
+        overshoot = self.blocks * self.lanes * self.unroll * self.width(group) * (self.split is not Split.NONE)
+        fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns + overshoot)
+        return self.reach.legal_when(group) & fits
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         cut = Cut(self, group)
@@ -66,6 +59,10 @@ class Scanned(Streamed):
         first, second = _Stretch(cut, facts), _Stretch(cut, facts)
         workspace = cut.parts * group.rows * first.combiner.dtype.itemsize
         return Kernel(self.name, (first.add_up(), second.scan()), workspace)
+
+    def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
+        count = 1 + (self.split is not Split.NONE)
+        return count, count, IN_BLOCK
 
 
 class _Stretch:
@@ -88,7 +85,7 @@ class _Stretch:
 
         self.rows.prepare(self.term.args)
         own = accumulate(self.b, [self.combiner] * self.cut.rows.width, 0, self.length, self.cut.span, items)
-        totals = [total for _, total in self._across_team(own)]
+        totals = [total for _, total in self._across_lanes(own)]
         self.b.store(self.totals, self._place_of(self.part), totals, self.rows.chunk.whole & self.lane.equals(0))
         return self.b.finish(f"{self.cut.schedule.name}_0")
 
@@ -99,7 +96,7 @@ class _Stretch:
             so_far, lost = list(carried[:width]), list(carried[width:])
             runs = self._step(start)
             local = [[list(running(row, combiner)) for row in self._operands(scopes)] for scopes in runs]
-            shared = iter(self._across_team([row[-1] for rows in local for row in rows]))
+            shared = iter(self._across_lanes([row[-1] for rows in local for row in rows]))
             for scopes, rows in zip(runs, local, strict=True):
                 results = []
                 for k, row in enumerate(rows):
@@ -130,7 +127,7 @@ class _Stretch:
             return b.load(self.totals, self._place_of(part), width, self.rows.chunk.whole)
 
         own = accumulate(b, [self.combiner] * width, self.lane, self.part, self.cut.schedule.lanes, items)
-        return [total for _, total in self._across_team(own)]
+        return [total for _, total in self._across_lanes(own)]
 
     def _place_of(self, part: Value) -> Value:
         return part.to(int64) * self.b.size(self.cut.group.rows, int64) + self.first_row.to(int64)
@@ -149,10 +146,10 @@ class _Stretch:
         values = [scope.operands(self.term.args[0], self.combiner) for scope in run]
         return list(zip(*values, strict=True)) if self.cut.schedule.columns else list(values)
 
-    def _across_team(self, values: Sequence[Value]) -> list[tuple[Value, Value]]:
-        """For each value, its total over the earlier lanes of the team, and that over all of them."""
+    def _across_lanes(self, values: Sequence[Value]) -> list[tuple[Value, Value]]:
+        """For each value, its total over the earlier lanes of its row, and that over all of them."""
         b, combiner, schedule = self.b, self.combiner, self.cut.schedule
-        stride, span = (self.cut.teams, schedule.threads) if schedule.columns else (1, schedule.lanes)
+        stride, span = (self.cut.side_by_side, schedule.threads) if schedule.columns else (1, schedule.lanes)
         results: list[Value] = [combiner.start] * len(values)
         totals, distance = list(values), stride
         while distance < min(span, WARP):
@@ -162,16 +159,13 @@ class _Stretch:
         size = max(stride, WARP)  # Of the groups of threads that have now combined.
         if span <= size:
             return list(zip(results, totals, strict=True))
-        boards, own, slot = (
-            [Shared(combiner.dtype, span // size * stride) for _ in values],
-            b.thread // size,
-            b.thread % stride,
-        )
-        for board, total in zip(boards, totals, strict=True):
-            b.store(board, own * stride + slot, [total], b.thread % size < stride)
+        buffers = [Shared(combiner.dtype, span // size * stride) for _ in values]
+        own, slot = b.thread // size, b.thread % stride
+        for buffer, total in zip(buffers, totals, strict=True):
+            b.store(buffer, own * stride + slot, [total], b.thread % size < stride)
         b.emit(Barrier())
-        groups = [[b.load(board, slot + k * stride)[0] for k in range(span // size)] for board in boards]
-        b.emit(Barrier())  # The next step writes to the boards again.
+        groups = [[b.load(buffer, slot + k * stride)[0] for k in range(span // size)] for buffer in buffers]
+        b.emit(Barrier())  # The next step writes to the buffers again.
         earlier = [[where(own > k, x, combiner.start) for k, x in enumerate(each[:-1])] for each in groups]
         return [
             (combiner(combiner.tree(first), mine), combiner.tree(each))

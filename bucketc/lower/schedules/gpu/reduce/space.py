@@ -105,10 +105,10 @@ def _columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     most, unroll, count = gpu.max_threads, unroll_for(group, 4), gpu.multiprocessors
     width = max(8 >> (len(group.fused.reductions) // 2).bit_length(), 1)
 
-    def streamed(teams: int, threads: int, unroll: int, split: Split = Split.NONE) -> Streamed:
+    def streamed(across: int, threads: int, unroll: int, split: Split = Split.NONE) -> Streamed:
         threads = min(threads, most)
         blocks = 1 if split is Split.NONE else 2 * count
-        return Streamed(gpu, VECTORS, True, max(threads // teams, 1), threads, unroll, split, blocks, max_width=width)
+        return Streamed(gpu, VECTORS, True, max(threads // across, 1), threads, unroll, split, blocks, max_width=width)
 
     yield at_most(group.columns, 4), streamed(128, 128, unroll)
     yield at_most(group.columns, 64), streamed(16, 128, unroll)
@@ -151,9 +151,9 @@ def _scans(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
             enough = at_least(group.rows, blocks // 2) | at_most(group.columns, 4 * threads * deep * width)
         else:
             yield at_most(group.columns, 8), Scanned(gpu, reach, True, 1, threads // 2, unroll, max_width=4)
-            teams = 16 if reach is VECTORS else WARP
-            long = Scanned(gpu, reach, True, threads // teams, threads, unroll * (1 + (width == 1)), max_width=4)
-            enough = at_least(group.rows, blocks // 2 * teams * min(width, 4)) | at_most(group.columns, threads)
+            across = 16 if reach is VECTORS else WARP
+            long = Scanned(gpu, reach, True, threads // across, threads, unroll * (1 + (width == 1)), max_width=4)
+            enough = at_least(group.rows, blocks // 2 * across * min(width, 4)) | at_most(group.columns, threads)
         yield enough, long
         yield ALWAYS, replace(long, split=Split.LAUNCHES, blocks=blocks)
     if group.along_rows:

@@ -96,8 +96,12 @@ class Streamed(LoopSchedule):
             + "_wide" * self.wide
         )
 
+    @property
+    def most_parts(self) -> int:
+        return {Split.NONE: 1, Split.CLUSTER: self.gpu.max_cluster, Split.LAUNCHES: self.blocks}[self.split]
+
     def legal_when(self, group: LoopWorkload) -> Condition:
-        if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.teams_work(group):
+        if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.lanes_can_combine(group):
             return NEVER
         fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
         return self.reach.legal_when(group) & fits
@@ -115,30 +119,6 @@ class Streamed(LoopSchedule):
         waste = max(32 / run, 1) * (1 + 8 / run)
         return Effort(tiles * parts, self.threads, steps * held * (1 + passes) / 2, held, wait, passes, launches, waste)
 
-    def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
-        """How often it reads a row, its launches, and the cycles that threads wait for each other in a step."""
-        rounds = len(group.fused.stages)
-        return rounds + bool(group.fused.point_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
-
-    @property
-    def most_parts(self) -> int:
-        return {Split.NONE: 1, Split.CLUSTER: self.gpu.max_cluster, Split.LAUNCHES: self.blocks}[self.split]
-
-    def width(self, group: LoopWorkload) -> int:
-        return min(self.reach.width(group), self.max_width)
-
-    def teams_work(self, group: LoopWorkload) -> bool:
-        clustered = self.split is Split.CLUSTER
-        if not self.columns:
-            whole_block = self.lanes == self.threads
-            return rows_can_be_cut(group, self.reach) and (whole_block or (self.lanes <= WARP and not clustered))
-        if self.reach is Reach.RAGGED or (self.reach is Reach.VECTORS and group.along_rows):
-            return False
-        # A block adds up each of its rows in a thread of its own.
-        return self.threads.bit_count() == 1 and (
-            self.lanes >= self.width(group) or (self.lanes == 1 and not clustered)
-        )
-
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         cut, stages = Cut(self, group), group.fused.stages
         if self.split is not Split.LAUNCHES:
@@ -154,6 +134,26 @@ class Streamed(LoopSchedule):
             last = _Pass(Cut(self._finisher(), group, cut.parts), facts, ONE)
         return Kernel(self.name, (*launches, last.one_round(len(stages), partials)), size)
 
+    def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
+        """How often it reads a row, its launches, and the cycles that threads wait for each other in a step."""
+        rounds = len(group.fused.stages)
+        return rounds + bool(group.fused.point_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
+
+    def width(self, group: LoopWorkload) -> int:
+        return min(self.reach.width(group), self.max_width)
+
+    def lanes_can_combine(self, group: LoopWorkload) -> bool:
+        clustered = self.split is Split.CLUSTER
+        if not self.columns:
+            whole_block = self.lanes == self.threads
+            return rows_can_be_cut(group, self.reach) and (whole_block or (self.lanes <= WARP and not clustered))
+        if self.reach is Reach.RAGGED or (self.reach is Reach.VECTORS and group.along_rows):
+            return False
+        # A block adds up each of its rows in a thread of its own.
+        return self.threads.bit_count() == 1 and (
+            self.lanes >= self.width(group) or (self.lanes == 1 and not clustered)
+        )
+
     def _finisher(self) -> Streamed:
         """Adding up partial results is all latency, so it takes many lanes with a few loads each."""
         return replace(self, lanes=max(self.threads // 8, self.lanes), unroll=8, max_width=1) if self.columns else self
@@ -167,8 +167,8 @@ class Cut:
         singly, by_chunks = (Reach.STRIDED, 1), (schedule.reach, schedule.width(group))
         self.rows = Line(group, self.nest.kept, *(by_chunks if schedule.columns else singly))
         self.row = Line(group, self.nest.reduced, *(singly if schedule.columns else by_chunks))
-        self.teams = schedule.threads // schedule.lanes
-        self.tiles = ceil_div(self.rows.count, self.teams)
+        self.side_by_side = schedule.threads // schedule.lanes
+        self.tiles = ceil_div(self.rows.count, self.side_by_side)
         self.span = schedule.lanes * schedule.unroll
         useful = sizes.minimum(ceil_div(self.row.count, self.span), schedule.blocks // self.tiles)
         least = MIN_CLUSTER if schedule.split is Split.CLUSTER else 1
@@ -177,11 +177,11 @@ class Cut:
     def place(self, b: Builder, parts: Size) -> tuple[Value, Value, Value, Scope]:
         """A thread's lane, its block's part, the number of its first row, and the scope of its rows."""
         if self.schedule.columns:
-            lane, team = b.thread // self.teams, b.thread % self.teams
+            lane, row = b.thread // self.side_by_side, b.thread % self.side_by_side
         else:
-            team, lane = b.thread // self.schedule.lanes, b.thread % self.schedule.lanes
+            row, lane = b.thread // self.schedule.lanes, b.thread % self.schedule.lanes
         tile, part = (each.to(b.index) for each in b.divide(b.tile, parts))
-        number = tile * self.teams + team.to(b.index)
+        number = tile * self.side_by_side + row.to(b.index)
         rows = Scope(b, self.group, self.nest, self.rows.chunk(b, number, number.like(0)))
         return lane.to(b.index), part, number * self.rows.width, rows
 
@@ -205,8 +205,8 @@ class _Pass:
         cluster = parts if schedule.split is Split.CLUSTER else ONE
         b = self.b = Builder(facts, int64 if schedule.wide else int32, cut.tiles * parts, schedule.threads, cluster)
         stages = self.fused.stages
-        self.team = (
-            ColumnAllReduce(b, cut.teams, cut.rows.width, stages)
+        self.all_reduce = (
+            ColumnAllReduce(b, cut.side_by_side, cut.rows.width, stages)
             if schedule.columns
             else RowAllReduce(b, schedule.lanes, stages)
         )
@@ -269,7 +269,7 @@ class _Pass:
             return result
 
         self.rows.prepare(roots)
-        return self.team.combine(combiners, accumulate(self.b, combiners, *self._loop_bounds(), items))
+        return self.all_reduce.combine(combiners, accumulate(self.b, combiners, *self._loop_bounds(), items))
 
     def _collect(self, stage: Stage, partials: dict[Reduction, Pointer]) -> list[Value]:
         b, cut, combiners = self.b, self.cut, self._combiners(stage)
@@ -287,7 +287,7 @@ class _Pass:
                 result += map(combiner.tree, zip(*taken, strict=True))
             return result
 
-        return self.team.combine(combiners, accumulate(b, combiners, self.lane, count, lanes * unroll, items))
+        return self.all_reduce.combine(combiners, accumulate(b, combiners, self.lane, count, lanes * unroll, items))
 
     def _write(self) -> None:
         writes = self.fused.point_writes
