@@ -1,4 +1,4 @@
-"""The `cpu` suite: memory-bound workloads, a small call, products and MiniLM, in float32 and on equal threads."""
+"""The `cpu` suite: memory-bound workloads, a small call, matmuls and MiniLM, in float32 and on equal threads."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ def rows(part: str, threads: int) -> Iterator[Case]:
             yield {"name": name, "shape": [m, n], "us": wall_us(calls)}
 
 
-def products(part: str, threads: int) -> Iterator[Case]:
+def matmuls(part: str, threads: int) -> Iterator[Case]:
     """The weights are an input: stored as K by N, and then as N by K. Last they are a constant."""
     import bucketc as bc
 
@@ -156,7 +156,7 @@ def minilm(part: str, threads: int) -> Iterator[Case]:
             print(f"peak memory of a process with {who}: {fresh.submit(_peak_mb, who, threads).result():.0f} MB")
 
 
-PARTS = {"rows": rows, "other_rows": rows, "products": products, "minilm": minilm}
+PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm}
 
 
 def ratio(case: Case) -> float:

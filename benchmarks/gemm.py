@@ -40,15 +40,15 @@ class Layer:
     def bytes_moved(self, m: int, n: int, k: int) -> int:
         return (m + n) * k * self.dtype.itemsize + (m + 1) * n * self.result_dtype.itemsize
 
-    def random_sets(self, m: int, n: int, k: int, across: bool = False) -> list[list[torch.Tensor]]:
-        """With `across`, w lies in memory as K by N."""
+    def random_sets(self, m: int, n: int, k: int, k_by_n: bool = False) -> list[list[torch.Tensor]]:
+        """With `k_by_n`, w is stored as K by N."""
 
         def inputs() -> list[torch.Tensor]:
             size = 1.0 if self.dtype.itemsize == 1 else k**-0.5
-            a, w = torch.randn(m, k, device="cuda"), torch.randn((k, n) if across else (n, k), device="cuda") * size
+            a, w = torch.randn(m, k, device="cuda"), torch.randn((k, n) if k_by_n else (n, k), device="cuda") * size
             scales = (torch.full((), each, device="cuda") for each in (0.5, 2 * k**-0.5))
             bias, w = torch.randn(n, device="cuda").to(self.result_dtype), w.to(self.dtype)
-            return [a.to(self.dtype), w.T if across else w, bias, *scales]
+            return [a.to(self.dtype), w.T if k_by_n else w, bias, *scales]
 
         return [inputs() for _ in range(timing.set_count(self.bytes_moved(m, n, k)))]
 
@@ -86,7 +86,7 @@ class Part:
     rows: Sequence[int] = (1, 16, 64, 128, 333, 1024, 4096, 8192)
     weights: Sequence[tuple[int, int]] = ((4096, 4096), (3072, 768), (4096, 14336))
     pinned: str | None = None
-    across: bool = False
+    k_by_n: bool = False
 
 
 _OTHER_ROWS, _OTHER_WEIGHTS = (3, 40, 200, 700, 2500), ((11008, 4096), (1024, 1024), (1536, 8960))
@@ -95,7 +95,7 @@ PARTS = {
     "float8": Part("float8"),
     "mma": Part("bfloat16", (4096, 8192), pinned="mma"),
     "other_shapes": Part("float16", _OTHER_ROWS, (*_OTHER_WEIGHTS, (50257, 768))),
-    "weights_as_k_by_n": Part("float16", _OTHER_ROWS, _OTHER_WEIGHTS, across=True),
+    "weights_as_k_by_n": Part("float16", _OTHER_ROWS, _OTHER_WEIGHTS, k_by_n=True),
     "float32": Part("float32", (1, 200, 4096), ((4096, 4096), (1024, 1024))),
 }
 
@@ -119,7 +119,7 @@ def _one_compile(part: Part, n: int, k: int) -> Iterator[Case]:
     with mock.patch.dict(os.environ, BUCKETC_OVERLAP="0"):
         contenders = {"bucketc": ours, "no_overlap": compile_ours(), "cublas": layer.theirs}
     for m in part.rows:
-        sets, size = layer.random_sets(m, n, k, part.across), layer.bytes_moved(m, n, k)
+        sets, size = layer.random_sets(m, n, k, part.k_by_n), layer.bytes_moved(m, n, k)
         reference, kernel = layer.reference(sets[0]), ours.explain(*sets[0]).splitlines()[1].split()[2]
         case: Case = {"shape": [m, n, k], "in_l2": size * len(sets) < 50e6, "kernel": kernel, "compile_s": compile_s}
         # Float32 sums are a few ulp apart in any two orders.

@@ -30,12 +30,12 @@ OPERATIONS: dict[str, tuple[Sequence[bool], Callable[..., Any], Callable[..., An
 
 def graph_info(m: int | str, n: int) -> list[dict[str, Any]]:
     entries: list[dict[str, Any]] = []
-    for turn, stream in itertools.product(range(ROUNDS), range(STREAMS)):
-        own = [{"op_type": "EVENT.RECV", "event_id": STREAMS * (turn - 1) + 1 - stream}] * bool(turn)
+    for number, stream in itertools.product(range(ROUNDS), range(STREAMS)):
+        own = [{"op_type": "EVENT.RECV", "event_id": STREAMS * (number - 1) + 1 - stream}] * bool(number)
         for name, (others, *_) in OPERATIONS.items():
             shapes = ([m, n] if is_matrix else [n] for is_matrix in (True, *others, True))
             own.append({"op_type": name, "params": [{"shape": x, "dtype": "float16", "format": "ND"} for x in shapes]})
-        own += [{"op_type": "EVENT.SEND", "event_id": STREAMS * turn + stream}] * (turn < ROUNDS - 1)
+        own += [{"op_type": "EVENT.SEND", "event_id": STREAMS * number + stream}] * (number < ROUNDS - 1)
         entries += [entry | {"stream_id": stream} for entry in own]
     return entries
 
@@ -76,12 +76,12 @@ def _timed(m: int, n: int, params: list[list[torch.Tensor]]) -> Case:
 
     def on_two_streams() -> None:
         own = torch.cuda.current_stream()
-        for turn in range(ROUNDS):
+        for number in range(ROUNDS):
             side.wait_stream(own)
-            if turn:
+            if number:
                 own.wait_stream(side)
             for k, stream in enumerate((own, side)):
-                native.launch(stream.cuda_stream, (turn * STREAMS + k) * len(kernels), len(kernels))
+                native.launch(stream.cuda_stream, (number * STREAMS + k) * len(kernels), len(kernels))
         own.wait_stream(side)
 
     def eager() -> None:

@@ -34,7 +34,7 @@ from bucketc.tuning.traffic import MAX_SHAPES, Traffic
 _MEASURED_SHAPES = 48
 _HOPELESS = 6.0  # A schedule that the model thinks this much slower than the best is not timed.
 _AT_A_SHAPE, _MAX_CANDIDATES = 64, 400
-_FINALISTS, _TURNS = 3, 3
+_FINALISTS, _ROUNDS = 3, 3
 
 
 def compare(
@@ -138,7 +138,7 @@ def _measured(
     for shape, row in enumerate(rows):
         own = [partial(bench.seconds, fn, dict(zip(dims, row, strict=True))) for fn in functions]
         finalists = [field.finalists(shape, row) for field in fields]
-        found = iter(_in_turns([*own, *itertools.chain(*finalists)]))
+        found = iter(_interleaved([*own, *itertools.chain(*finalists)]))
         times[:, shape] = [next(found) for _ in functions]
         best[shape] = sum(count * min([next(found) for _ in each]) for count, each in zip(runs, finalists, strict=True))
     return times, best
@@ -166,10 +166,10 @@ class _Field:
         ]
 
 
-def _in_turns(timers: Sequence[Timer]) -> list[float]:
+def _interleaved(timers: Sequence[Timer]) -> list[float]:
     """A GPU's clock sinks and rises with its load, so that times compare only if they are taken together."""
     times: list[list[float]] = [[] for _ in timers]
-    for turn in range(_TURNS):
-        for k in np.roll(np.arange(len(timers)), turn * len(timers) // _TURNS).tolist():
+    for number in range(_ROUNDS):
+        for k in np.roll(np.arange(len(timers)), number * len(timers) // _ROUNDS).tolist():
             times[k].append(timers[k]())
     return [statistics.median(each) for each in times]
