@@ -8,17 +8,21 @@ comma := ,
 
 # The simulator makes and frees many large arrays; left alone, glibc maps and unmaps each one.
 KEEP_HEAP := MALLOC_TOP_PAD_=268435456 MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=2000000000
+PYTEST := $(KEEP_HEAP) .venv/bin/python -m pytest -n auto --maxprocesses 8 --dist worksteal
 
 # Most of PyTorch and transformers is never imported, so pip compiles nothing and Python keeps what it does compile.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test snapshots lint
+.PHONY: demo test test-slow snapshots lint
 
 demo: .venv-demo/ready
 	.venv-demo/bin/python examples/language_model.py
 
 test: .venv/ready
-	$(KEEP_HEAP) .venv/bin/python -m pytest -n auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/ready
+	$(PYTEST) -m slow $(ARGS)
 
 snapshots: .venv/ready
 	PYTHONPATH=.:tests .venv/bin/python -m support.snapshotting

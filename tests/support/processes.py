@@ -7,8 +7,9 @@ from pathlib import Path
 
 
 def python(*arguments, **options):
-    """Starts another interpreter on this checkout."""
-    paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    """Starts another interpreter, which can import this checkout and `support`."""
+    tests = Path(__file__).parents[1]
+    paths = [str(tests.parent), str(tests), *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(paths)}
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "env": environment, **options}
     return subprocess.Popen([sys.executable, *map(str, arguments)], **options)

@@ -1,6 +1,6 @@
 """Runs every bucket of some programs on the GPU, for compute-sanitizer to watch:
 
-    PYTHONPATH=. compute-sanitizer --tool memcheck --error-exitcode 1 python tests/support/sanitize.py [PROGRAM...]
+    PYTHONPATH=.:tests compute-sanitizer --tool memcheck --error-exitcode 1 python -m support.sanitize [PROGRAM...]
 
 The edges are a toy GPU's, so that small arrays reach every schedule. Each array has an allocation of its own.
 """

@@ -3,7 +3,6 @@
 import json
 import os
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from support import python
@@ -13,14 +12,13 @@ RUNS_ALL = os.environ.get("BUCKETC_TEST_TORCH") == "all"
 STEP, PARTS = (8, range(8)) if RUNS_ALL else (20, [0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS)
 @pytest.mark.parametrize("dtype", ["float32", "float16", "int32"] if RUNS_ALL else ["float32"])
 def test_each_sample_is_right_or_refused(dtype, part, monkeypatch, record_property):
     monkeypatch.setenv("BUCKETC_CACHE_SIZE", "0")
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    process = python(
-        Path(__file__).with_name("operator_database.py"), "--dtype", dtype, "--start", part, "--step", STEP
-    )
+    process = python("-m", "support.operator_database", "--dtype", dtype, "--start", part, "--step", STEP)
     text = process.communicate()[0]
     assert process.returncode == 0, text[-5000:]
     operators = [json.loads(line) for line in text.splitlines() if line.startswith('{"number"')]
