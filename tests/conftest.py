@@ -10,6 +10,8 @@ from support import TARGETS, gpu_problem
 
 from bucketc import compiler
 
+os.environ.setdefault("BUCKETC_VERIFY", "1")
+
 _caches = itertools.count()
 common = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None, "print_blob": True}
 settings.register_profile("quick", max_examples=24, derandomize=True, **common)

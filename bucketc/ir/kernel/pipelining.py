@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bucketc.ir.kernel.statements import Nested, Place, Pointer, Ring, Statement, TensorMap
+from bucketc.ir.kernel.statements import Nested, OneResult, Place, Pointer, Ring, Statement, TensorMap
 from bucketc.ir.kernel.values import FALSE, TRUE, Value, Var
 
 
@@ -153,7 +153,7 @@ class BoxPrefetch(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Elect(Statement):
+class Elect(OneResult):
     """True in one lane of each warp. The compiler then knows that a copy is started just once."""
 
     result: Var

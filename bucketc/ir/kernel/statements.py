@@ -96,6 +96,27 @@ class Statement:
         """The memory that it touches."""
         return ()
 
+    @property
+    def defined(self) -> Sequence[Var]:
+        """Its results, which the statements after it may use."""
+        return ()
+
+
+class OneResult(Statement):
+    result: Var
+
+    @property
+    def defined(self) -> Sequence[Var]:
+        return (self.result,)
+
+
+class ManyResults(Statement):
+    results: tuple[Var, ...]
+
+    @property
+    def defined(self) -> Sequence[Var]:
+        return self.results
+
 
 class Nested(Statement):
     body: tuple[Statement, ...]
@@ -110,7 +131,7 @@ class Transfer(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Load(Transfer):
+class Load(Transfer, ManyResults):
     """Reads neighbouring elements as one aligned access. Where `mask` is false they are zero.
 
     With `end`, elements from that offset on do not exist and are zero too. A `loose` load may start
@@ -180,7 +201,7 @@ class Loop(Nested):
 
 
 @dataclass(frozen=True, eq=False)
-class Shuffle(Statement):
+class Shuffle(OneResult):
     """Each lane of a warp gets the value of the lane whose number differs by the bits of `distance`."""
 
     result: Var
@@ -193,7 +214,7 @@ class Shuffle(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class AnyLane(Statement):
+class AnyLane(OneResult):
     """Each lane of a warp learns whether the condition holds in any."""
 
     result: Var
@@ -205,7 +226,7 @@ class AnyLane(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class FromLane(Statement):
+class FromLane(OneResult):
     """Each lane of a warp gets the value of the lane that it names."""
 
     result: Var
@@ -218,7 +239,7 @@ class FromLane(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Settle(Statement):
+class Settle(OneResult):
     """Works an int32 out here, and not again in a later loop. It must lie within the result's bounds."""
 
     result: Var
@@ -230,7 +251,7 @@ class Settle(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Uniform(Statement):
+class Uniform(OneResult):
     """A value that is the same in all lanes of a warp, in a form that lets the compiler know it."""
 
     result: Var
@@ -242,7 +263,7 @@ class Uniform(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Worker(Statement):
+class Worker(OneResult):
     """On a CPU, the number of the thread that runs this tile. It is less than the grid and than THREADS."""
 
     result: Var

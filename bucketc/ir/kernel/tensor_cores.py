@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bucketc.ir.dtypes import DType
-from bucketc.ir.kernel.statements import Place, Ring, Statement
+from bucketc.ir.kernel.statements import ManyResults, Place, Ring, Statement
 from bucketc.ir.kernel.values import Value, Var
 
 STEP_BYTES = 32
@@ -18,7 +18,7 @@ GROUP_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
-class LoadMatrices(Statement):
+class LoadMatrices(ManyResults):
     """Four matrices of 8 rows of 16 bytes (ldmatrix). Lane 8*i + r gives the `place` of row r of matrix i.
 
     Lane 4*g + t gets word t of each row g; or if `transposed`, 16-bit element g of rows 2*t and 2*t + 1.
@@ -39,7 +39,7 @@ class LoadMatrices(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class WarpMma(Statement):
+class WarpMma(ManyResults):
     """Adds one step to the `sums` of a 16 x 8 block (mma.sync).
 
     Lane 4*g + t has in `left` word t of rows g and g + 8, then their word t + 4. In `right` it has words
@@ -108,7 +108,7 @@ class GroupWait(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Collect(Statement):
+class Collect(ManyResults):
     """A thread's sums, four for each block of 8 columns. With `onto`, each is added to one of those."""
 
     results: tuple[Var, ...]

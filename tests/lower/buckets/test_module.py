@@ -126,15 +126,17 @@ def test_every_stage_is_dumped(tmp_path, monkeypatch):
     fn = bc.compile(graph_of("row_sum"), {"M": 4, "N": 8}, target="cuda", arch="sm_80")
     (folder,) = tmp_path.iterdir()
     texts = {name[3:]: (folder / name).read_text() for name in sorted(os.listdir(folder))}
-    assert [*texts][:1] + [*texts][-5:] == [
+    assert [*texts][:1] + [*texts][-6:] == [
         "trace.txt",
         "fuse.txt",
         "arrange.txt",
         "buckets.txt",
+        "kernels.txt",
         "device.cu",
         "host.ll",
     ]
     assert "Reduce(" in texts["trace.txt"] and "Reduction add" in texts["fuse.txt"]
+    assert all(f"{launch}:" in texts["kernels.txt"] for launch in fn.module.plan.launches)
     assert texts["device.cu"].strip() == fn.module.device_source.strip()
 
 
