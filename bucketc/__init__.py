@@ -6,8 +6,9 @@ from bucketc import moved, strategies, superkernel
 from bucketc.building.orchestration import build
 from bucketc.compiler import compile, load
 from bucketc.errors import Error
-from bucketc.frontend.attention import attention
-from bucketc.frontend.creation import (
+from bucketc.frontend.custom_ops import register_op
+from bucketc.frontend.operations.attention import attention
+from bucketc.frontend.operations.creation import (
     arange,
     asarray,
     empty,
@@ -25,9 +26,8 @@ from bucketc.frontend.creation import (
     zeros,
     zeros_like,
 )
-from bucketc.frontend.custom_ops import register_op
-from bucketc.frontend.datatypes import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
-from bucketc.frontend.elementwise import (
+from bucketc.frontend.operations.datatypes import __array_namespace_info__, can_cast, finfo, iinfo, isdtype, result_type
+from bucketc.frontend.operations.elementwise import (
     abs,
     acos,
     acosh,
@@ -101,12 +101,24 @@ from bucketc.frontend.elementwise import (
     trunc,
     where,
 )
-from bucketc.frontend.indexing import at, take, take_along_axis
-from bucketc.frontend.joining import concat, diff, pad, repeat, roll, stack, tile
-from bucketc.frontend.matmul import matmul, scaled_matmul, tensordot, vecdot
-from bucketc.frontend.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
-from bucketc.frontend.reductions import all, any, cumulative_prod, cumulative_sum, max, mean, min, prod, std, sum, var
-from bucketc.frontend.searching import (
+from bucketc.frontend.operations.indexing import at, take, take_along_axis
+from bucketc.frontend.operations.joining import concat, diff, pad, repeat, roll, stack, tile
+from bucketc.frontend.operations.matmul import matmul, scaled_matmul, tensordot, vecdot
+from bucketc.frontend.operations.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
+from bucketc.frontend.operations.reductions import (
+    all,
+    any,
+    cumulative_prod,
+    cumulative_sum,
+    max,
+    mean,
+    min,
+    prod,
+    std,
+    sum,
+    var,
+)
+from bucketc.frontend.operations.searching import (
     argmax,
     argmin,
     count_nonzero,
@@ -117,9 +129,7 @@ from bucketc.frontend.searching import (
     unique_inverse,
     unique_values,
 )
-from bucketc.frontend.spec import Spec
-from bucketc.frontend.trace import trace
-from bucketc.frontend.views import (
+from bucketc.frontend.operations.views import (
     broadcast_arrays,
     broadcast_to,
     expand_dims,
@@ -131,6 +141,8 @@ from bucketc.frontend.views import (
     squeeze,
     unstack,
 )
+from bucketc.frontend.spec import Spec
+from bucketc.frontend.trace import trace
 from bucketc.importing.onnx import from_onnx
 from bucketc.importing.torch import from_torch
 from bucketc.ir.dtypes import (
@@ -150,7 +162,7 @@ from bucketc.ir.dtypes import (
     uint64,
 )
 from bucketc.ir.dtypes import bool_ as bool
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.function import Function
 from bucketc.runtime.thread_pool import get_num_threads, set_num_threads

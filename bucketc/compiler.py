@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from bucketc.errors import ArgumentError
 from bucketc.files import about, as_path
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Gpu, Target
 from bucketc.options import DynamicDims, read_devices, read_executor

@@ -7,17 +7,20 @@ from functools import partial
 from importlib import import_module
 from types import ModuleType
 
+_OPERATIONS = "attention creation datatypes elementwise indexing joining nn reductions searching views"
 # Each module of that version, and where its public classes and functions are now.
 _HOMES = {
     "ir.attention": ["ir.graph.attention"],
     "ir.conditions": ["symbolic.conditions"],
     "ir.custom": ["ir.graph.custom"],
     "ir.facts": ["symbolic.facts"],
-    "ir.graph": ["ir.graph.nodes"],
+    "ir.graph": ["ir.graph.nodes", "ir.graph.graph"],
     "ir.indexed": ["ir.graph.indexed"],
     "ir.ranges": ["symbolic.ranges"],
     "ir.sizes": ["symbolic.sizes"],
-    "frontend.products": ["frontend.matmul"],
+    "frontend.custom": ["frontend.custom_ops"],
+    "frontend.products": ["frontend.operations.matmul"],
+    **{f"frontend.{name}": [f"frontend.operations.{name}"] for name in _OPERATIONS.split()},
     "lower.strategies.base": ["lower.buckets.strategy"],
     "lower.strategies.grids": ["lower.buckets.grids"],
     "lower.strategies.pinned": ["lower.buckets.pinned"],

@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from bucketc.errors import ArgumentError, DeviceError, Error, OptionError, ShapeError
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.targets import Gpu
 from bucketc.lower.buckets.grids import UserGrid
 from bucketc.lower.buckets.strategy import Strategy

@@ -10,7 +10,7 @@ from functools import partial
 from bucketc.backends import backend_of
 from bucketc.errors import SharedMemoryError, UnsupportedError
 from bucketc.ir.graph.custom import crowded, for_target, has_custom
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.plan import Buffer, Group, Module, Plan
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams

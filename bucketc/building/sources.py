@@ -17,7 +17,7 @@ from bucketc.errors import ArgumentError, BuildError, MissingFileError, OptionEr
 from bucketc.forking import Lock
 from bucketc.importing.onnx import from_onnx_bytes
 from bucketc.ir.graph import graph_json
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 
 SUFFIXES = (".json", ".onnx", ".py", ".cu")
 _MODULE = "bucketc_source"

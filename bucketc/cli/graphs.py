@@ -13,7 +13,7 @@ from bucketc.cli import flags
 from bucketc.compiler import compile, load
 from bucketc.errors import FormatError, OptionError
 from bucketc.files import about, check_size
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.signature import Signature
 from bucketc.options import read_ranges
 from bucketc.runtime.function import Function

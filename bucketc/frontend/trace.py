@@ -11,7 +11,8 @@ from bucketc.frontend import promotion
 from bucketc.frontend.context import collecting_requirements
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.tensor import Tensor, as_tensor
-from bucketc.ir.graph.nodes import MAX_NODES, Graph, Input, sort_nodes
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import MAX_NODES, Input, sort_nodes
 from bucketc.ir.signature import Signature
 
 

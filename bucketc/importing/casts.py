@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bucketc.frontend.elementwise import where
+from bucketc.frontend.operations.elementwise import where
 from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType

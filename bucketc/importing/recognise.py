@@ -9,6 +9,7 @@ from bucketc.importing.masks import with_plain_mask
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import Node
 from bucketc.lower.passes.simplify import simplify
 from bucketc.symbolic.facts import Facts
@@ -19,7 +20,7 @@ _MAX_STEPS = 12  # From the product to the softmax.
 _ABSORBS = -1e30  # No score changes a number below this.
 
 
-def recognise(graph: g.Graph) -> g.Graph:
+def recognise(graph: Graph) -> Graph:
     # A dimension that is fixed must still stay in the inputs' shapes.
     facts = Facts({dim.size: own.interval for dim, own in graph.ranges.items() if own.min != own.max})
     for rule in (_fused, _grouped, with_plain_mask):

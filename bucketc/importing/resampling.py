@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend.elementwise import where
-from bucketc.frontend.indexing import take
+from bucketc.frontend.operations.elementwise import where
+from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.tensor import Tensor
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from bucketc.ir.dtypes import DType, NDArray, Scalar
+from bucketc.ir.dtypes import DType, NDArray, Scalar, float64
+
+ULPS = 8  # How far an operation that is not correctly rounded may be off.
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Op:
     reference: Callable[..., Any]
     libm: str = ""  # Its name in C's and CUDA's maths library, for float64.
     gives_bool: bool = False
+    # An exact result is one of the operands, or no longer than one. Others are correctly rounded, or within ULPS.
+    accuracy: Literal["exact", "rounded", "ulps"] = "ulps"
 
 
 def _through_math(function: Callable[[float], float]) -> Callable[[NDArray], NDArray]:
@@ -38,23 +42,23 @@ erfc = _through_math(math.erfc)
 
 _ANY, _NUMBER, _BITS = "biuf", "iuf", "biu"
 _TABLE = [
-    Op("add", 2, _ANY, np.add),
-    Op("subtract", 2, _NUMBER, np.subtract),
-    Op("multiply", 2, _ANY, np.multiply),
-    Op("divide", 2, "f", np.divide),
-    Op("floor_divide", 2, _NUMBER, np.floor_divide),
-    Op("remainder", 2, _NUMBER, np.remainder),
+    Op("add", 2, _ANY, np.add, accuracy="rounded"),
+    Op("subtract", 2, _NUMBER, np.subtract, accuracy="rounded"),
+    Op("multiply", 2, _ANY, np.multiply, accuracy="rounded"),
+    Op("divide", 2, "f", np.divide, accuracy="rounded"),
+    Op("floor_divide", 2, _NUMBER, np.floor_divide, accuracy="rounded"),
+    Op("remainder", 2, _NUMBER, np.remainder, accuracy="rounded"),
     Op("pow", 2, _NUMBER, _power, "pow"),
-    Op("maximum", 2, _ANY, np.maximum),
-    Op("minimum", 2, _ANY, np.minimum),
-    Op("negative", 1, _NUMBER, np.negative),
-    Op("abs", 1, _ANY, np.abs, "fabs"),
-    Op("sign", 1, _NUMBER, np.sign),
-    Op("floor", 1, _ANY, np.floor, "floor"),
-    Op("ceil", 1, _ANY, np.ceil, "ceil"),
-    Op("trunc", 1, _ANY, np.trunc, "trunc"),
-    Op("round", 1, _NUMBER, np.round, "rint"),
-    Op("sqrt", 1, "f", np.sqrt, "sqrt"),
+    Op("maximum", 2, _ANY, np.maximum, accuracy="exact"),
+    Op("minimum", 2, _ANY, np.minimum, accuracy="exact"),
+    Op("negative", 1, _NUMBER, np.negative, accuracy="exact"),
+    Op("abs", 1, _ANY, np.abs, "fabs", accuracy="exact"),
+    Op("sign", 1, _NUMBER, np.sign, accuracy="exact"),
+    Op("floor", 1, _ANY, np.floor, "floor", accuracy="exact"),
+    Op("ceil", 1, _ANY, np.ceil, "ceil", accuracy="exact"),
+    Op("trunc", 1, _ANY, np.trunc, "trunc", accuracy="exact"),
+    Op("round", 1, _NUMBER, np.round, "rint", accuracy="exact"),
+    Op("sqrt", 1, "f", np.sqrt, "sqrt", accuracy="rounded"),
     Op("rsqrt", 1, "f", lambda x: (1 / np.sqrt(x.astype(np.float64))).astype(x.dtype)),
     Op("exp", 1, "f", np.exp, "exp"),
     Op("expm1", 1, "f", np.expm1, "expm1"),
@@ -77,8 +81,8 @@ _TABLE = [
     Op("acosh", 1, "f", np.arccosh, "acosh"),
     Op("atanh", 1, "f", np.arctanh, "atanh"),
     Op("hypot", 2, "f", np.hypot, "hypot"),
-    Op("copysign", 2, "f", np.copysign, "copysign"),
-    Op("nextafter", 2, "f", np.nextafter, "nextafter"),
+    Op("copysign", 2, "f", np.copysign, "copysign", accuracy="exact"),
+    Op("nextafter", 2, "f", np.nextafter, "nextafter", accuracy="exact"),
     Op("erf", 1, "f", _through_math(math.erf), "erf"),
     Op("equal", 2, _ANY, np.equal, gives_bool=True),
     Op("not_equal", 2, _ANY, np.not_equal, gives_bool=True),
@@ -90,7 +94,7 @@ _TABLE = [
     Op("bitwise_invert", 1, _BITS, np.invert),
     Op("bitwise_left_shift", 2, "iu", np.left_shift),
     Op("bitwise_right_shift", 2, "iu", np.right_shift),
-    Op("where", 3, _ANY, np.where),
+    Op("where", 3, _ANY, np.where, accuracy="exact"),
     # The rest have no public name: composites and other operations are written in them.
     Op("fma", 3, "f", lambda a, b, c: (a.astype(np.longdouble) * b + c).astype(a.dtype), "fma"),
     Op("inverse", 1, "f", np.reciprocal),  # Of a count or a sum of weights, so never of a subnormal.
@@ -101,24 +105,7 @@ _TABLE = [
     Op("sigmoid", 1, "f", lambda x: np.exp(-np.logaddexp(0, -x.astype(np.float64))).astype(x.dtype)),
 ]
 OPS = {op.name: op for op in _TABLE}
-
-# Their result is one of their operands, or no longer than one, so it needs no rounding.
-EXACT = frozenset(
-    {
-        "where",
-        "maximum",
-        "minimum",
-        "negative",
-        "abs",
-        "sign",
-        "copysign",
-        "nextafter",
-        "floor",
-        "ceil",
-        "trunc",
-        "round",
-    }
-)
+EXACT = frozenset(op.name for op in _TABLE if op.accuracy == "exact")
 
 # A reduction is named after the operation that combines two values.
 REDUCERS: dict[str, np.ufunc] = {
@@ -133,3 +120,12 @@ def identity(reducer: str, dtype: DType) -> Scalar:
     """The result of a reduction over nothing."""
     least, greatest = (-math.inf, math.inf) if dtype.is_float else dtype.limits
     return {"add": 0, "multiply": 1, "maximum": least, "minimum": greatest}[reducer]
+
+
+def accurate_sum(x: NDArray, axes: tuple[int, ...], result: DType) -> Any:
+    """NumPy sums in pairs only along a contiguous axis, and no wider type is there to hide float64's drift."""
+    if result is not float64:
+        return x.sum(axes, keepdims=True)
+    shape = [1 if k in axes else size for k, size in enumerate(x.shape)]
+    rows = np.ascontiguousarray(np.moveaxis(x, axes, range(-len(axes), 0)))
+    return rows.reshape(*shape, math.prod(x.shape[k] for k in axes)).sum(-1, initial=0)

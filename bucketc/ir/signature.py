@@ -11,7 +11,8 @@ from itertools import product
 
 from bucketc.errors import DTypeError, ShapeError
 from bucketc.ir.dtypes import DType
-from bucketc.ir.graph.nodes import Graph, Input, Requirement
+from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.nodes import Input, Requirement
 from bucketc.lazy import cached_property
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
@@ -40,7 +41,7 @@ class Signature:
     requirements: tuple[Requirement, ...]
 
     @staticmethod
-    def of(graph: Graph, ranges: Mapping[Atom, Dim] | None = None) -> Signature:
+    def of(graph: Dag, ranges: Mapping[Atom, Dim] | None = None) -> Signature:
         declared = {dim: _within(dim, (ranges or {}).get(dim, Dim()), graph.ranges.get(dim)) for dim in graph.dims}
         return Signature(graph.inputs, _solve(graph, declared), declared, graph.requirements)
 
@@ -122,7 +123,7 @@ def _within(dim: Atom, asked: Dim, own: Dim | None) -> Dim:
         raise ShapeError(f"dimension {dim.name!r} cannot be {asked}, as the model allows only {own}.") from None
 
 
-def _solve(graph: Graph, ranges: Mapping[Atom, Dim]) -> tuple[Solution, ...]:
+def _solve(graph: Dag, ranges: Mapping[Atom, Dim]) -> tuple[Solution, ...]:
     entries = [(k, axis, size) for k, node in enumerate(graph.inputs) for axis, size in enumerate(node.shape)]
     entries.sort(key=lambda entry: entry[2].atom is None)  # Plain names are the surest source.
     solved: dict[Atom, Solution] = {}

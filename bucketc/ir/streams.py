@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from bucketc.ir.graph.nodes import Graph, sort_nodes
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import sort_nodes
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -14,8 +13,10 @@ from bucketc.ir.dtypes import NDArray, as_dtype, convert, float64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import for_target
-from bucketc.ir.ops import EXACT, OPS, REDUCERS, identity
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.ops import EXACT, OPS, REDUCERS, accurate_sum, identity
 from bucketc.ir.signature import Signature
 from bucketc.symbolic.sizes import Atom
 
@@ -24,7 +25,7 @@ Hook = Callable[[g.Node, Sequence[NDArray], NDArray, Mapping[Atom, int]], NDArra
 
 
 def evaluate(
-    graph: g.Graph, arrays: Sequence[NDArray], faults: list[str] | None = None, hook: Hook | None = None
+    graph: Graph, arrays: Sequence[NDArray], faults: list[str] | None = None, hook: Hook | None = None
 ) -> tuple[NDArray, ...]:
     """An index out of range raises, unless there is a list of `faults` to note it in."""
     graph = for_target(graph, runs_cuda=False)
@@ -99,17 +100,15 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
         case g.MatMul():
             return np.matmul(*(convert(x, float64) if node.dtype.is_float else x for x in args))
         case Attention():
-            return node.weights(args, values) @ convert(args[2], float64)
-        case g.Composite(name="argmax" | "argmin"):
-            return getattr(np, node.name)(_widened(args[0]), axis=node.axes[0], keepdims=True)
+            return node.evaluate(args, values)
         case g.Composite():
-            return _COMPOSITES[node.name](node, *(convert(arg, float64) for arg in args))
+            return COMPOSITES[node.name].evaluate(node, args)
     raise InternalError(f"{type(node).__name__} has no value.")
 
 
 def _fold(node: g.Reduce | g.Scan, ufunc: np.ufunc, x: NDArray, start: Any) -> Any:
     if ufunc is np.add and node.dtype is float64:
-        return _running_sum(x, node.axis) if isinstance(node, g.Scan) else _sum(node, x)
+        return _running_sum(x, node.axis) if isinstance(node, g.Scan) else accurate_sum(x, node.axes, node.dtype)
     if isinstance(node, g.Scan):
         return ufunc.accumulate(x, node.axis, x.dtype)
     return ufunc.reduce(x, node.axes, x.dtype, keepdims=True, initial=start)
@@ -142,7 +141,7 @@ def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: l
         else:
             places.append(node.starts[k].evaluate(values) + grid[axis] * node.steps[k] if scatters else grid[axis])
     if not inside.all():
-        message = f"an index is out of range (at {node.place})"
+        message = node.fault
         if faults is None:
             raise IndexingError(f"{message}.")
         faults.append(message)
@@ -160,15 +159,6 @@ def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: l
     return result
 
 
-def _sum(node: g.Composite | g.Reduce, x: NDArray) -> Any:
-    """NumPy sums in pairs only along a contiguous axis, and no wider type is there to hide float64's drift."""
-    if node.dtype is not float64:
-        return x.sum(node.axes, keepdims=True)
-    shape = [1 if k in node.axes else size for k, size in enumerate(x.shape)]
-    rows = np.ascontiguousarray(np.moveaxis(x, node.axes, range(-len(node.axes), 0)))
-    return rows.reshape(*shape, math.prod(x.shape[k] for k in node.axes)).sum(-1, initial=0)
-
-
 def _running_sum(x: NDArray, axis: int) -> Any:
     """Less what its roundings have added, each of which can be found exactly."""
     totals = x.cumsum(axis)
@@ -177,51 +167,3 @@ def _running_sum(x: NDArray, axis: int) -> Any:
     taken = totals - before
     gains = ((totals - taken) - before) + (taken - x)
     return totals - np.nan_to_num(gains, posinf=0, neginf=0).cumsum(axis)
-
-
-def _mean(node: g.Composite, x: NDArray, correction: float = 0.0) -> Any:
-    return _sum(node, x) / max(math.prod(x.shape[k] for k in node.axes) - correction, 0)
-
-
-def _variance(node: g.Composite, x: NDArray, correction: float) -> Any:
-    return _mean(node, (x - _mean(node, x)) ** 2, correction)
-
-
-def _peak(node: g.Composite, x: NDArray) -> Any:
-    return x.max(node.axes, keepdims=True, initial=-np.inf)
-
-
-def _softmax(node: g.Composite, x: NDArray) -> Any:
-    weights = np.exp(x - _peak(node, x))
-    return weights / _sum(node, weights)
-
-
-def _log_softmax(node: g.Composite, x: NDArray) -> Any:
-    shifted = x - _peak(node, x)
-    return shifted - np.log(_sum(node, np.exp(shifted)))
-
-
-def _logsumexp(node: g.Composite, x: NDArray) -> Any:
-    peak = np.nan_to_num(_peak(node, x), posinf=0, neginf=0)
-    return peak + np.log(_sum(node, np.exp(x - peak)))
-
-
-def _layer_norm(node: g.Composite, x: NDArray, weight: NDArray, bias: NDArray) -> Any:
-    return (x - _mean(node, x)) / np.sqrt(_variance(node, x, 0) + node.scalar) * weight + bias
-
-
-_sigmoid = OPS["sigmoid"].reference
-
-_COMPOSITES: dict[str, Callable[..., Any]] = {
-    "mean": _mean,
-    "var": lambda node, x: _variance(node, x, node.scalar),
-    "std": lambda node, x: np.sqrt(_variance(node, x, node.scalar)),
-    "softmax": _softmax,
-    "log_softmax": _log_softmax,
-    "logsumexp": _logsumexp,
-    "layer_norm": _layer_norm,
-    "rms_norm": lambda node, x, weight: x / np.sqrt(_mean(node, x * x) + node.scalar) * weight,
-    "gelu": lambda node, x: x * OPS["normal_cdf"].reference(x),
-    "gelu_tanh": lambda node, x: x * _sigmoid(2 * math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)),
-    "silu": lambda node, x: x * _sigmoid(x),
-}

@@ -17,7 +17,8 @@ from bucketc.files import as_path, replacing_bytes
 from bucketc.ir import abi
 from bucketc.ir.abi import Out, Status
 from bucketc.ir.dtypes import uint8
-from bucketc.ir.graph.nodes import Graph, evaluate_shape
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import Buffer, Module
 from bucketc.runtime import arguments, llvm, reports, thread_pool
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, numpy_of_view

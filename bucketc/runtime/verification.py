@@ -11,7 +11,8 @@ import numpy as np
 
 from bucketc.errors import IndexingError, OptionError, VerificationError
 from bucketc.ir.dtypes import DType, NDArray
-from bucketc.ir.graph.nodes import Graph, evaluate_shape
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import Plan
 from bucketc.reference.simulator import SimulationError
 from bucketc.reference.tolerance import Expected

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from bucketc.errors import Error, FormatError
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.graph_json import read_graph, write_graph
-from bucketc.ir.graph.nodes import Graph
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.lazy import cached_property
@@ -57,7 +57,7 @@ class Recipe:
     @staticmethod
     def read(archive: Archive) -> Recipe:
         fields = archive.manifest
-        graph = read_graph(bytes(archive[fields["graph"]]), archive.__getitem__, is_code=True)
+        graph = read_graph(Graph, bytes(archive[fields["graph"]]), archive.__getitem__, is_code=True)
         ranges = read_ranges(graph, {name: Dim(**declared) for name, declared in fields["dynamic_dims"].items()})
         return Recipe(
             graph, Signature.of(graph, ranges), archive.json(fields["strategy"]), Streams.read(fields.get("streams"))

@@ -12,7 +12,8 @@ from bucketc.frontend.context import collecting_requirements, standing_at
 from bucketc.frontend.names import operation_named
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.trace import check_graph
-from bucketc.ir.graph.nodes import Graph, Input, Node, Requirement, sort_nodes
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input, Node, Requirement, sort_nodes
 from bucketc.ir.streams import Operation, Streams
 from bucketc.superkernel.calls import call
 from bucketc.superkernel.entries import ListEntry, within

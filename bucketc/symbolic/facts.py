@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
+from bucketc.symbolic.size_functions import FUNCTIONS
 from bucketc.symbolic.size_names import names_in
-from bucketc.symbolic.sizes import FUNCTIONS, Atom, Size, as_size, named
+from bucketc.symbolic.sizes import Atom, Size, as_size, named
 
 _HUGE = 1 << 256  # Bounds widen past this, or a product of many would not convert to a float.
 

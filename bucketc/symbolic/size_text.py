@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from bucketc.symbolic.sizes import Atom, Size
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 
-def atom_text(atom: Atom) -> str:
-    if not atom.args or atom.op in ("axis", "lookup"):
-        return atom.name
-    if atom.op == "named":
-        return f"{atom.name}({', '.join(dim.name for dim in atom.dims[:4])}{', ...' * (len(atom.dims) > 4)})"
-    if atom.op in ("floordiv", "mod"):
-        left, right = (f"{a}" if f"{a}".isalnum() else f"({a})" for a in atom.args)
-        return f"{left} {'//' if atom.op == 'floordiv' else '%'} {right}"
-    return f"{atom.op}({', '.join(map(str, atom.args))})"
+class _Factor(Protocol):
+    op: str
 
 
-def size_text(size: Size) -> str:
+def atom_text(op: str, name: str, args: Sequence[object], dims: Sequence[object]) -> str:
+    if not args or op in ("axis", "lookup"):
+        return name
+    if op == "named":
+        return f"{name}({', '.join(map(str, dims[:4]))}{', ...' * (len(dims) > 4)})"
+    if op in ("floordiv", "mod"):
+        left, right = (f"{a}" if f"{a}".isalnum() else f"({a})" for a in args)
+        return f"{left} {'//' if op == 'floordiv' else '%'} {right}"
+    return f"{op}({', '.join(map(str, args))})"
+
+
+def size_text(terms: Iterable[tuple[Sequence[_Factor], int]]) -> str:
     text = ""
-    for monomial, factor in size.terms:
+    for monomial, factor in terms:
         alone = factor == 1 and len(monomial) == 1
         parts = [f"({a})" if a.op in ("floordiv", "mod") and not alone else f"{a}" for a in monomial]
         if abs(factor) != 1 or not parts:

@@ -15,31 +15,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
-from bucketc.errors import ShapeError
+from bucketc.errors import ShapeError, SizeOverflowError
 from bucketc.lazy import cached_property
-from bucketc.symbolic.size_names import evaluate_name
+from bucketc.symbolic.size_functions import FUNCTIONS
 from bucketc.symbolic.size_text import atom_text, size_text
+from bucketc.traversal import postorder
 
 MAX_DEPTH = 64
 MAX_WEIGHT = 48  # Atoms in a size that needs no name.
 MAX_TERMS = 64  # In a product of sizes that is multiplied out.
 _MAX_PROOF_STEPS = 64
-
-# What each function atom means on Python ints.
-FUNCTIONS: dict[str, Callable[..., int]] = {
-    "floordiv": lambda a, b: a // b if b else 0,
-    "mod": lambda a, b: a % b if b else 0,
-    "min": min,
-    "max": max,
-    "less": lambda a, b: int(a < b),
-    # The size that NumPy's broadcasting gives, for sizes that are compatible.
-    "broadcast": lambda *sizes: next((size for size in sizes if size != 1), 1),
-    # The step through an axis of size `a` that is broadcast to size `b`.
-    "step": lambda a, b: int(a == b),
-    "ceil_log2": lambda a: max(a - 1, 0).bit_length(),
-    "exp2": lambda a: 1 << a,
-    "named": lambda a: a,
-}
 
 
 class Atom:
@@ -90,7 +75,8 @@ class Atom:
     def __lt__(self, other: Atom) -> bool:
         return self.key < other.key
 
-    __repr__ = atom_text
+    def __repr__(self) -> str:
+        return atom_text(self.op, self.name, self.args, self.dims)
 
     @cached_property
     def size(self) -> Size:
@@ -174,7 +160,8 @@ class Size:
     def __hash__(self) -> int:
         return hash(self.key if self.atoms else self.offset)
 
-    __repr__ = size_text
+    def __repr__(self) -> str:
+        return size_text(self.terms)
 
     def __add__(self, other: SizeLike) -> Size:
         other = as_size(other)
@@ -247,7 +234,7 @@ class Size:
         for monomial, term in self.terms:
             for atom in monomial:
                 if atom.op == "named":
-                    term *= evaluate_name(atom, values)
+                    term *= _evaluate_name(atom, values)
                 else:
                     function = FUNCTIONS.get(atom.op)
                     term *= function(*[arg.evaluate(values) for arg in atom.args]) if function else values[atom]
@@ -301,6 +288,22 @@ def named(size: Size, most: int = MAX_WEIGHT) -> Size:
     if not is_heavy or (size.atom and size.weight == 1):
         return size
     return _NAMES.setdefault(size.key, Atom("named", (size,))).size
+
+
+def _evaluate_name(name: Atom, values: Mapping[Atom, int]) -> int:
+    """Each name keeps its last value, so a model's sizes cost one pass over its names, and not one each."""
+
+    def kept(x: Atom) -> int | None:
+        return last[1] if (last := x.last) and last[0] == [values[dim] for dim in x.dims] else None
+
+    if (value := kept(name)) is not None:
+        return value
+    for atom in postorder([name], lambda x: [y for y in x.args[0].all_atoms if y.op == "named" and kept(y) is None]):
+        if abs(value := atom.args[0].evaluate(values)) >> 4096:  # Repeated squares would fill the memory.
+            raise SizeOverflowError(f"the size {atom} does not fit in 64 bits.")
+        atom.last = [values[dim] for dim in atom.dims], value
+    assert value is not None
+    return value
 
 
 def _is_of_dims(size: Size) -> bool:

@@ -11,7 +11,8 @@ import sympy
 
 from bucketc.symbolic.conditions import Condition, tests_remainder
 from bucketc.symbolic.facts import Interval
-from bucketc.symbolic.sizes import FUNCTIONS, Atom, Size
+from bucketc.symbolic.size_functions import FUNCTIONS
+from bucketc.symbolic.sizes import Atom, Size
 
 
 def _integer_function(name: str, function: Callable[..., int]) -> Any:

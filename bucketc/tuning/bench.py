@@ -13,7 +13,8 @@ import numpy as np
 
 from bucketc.errors import DeviceError, Error, IndexingError
 from bucketc.ir.dtypes import DType, NDArray, uint8
-from bucketc.ir.graph.nodes import Graph, Input, evaluate_shape
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input, evaluate_shape
 from bucketc.ir.plan import SCRATCH_ALIGNMENT, Buffer
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.menu import Menu

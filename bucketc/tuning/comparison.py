@@ -14,7 +14,7 @@ import numpy as np
 
 from bucketc.errors import ArgumentError, OptionError, ShapeError
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.menu import Menu
 from bucketc.lower.buckets.strategy import Strategy

@@ -17,7 +17,7 @@ import numpy as np
 from bucketc.errors import ArgumentError, Error, OptionError
 from bucketc.files import as_path, cache_folder
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.graph.nodes import Graph
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.fit import Fit
 from bucketc.lower.buckets.menu import NO_PICK, Menu, Region

@@ -49,7 +49,7 @@ def test_the_stored_products_open_and_mean_the_same():
 
 
 def test_the_stored_calls_open_and_mean_the_same():
-    graph, x = graph_json.read_graph(STORED_CALLS, is_code=True), ARRAYS[0]
+    graph, x = graph_json.read_graph(bc.Graph, STORED_CALLS, is_code=True), ARRAYS[0]
     assert graph.to_json() == STORED_CALLS
     results = (fn := bc.compile(graph, {"M": (0, 100)}, target="cpu"))(x)
     np.testing.assert_array_equal(results[0], x + x + 1)

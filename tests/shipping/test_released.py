@@ -220,6 +220,28 @@ def test_pickled_values():
     assert verified.calls > 0 and len(verified.reached) == 1 and not verified.unreached
 
 
+@pytest.mark.parametrize(
+    "old",
+    [
+        "attention.attention",
+        "creation.zeros",
+        "custom.register_op",
+        "datatypes.finfo",
+        "elementwise.exp",
+        "indexing.at",
+        "joining.pad",
+        "nn.gelu",
+        "products.matmul",
+        "reductions.sum",
+        "searching.argmax",
+        "views.flip",
+    ],
+)
+def test_a_pickled_reference_to_an_operation(old):
+    module, name = old.split(".")
+    assert pickle.loads(f"cbucketc.frontend.{module}\n{name}\n.".encode()) is getattr(bc, name)
+
+
 def test_shape_logs():
     logs = [bc.ShapeLog.read(FOLDER / f"log.{suffix}") for suffix in ("csv", "tsv", "jsonl")]
     assert [list(log) for log in (*logs, unpickled("ShapeLog"))] == [programs.LOG] * 4

@@ -13,8 +13,9 @@ from llvmlite import ir
 
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.size_functions import FUNCTIONS
 from bucketc.symbolic.size_names import names_in
-from bucketc.symbolic.sizes import FUNCTIONS, Atom, Monomial, Size
+from bucketc.symbolic.sizes import Atom, Monomial, Size
 from bucketc.traversal import postorder
 
 I1, I32, I64, POINTER = ir.IntType(1), ir.IntType(32), ir.IntType(64), ir.PointerType()

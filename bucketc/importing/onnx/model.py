@@ -20,7 +20,8 @@ from bucketc.importing.onnx.interpreter import Blocked, Interpreter, Namespace, 
 from bucketc.importing.onnx.reading import Proto, package, parse_model, read_tensor
 from bucketc.importing.onnx.shape_folding import Folder
 from bucketc.importing.recognise import recognise
-from bucketc.ir.graph.nodes import Graph, Input, sort_nodes
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input, sort_nodes
 from bucketc.symbolic.sizes import Size
 
 _MAX_RESTARTS = 16

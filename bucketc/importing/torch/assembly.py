@@ -12,7 +12,8 @@ from bucketc.frontend.trace import check_graph
 from bucketc.importing.recognise import recognise
 from bucketc.importing.torch.aliases import Alias
 from bucketc.ir.dtypes import uint8
-from bucketc.ir.graph.nodes import Graph, Input, Node, Requirement, sort_nodes
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input, Node, Requirement, sort_nodes
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import ZERO, Atom, Size
 

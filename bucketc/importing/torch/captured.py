@@ -10,8 +10,8 @@ from typing import Any
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import collecting_requirements
+from bucketc.frontend.operations.views import permute_dims
 from bucketc.frontend.tensor import Tensor, expose
-from bucketc.frontend.views import permute_dims
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
 from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input
@@ -19,7 +19,8 @@ from bucketc.importing.torch.interpreter import Interpreter
 from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch
 from bucketc.importing.torch.result_layout import Layout, Output
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
-from bucketc.ir.graph.nodes import Graph, Input
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input
 from bucketc.symbolic import sizes
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import ZERO, Atom

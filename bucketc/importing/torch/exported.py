@@ -17,7 +17,8 @@ from bucketc.importing.torch.interpreter import Interpreter
 from bucketc.importing.torch.library import dtype_of, is_tensor, pytorch, with_values
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.importing.torch.weights import Weights, copied
-from bucketc.ir.graph.nodes import Graph, Input, Node
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input, Node
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
 

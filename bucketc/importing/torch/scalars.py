@@ -11,7 +11,7 @@ from functools import reduce
 from typing import Any
 
 from bucketc.errors import UnsupportedError
-from bucketc.frontend import elementwise
+from bucketc.frontend.operations import elementwise
 from bucketc.frontend.tensor import OPERATIONS, SymbolicSize, expose, read_size
 from bucketc.importing.torch.library import pytorch
 from bucketc.importing.torch.symbols import RELATIONS, Symbols, expression

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from bucketc.errors import ArgumentError, PlacementError
+from bucketc.frontend.operations.views import permute_dims
 from bucketc.frontend.parameters import borrow
 from bucketc.frontend.tensor import Tensor, as_tensor
-from bucketc.frontend.views import permute_dims
 from bucketc.importing.torch.library import dtype_of, pytorch
 from bucketc.ir.dtypes import NDArray, int64
 from bucketc.ir.graph import nodes as g

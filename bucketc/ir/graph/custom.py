@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from bucketc.errors import UnsupportedError
 from bucketc.ir.dtypes import DType
-from bucketc.ir.graph.nodes import Graph, Node
+from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.nodes import Node
 from bucketc.ir.targets import WARP
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.sizes import Shape, Size
+
+G = TypeVar("G", bound=Dag)
 
 MAX_THREADS, MAX_PARAMETERS = 1024, 64
 # A graph's JSON is data. It may hold CUDA source only if this process has been given that very source as code.
@@ -101,7 +105,7 @@ class Result(Node):
     number: int
 
 
-def for_target(graph: Graph, runs_cuda: bool) -> Graph:
+def for_target(graph: G, runs_cuda: bool) -> G:
     """Each result is left either its call or its reference."""
 
     def rule(node: Node) -> Node:
@@ -114,7 +118,7 @@ def for_target(graph: Graph, runs_cuda: bool) -> Graph:
     return graph.rewrite(rule) if has_custom(graph) else graph
 
 
-def crowded(graph: Graph) -> Graph:
+def crowded(graph: G) -> G:
     def rule(node: Node) -> Node:
         if not isinstance(node, Custom):
             return node
@@ -123,7 +127,7 @@ def crowded(graph: Graph) -> Graph:
     return graph.rewrite(rule)
 
 
-def has_custom(graph: Graph) -> bool:
+def has_custom(graph: Dag) -> bool:
     return any(isinstance(node, Custom) for node in graph.nodes)
 
 

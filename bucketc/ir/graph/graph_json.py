@@ -19,6 +19,7 @@ from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import REGISTERED_SOURCES, Custom, Result, TensorParameter, Variant
+from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.verifier import conditions_of
 from bucketc.ir.signature import Signature
 from bucketc.symbolic import sizes
@@ -33,6 +34,7 @@ MAX_BYTES = 1 << 30
 MAX_BOXES = 64
 
 T = TypeVar("T")
+G = TypeVar("G", bound=Dag)
 
 # Each kind of node: its class, and how each of its attributes is written. With "?" it may be null.
 _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
@@ -79,7 +81,7 @@ def _from_base64(text: str) -> bytes:
         raise FormatError("its data is not base64") from None
 
 
-def write_graph(graph: g.Graph, keep: Keep = _as_base64) -> str:
+def write_graph(graph: Dag, keep: Keep = _as_base64) -> str:
     writer, numbers = _Writer(keep), {node: k for k, node in enumerate(graph.nodes)}
     nodes = [writer.node(node, [numbers[arg] for arg in node.args]) for node in graph.nodes]
     requirements = [writer.requirement(each) for each in graph.requirements if not each.derived]
@@ -172,7 +174,7 @@ class _Writer:
         return value
 
 
-def read_graph(text: object, fetch: Fetch = _from_base64, is_code: bool = False) -> g.Graph:
+def read_graph(kind: type[G], text: object, fetch: Fetch = _from_base64, is_code: bool = False) -> G:
     """Only what `is_code` anyway may bring CUDA source that has not been registered."""
     if not isinstance(text, str | bytes | bytearray):
         raise ArgumentError(f"from_json takes the text of a graph, not {type(text).__name__}.")
@@ -191,7 +193,7 @@ def read_graph(text: object, fetch: Fetch = _from_base64, is_code: bool = False)
         if version != VERSION:
             advice = " Upgrade bucketc." * (version > VERSION)
             raise FormatError(f"it has format version {version}, but this bucketc reads {VERSION}.{advice}")
-        return _Reader(fetch, is_code).graph(document)
+        return _Reader(fetch, is_code).graph(kind, document)
 
 
 @contextmanager
@@ -230,7 +232,7 @@ class _Reader:
         self.nodes: list[g.Node] = []
         self.derived: dict[str, g.Requirement] = {}
 
-    def graph(self, document: dict[str, Any]) -> g.Graph:
+    def graph(self, kind: type[G], document: dict[str, Any]) -> G:
         if max(len(_field(document, table, list)) for table in ("nodes", "sizes", "requirements")) > g.MAX_NODES:
             raise FormatError(f"it has more nodes or sizes than the limit of {g.MAX_NODES:,}")
         for k, entry in enumerate(document["sizes"]):
@@ -254,7 +256,7 @@ class _Reader:
         inputs = tuple(node for node in self.nodes if isinstance(node, g.Input))
         if len({node.name for node in inputs}) < len(inputs):
             raise FormatError("two inputs have the same name")
-        graph = g.Graph(
+        graph = kind(
             inputs, g.sort_nodes((*inputs, *outputs)), outputs, (*requirements, *self.derived.values()), returns_tuple
         )
         dims = set(graph.dims)

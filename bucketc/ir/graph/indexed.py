@@ -31,6 +31,10 @@ class Indexed(Node):
     place: str = ""  # Where the user wrote it, for the message about an index out of range.
 
     @property
+    def fault(self) -> str:
+        return f"an index is out of range (at {self.place})"
+
+    @property
     def indices(self) -> tuple[Node, ...]:
         return self.args[len(self.args) - self.follows.count(LOOKED_UP) :]
 

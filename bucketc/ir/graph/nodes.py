@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from html import escape
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -15,8 +14,6 @@ from bucketc.ir.ops import OPS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.indices import flatten, unflatten
-from bucketc.symbolic.ranges import Dim
-from bucketc.symbolic.size_names import names_in
 from bucketc.symbolic.sizes import Atom, Shape, Size
 from bucketc.traversal import postorder
 
@@ -224,69 +221,6 @@ class Requirement:
     derived: bool = False  # It follows from the nodes, so it is not stored with them.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Graph:
-    """A traced function. `nodes` holds every node after its operands."""
-
-    inputs: tuple[Input, ...]
-    nodes: tuple[Node, ...]
-    outputs: tuple[Node, ...]
-    requirements: tuple[Requirement, ...] = ()
-    returns_tuple: bool = False
-    ranges: Mapping[Atom, Dim] = field(default_factory=dict)  # Those that an imported model came with.
-
-    @property
-    def dims(self) -> tuple[Atom, ...]:
-        atoms = (atom for node in self.inputs for size in node.shape for atom in size.all_atoms)
-        return tuple(dict.fromkeys(atom for atom in atoms if atom.op == "dim"))
-
-    @property
-    def sizes(self) -> Shape:
-        return tuple(dict.fromkeys(size for node in self.nodes for size in node.sizes))
-
-    def rewrite(self, rule: Callable[[Node], Node]) -> Graph:
-        """Pass each node through `rule`, with its operands rewritten already."""
-        images: dict[Node, Node] = {}
-        for node in self.nodes:
-            args = tuple(images[arg] for arg in node.args)
-            images[node] = rule(node if args == node.args else replace(node, args=args))
-        inputs = tuple(image for node in self.inputs if isinstance(image := images[node], Input))
-        outputs = tuple(images[node] for node in self.outputs)
-        return replace(self, inputs=inputs, nodes=sort_nodes((*inputs, *outputs)), outputs=outputs)
-
-    def to_json(self) -> str:
-        """The graph as text in a versioned format, which `from_json` reads."""
-        from bucketc.ir.graph.graph_json import write_graph  # It imports this module.
-
-        return write_graph(self)
-
-    @staticmethod
-    def from_json(text: str | bytes) -> Graph:
-        from bucketc.ir.graph.graph_json import read_graph
-
-        return read_graph(text)
-
-    def _repr_html_(self) -> str:
-        """For a notebook: the signature, with the nodes folded away if they are many."""
-        inputs = ", ".join(f"{node.name}: {node.dtype}{list(node.shape)}" for node in self.inputs)
-        outputs = ", ".join(f"{node.dtype}{list(node.shape)}" for node in self.outputs)
-        title = escape(f"Graph({inputs}) -> {outputs}, {len(self.nodes)} nodes")
-        opening = "<details open>" if len(self.nodes) <= 30 else "<details>"
-        return f"{opening}<summary><code>{title}</code></summary><pre>{escape(repr(self))}</pre></details>"
-
-    def __repr__(self) -> str:
-        names = {node: f"%{k}" for k, node in enumerate(self.nodes)}
-        used = (*self.sizes, *(size for each in self.requirements for size in each.condition.sizes))
-        lines = [f"{name} = {name.args[0]}" for name in names_in(used)]
-        for node in self.nodes:
-            parts = [names[arg] for arg in node.args]
-            parts += [f"{key}={value!r}" for key, value in node.attributes.items() if key != "data"]
-            kind = f"{node.dtype}{list(node.shape)}"
-            lines.append(f"{names[node]}: {kind} = {type(node).__name__}({', '.join(parts)})")
-        lines += [f"require {requirement.condition}" for requirement in self.requirements if not requirement.derived]
-        return "\n".join([*lines, f"return {', '.join(names[node] for node in self.outputs)}"])
-
-
 def sort_nodes(roots: Iterable[Node]) -> tuple[Node, ...]:
     return tuple(postorder(roots, lambda node: node.args))
 
@@ -326,16 +260,28 @@ def reshape(x: Node, shape: Shape) -> Node:
     return x if x.shape == shape else Reshape((x,), shape, x.dtype)
 
 
+def flattened(x: Node) -> Node:
+    return reshape(x, (sizes.product(x.shape),))
+
+
+def with_rank(x: Node, rank: int) -> Node:
+    return reshape(x, (sizes.ONE,) * (rank - len(x.shape)) + x.shape)
+
+
+def respelled(x: Node, shape: Shape) -> Node:
+    """The same tensor, with its sizes under the names of others that equal them."""
+    return x if shape == x.shape else Slice((x,), shape, x.dtype, (sizes.ZERO,) * len(shape), (1,) * len(shape))
+
+
 def with_light_shape(x: Node) -> Node:
     """The same tensor, with names for its heavy sizes."""
-    shape = tuple(map(sizes.named, x.shape))
-    return x if shape == x.shape else Slice((x,), shape, x.dtype, (sizes.ZERO,) * len(shape), (1,) * len(shape))
+    return respelled(x, tuple(map(sizes.named, x.shape)))
 
 
 def broadcast_to(x: Node, shape: Shape) -> Node:
     if isinstance(x, Literal):
         return replace(x, shape=shape)
-    x = reshape(x, (sizes.ONE,) * (len(shape) - len(x.shape)) + x.shape)
+    x = with_rank(x, len(shape))
     return x if x.shape == shape else Broadcast((x,), shape, x.dtype)
 
 

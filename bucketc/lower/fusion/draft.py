@@ -92,7 +92,7 @@ class Draft:
         self._update: tuple[Use, Use, str] | None = None  # The place written, the values, and the mode.
         self._lookups: dict[str, Use] = {}
         self._sealed = False  # Whether reductions are kept out.
-        self.multiplies = False  # Whether the reduced axes are those that a matrix product sums over.
+        self.multiplies = False  # Whether the reduced axes are those that a matmul sums over.
         self._uses: list[Use] = []
         self._met: list[Use] = []
         self._operations = self._reductions = self._reads = 0
@@ -148,7 +148,7 @@ class Draft:
         return self.has_room(len(uses), len(uses) * (len(operands) - 1))
 
     def can_multiply(self, use: Use) -> bool:
-        """Whether a matrix product of the use's shape could give each point of the draft its element."""
+        """Whether a matmul of the use's shape could give each point of the draft its element."""
         forwards = all(i.offset == 0 and all(factor > 0 for _, factor in i.terms) for i in use.index)
         whole = use.axes == set(self.kept) and self.is_one_to_one(use)
         return forwards and whole and not (self.reduced or self._sealed) and self.has_room(1, 1)

@@ -14,6 +14,7 @@ from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom, Result
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, Use, reduced_extents
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
@@ -23,7 +24,7 @@ from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
 
 MAX_REPEATED_OPERATIONS = 4
-_COSTLY = 1000  # Operations that a product or a scan counts as, and the most that are counted.
+_COSTLY = 1000  # Operations that a matmul or a scan counts as, and the most that are counted.
 _COMPUTED = g.Elementwise | g.Reduce | g.MatMul
 
 
@@ -35,7 +36,7 @@ class _Upstream:
     operations: int
     row_lengths: tuple[Size, ...]  # Those of the nearest reductions.
     reduction: g.Reduce | None = None  # The nearest one, if only elementwise work and broadcasts lie between.
-    is_unrounded_product: bool = False  # A matrix product, or elementwise work on one that is no narrower.
+    is_unrounded_matmul: bool = False  # A matmul, or elementwise work on one that is no narrower.
 
     @property
     def is_cheap(self) -> bool:
@@ -56,12 +57,12 @@ class Numbering:
         return Buffer(role, self._counts[role] - 1, node.shape, node.dtype)
 
 
-def fuse(graph: g.Graph, numbering: Numbering | None = None) -> Program:
+def fuse(graph: Graph, numbering: Numbering | None = None) -> Program:
     return _Fusion(graph, numbering or Numbering()).run()
 
 
 class _Fusion:
-    def __init__(self, graph: g.Graph, numbering: Numbering) -> None:
+    def __init__(self, graph: Graph, numbering: Numbering) -> None:
         self.graph, self.numbering = graph, numbering
         self.constants = [node for node in graph.nodes if isinstance(node, g.Constant | g.Parameter)]
         self.given: dict[g.Node, Buffer] = {
@@ -192,14 +193,14 @@ class _Fusion:
     def _fits(self, uses: list[Use]) -> bool:
         """Whether their draft should compute them.
 
-        A draft that cannot take a reduction or a product leaves it the cast that narrows its results too. Cut any
+        A draft that cannot take a reduction or a matmul leaves it the cast that narrows its results too. Cut any
         earlier, the values that pass between the two groups would be wider.
         """
         draft, node = uses[0].draft, uses[0].node
         reduction = self.upstream[node].reduction
         narrows = _narrows(node)
-        rounds_product = narrows and self.upstream[node.args[-1]].is_unrounded_product
-        if rounds_product and not (len(uses) == 1 and draft.can_multiply(uses[0])):
+        rounds_matmul = narrows and self.upstream[node.args[-1]].is_unrounded_matmul
+        if rounds_matmul and not (len(uses) == 1 and draft.can_multiply(uses[0])):
             return False
         if narrows and reduction and node.shape == reduction.args[0].shape:
             for use in uses:
@@ -253,7 +254,7 @@ class _Fusion:
             return None
         draft = self.drafts[-1]
         if draft.multiplies and self.upstream[node].operations >= _COSTLY:
-            return None  # It may be the end of another product, in whose kernel it would be free.
+            return None  # It may be the end of another matmul, in whose kernel it would be free.
         index = draft.index_over(node.shape)
         if index is None or not draft.has_room(1, 1, writes):
             return None
@@ -305,8 +306,8 @@ def _summarise(nodes: tuple[g.Node, ...], leaves: list[g.Node]) -> dict[g.Node, 
             if isinstance(node, g.Reduce):
                 lengths, reduction = [sizes.product(reduced_extents(node))], node
             keeps_width = isinstance(node, g.Elementwise | g.Reshape) and not _narrows(node)
-            product = isinstance(node, g.MatMul) or (
-                keeps_width and any(result[arg].is_unrounded_product for arg in node.args)
+            matmul = isinstance(node, g.MatMul) or (
+                keeps_width and any(result[arg].is_unrounded_matmul for arg in node.args)
             )
-            result[node] = _Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], reduction, product)
+            result[node] = _Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], reduction, matmul)
     return result

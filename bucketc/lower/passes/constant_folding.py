@@ -7,12 +7,13 @@ import math
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.custom import Custom, Result
+from bucketc.ir.graph.graph import Graph
 from bucketc.lower.passes.store_operands import views_of
 from bucketc.reference.evaluator import evaluate_nodes
-from bucketc.symbolic.sizes import Size, as_size
+from bucketc.symbolic.sizes import as_size
 
 
-def fold_constants(graph: g.Graph) -> g.Graph:
+def fold_constants(graph: Graph) -> Graph:
     return graph.rewrite(_folded)
 
 
@@ -31,8 +32,7 @@ def value_of(x: g.Node, faults: list[str] | None = None) -> NDArray:
 
 
 def _is_fixed(node: g.Node) -> bool:
-    others = (x for value in node.attributes.values() for x in (value if isinstance(value, tuple) else [value]))
-    return all(size.value is not None for size in (*node.shape, *others) if isinstance(size, Size))
+    return all(size.value is not None for size in node.sizes)
 
 
 def _folded(node: g.Node) -> g.Node:

@@ -64,7 +64,7 @@ def _coordinates(node: ix.Indexed) -> tuple[list[Node], Node]:
         fits.append(combine("less", g.cast(coordinates[-1], uint64), extent))
     inside, first = reduce(partial(combine, "bitwise_and"), fits), coordinates[0]
     operands = combine("where", inside, first, -1), combine("bitwise_invert", inside)
-    coordinates[0] = ix.Check(operands, first.shape, int64, f"an index is out of range (at {node.place})")
+    coordinates[0] = ix.Check(operands, first.shape, int64, node.fault)
     return coordinates, combine("less_equal", 0, coordinates[0])
 
 

@@ -1,4 +1,4 @@
-"""Products of one tensor with several constant matrices, such as a layer's queries, keys and values, become one."""
+"""Matmuls of one tensor with several constant matrices, such as a layer's queries, keys and values, become one."""
 
 from __future__ import annotations
 
@@ -11,16 +11,17 @@ import numpy as np
 
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lower.passes.constant_folding import constant, constant_behind, value_of
 from bucketc.lower.passes.store_operands import views_of
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, as_size
 
-Chain = list[Node]  # A product, and the elementwise work that only it goes into, such as its bias.
+Chain = list[Node]  # A matmul, and the elementwise work that only it goes into, such as its bias.
 
 
-def join_matmuls(graph: g.Graph) -> g.Graph:
+def join_matmuls(graph: Graph) -> Graph:
     users: dict[Node, list[Node]] = defaultdict(list)
     for node in graph.nodes:
         for arg in node.args:
@@ -30,7 +31,7 @@ def join_matmuls(graph: g.Graph) -> g.Graph:
     for node in graph.nodes:
         if isinstance(node, g.MatMul) and _has_weights(node):
             chain = _chain(node, users, results)
-            # Anything else would have run in the product's own kernel, and would now need another.
+            # Anything else would have run in the matmul's own kernel, and would now need another.
             if chain[-1] not in results and all(isinstance(x, g.View | g.MatMul | Attention) for x in users[chain[-1]]):
                 families[node.args[0], node.args[1].dtype, node.tf32, _form(chain)].append(chain)
     ends = {chain[-1]: family for family in families.values() if len(family) > 1 for chain in family}
@@ -63,8 +64,8 @@ def _row_shape(shape: Shape) -> Shape:
     return (*[ONE] * (len(shape) - 1), shape[-1])
 
 
-def _chain(product: Node, users: Mapping[Node, list[Node]], results: set[Node]) -> Chain:
-    chain = [product]
+def _chain(matmul: Node, users: Mapping[Node, list[Node]], results: set[Node]) -> Chain:
+    chain = [matmul]
     while chain[-1] not in results and len(set(users[chain[-1]])) == 1:
         user = users[chain[-1]][0]
         others = (x for x in user.args if x is not chain[-1])

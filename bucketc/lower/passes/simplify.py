@@ -12,13 +12,14 @@ from bucketc.ir.dtypes import NDArray, bool_, unsigned
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.graph import Graph
 from bucketc.ir.ops import EXACT, identity
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Size
 
 
-def simplify(graph: g.Graph, facts: Facts) -> g.Graph:
+def simplify(graph: Graph, facts: Facts) -> Graph:
     seen: dict[Hashable, g.Node] = {}
     simplified: dict[Size, Size] = {}
 

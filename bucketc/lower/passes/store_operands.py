@@ -1,4 +1,4 @@
-"""Puts the operands of matrix products and attention in memory, as matrices that tensor cores can read.
+"""Puts the operands of matmuls and attention in memory, as matrices that tensor cores can read.
 
 An element is used many times, so nothing is computed on the way in: only views fuse there.
 """
@@ -13,6 +13,7 @@ from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
+from bucketc.ir.graph.graph import Graph
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 
@@ -20,7 +21,7 @@ _IN_MEMORY = g.Input | g.Constant | g.Parameter | ix.Stored | ix.Update | Result
 _MAX_VIEWS = 8
 
 
-def store_operands(graph: g.Graph, on_gpu: bool = True) -> g.Graph:
+def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
     stored = {_to_store(x) for node in graph.nodes if isinstance(node, g.MatMul) for x in node.args}
     for args in (node.args for node in graph.nodes if isinstance(node, Attention)):
         stored |= {*(_to_store(x, in_rows=True) for x in args[:3]), *(views_of(mask)[1] for mask in args[3:])}

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from bucketc.errors import ArgumentError, PlacementError
 from bucketc.ir import abi
-from bucketc.ir.graph.nodes import Borrowed, Graph, Parameter
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Borrowed, Parameter
 from bucketc.ir.plan import Plan
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, dense_view, device_name, dtype_of, span_of

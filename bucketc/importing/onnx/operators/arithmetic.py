@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, Literal
 
-from bucketc.frontend import elementwise as ew
-from bucketc.frontend import nn, promotion
+from bucketc.frontend import promotion
+from bucketc.frontend.operations import elementwise as ew
+from bucketc.frontend.operations import nn
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.table import add_rules, rule
 from bucketc.ir import dtypes

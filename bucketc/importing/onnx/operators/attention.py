@@ -7,9 +7,9 @@ from functools import reduce
 from typing import Any, Literal
 
 from bucketc.errors import FormatError, UnsupportedError
-from bucketc.frontend import creation, joining, views
-from bucketc.frontend import elementwise as ew
-from bucketc.frontend.attention import attend
+from bucketc.frontend.operations import creation, joining, views
+from bucketc.frontend.operations import elementwise as ew
+from bucketc.frontend.operations.attention import attend
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.table import Site, rule
 from bucketc.ir.dtypes import DType, float64

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from bucketc.errors import UnsupportedError
-from bucketc.frontend import elementwise as ew
-from bucketc.frontend.joining import repeat
+from bucketc.frontend.operations import elementwise as ew
+from bucketc.frontend.operations.joining import repeat
+from bucketc.frontend.operations.views import read_axes
 from bucketc.frontend.tensor import Tensor
-from bucketc.frontend.views import read_axes
 from bucketc.importing.casts import overflowing
 from bucketc.importing.onnx.operators.manipulation import along, cut
 from bucketc.importing.onnx.table import rule

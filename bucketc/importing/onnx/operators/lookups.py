@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from bucketc.errors import ShapeError
-from bucketc.frontend import views
 from bucketc.frontend.context import require
-from bucketc.frontend.elementwise import where
-from bucketc.frontend.indexing import setitem, take, take_along_axis
+from bucketc.frontend.operations import views
+from bucketc.frontend.operations.elementwise import where
+from bucketc.frontend.operations.indexing import setitem, take, take_along_axis
+from bucketc.frontend.operations.views import read_axes
 from bucketc.frontend.tensor import Tensor, expose
-from bucketc.frontend.views import read_axes
 from bucketc.importing.onnx.operators.manipulation import along, part
 from bucketc.importing.onnx.table import rule
 from bucketc.ir.dtypes import int64

@@ -10,11 +10,12 @@ from typing import Any, Literal
 import numpy as np
 
 from bucketc.errors import ShapeError, UnsupportedError
-from bucketc.frontend import creation, joining, promotion, views
+from bucketc.frontend import promotion
 from bucketc.frontend.context import require
-from bucketc.frontend.elementwise import where
+from bucketc.frontend.operations import creation, joining, views
+from bucketc.frontend.operations.elementwise import where
+from bucketc.frontend.operations.views import read_axes
 from bucketc.frontend.tensor import Tensor, as_tensor, expose
-from bucketc.frontend.views import read_axes
 from bucketc.importing.onnx.reading import constant
 from bucketc.importing.onnx.table import Site, rule
 from bucketc.ir.dtypes import DType, int64

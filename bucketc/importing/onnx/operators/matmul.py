@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from bucketc.errors import FormatError, ShapeError
-from bucketc.frontend import creation, reductions, views
 from bucketc.frontend.context import require
-from bucketc.frontend.matmul import matmul, unrounded_matmul
+from bucketc.frontend.operations import creation, reductions, views
+from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.table import rule
 from bucketc.ir.dtypes import int32

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from bucketc.frontend import elementwise as ew
-from bucketc.frontend import nn, reductions, searching, views
+from bucketc.frontend.operations import elementwise as ew
+from bucketc.frontend.operations import nn, reductions, searching, views
+from bucketc.frontend.operations.views import read_axes
 from bucketc.frontend.tensor import Tensor
-from bucketc.frontend.views import read_axes
 from bucketc.importing.onnx.operators.arithmetic import widened
 from bucketc.importing.onnx.operators.manipulation import part
 from bucketc.importing.onnx.table import Site, add_rules, rule

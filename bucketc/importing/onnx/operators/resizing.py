@@ -9,9 +9,9 @@ from typing import Any, Literal
 import numpy as np
 
 from bucketc.errors import FormatError, UnsupportedError
-from bucketc.frontend import creation, views
-from bucketc.frontend import elementwise as ew
-from bucketc.frontend.indexing import take
+from bucketc.frontend.operations import creation, views
+from bucketc.frontend.operations import elementwise as ew
+from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.onnx.operators.arithmetic import widened
 from bucketc.importing.onnx.table import rule

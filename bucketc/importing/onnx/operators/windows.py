@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from bucketc.errors import FormatError, ShapeError, UnsupportedError
-from bucketc.frontend import creation, joining, views
 from bucketc.frontend.context import require
-from bucketc.frontend.indexing import take
-from bucketc.frontend.matmul import unrounded_matmul
+from bucketc.frontend.operations import creation, joining, views
+from bucketc.frontend.operations.indexing import take
+from bucketc.frontend.operations.matmul import unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.operators.arithmetic import widened
 from bucketc.importing.onnx.operators.manipulation import exposed, pad, part

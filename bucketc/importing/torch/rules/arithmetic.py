@@ -7,8 +7,8 @@ from collections.abc import Container
 from functools import partial
 from typing import Any
 
-from bucketc.frontend import elementwise as ops
-from bucketc.frontend import nn
+from bucketc.frontend.operations import elementwise as ops
+from bucketc.frontend.operations import nn
 from bucketc.frontend.tensor import OPERATIONS, Tensor, as_tensor, expose, read_size
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.library import is_tensor, pytorch

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from bucketc.frontend import creation, elementwise, views
+from bucketc.frontend.operations import creation, elementwise, views
 from bucketc.frontend.tensor import Tensor, as_tensor, read_size
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend import creation, elementwise, nn, reductions, views
-from bucketc.frontend.attention import attend
+from bucketc.frontend.operations import creation, elementwise, nn, reductions, views
+from bucketc.frontend.operations.attention import attend
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.rules.layers import linear
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule

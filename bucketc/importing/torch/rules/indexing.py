@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import wraps
 from typing import Any
 
-from bucketc.frontend import elementwise, indexing, views
+from bucketc.frontend.operations import elementwise, indexing, views
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.aliases import written
 from bucketc.importing.torch.rules.table import OperatorCall, Rule, axis_of, refuse, rule

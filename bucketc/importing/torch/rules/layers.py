@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend import creation, elementwise, nn, reductions, views
-from bucketc.frontend.attention import attend
-from bucketc.frontend.matmul import matmul, unrounded_matmul
+from bucketc.frontend.operations import creation, elementwise, nn, reductions, views
+from bucketc.frontend.operations.attention import attend
+from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.arithmetic import scaled

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bucketc.frontend import elementwise, nn, reductions, searching
+from bucketc.frontend.operations import elementwise, nn, reductions, searching
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import OperatorCall, rule

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from bucketc.frontend import creation
-from bucketc.frontend import elementwise as ops
-from bucketc.frontend.indexing import take
+from bucketc.frontend.operations import creation
+from bucketc.frontend.operations import elementwise as ops
+from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.resampling import interpolated
 from bucketc.importing.torch.conversions import converted

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate
 from typing import Any
 
-from bucketc.frontend import joining, views
+from bucketc.frontend.operations import joining, views
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, read_size
 from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, rule
 from bucketc.importing.torch.symbols import Symbols

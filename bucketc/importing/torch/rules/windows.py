@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from bucketc.frontend import creation, joining, reductions, views
-from bucketc.frontend.matmul import unrounded_matmul
+from bucketc.frontend.operations import creation, joining, reductions, views
+from bucketc.frontend.operations.matmul import unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, rule

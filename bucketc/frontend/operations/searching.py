@@ -8,21 +8,20 @@ from typing import NoReturn
 from bucketc.errors import OptionError, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
-from bucketc.frontend.indexing import take
-from bucketc.frontend.reductions import finish, not_empty, sum
+from bucketc.frontend.operations.indexing import take
+from bucketc.frontend.operations.reductions import finish, not_empty, sum
+from bucketc.frontend.operations.views import Axes, read_axes
 from bucketc.frontend.tensor import Tensor, as_tensor, operation
-from bucketc.frontend.views import Axes, read_axes
 from bucketc.ir.dtypes import bool_, int64
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.indexed import Search
-from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, equal
 
 
 def _extreme(name: str, x: object, axis: int | None, keepdims: bool) -> Tensor:
     node = not_empty(name, x, axis)
     axes = read_axes(None if axis is None else (axis,), len(node.shape))
-    rows, along = (g.reshape(node, (sizes.product(node.shape),)), (0,)) if axis is None else (node, axes)
+    rows, along = (g.flattened(node), (0,)) if axis is None else (node, axes)
     found = g.Composite((rows,), g.reduced_shape(rows.shape, along), int64, name, along)
     return finish(g.reshape(found, g.reduced_shape(node.shape, axes)), axes, keepdims)
 

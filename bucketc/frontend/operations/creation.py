@@ -9,7 +9,8 @@ import numpy as np
 
 from bucketc.errors import ArgumentError, OptionError, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
-from bucketc.frontend.elementwise import where
+from bucketc.frontend.operations.elementwise import where
+from bucketc.frontend.operations.views import broadcast_arrays, read_shape, reshape, stretch
 from bucketc.frontend.tensor import (
     SymbolicSize,
     Tensor,
@@ -20,7 +21,6 @@ from bucketc.frontend.tensor import (
     read_number,
     read_size,
 )
-from bucketc.frontend.views import broadcast_arrays, read_shape, reshape, stretch
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, as_dtype, float64, int64
 from bucketc.ir.graph import nodes as g

@@ -1,4 +1,4 @@
-"""Matrix products."""
+"""Matmuls, and the contractions that are written in them."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import ArgumentError, DTypeError, OptionError, ShapeError
-from bucketc.frontend import promotion, views
+from bucketc.frontend import promotion
 from bucketc.frontend.context import require
+from bucketc.frontend.operations import views
 from bucketc.frontend.tensor import Tensor, as_tensor, operation
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import as_dtype, float32
@@ -17,7 +18,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import equal
-from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
+from bucketc.symbolic.sizes import ONE, Shape, Size
 
 
 @operation
@@ -28,15 +29,15 @@ def matmul(a: object, b: object, precision: str | None = None) -> Tensor:
     tensors = as_tensor(a), as_tensor(b)
     dtype = promotion.common_dtype(tensors)
     left, right = (promotion.convert_operand(x, dtype) for x in tensors)
-    product, shape = _product(left, right, precision == "tf32" and dtype is float32)
-    return Tensor(g.reshape(g.cast(product, dtype), shape))
+    sums, shape = _matmul(left, right, precision == "tf32" and dtype is float32)
+    return Tensor(g.reshape(g.cast(sums, dtype), shape))
 
 
 def unrounded_matmul(a: Tensor, b: Tensor) -> Tensor:
     """In the dtype of its sums, for an operator that scales them or adds a bias before it rounds."""
     dtype = promotion.common_dtype((a, b))
     left, right = (promotion.convert_operand(x, dtype) for x in (a, b))
-    return Tensor(g.reshape(*_product(left, right)))
+    return Tensor(g.reshape(*_matmul(left, right)))
 
 
 @operation
@@ -59,8 +60,8 @@ def scaled_matmul(
         raise DTypeError(f"out_dtype must be float16, bfloat16 or float32, not {dtype}.")
     if activation is not None and (not isinstance(activation, str) or activation not in ("relu", "gelu")):
         raise OptionError(f"activation must be None, 'relu' or 'gelu', not {activation!r}.")
-    product, shape = _product(left, right)
-    result = g.reshape(product, shape)
+    sums, shape = _matmul(left, right)
+    result = g.reshape(sums, shape)
     if isinstance(scale, tuple):
         if len(scale) != 2:
             raise ArgumentError(f"a tuple of scales is (for rows, for columns), but it has {len(scale)} entries.")
@@ -101,9 +102,9 @@ def tensordot(x1: object, x2: object, /, *, axes: int | Sequence[Any] = 2) -> Te
     for i, j in zip(*summed, strict=True):
         require(equal(a.node.shape[i], b.node.shape[j]), message)
     kept = [[k for k in range(x.ndim) if k not in own] for x, own in zip((a, b), summed, strict=True)]
-    product = matmul(_as_matrix(a, kept[0], summed[0]), _as_matrix(b, summed[1], kept[1]))
+    result = matmul(_as_matrix(a, kept[0], summed[0]), _as_matrix(b, summed[1], kept[1]))
     shape = tuple(x.node.shape[k] for x, own in zip((a, b), kept, strict=True) for k in own)
-    return Tensor(g.reshape(product.node, shape))
+    return Tensor(g.reshape(result.node, shape))
 
 
 def _as_matrix(x: Tensor, rows: Sequence[int], columns: Sequence[int]) -> Tensor:
@@ -115,8 +116,8 @@ def _in_float32(x: object) -> Node:
     return promotion.convert_operand(as_tensor(x), float32)
 
 
-def _product(a: Node, b: Node, tf32: bool = False) -> tuple[g.MatMul, Shape]:
-    """The unrounded product, and its shape without the axes that vectors were given."""
+def _matmul(a: Node, b: Node, tf32: bool = False) -> tuple[g.MatMul, Shape]:
+    """The unrounded matmul, and its shape without the axes that vectors were given."""
     message = f"cannot multiply matrices of shapes {a.shape} and {b.shape}"
     if not a.shape or not b.shape:
         raise ShapeError(f"{message}: each needs at least one axis.")
@@ -132,8 +133,7 @@ def _product(a: Node, b: Node, tf32: bool = False) -> tuple[g.MatMul, Shape]:
 
 def with_size(x: Node, axis: int, size: Size) -> Node:
     """The same tensor, with an axis's size under the name of another that equals it."""
-    shape, rank = g.resized(x.shape, axis % len(x.shape), size), len(x.shape)
-    return x if shape == x.shape else g.Slice((x,), shape, x.dtype, (ZERO,) * rank, (1,) * rank)
+    return g.respelled(x, g.resized(x.shape, axis % len(x.shape), size))
 
 
 def _batched(x: Node, batch: Shape) -> Node:

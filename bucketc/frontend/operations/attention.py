@@ -5,9 +5,9 @@ from __future__ import annotations
 from bucketc.errors import ArgumentError, DTypeError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
-from bucketc.frontend.matmul import with_size
+from bucketc.frontend.operations.matmul import with_size
+from bucketc.frontend.operations.views import stretch
 from bucketc.frontend.tensor import Tensor, as_tensor, operation, read_number
-from bucketc.frontend.views import stretch
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.nodes import Node
@@ -39,7 +39,7 @@ def attend(q: object, k: object, v: object, mask: object, diagonal: Size | None,
     if min(x.ndim for x in tensors) < 2:
         raise ShapeError(f"{message}: each needs the axes (..., length, size).")
     dtype, rank = promotion.as_float(promotion.common_dtype(tensors)), max(x.ndim for x in tensors)
-    queries, keys, values = (_with_rank(promotion.convert_operand(x, dtype), max(rank, 3)) for x in tensors)
+    queries, keys, values = (g.with_rank(promotion.convert_operand(x, dtype), max(rank, 3)) for x in tensors)
     queries, keys = _meet(queries, -1, keys, -1, f"{message}: the head sizes of q and k differ")
     keys, values = _meet(keys, -2, values, -2, f"{message}: the lengths of k and v differ")
     batch = promotion.broadcast_shapes([x.shape[:-3] for x in (queries, keys, values)])
@@ -58,10 +58,6 @@ def attend(q: object, k: object, v: object, mask: object, diagonal: Size | None,
     last, factor = (queries.shape[-2], values.shape[-1]), None if scale is None else read_number("scale", scale)
     node = Attention(tuple(args), (*batch, shared, group, *last), dtype, factor, diagonal)
     return Tensor(g.reshape(node, (*batch, heads, *last)[-rank:]))
-
-
-def _with_rank(x: Node, rank: int) -> Node:
-    return g.reshape(x, (ONE,) * (rank - len(x.shape)) + x.shape)
 
 
 def _meet(a: Node, i: int, b: Node, j: int, message: str) -> tuple[Node, Node]:

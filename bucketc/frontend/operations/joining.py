@@ -10,19 +10,15 @@ import numpy as np
 from bucketc.errors import ArgumentError, OptionError, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
-from bucketc.frontend.indexing import take
+from bucketc.frontend.operations.indexing import take
+from bucketc.frontend.operations.views import Axes, expand_dims, read_axes, read_shape, stretch
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, from_list, operation, read_size
-from bucketc.frontend.views import Axes, expand_dims, read_axes, read_shape, stretch
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.indexed import Concat
 from bucketc.ir.graph.nodes import Node, combine
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least, equal
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
-
-
-def _flat(x: Node) -> Node:
-    return g.reshape(x, (sizes.product(x.shape),))
 
 
 def _part(x: Node, axis: int, start: Size, length: Size) -> Node:
@@ -40,8 +36,7 @@ def join(nodes: Sequence[Node], axis: int) -> Node:
         shape = g.resized(first.shape, axis, node.shape[axis])
         for size, wanted in zip(node.shape, shape, strict=True):
             require(equal(size, wanted), message)
-        whole = (ZERO,) * len(shape), (1,) * len(shape)
-        parts.append(node if node.shape == shape else g.Slice((node,), shape, node.dtype, *whole))
+        parts.append(g.respelled(node, shape))
     shape = g.resized(first.shape, axis, sizes.total(part.shape[axis] for part in parts))
     return Concat(tuple(parts), shape, first.dtype, axis)
 
@@ -59,7 +54,7 @@ def concat(arrays: Sequence[object], /, *, axis: int | None = 0) -> Tensor:
     dtype = promotion.common_dtype(tensors)
     nodes = [promotion.convert_operand(x, dtype) for x in tensors]
     if axis is None:
-        return Tensor(join([_flat(node) for node in nodes], 0))
+        return Tensor(join([g.flattened(node) for node in nodes], 0))
     return Tensor(join(nodes, *read_axes((axis,), len(nodes[0].shape))))
 
 
@@ -73,7 +68,7 @@ def stack(arrays: Sequence[object], /, *, axis: int = 0) -> Tensor:
 def roll(x: object, /, shift: Any, *, axis: Axes | None = None) -> Tensor:
     """Shift the elements round. A shift may be a dynamic size."""
     original = as_tensor(x).node
-    node = _flat(original) if axis is None else original
+    node = g.flattened(original) if axis is None else original
     axes = list(axis) if isinstance(axis, tuple | list) else [0 if axis is None else axis]
     shifts = list(shift) if isinstance(shift, tuple | list) else [shift]
     shifts = shifts * len(axes) if len(shifts) == 1 else shifts
@@ -106,14 +101,14 @@ def tile(x: object, repetitions: Any, /) -> Tensor:
     """The whole of `x`, repeated along each axis."""
     node, counts = as_tensor(x).node, read_shape(repetitions)
     rank = max(len(node.shape), len(counts))
-    node = g.reshape(node, (ONE,) * (rank - len(node.shape)) + node.shape)
+    node = g.with_rank(node, rank)
     return Tensor(_repeated(node, (ONE,) * (rank - len(counts)) + counts, (ONE,) * rank))
 
 
 @operation
 def repeat(x: object, repeats: Any, /, *, axis: int | None = None) -> Tensor:
     """Each element `repeats` times: a size, or a NumPy array with a count for each element."""
-    node = as_tensor(x).node if axis is not None else _flat(as_tensor(x).node)
+    node = as_tensor(x).node if axis is not None else g.flattened(as_tensor(x).node)
     (k,), ones = read_axes((0 if axis is None else axis,), len(node.shape)), (ONE,) * len(node.shape)
     if isinstance(repeats, Tensor):
         raise UnsupportedError("repeat with a traced tensor of counts has a shape that depends on data.")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bucketc.errors import OptionError
 from bucketc.frontend import promotion
-from bucketc.frontend.reductions import statistic
+from bucketc.frontend.operations.reductions import statistic
+from bucketc.frontend.operations.views import Axes, read_axes, stretch
 from bucketc.frontend.tensor import Tensor, as_tensor, operation, read_number
-from bucketc.frontend.views import Axes, read_axes, stretch
 from bucketc.ir.graph import nodes as g
 
 

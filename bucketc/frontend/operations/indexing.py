@@ -10,8 +10,8 @@ import numpy as np
 from bucketc.errors import DTypeError, IndexingError, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require, users_line
+from bucketc.frontend.operations.views import read_axes, stretch
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, from_list, operation, read_size
-from bucketc.frontend.views import read_axes, stretch
 from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.indexed import LOOKED_UP, Gather, Scatter
@@ -155,7 +155,7 @@ def getitem(x: Tensor, key: Any) -> Tensor:
 def take(x: object, indices: Any, /, *, axis: int | None = None) -> Tensor:
     """The elements at `indices` along an axis, or with None of the flattened tensor."""
     node = as_tensor(x).node
-    node = g.reshape(node, (sizes.product(node.shape),)) if axis is None else node
+    node = g.flattened(node) if axis is None else node
     (k,) = read_axes((0 if axis is None else axis,), len(node.shape))
     index = indices if isinstance(indices, int | SymbolicSize) else Tensor(_index_array(indices))
     return as_tensor(getitem(Tensor(node), (slice(None),) * k + (index,)))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bucketc.errors import ArgumentError
 from bucketc.frontend.context import require
-from bucketc.frontend.joining import join
+from bucketc.frontend.operations.joining import join
+from bucketc.frontend.operations.views import Axes, read_axes
 from bucketc.frontend.tensor import Tensor, as_tensor, operation, read_number
-from bucketc.frontend.views import Axes, read_axes
 from bucketc.ir import dtypes
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node
