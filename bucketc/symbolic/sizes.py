@@ -35,6 +35,9 @@ class Atom:
     index that is read from a tensor, whose arguments are its extent and where it is read).
     """
 
+    dims: tuple[Atom, ...] = ()  # Those that a name depends on.
+    last: tuple[list[int], int] | None = None  # A name's last value, after those of its dimensions.
+
     def __init__(self, op: str, args: tuple[Size, ...] = (), name: str = "") -> None:
         self.op, self.args, self.name = op, args, name
         self.key: str = f"{name!r}{op}({','.join(arg.key for arg in args)})"
@@ -48,10 +51,8 @@ class Atom:
             raise ShapeError(f"a size expression nests deeper than {MAX_DEPTH}.")
         own = [self] if op in ("axis", "lookup") else []
         self.axes: frozenset[Atom] = frozenset(own).union(*(atom.axes for atom in inner))
-        # A name notes these now, from the names before it, so that no later question recurses through them all.
-        self.dims: tuple[Atom, ...] = tuple(x for x in args[0].all_atoms if x.op == "dim") if op == "named" else ()
-        self.last: tuple[list[int], int] | None = None  # A name's last value, after those of its dimensions.
-        if op == "named":
+        if op == "named":  # It notes these now, from the names before it, so that nothing recurses through them all.
+            self.dims = tuple(x for x in args[0].all_atoms if x.op == "dim")
             self.is_nonnegative = is_nonnegative(args[0])
 
     @cached_property
@@ -164,8 +165,7 @@ class Size:
         return size_text(self.terms)
 
     def __add__(self, other: SizeLike) -> Size:
-        other = as_size(other)
-        if not (self.terms and other.terms):
+        if not ((other := as_size(other)).terms and self.terms):
             return self if self.terms else other
         terms = dict(self.terms)
         for monomial, factor in other.terms:
