@@ -144,10 +144,11 @@ def test_tensors_of_rank_0_take_indices(run):
     assert_as_eager(run, function, torch.tensor(5.0), torch.tensor([0]))
 
 
-def test_linspace_of_integers(run):
+def test_ranges_of_integers_with_float_ends(run):
     def function(x):
         ends = [(0.9, 7.9, 5), (-2.5, 4.3, 50), (4.3, -3, 8), (1.5, 9, 1), (0, 1, 0)]
-        return [torch.linspace(*each, dtype=x.dtype) + x for each in ends]
+        steps = torch.arange(-0.9, 6.1, 2.5, dtype=torch.int32) + x
+        return steps, [torch.linspace(*each, dtype=x.dtype) + x for each in ends]
 
     assert_as_eager(run, function, torch.tensor(0))
 
@@ -198,6 +199,16 @@ def test_transforms_are_refused(run, name):
     with pytest.raises(NotImplementedError) as caught:
         run(TRANSFORMS[name], torch.randn(2, 2, 4, 16))
     assert isinstance(caught.value, bc.Error)
+
+
+def test_a_dynamic_argument_that_must_be_fixed_is_refused():
+    with pytest.raises(NotImplementedError, match="a dynamic number"):
+        by_dynamo(torch.linalg.vector_norm, torch.ones(4), 3, dynamic=True)
+
+
+def test_unequal_windows_of_a_dynamic_size_are_refused_at_the_call():
+    with pytest.raises(ValueError, match="needs equal windows"):
+        by_dynamo(lambda x: F.adaptive_avg_pool1d(x, 3), torch.ones(2, 8), dynamic=True)
 
 
 def test_a_fault_in_a_rule_is_our_error_and_names_the_node(run, monkeypatch):

@@ -9,7 +9,7 @@ from bucketc.frontend.operations import creation, elementwise, views
 from bucketc.frontend.tensor import Tensor, as_tensor, read_size
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
-from bucketc.ir.dtypes import float64
+from bucketc.ir.dtypes import float64, int64
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least
@@ -77,7 +77,9 @@ def _arange(call: OperatorCall, *bounds: Any, dtype: Any = None) -> Any:
     start, stop, step = (int(x) if isinstance(x, float) and x.is_integer() else x for x in (start, stop, step))
     if any(as_tensor(each).dtype.is_float for each in (start, stop, step)):
         refuse(call.shape[0].value is None, "a dynamic range of floats")
-        return call.typed(Tensor(g.cast(g.iota(call.shape, 0), float64)) * step + start)
+        wide = float64 if call.dtype.is_float else int64  # For integers, the start and the step are cut first.
+        places = Tensor(g.cast(g.iota(call.shape, 0), wide))
+        return call.typed(places * converted(step, wide) + converted(start, wide))
     refuse(not isinstance(step, int), "a dynamic step")
     span = (read_size(stop) - read_size(start)) * (1 if step > 0 else -1)
     call.symbols.require(at_least(span, 0), f"the range from {start} to {stop} runs against its step")

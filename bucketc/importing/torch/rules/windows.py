@@ -9,7 +9,7 @@ from typing import Any
 
 from bucketc.frontend.operations import creation, joining, reductions, views
 from bucketc.frontend.operations.matmul import unrounded_matmul
-from bucketc.frontend.tensor import Tensor, expose
+from bucketc.frontend.tensor import Tensor, expose, read_size
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import part
@@ -123,7 +123,9 @@ def _average_pool(
 def _adaptive_pool(call: OperatorCall, x: Tensor, counts: list[int]) -> Any:
     shape = list(x.shape[: -len(counts)])
     for size, count in zip(x.shape[-len(counts) :], counts, strict=True):
-        refuse(isinstance(size, int) and size % count, "windows of unequal sizes")
+        rest = read_size(size % count)
+        refuse(rest.value, "windows of unequal sizes")
+        call.symbols.require(equal(rest, 0), f"adaptive pooling needs equal windows, so {count} must divide {size}")
         shape += [count, size // count]
     return reductions.mean(x.reshape(shape), axis=tuple(range(1 - 2 * len(counts), 0, 2)))
 
