@@ -46,6 +46,9 @@ OPERATORS = [
     (extreme(min, bc.minimum), max),
     (extreme(max, bc.maximum), max),
     (lambda a, b: abs(a) - b, operator.add),
+    # A factor that is common to both sides lets the algebra cancel it.
+    (lambda a, b: floor_divide(2 * a + 1, 2 * b), lambda a, b: 2 * (a + b) + 1),
+    (lambda a, b: remainder(6 * a + 2, 3 * b), lambda a, b: 6 * (a + b) + 2),
 ]
 
 
