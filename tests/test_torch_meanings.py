@@ -144,10 +144,11 @@ def test_tensors_of_rank_0_take_indices(run):
     assert_as_eager(run, function, torch.tensor(5.0), torch.tensor([0]))
 
 
-def test_linspace_of_integers(run):
+def test_ranges_of_integers_with_float_ends(run):
     def function(x):
         ends = [(0.9, 7.9, 5), (-2.5, 4.3, 50), (4.3, -3, 8), (1.5, 9, 1), (0, 1, 0)]
-        return [torch.linspace(*each, dtype=x.dtype) + x for each in ends]
+        steps = torch.arange(-0.9, 6.1, 2.5, dtype=torch.int32) + x
+        return steps, [torch.linspace(*each, dtype=x.dtype) + x for each in ends]
 
     assert_as_eager(run, function, torch.tensor(0))
 

@@ -11,7 +11,7 @@ from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import Call, refuse, rule
 from bucketc.ir import graph, sizes
 from bucketc.ir.conditions import at_least
-from bucketc.ir.dtypes import float64
+from bucketc.ir.dtypes import float64, int64
 
 
 @rule("clone contiguous alias detach lift_fresh lift_fresh_copy resolve_conj resolve_neg alias_copy detach_copy")
@@ -76,7 +76,9 @@ def _arange(call: Call, *bounds: Any, dtype: Any = None) -> Any:
     start, stop, step = (int(x) if isinstance(x, float) and x.is_integer() else x for x in (start, stop, step))
     if any(as_tensor(each).dtype.is_float for each in (start, stop, step)):
         refuse(call.shape[0].value is None, "a dynamic range of floats")
-        return call.typed(Tensor(graph.cast(graph.iota(call.shape, 0), float64)) * step + start)
+        wide = float64 if call.dtype.is_float else int64  # For integers, the start and the step are cut first.
+        places = Tensor(graph.cast(graph.iota(call.shape, 0), wide))
+        return call.typed(places * converted(step, wide) + converted(start, wide))
     refuse(not isinstance(step, int), "a dynamic step")
     span = (read_size(stop) - read_size(start)) * (1 if step > 0 else -1)
     call.symbols.require(at_least(span, 0), f"the range from {start} to {stop} runs against its step")
