@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from bucketc.errors import ArgumentError, DTypeError, OptionError, UnsupportedError
+from bucketc.errors import ArgumentError, DTypeError, OptionError, TraceError, UnsupportedError
 from bucketc.frontend.context import standing_at
 from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.importing.failures import own_errors
@@ -132,7 +132,10 @@ class Interpreter:
             _signature(rule).bind(call, *args, **options)
         except TypeError:
             raise UnsupportedError("with these arguments") from None
-        result = rule(call, *_read(args), **{key: _read(each) for key, each in options.items()})
+        try:
+            result = rule(call, *_read(args), **{key: _read(each) for key, each in options.items()})
+        except TraceError:
+            raise UnsupportedError("a dynamic number where only a fixed one will do") from None
         return self._checked(result, example, args[0].memory if self._is_view(op, node) else None, call.in_place)
 
     def _is_view(self, op: Any, node: Any) -> bool:

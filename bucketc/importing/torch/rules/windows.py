@@ -9,12 +9,12 @@ from typing import Any
 
 from bucketc.frontend import creation, joining, reductions, views
 from bucketc.frontend.products import unrounded_matmul
-from bucketc.frontend.tensor import Tensor, expose
+from bucketc.frontend.tensor import Tensor, expose, read_size
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import Call, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import part
 from bucketc.ir import graph, sizes
-from bucketc.ir.conditions import at_least
+from bucketc.ir.conditions import at_least, equal
 from bucketc.ir.sizes import ZERO, as_size
 
 
@@ -122,7 +122,9 @@ def _average_pool(
 def _adaptive_pool(call: Call, x: Tensor, counts: list[int]) -> Any:
     shape = list(x.shape[: -len(counts)])
     for size, count in zip(x.shape[-len(counts) :], counts, strict=True):
-        refuse(isinstance(size, int) and size % count, "windows of unequal sizes")
+        rest = read_size(size % count)
+        refuse(rest.value, "windows of unequal sizes")
+        call.symbols.require(equal(rest, 0), f"adaptive pooling needs equal windows, so {count} must divide {size}")
         shape += [count, size // count]
     return reductions.mean(x.reshape(shape), axis=tuple(range(1 - 2 * len(counts), 0, 2)))
 
