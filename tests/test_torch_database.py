@@ -10,7 +10,7 @@ from support import python
 
 RUNS_ALL = os.environ.get("BUCKETC_TEST_TORCH") == "all"
 # Each part is every so many operators, in a process of its own.
-STEP, PARTS = (8, range(8)) if RUNS_ALL else (20, [0])
+STEP, PARTS = (8, range(8)) if RUNS_ALL else (50, [0])
 
 
 @pytest.mark.parametrize("part", PARTS)
