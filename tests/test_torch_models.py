@@ -2,6 +2,7 @@
 
 import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -15,7 +16,7 @@ from bucketc.ir.attention import Attention
 from bucketc.ir.signature import Signature
 from bucketc.options import read_ranges
 from bucketc.pipeline import build
-from bucketc.runtime import function
+from bucketc.runtime import borrowing
 from bucketc.runtime.dlpack import Array
 from bucketc.runtime.simulated import SimulatedGpu
 
@@ -102,11 +103,12 @@ def test_in_the_simulator_with_borrowed_weights(name, seats, monkeypatch):
     model, inputs, gpu = make_model(name, "sdpa").half(), make_inputs(name, 2, 7), SimulatedGpu(H100)
     graph, held = bc.from_torch(export(model, inputs)), []
 
-    def address_of(borrowed, _):
+    def on_gpu(borrowed, _):
         held.append(gpu.upload(borrowed.array.detach().numpy(), 0))
-        return held[-1].address
+        return held[-1]
 
-    monkeypatch.setattr(function, "address_of", address_of)
+    monkeypatch.setattr(borrowing, "_checked_view", on_gpu)
+    monkeypatch.setattr(borrowing, "library_of", lambda _: SimpleNamespace(exchange=None))  # They never move.
     fn = build(graph, Signature.of(graph, read_ranges(graph, {"batch": 2, "seq": 7})).ranges, gpu)
     results = fn(*(Array(gpu.upload(x.numpy(), 0), gpu, 0) for x in inputs.values()))
     got = torch.from_numpy(gpu.fetch((results[0] if isinstance(results, tuple) else results)._view))
