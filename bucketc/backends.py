@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from bucketc.codegen import cuda
 from bucketc.codegen.cpu import print_cpu
+from bucketc.codegen.cuda.legend import Legend
+from bucketc.codegen.cuda.listing import Listing
+from bucketc.codegen.cuda.pipelining import PipelinePrinter
 from bucketc.codegen.cuda.super_kernel import print_super_kernel
 from bucketc.codegen.host.dispatcher import Dispatcher
 from bucketc.codegen.host.entry import emit_entry
@@ -29,6 +32,8 @@ from bucketc.runtime import llvm
 from bucketc.runtime.function import Function
 from bucketc.runtime.host_function import HostFunction
 from bucketc.symbolic.facts import Facts
+
+Text = TypeVar("Text", str, Listing)
 
 _NAME = "bucketc_kernel"
 _MAX_BUNDLE = 1 << 18  # Characters of source. NVRTC holds a whole bundle in memory.
@@ -85,13 +90,14 @@ class CudaBackend(Backend):
         return replace(plan, super_kernel=SuperKernelPlan.of(kernels, self.target))
 
     def print_module(self, plan: Plan) -> Module:
-        gpu, shared = self.target, plan.super_kernel
+        gpu, shared, legend = self.target, plan.super_kernel, Legend(plan)
         inside = {k for k, x in enumerate(plan.launches) if shared and x is not shared.clear and not obstacle(x, gpu)}
         alone = {k: launch for k, launch in enumerate(plan.launches) if k not in inside}
-        functions, entries = _distinct(alone, lambda launch: cuda.print_cuda(launch, _NAME, gpu))
+        distinct, entries = _distinct(alone, lambda launch: PipelinePrinter(launch, gpu, legend).function())
+        functions = {name: code.spelled(name, legend.header(launches)) for code, (name, launches) in distinct.items()}
         if shared:
             steps = {k: plan.launches[k] for k in sorted(inside) if plan.launches[k] is not shared.launch}
-            functions[shared.launch.name] = print_super_kernel(shared, steps)
+            functions[shared.launch.name] = print_super_kernel(shared, steps, legend)
             entries |= dict.fromkeys(inside, shared.launch.name)
         host = (SuperKernelDispatcher if shared else Dispatcher)(plan).emit()
         return Module(plan, cuda.prelude(plan), functions, tuple(entries[k] for k in sorted(entries)), host)
@@ -116,7 +122,8 @@ class CpuBackend(Backend):
         return pack_weights(program, facts, self.target, numbering)
 
     def print_module(self, plan: Plan) -> Module:
-        functions, entries = _distinct(dict(enumerate(plan.launches)), lambda x: print_cpu(x, _NAME, self.target))
+        distinct, entries = _distinct(dict(enumerate(plan.launches)), lambda x: print_cpu(x, _NAME, self.target))
+        functions = {name: code.replace(_NAME, name) for code, (name, _) in distinct.items()}
         return Module(plan, "", functions, tuple(entries.values()), Dispatcher(plan).emit())
 
     def bundles(self, module: Module, workers: int) -> int:
@@ -134,12 +141,14 @@ def backend_of(target: Target) -> Backend:
 
 
 def _distinct(
-    launches: Mapping[int, Launch], printer: Callable[[Launch], str]
-) -> tuple[dict[str, str], dict[int, str]]:
-    """Each function's source by its name, and each launch's function. Launches with the same text have one."""
-    names: dict[str, str] = {}
-    entries = {k: names.setdefault(printer(launch), f"{launch.name}_k{len(names)}") for k, launch in launches.items()}
-    return {name: source.replace(_NAME, name) for source, name in names.items()}, entries
+    launches: Mapping[int, Launch], printer: Callable[[Launch], Text]
+) -> tuple[dict[Text, tuple[str, list[Launch]]], dict[int, str]]:
+    """Each function's name and launches, by its code; and each launch's function. So equal code is compiled once."""
+    functions, entries = dict[Text, tuple[str, list[Launch]]](), dict[int, str]()
+    for k, launch in launches.items():
+        entries[k], users = functions.setdefault(printer(launch), (f"{launch.name}_k{len(functions)}", []))
+        users.append(launch)
+    return functions, entries
 
 
 @cache

@@ -108,6 +108,7 @@ class Group:
     flags: Mapping[Atom, tuple[Size, ...]]  # A layout flag is set when all its sizes are zero.
     schedules: tuple[object, ...]  # What built each case's kernel.
     repeat: Repeat | None = None
+    formula: tuple[str, ...] = ()  # What it computes, for comments.
 
     @cached_property
     def buckets(self) -> list[tuple[Any, Kernel]]:

@@ -3,6 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 
+from bucketc.ir.kernel.statements import Comment
 from bucketc.lower.schedules.common.schedule import Wrapper
 
 
@@ -18,6 +19,7 @@ class Damaged(Wrapper):
         return dataclasses.replace(kernel, launches=launches)
 
     def rewrite(self, body):
+        body = (s for s in body if not isinstance(s, Comment))
         nested = (dataclasses.replace(s, body=self.rewrite(s.body)) if hasattr(s, "body") else s for s in body)
         return tuple(changed for statement in nested if (changed := self.change(statement)) is not None)
 

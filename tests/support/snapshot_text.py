@@ -30,9 +30,7 @@ def _nested(function):
 def rolled(code, comment):
     """Of unrolled copies, which differ only in their numbers, the first is shown. A checksum stands for the others."""
     lines, shown, at = code.splitlines(), [], 0
-    forms = [
-        re.sub(r"(?<![a-z])-?\d+|(?<=\bv)\d+|(?<=raw)\d+|(?<=sums)\d+|(?<=total)\d+|\.[xyzw]\b", "", x) for x in lines
-    ]
+    forms = [re.sub(r"(?<![a-z])-?\d+|(?<=\bv)\d+|(?<=raw)\d+|(?<=sums)\d+|\.[xyzw]\b", "", x) for x in lines]
 
     def repeated(period):
         end = at + period

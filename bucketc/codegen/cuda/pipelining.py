@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from bucketc.codegen.cuda.legend import Legend
 from bucketc.codegen.cuda.printer import Printer, pack
 from bucketc.errors import InternalError
 from bucketc.ir.dtypes import DType, uint32
@@ -30,10 +31,10 @@ def _kind(dtypes: tuple[DType, DType]) -> tuple[int, str]:
 
 
 class PipelinePrinter(Printer):
-    def __init__(self, launch: k.Launch, gpu: Gpu) -> None:
-        super().__init__(launch, gpu)
+    def __init__(self, launch: k.Launch, gpu: Gpu, legend: Legend) -> None:
+        super().__init__(launch, gpu, legend)
         self.arena, self.role_barrier = launch.arena, ""
-        self.maps = {tensor: f"map{n}" for n, tensor in enumerate(launch.tensor_maps)}
+        self.maps = {tensor: self.mark(*legend.tensor_map(tensor)) for tensor in launch.tensor_maps}
         self.accumulators: dict[t.Accumulator, str] = {}
         self.more_parameters = [f"const __grid_constant__ TensorMap {name}" for name in self.maps.values()]
         # Left to guess, the compiler saves registers by putting off loads. Warp roles need a fixed count too.
@@ -49,6 +50,7 @@ class PipelinePrinter(Printer):
 
     def _open_rings(self) -> None:
         shared = any(ring.blocks > 1 for ring in self.arena.signals)
+        self.pending = "// Set up each stage's mbarriers."
         with self.block("if (thread == 0)"):
             for name in self.maps.values():
                 self.line(f"prefetch({name});")

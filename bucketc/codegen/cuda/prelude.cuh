@@ -8,6 +8,7 @@ typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
+typedef u16 f16, bf16;  // Only their bits.
 
 #define INLINE __device__ __forceinline__
 

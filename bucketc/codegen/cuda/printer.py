@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from bucketc.codegen.cuda.legend import Legend
+from bucketc.codegen.cuda.listing import FUNCTION, Listing, comment, identifier
 from bucketc.codegen.cuda.user_source import print_source
 from bucketc.errors import InternalError
-from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, unsigned
+from bucketc.ir.dtypes import DTYPES, DType, bool_, float32, float64, int32, unsigned
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.values import TRUE, Apply, Const, Value, split_constant
 from bucketc.ir.kernel.walker import Walker
@@ -37,12 +40,12 @@ _FORMS = {
     "multiply_high": "__umulhi({}, {})",
     "fast_rsqrt": "rsqrtf({})",
 }
+_TYPES = {name: f"{'i' if dtype.kind == 'i' else 'u'}{dtype.bits}" for name, dtype in DTYPES.items()}
+_TYPES |= {"bool": "bool", "float16": "f16", "bfloat16": "bf16", "float32": "float", "float64": "double"}
 
 
 def type_name(dtype: DType) -> str:
-    if dtype.is_float:
-        return "u16" if dtype.is_narrow else "float" if dtype is float32 else "double"
-    return "bool" if dtype is bool_ else f"{dtype.kind}{dtype.bits}"
+    return _TYPES[dtype.name]
 
 
 def _constant(constant: Const) -> str:
@@ -88,12 +91,17 @@ def pack(values: Sequence[str], dtype: DType) -> list[str]:
 
 
 class Printer(Walker[str]):
-    def __init__(self, launch: k.Launch, gpu: Gpu) -> None:
+    def __init__(self, launch: k.Launch, gpu: Gpu, legend: Legend) -> None:
         super().__init__()
         self.launch, self.gpu = launch, gpu
+        self.wanted: dict[str, str] = {}  # The name for each mark.
+        self.notes: dict[str, str] = {}  # On the parameters whose names do not say it all.
+        self.pending = ""  # A comment that no line has followed yet.
         self.lines: list[str] = []
         self.depth, self.count = 1, 0
-        self.names: dict[k.Memory | k.Signal, str] = {p: f"p{n}" for n, p in enumerate(launch.pointers)}
+        self.names: dict[k.Memory | k.Signal, str] = {
+            pointer: self.mark(*legend.array(pointer.address)) for pointer in launch.pointers
+        }
         self.declarations: list[str] = []
         self.helpers: dict[str, str] = {}
         self.more_parameters: list[str] = []
@@ -102,9 +110,9 @@ class Printer(Walker[str]):
         self.packed: dict[Value, tuple[str, DType, int]] = {}
         self.must_wait = gpu.overlap_launches
         self.known.update({launch.tile: "tile", launch.thread: "thread"})
-        self.known.update({param: f"n{n}" for n, param in enumerate(launch.params)})
+        self.known.update({param: self.mark(*legend.scalar(param)) for param in launch.params})
 
-    def function(self, name: str) -> str:
+    def function(self) -> Listing:
         launch = self.launch
         self.run(launch.body)
         shared = sum(m.length * m.dtype.itemsize for m in self.names if isinstance(m, k.Shared))
@@ -113,15 +121,32 @@ class Printer(Walker[str]):
         bounds = f"{launch.max_threads}, {launch.min_blocks}" if self.fixes_registers else launch.max_threads
         parameters, start = self.parameters(), ["  const i32 tile = blockIdx.x, thread = threadIdx.x;"]
         for at, (own, holder, taken) in self._per_member().items():
-            parameters[at] = f"const __grid_constant__ PerMember<{holder}> {own}_members"
-            start.append(f"  {taken}({own}_members.of[blockIdx.y]);")
-        head = f'extern "C" __global__ void __launch_bounds__({bounds})\n{name}({", ".join(parameters)}) {{'
+            members = self.mark(f"{self.wanted[own]}_by_member", self.notes[own])
+            parameters[at] = f"const __grid_constant__ PerMember<{holder}> {members}"
+            start.append(f"  {taken}({members}.of[blockIdx.y]);")
         # Beside a few long-lived blocks, the next launch's would pile up on whichever multiprocessors have room.
         if self.gpu.overlap_launches and not any(
             isinstance(each, k.Loop | k.LetNextStart | k.Call) for each in launch.statements
         ):
             start.append("  let_next_launch_start();")
-        return "\n".join([*self.helpers.values(), head, *self.declarations, *start, *self.lines, "}\n"])
+        head = f'extern "C" __global__ void __launch_bounds__({bounds})\n'
+        return self.listing(head, parameters, start, list(self.helpers.values()))
+
+    def listing(self, head: str, parameters: Sequence[str], start: Sequence[str], helpers: Sequence[str]) -> Listing:
+        marks = [parameter.rsplit(" ", 1)[1] for parameter in parameters]
+        names = [self.wanted.get(mark, mark) for mark in marks]
+        counts = Counter(map(identifier, names))  # Those that get numbers say what they are.
+        said = (
+            self.notes.get(mark) or name * (counts[identifier(name)] > 1)
+            for mark, name in zip(marks, names, strict=True)
+        )
+        notes = [note and f"  {comment(note)}" for note in said]
+        declared = ", ".join(parameters)
+        if any(notes) or len(declared) > 72:
+            ends = [*"," * (len(parameters) - 1), ""]
+            declared = "".join(f"\n    {''.join(each)}" for each in zip(parameters, ends, notes, strict=True)) + "\n"
+        text = "\n".join([f"{head}{FUNCTION}({declared}) {{", *self.declarations, *start, *self.lines, "}\n"])
+        return Listing.of(helpers, text, self.wanted)
 
     def parameters(self) -> list[str]:
         launch = self.launch
@@ -147,7 +172,16 @@ class Printer(Walker[str]):
         return found
 
     def line(self, text: str) -> None:
+        if self.pending:
+            self.lines.append("  " * self.depth + self.pending)
+            self.pending = ""
         self.lines.append("  " * self.depth + text)
+
+    def mark(self, name: str, note: str = "") -> str:
+        """What stands for a name until the listing spells it."""
+        self.wanted[mark := f"${len(self.wanted)}"] = name
+        self.notes[mark] = note
+        return mark
 
     def fresh(self, prefix: str = "v") -> str:
         self.count += 1
@@ -166,7 +200,7 @@ class Printer(Walker[str]):
         self.depth += 1
         with self.scope():
             yield
-        self.depth -= 1
+        self.depth, self.pending = self.depth - 1, ""
         self.line("}")
 
     def define(self, value: Value, args: list[str]) -> str:
@@ -246,7 +280,7 @@ class Printer(Walker[str]):
 
     def on_if(self, branch: k.If) -> None:
         condition = self[branch.condition]
-        if not all(isinstance(statement, k.Expect) for statement in branch.body):
+        if not all(isinstance(statement, k.Expect | k.Comment) for statement in branch.body):
             self.wait_once()
         with self.block(f"if ({condition})"):
             self.run(branch.body)
@@ -255,11 +289,11 @@ class Printer(Walker[str]):
         start, stop, step = self[loop.start], self[loop.stop], self[loop.step]
         for carried in loop.carried:
             first = self[carried.first]
-            self.known[carried.variable] = name = self.fresh("total")
+            self.known[carried.variable] = name = self.mark(carried.variable.name)
             self.line(f"{type_name(carried.variable.dtype)} {name} = {first};")
         self.wait_once()
-        index = self.fresh("index")
-        self.lines.append("#pragma unroll 1")
+        index = self.mark(loop.index.name)
+        self.line("#pragma unroll 1")
         with self.block(f"for ({type_name(loop.index.dtype)} {index} = {start}; {index} < {stop}; {index} += {step})"):
             self.known[loop.index] = index
             self.run(loop.body)
@@ -276,6 +310,9 @@ class Printer(Walker[str]):
                 arguments.append(self[each] if isinstance(each, Value) else _constant(Const(each, float64)))
         self.wait_once()
         self.line(f"{namespace}::{call.entry}({', '.join(arguments)});")
+
+    def on_comment(self, phase: k.Comment) -> None:
+        self.pending = comment(phase.text)
 
     def on_shuffle(self, shuffle: k.Shuffle) -> None:
         call = f"__shfl_xor_sync(~0u, {self[shuffle.value]}, {shuffle.distance})"

@@ -6,26 +6,26 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bucketc.codegen.cuda.legend import Legend
+from bucketc.codegen.cuda.listing import Listing
 from bucketc.codegen.cuda.pipelining import PipelinePrinter
 from bucketc.codegen.cuda.printer import type_name
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.super_kernel import SuperKernelPlan
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
 
-_NAME = "bucketc_tile"
-
 
 class _TilePrinter(PipelinePrinter):
     """The shared arrays of all steps lie over each other."""
 
-    def __init__(self, launch: k.Launch, gpu: Gpu) -> None:
-        super().__init__(launch, replace(gpu, overlap_launches=False))
+    def __init__(self, launch: k.Launch, gpu: Gpu, legend: Legend) -> None:
+        super().__init__(launch, replace(gpu, overlap_launches=False), legend)
         self.shared_bytes = 0
 
-    def tile_function(self) -> str:
+    def tile_function(self) -> Listing:
         self.run(self.launch.body)
-        parameters = ", ".join(["const i32 tile", "const i32 thread", "const i32 threads", *self.parameters()])
-        return "\n".join([f"INLINE void {_NAME}({parameters}) {{", *self.declarations, *self.lines, "}\n"])
+        parameters = ["const i32 tile", "const i32 thread", "const i32 threads", *self.parameters()]
+        return self.listing("INLINE void ", parameters, (), ())
 
     def case(self, name: str) -> str:
         types = [each.rsplit(" ", 1)[0] for each in self.parameters()]
@@ -51,18 +51,18 @@ class _TilePrinter(PipelinePrinter):
         super().on_call(call, f"sync_step({self.launch.max_threads})")
 
 
-def print_super_kernel(super_kernel: SuperKernelPlan, steps: Mapping[int, k.Launch]) -> str:
-    """`steps` has the launches by their numbers in the plan. Those with the same text share a function."""
-    printers, numbers = dict[str, _TilePrinter](), defaultdict[str, list[int]](list)
+def print_super_kernel(super_kernel: SuperKernelPlan, steps: Mapping[int, k.Launch], legend: Legend) -> str:
+    """`steps` has the launches by their numbers in the plan. Those with the same code share a function."""
+    printers, numbers = dict[Listing, _TilePrinter](), defaultdict[Listing, list[int]](list)
     for number, launch in steps.items():
-        printer = _TilePrinter(launch, super_kernel.gpu)
-        printers.setdefault(text := printer.tile_function(), printer)
-        numbers[text].append(number)
+        printer = _TilePrinter(launch, super_kernel.gpu, legend)
+        printers.setdefault(listing := printer.tile_function(), printer)
+        numbers[listing].append(number)
     functions, cases = list[str](), list[str]()
-    for text, printer in printers.items():
+    for listing, printer in printers.items():
         name = f"{printer.launch.name}_t{len(functions)}"
-        functions.append(text.replace(_NAME, name, 1))
-        cases += ["    " + " ".join(f"case {number}:" for number in numbers[text]), printer.case(name)]
+        functions.append(listing.spelled(name, legend.header([steps[number] for number in numbers[listing]])))
+        cases += ["    " + " ".join(f"case {number}:" for number in numbers[listing]), printer.case(name)]
     helpers = {key: text for printer in printers.values() for key, text in printer.helpers.items()}
     launch, shared_bytes = super_kernel.launch, max([VECTOR_BYTES, *(each.shared_bytes for each in printers.values())])
     return "\n".join(

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 
 from bucketc.ir.dtypes import DType, bool_, int32, int64, uint32
 from bucketc.ir.kernel.statements import (
     AnyLane,
     Carried,
+    Comment,
     FromLane,
     If,
     Launch,
@@ -60,26 +62,32 @@ class Builder:
     def emit(self, statement: Statement) -> None:
         self._body.append(statement)
 
-    def size(self, size: SizeLike, dtype: DType | None = None) -> Value:
+    def comment(self, text: str) -> None:
+        self.emit(Comment(text))
+
+    def size(self, size: SizeLike, dtype: DType | None = None, name: str = "", stands_for: Size | None = None) -> Value:
         """A size as a value: a constant where the facts fix it, and otherwise a parameter."""
         key = as_size(size), dtype or self.index
         if key not in self._sizes:
             simple = self.facts.simplify(key[0])
             bounds = self.facts.bounds(key[0]).meet(self.facts.bounds(simple)).meet(Interval(*key[1].limits))
-            self._sizes[key] = Const(bounds.low, key[1]) if bounds.low == bounds.high else Param(simple, key[1], bounds)
+            is_fixed = bounds.low == bounds.high
+            self._sizes[key] = (
+                Const(bounds.low, key[1]) if is_fixed else Param(simple, key[1], bounds, name, stands_for)
+            )
         return self._sizes[key]
 
     def divide(self, value: Value, divisor: SizeLike) -> tuple[Value, Value]:
         """Quotient and remainder of an index. In 32 bits it is a multiply, by constants from the host."""
         divisor = sizes.maximum(divisor, 1)
-        by = self.size(divisor, value.dtype)
+        by = self.size(divisor, value.dtype, "divisor")
         if isinstance(by, Const) or value.dtype is not int32:
             return value // by, value % by
         shift = sizes.apply("ceil_log2", divisor)
         magic = (sizes.apply("exp2", shift) - divisor) * (1 << 32) // divisor + 1
         plain = value.to(uint32)
-        high = apply("multiply_high", plain, self.size(magic, uint32))
-        quotient = apply("bitwise_right_shift", high + plain, self.size(shift, uint32)).to(int32)
+        high = apply("multiply_high", plain, self.size(magic, uint32, "div_magic", divisor))
+        quotient = apply("bitwise_right_shift", high + plain, self.size(shift, uint32, "div_shift", divisor)).to(int32)
         return quotient, value - quotient * by
 
     def unflatten(self, position: Value, axes: Sequence[Atom]) -> Point:
@@ -91,11 +99,12 @@ class Builder:
     def offset(self, offset: Size, point: Point) -> Value:
         """An offset at a point, in 64 bits. All that does not depend on the point is left to the host."""
         moving = sorted((atom for atom in offset.atoms if atom.axes), key=lambda atom: atom.key)
-        result = self.size(offset.substitute(dict.fromkeys(moving, sizes.ZERO)), int64)
+        result = self.size(offset.substitute(dict.fromkeys(moving, sizes.ZERO)), int64, "offset")
         for atom in moving:
             factor = offset.coefficient(atom)
             small = Interval(*int32.limits).contains(self.facts.bounds(factor))
-            result += self._moving(atom, point).to(int64) * self.size(factor, int32 if small else int64).to(int64)
+            stride = self.size(factor, int32 if small else int64, "stride")
+            result += self._moving(atom, point).to(int64) * stride.to(int64)
         return result
 
     def _moving(self, atom: Atom, point: Point) -> Value:
@@ -168,11 +177,17 @@ class Builder:
         step: Operand,
         first: Sequence[Value],
         body: Callable[[Value, Sequence[Value]], Sequence[Value]],
+        index_name: str = "index",
+        names: Sequence[str] = ("carried",),
     ) -> Sequence[Value]:
-        """Run `body(index, carried)`, which gives the next carried values. Returns the last ones."""
+        """Run `body(index, carried)`, which gives the next carried values. Returns the last ones.
+
+        The carried values take the `names` in order, over and over.
+        """
         start = stop.like(start)
-        index = Var(stop.dtype, Interval(start.bounds.low, max(stop.bounds.high - 1, start.bounds.low + 1)))
-        variables = [Var(value.dtype) for value in first]
+        bounds = Interval(start.bounds.low, max(stop.bounds.high - 1, start.bounds.low + 1))
+        index = Var(stop.dtype, bounds, index_name)
+        variables = [Var(value.dtype, name=name) for value, name in zip(first, cycle(names))]
         with self.nested() as statements:
             following = body(index, variables)
         carried = tuple(Carried(*each) for each in zip(variables, first, following, strict=True))

@@ -276,6 +276,13 @@ class Apart(Nested):
     body: tuple[Statement, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Comment(Statement):
+    """Tells a reader of the generated code what the next statements do."""
+
+    text: str
+
+
 class Barrier(Statement):
     """Waits for the whole block, and orders its shared memory."""
 

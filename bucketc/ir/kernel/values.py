@@ -5,7 +5,7 @@ carry bounds, so a mask that a bucket's condition makes needless folds away as i
 
 The operations are those of the table in `ops` that machines have, and those of MACHINE_OPS. Signed
 arithmetic must not overflow, and unsigned arithmetic wraps. There are no 16-bit floats here: loads
-widen to float32 and stores round.
+widen to float32 and stores round. A `name` is only for those who read the generated code.
 """
 
 from __future__ import annotations
@@ -175,17 +175,22 @@ class Const(Value):
 class Param(Value):
     """A size that the host works out and passes at the launch."""
 
-    __slots__ = ("size",)
+    __slots__ = ("name", "size", "stands_for")
 
-    def __init__(self, size: Size, dtype: DType, bounds: Interval) -> None:
+    def __init__(
+        self, size: Size, dtype: DType, bounds: Interval, name: str = "", stands_for: Size | None = None
+    ) -> None:
         super().__init__(dtype, bounds)
-        self.size = size
+        self.size, self.name, self.stands_for = size, name, stands_for  # The divisor, if it serves a division.
 
 
 class Var(Value):
     """A value that a statement or the launch defines."""
 
-    __slots__ = ()
+    __slots__ = ("name",)
+
+    def __init__(self, dtype: DType, bounds: Interval = _UNBOUNDED, name: str = "") -> None:
+        self.dtype, self.bounds, self.args, self.name = dtype, bounds, (), name
 
 
 class Apply(Value):

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from bucketc.errors import InternalError
-from bucketc.ir.kernel.statements import Statement
+from bucketc.ir.kernel.statements import Comment, Statement
 from bucketc.ir.kernel.values import Value
 
 T = TypeVar("T")
@@ -32,6 +32,9 @@ class Walker(Generic[T]):
         if method is None:
             raise InternalError(f"{type(self).__name__} cannot handle {type(statement).__name__}.")
         return method(statement)
+
+    def on_comment(self, phase: Comment) -> None:
+        """It has no effect."""
 
     def __getitem__(self, value: Value) -> T:
         known = self.known

@@ -1,12 +1,18 @@
+// t0 = sigmoid(exp(x[i0]))
+// t1 = t0 * normal_cdf(t0)
+// result[i0] = t1 * sigmoid(t1 * fma(t1 * t1, 0.0713548, 1.59577))
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const u16* p0, u16* p1, i32 n0) {
+flat_scalars_x1_k0(const f16* x, f16* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<2>(p0 + i64(v2), v3);
+  const auto raw4 = load<2>(x + i64(v2), v3);
+  // Compute and store.
   const float v5 = low_float16(raw4.x);
   const float v6 = v5 * 0.7213475108146667f;
   const float v7 = fast_exp2(v6);
@@ -44,5 +50,5 @@ flat_scalars_x1_k0(const u16* p0, u16* p1, i32 n0) {
   const float v39 = fast_reciprocal(v38);
   const float v40 = v39 * 5.960464477539063e-08f;
   const float v41 = v32 * v40;
-  store<2>(p1 + i64(v2), v3, pack_float16(v41));
+  store<2>(result + i64(v2), v3, pack_float16(v41));
 }

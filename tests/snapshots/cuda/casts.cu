@@ -1,12 +1,17 @@
+// t0 = bool(float32(uint32(int64(uint8(bfloat16(int16(x[i0])))))))
+// result[i0] = int8(t0)
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const float* p0, i8* p1, i32 n0) {
+flat_scalars_x1_k0(const float* x, i8* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<4>(p0 + i64(v2), v3);
+  const auto raw4 = load<4>(x + i64(v2), v3);
+  // Compute and store.
   const float v5 = bitcast<float>(raw4.x);
   const u32 v6 = bitcast<u32>(float(double(v5)));
   const double v7 = fabs(double(v5));
@@ -39,5 +44,5 @@ flat_scalars_x1_k0(const float* p0, i8* p1, i32 n0) {
   const u8 v34 = v28 ? u8(255) : u8(v33);
   const u8 v35 = v27 ? u8(0) : v34;
   const bool v36 = float(u32(i64(v35))) != 0.0f;
-  store<1>(p1 + i64(v2), v3, u32(u8(i8(v36))) << 0);
+  store<1>(result + i64(v2), v3, u32(u8(i8(v36))) << 0);
 }

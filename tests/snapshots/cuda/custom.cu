@@ -14,33 +14,50 @@ extern "C++" __device__ void  shift(float* __restrict__ out, const float* x, int
 #undef IF_
 #endif
 
+// result[...] = SnapshotShift(x[...])
+// Group 0, in the bucket: dense
+// Other groups or buckets run this code too.
 extern "C" __global__ void __launch_bounds__(32)
-custom_k0(float* p0, const float* p1, i64 n0) {
+custom_k0(float* result, const float* x, i64 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
+  // Call the operation's own source.
   wait_for_earlier_launches();
-  custom_36e24ba0c7895f93::shift(AnyPointer{p0}, AnyPointer{p1}, n0, 0.5);
+  custom_36e24ba0c7895f93::shift(AnyPointer{result}, AnyPointer{x}, N, 0.5);
 }
 
+// result[...] = SnapshotShift(x[...])
+// Group 0, in the bucket: not dense
+// Launch 1 of 3.
 extern "C" __global__ void __launch_bounds__(256)
-copy_k1(const u32* p0, u32* p1, i64 n0, i64 n1) {
+copy_k1(const u32* x, u32* workspace, i64 x_stride0, i64 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
-  const bool v1 = i64(thread) < n1;
-  const i64 v2 = i64(thread) * n0;
+  // Copy to a dense array in scratch memory.
+  const bool v1 = i64(thread) < N;
+  const i64 v2 = i64(thread) * x_stride0;
   wait_for_earlier_launches();
-  const auto raw3 = load<4>(p0 + v2, v1);
+  const auto raw3 = load<4>(x + v2, v1);
   const u32 v4 = bitcast<u32>(raw3.x);
-  store<4>(p1 + i64(thread), v1, bitcast<u32>(v4));
+  store<4>(workspace + i64(thread), v1, bitcast<u32>(v4));
 }
 
+// result[...] = SnapshotShift(x[...])
+// Group 0, in the bucket: not dense
+// Launch 3 of 3.
 extern "C" __global__ void __launch_bounds__(256)
-copy_k2(const u32* p0, u32* p1, i64 n0, i64 n1) {
+copy_k2(
+    const u32* workspace,  // 256*((4*N + 255) // 256) + workspace
+    u32* result,
+    i64 N,
+    i64 result_stride0
+) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
-  const bool v1 = i64(thread) < n0;
+  // Copy from a dense array in scratch memory.
+  const bool v1 = i64(thread) < N;
   wait_for_earlier_launches();
-  const auto raw2 = load<4>(p0 + i64(thread), v1);
+  const auto raw2 = load<4>(workspace + i64(thread), v1);
   const u32 v3 = bitcast<u32>(raw2.x);
-  const i64 v4 = i64(thread) * n1;
-  store<4>(p1 + v4, v1, bitcast<u32>(v3));
+  const i64 v4 = i64(thread) * result_stride0;
+  store<4>(result + v4, v1, bitcast<u32>(v3));
 }

@@ -1,13 +1,17 @@
+// result[i0] = x[i0] + y[i0]
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const u8* p0, const u8* p1, u8* p2, i32 n0) {
+flat_scalars_x1_k0(const u8* x, const u8* y, u8* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<1>(p0 + i64(v2), v3);
-  const auto raw5 = load<1>(p1 + i64(v2), v3);
+  const auto raw4 = load<1>(x + i64(v2), v3);
+  const auto raw5 = load<1>(y + i64(v2), v3);
+  // Compute and store.
   const u8 v6 = u8(u8(raw4.x >> 0));
   const u32 v7 = u32(v6) & u32(127);
   const bool v8 = v7 < u32(127);
@@ -44,5 +48,5 @@ flat_scalars_x1_k0(const u8* p0, const u8* p1, u8* p2, i32 n0) {
   const u32 v52 = v51 >> u32(24);
   const u32 v53 = v52 & u32(128);
   const u32 v54 = v50 | v53;
-  store<1>(p2 + i64(v2), v3, u32(u8(u8(v54))) << 0);
+  store<1>(result + i64(v2), v3, u32(u8(u8(v54))) << 0);
 }

@@ -1,13 +1,24 @@
+// t0 = (((x[i0] + y[i0]) - y[i0]) * y[i0]) / y[i0]
+// t1 = minimum(maximum(abs(negative(t0)), y[i0]), y[i0])
+// t2 = where(t1 == y[i0], t1, y[i0])
+// t3 = where(t2 != y[i0], t2, y[i0])
+// t4 = where(t3 < y[i0], t3, y[i0])
+// t5 = floor_divide(sign(where(t4 <= y[i0], t4, y[i0])), y[i0])
+// t6 = rsqrt(sqrt(round(trunc(ceil(floor(remainder(t5, y[i0])))))))
+// result[i0] = nextafter(copysign(t6, y[i0]), y[i0])
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const float* p0, const float* p1, float* p2, i32 n0) {
+flat_scalars_x1_k0(const float* x, const float* y, float* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<4>(p0 + i64(v2), v3);
-  const auto raw5 = load<4>(p1 + i64(v2), v3);
+  const auto raw4 = load<4>(x + i64(v2), v3);
+  const auto raw5 = load<4>(y + i64(v2), v3);
+  // Compute and store.
   const float v6 = bitcast<float>(raw5.x);
   const bool v7 = v6 == 0.0f;
   const float v8 = bitcast<float>(raw4.x);
@@ -71,5 +82,5 @@ flat_scalars_x1_k0(const float* p0, const float* p1, float* p2, i32 n0) {
   const float v66 = rsqrtf(v65);
   const float v67 = copysignf(v66, v6);
   const float v68 = nextafterf(v67, v6);
-  store<4>(p2 + i64(v2), v3, bitcast<u32>(v68));
+  store<4>(result + i64(v2), v3, bitcast<u32>(v68));
 }

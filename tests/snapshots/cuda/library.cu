@@ -1,13 +1,20 @@
+// t0 = logaddexp(log10(log2(log1p(log(expm1(exp(x[i0])))))), y[i0])
+// t1 = cosh(sinh(atan2(atan(acos(asin(tan(cos(sin(t0)))))), y[i0])))
+// t2 = pow(hypot(atanh(acosh(asinh(tanh(t1)))), y[i0]), y[i0])
+// result[i0] = rsqrt(sigmoid(erf(t2)) * normal_cdf(sigmoid(erf(t2))))
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const double* p0, const double* p1, double* p2, i32 n0) {
+flat_scalars_x1_k0(const double* x, const double* y, double* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<8>(p0 + i64(v2), v3);
-  const auto raw5 = load<8>(p1 + i64(v2), v3);
+  const auto raw4 = load<8>(x + i64(v2), v3);
+  const auto raw5 = load<8>(y + i64(v2), v3);
+  // Compute and store.
   const double v6 = bitcast<double>(u64(raw4.y) << 32 | raw4.x);
   const double v7 = exp(v6);
   const double v8 = expm1(v7);
@@ -55,5 +62,5 @@ flat_scalars_x1_k0(const double* p0, const double* p1, double* p2, i32 n0) {
   const double v50 = v46 * v49;
   const double v51 = sqrt(v50);
   const double v52 = 1.0 / v51;
-  store<8>(p2 + i64(v2), v3, u32(bitcast<u64>(v52) >> 0), u32(bitcast<u64>(v52) >> 32));
+  store<8>(result + i64(v2), v3, u32(bitcast<u64>(v52) >> 0), u32(bitcast<u64>(v52) >> 32));
 }

@@ -1,101 +1,120 @@
+// result[i0] = negative(x[i0])
+// Group 0, in the bucket: dense and aligned and N % 4 == 0
 extern "C" __global__ void __launch_bounds__(32, 1)
-pipelined_vectors_128x2_k0(const float* p0, float* p1, i32 n0, i32 n1, u32 n2, u32 n3, i32 n4, i32 n5) {
+pipelined_vectors_128x2_k0(
+    const float* x,
+    float* result,
+    i32 blocks,  // (16*(N // 16) + 127) // 128
+    i32 size,  // (N + 127) // 128
+    u32 div_magic,  // to divide by max((N + 127) // 128, 1)
+    u32 div_shift,  // to divide by max((N + 127) // 128, 1)
+    i32 end,  // 16*(N // 16)
+    i32 N
+) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   const u32 arena = shared_address(arena_bytes);
+  // Set up each stage's mbarriers.
   if (thread == 0) {
     open_signals(arena + 1024, 2, 1);
     open_signals(arena + 1040, 2, 1);
     fence_proxy_async();
   }
   __syncthreads();
+  // Start to load the first stages.
   const bool v1 = thread == 0;
   wait_for_earlier_launches();
   if (v1) {
-    const i32 v2 = n0 - tile;
-    const i32 v3 = v2 + n1;
+    const i32 v2 = blocks - tile;
+    const i32 v3 = v2 + size;
     const i32 v4 = v3 + i32(-1);
-    const u32 v5 = __umulhi(u32(v4), n2);
+    const u32 v5 = __umulhi(u32(v4), div_magic);
     const u32 v6 = v5 + u32(v4);
-    const u32 v7 = v6 >> n3;
+    const u32 v7 = v6 >> div_shift;
     const i32 v8 = minimum(i32(v7), 1);
-#pragma unroll 1
-    for (i32 index9 = 0; index9 < v8; index9 += 1) {
-      const u32 v10 = u32(index9) % u32(2);
-      const u32 v11 = u32(index9) / u32(2);
-      wait_for(arena + 1040 + 8 * i32(v10), ~i32(v11) & 1);
+    #pragma unroll 1
+    for (i32 early = 0; early < v8; early += 1) {
+      const u32 v9 = u32(early) % u32(2);
+      const u32 v10 = u32(early) / u32(2);
+      wait_for(arena + 1040 + 8 * i32(v9), ~i32(v10) & 1);
       fence_proxy_async();
-      const i32 v12 = i32(v10) * 512;
-      const i32 v13 = index9 * n1;
-      const i32 v14 = v13 + tile;
-      const i32 v15 = v14 * 128;
-      const i32 v16 = n4 - v15;
-      const i32 v17 = minimum(v16, 128);
-      const i32 v18 = v17 * 4;
-      copy_run(arena + v12 + 0, p0 + i64(v15) + 0, v18, arena + 1024 + 8 * i32(v10));
-      arrive_expecting(arena + 1024 + 8 * i32(v10), v18);
+      const i32 v11 = i32(v9) * 512;
+      const i32 v12 = early * size;
+      const i32 v13 = v12 + tile;
+      const i32 v14 = v13 * 128;
+      const i32 v15 = end - v14;
+      const i32 v16 = minimum(v15, 128);
+      const i32 v17 = v16 * 4;
+      copy_run(arena + v11 + 0, x + i64(v14) + 0, v17, arena + 1024 + 8 * i32(v9));
+      arrive_expecting(arena + 1024 + 8 * i32(v9), v17);
     }
   }
-  const i32 v19 = n0 - tile;
-  const i32 v20 = v19 + n1;
-  const i32 v21 = v20 + i32(-1);
-  const u32 v22 = __umulhi(u32(v21), n2);
-  const u32 v23 = v22 + u32(v21);
-  const u32 v24 = v23 >> n3;
-#pragma unroll 1
-  for (i32 index25 = 0; index25 < i32(v24); index25 += 1) {
-    const i32 v26 = index25 + 1;
-    const bool v27 = v26 < i32(v24);
-    const bool v28 = v1 & v27;
-    if (v28) {
-      const u32 v29 = u32(v26) % u32(2);
-      const u32 v30 = u32(v26) / u32(2);
-      wait_for(arena + 1040 + 8 * i32(v29), ~i32(v30) & 1);
+  // The main loop.
+  const i32 v18 = blocks - tile;
+  const i32 v19 = v18 + size;
+  const i32 v20 = v19 + i32(-1);
+  const u32 v21 = __umulhi(u32(v20), div_magic);
+  const u32 v22 = v21 + u32(v20);
+  const u32 v23 = v22 >> div_shift;
+  #pragma unroll 1
+  for (i32 iteration = 0; iteration < i32(v23); iteration += 1) {
+    // Start to load a later stage.
+    const i32 v24 = iteration + 1;
+    const bool v25 = v24 < i32(v23);
+    const bool v26 = v1 & v25;
+    if (v26) {
+      const u32 v27 = u32(v24) % u32(2);
+      const u32 v28 = u32(v24) / u32(2);
+      wait_for(arena + 1040 + 8 * i32(v27), ~i32(v28) & 1);
       fence_proxy_async();
-      const i32 v31 = i32(v29) * 512;
-      const i32 v32 = v26 * n1;
-      const i32 v33 = v32 + tile;
-      const i32 v34 = v33 * 128;
-      const i32 v35 = n4 - v34;
-      const i32 v36 = minimum(v35, 128);
-      const i32 v37 = v36 * 4;
-      copy_run(arena + v31 + 0, p0 + i64(v34) + 0, v37, arena + 1024 + 8 * i32(v29));
-      arrive_expecting(arena + 1024 + 8 * i32(v29), v37);
+      const i32 v29 = i32(v27) * 512;
+      const i32 v30 = v24 * size;
+      const i32 v31 = v30 + tile;
+      const i32 v32 = v31 * 128;
+      const i32 v33 = end - v32;
+      const i32 v34 = minimum(v33, 128);
+      const i32 v35 = v34 * 4;
+      copy_run(arena + v29 + 0, x + i64(v32) + 0, v35, arena + 1024 + 8 * i32(v27));
+      arrive_expecting(arena + 1024 + 8 * i32(v27), v35);
     }
-    const u32 v38 = u32(index25) % u32(2);
-    const u32 v39 = u32(index25) / u32(2);
-    wait_for(arena + 1024 + 8 * i32(v38), i32(v39) & 1);
-    const i32 v40 = thread * 4;
-    const i32 v41 = index25 * n1;
-    const i32 v42 = v41 + tile;
-    const i32 v43 = v42 * 128;
-    const i32 v44 = n4 - v43;
-    const i32 v45 = minimum(v44, 128);
-#pragma unroll 1
-    for (i32 index46 = v40; index46 < v45; index46 += 128) {
-      const i32 v47 = i32(v38) * 512;
-      const u32 v48 = u32(v47) / u32(4);
-      const i32 v49 = i32(v48) + index46;
-      const i32 v50 = v49 * 4;
-      const uint4 raw51 = load_shared<16>(arena + v50 + 0, true);
-      const float v52 = bitcast<float>(raw51.x);
-      const float v53 = -v52;
-      // ... 3 more of the last 2 lines: eb4d6278
-      const i32 v60 = v43 + index46;
-      const u32 v61 = u32(v60) / u32(4);
-      const i32 v62 = i32(v61) * 4;
-      store<16>(p1 + i64(v62), true, bitcast<u32>(v53), bitcast<u32>(v55), bitcast<u32>(v57), bitcast<u32>(v59));
+    // Wait for this stage.
+    const u32 v36 = u32(iteration) % u32(2);
+    const u32 v37 = u32(iteration) / u32(2);
+    wait_for(arena + 1024 + 8 * i32(v36), i32(v37) & 1);
+    // Compute on the stage's elements, and store.
+    const i32 v38 = thread * 4;
+    const i32 v39 = iteration * size;
+    const i32 v40 = v39 + tile;
+    const i32 v41 = v40 * 128;
+    const i32 v42 = end - v41;
+    const i32 v43 = minimum(v42, 128);
+    #pragma unroll 1
+    for (i32 at = v38; at < v43; at += 128) {
+      const i32 v44 = i32(v36) * 512;
+      const u32 v45 = u32(v44) / u32(4);
+      const i32 v46 = i32(v45) + at;
+      const i32 v47 = v46 * 4;
+      const uint4 raw48 = load_shared<16>(arena + v47 + 0, true);
+      const float v49 = bitcast<float>(raw48.x);
+      const float v50 = -v49;
+      // ... 3 more of the last 2 lines: a74d9f2c
+      const i32 v57 = v41 + at;
+      const u32 v58 = u32(v57) / u32(4);
+      const i32 v59 = i32(v58) * 4;
+      store<16>(result + i64(v59), true, bitcast<u32>(v50), bitcast<u32>(v52), bitcast<u32>(v54), bitcast<u32>(v56));
     }
+    // Hand the stage back.
     __syncwarp();
-    arrive(arena + 1040 + 8 * i32(v38), thread % 32 == 0);
+    arrive(arena + 1040 + 8 * i32(v36), thread % 32 == 0);
   }
-  const bool v63 = tile == 0;
-  const i32 v64 = n4 + thread;
-  const bool v65 = v64 < n5;
-  const bool v66 = v63 & v65;
-  if (v66) {
-    const auto raw67 = load<4>(p0 + i64(v64), true);
-    const float v68 = bitcast<float>(raw67.x);
-    const float v69 = -v68;
-    store<4>(p1 + i64(v64), true, bitcast<u32>(v69));
+  // Take the last few elements one by one.
+  const bool v60 = tile == 0;
+  const i32 v61 = end + thread;
+  const bool v62 = v61 < N;
+  const bool v63 = v60 & v62;
+  if (v63) {
+    const auto raw64 = load<4>(x + i64(v61), true);
+    const float v65 = bitcast<float>(raw64.x);
+    const float v66 = -v65;
+    store<4>(result + i64(v61), true, bitcast<u32>(v66));
   }
 }

@@ -1,54 +1,68 @@
+// result[i0] = sum(x[i0, i1] over i1)
+// Group 0, in the bucket: dense and N <= 128
 extern "C" __global__ void __launch_bounds__(64)
-row_in_cluster_scalars_x1_k0(const float* p0, float* p1, i32 n0, i64 n1, i32 n2, i32 n3) {
+row_in_cluster_scalars_x1_k0(
+    const float* x,
+    float* result,
+    i32 warps_0,  // ((N + 31) // 32 + 1) // 2
+    i64 x_stride0,
+    i32 warps_1,  // ((N + 31) // 32 + 1) // 2
+    i32 N
+) {
   __shared__ u64 signal2[1];
   __shared__ float smem30[4];
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Get ready for the totals that the cluster's blocks will send.
   const bool v1 = thread == 0;
   if (v1) {
-    const i32 v3 = n0 * 2;
+    const i32 v3 = warps_0 * 2;
     const i32 v4 = v3 * 4;
     expect(signal2, v4);
   }
   cluster_arrive();
+  // Load this thread's part of the row into registers.
   const u32 v5 = u32(tile) % u32(2);
-  const i32 v6 = i32(v5) * n2;
+  const i32 v6 = i32(v5) * warps_1;
   const u32 v7 = u32(thread) / u32(32);
   const i32 v8 = v6 + i32(v7);
   const i32 v9 = v8 * 32;
   const u32 v10 = u32(thread) % u32(32);
   const i32 v11 = v9 + i32(v10);
-  const bool v12 = v11 < n3;
+  const bool v12 = v11 < N;
   const u32 v13 = u32(tile) / u32(2);
-  const i64 v14 = i64(i32(v13)) * n1;
+  const i64 v14 = i64(i32(v13)) * x_stride0;
   const i64 v15 = v14 + i64(v11);
   wait_for_earlier_launches();
-  const auto raw16 = load<4>(p0 + v15, v12);
+  const auto raw16 = load<4>(x + v15, v12);
+  // Work out the row's sum: within each thread, then across threads.
   const float v17 = bitcast<float>(raw16.x);
   const float v18 = v12 ? v17 : 0.0f;
   const float v19 = __shfl_xor_sync(~0u, v18, 1);
   const float v20 = v18 + v19;
   // ... 3 more of the last 2 lines: cd9536b4
   const float v27 = __shfl_xor_sync(~0u, v26, 16);
+  // Combine the totals of the cluster's warps, through shared memory.
   cluster_wait();
   const bool v28 = i32(v10) < 2;
   if (v28) {
     const float v29 = v26 + v27;
-    const i32 v31 = i32(v5) * n0;
+    const i32 v31 = i32(v5) * warps_0;
     const i32 v32 = v31 + i32(v7);
     send(bitcast<u32>(v29), smem30 + v32, i32(v10), signal2);
   }
   receive(signal2);
   const u32 v33 = u32(i32(v10)) % u32(4);
-  const i32 v34 = n0 * 2;
+  const i32 v34 = warps_0 * 2;
   const bool v35 = i32(v33) < v34;
   const float v36 = v35 ? smem30[i32(v33)] : 0;
   const float v37 = v35 ? v36 : 0.0f;
   const float v38 = __shfl_xor_sync(~0u, v37, 1);
   const float v39 = v37 + v38;
   const float v40 = __shfl_xor_sync(~0u, v39, 2);
+  // Compute the results and store them.
   const float v41 = v39 + v40;
   const float v42 = v41 + 0.0f;
   const bool v43 = v11 == 0;
-  store<4>(p1 + i64(i32(v13)), v43, bitcast<u32>(v42));
+  store<4>(result + i64(i32(v13)), v43, bitcast<u32>(v42));
 }

@@ -1,19 +1,24 @@
+// t0 = exp(x[i0, i1] - max(x[i0, i1] over i1))
+// result[i0, i1] = t0 * inverse(sum(t0 over i1))
+// Group 0, in the bucket: dense and aligned and N % 8 == 0 and N <= 16
 extern "C" __global__ void __launch_bounds__(128)
-rows_in_warp_vectors_2x1_k0(const u16* p0, u16* p1, i64 n0, i32 n1, i32 n2, i64 n3) {
+rows_in_warp_vectors_2x1_k0(const bf16* x, bf16* result, i64 x_stride0, i32 N_div_8, i32 M, i64 result_stride0) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load this thread's part of the row into registers.
   const u32 v1 = u32(thread) % u32(2);
-  const bool v2 = i32(v1) < n1;
+  const bool v2 = i32(v1) < N_div_8;
   const i32 v3 = tile * 64;
   const u32 v4 = u32(thread) / u32(2);
   const i32 v5 = v3 + i32(v4);
-  const bool v6 = v5 < n2;
+  const bool v6 = v5 < M;
   const bool v7 = v2 & v6;
-  const i64 v8 = i64(v5) * n0;
+  const i64 v8 = i64(v5) * x_stride0;
   const i32 v9 = i32(v1) * 8;
   const i64 v10 = v8 + i64(v9);
   wait_for_earlier_launches();
-  const auto raw11 = load<16>(p0 + v10, v7);
+  const auto raw11 = load<16>(x + v10, v7);
+  // Work out the row's max: within each thread, then across threads.
   const float v12 = low_bfloat16(raw11.x);
   const float v13 = high_bfloat16(raw11.x);
   const float v14 = maximum(v12, v13);
@@ -25,6 +30,7 @@ rows_in_warp_vectors_2x1_k0(const u16* p0, u16* p1, i64 n0, i32 n1, i32 n2, i64 
   const float v26 = maximum(v18, v25);
   const float v27 = v7 ? v26 : bitcast<float>(0xff800000u);
   const float v28 = __shfl_xor_sync(~0u, v27, 1);
+  // Work out the row's sum: within each thread, then across threads.
   const float v29 = maximum(v27, v28);
   const float v30 = v12 - v29;
   const float v31 = v30 * 0.7213475108146667f;
@@ -38,12 +44,13 @@ rows_in_warp_vectors_2x1_k0(const u16* p0, u16* p1, i64 n0, i32 n1, i32 n2, i64 
   const float v68 = v48 + v67;
   const float v69 = v7 ? v68 : 0.0f;
   const float v70 = __shfl_xor_sync(~0u, v69, 1);
+  // Compute the results and store them.
   const float v71 = v69 + v70;
   const float v72 = v71 + 0.0f;
   const float v73 = fast_reciprocal(v72);
   const float v74 = v33 * v73;
   // ... 7 more of the last 1 lines: b626000f
-  const i64 v82 = i64(v5) * n3;
+  const i64 v82 = i64(v5) * result_stride0;
   const i64 v83 = v82 + i64(v9);
-  store<16>(p1 + v83, v7, pack_bfloat16(v74, v75), pack_bfloat16(v76, v77), pack_bfloat16(v78, v79), pack_bfloat16(v80, v81));
+  store<16>(result + v83, v7, pack_bfloat16(v74, v75), pack_bfloat16(v76, v77), pack_bfloat16(v78, v79), pack_bfloat16(v80, v81));
 }

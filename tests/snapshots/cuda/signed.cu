@@ -1,13 +1,25 @@
+// t0 = negative(((x[i0] + y[i0]) - y[i0]) * y[i0])
+// t1 = minimum(maximum(t0, y[i0]), y[i0])
+// t2 = where(t1 < y[i0], t1, y[i0])
+// t3 = where(t2 <= y[i0], t2, y[i0])
+// ...
+// t5 = floor_divide(where(t4 != y[i0], t4, y[i0]), y[i0])
+// t6 = bitwise_or(bitwise_and(remainder(t5, y[i0]), y[i0]), y[i0])
+// t7 = bitwise_left_shift(bitwise_invert(bitwise_xor(t6, y[i0])), y[i0])
+// result[i0] = bitwise_right_shift(t7, y[i0])
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const i32* p0, const i32* p1, i32* p2, i32 n0) {
+flat_scalars_x1_k0(const i32* x, const i32* y, i32* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<4>(p0 + i64(v2), v3);
-  const auto raw5 = load<4>(p1 + i64(v2), v3);
+  const auto raw4 = load<4>(x + i64(v2), v3);
+  const auto raw5 = load<4>(y + i64(v2), v3);
+  // Compute and store.
   const i32 v6 = bitcast<i32>(raw5.x);
   const bool v7 = 0 <= v6;
   const bool v8 = v6 < 32;
@@ -62,5 +74,5 @@ flat_scalars_x1_k0(const i32* p0, const i32* p1, i32* p2, i32 n0) {
   const bool v57 = v55 < 0;
   const u32 v58 = -u32(i32(v57));
   const i32 v59 = v9 ? v56 : i32(v58);
-  store<4>(p2 + i64(v2), v3, bitcast<u32>(v59));
+  store<4>(result + i64(v2), v3, bitcast<u32>(v59));
 }

@@ -1,13 +1,20 @@
+// t0 = minimum(maximum(x[i0], y[i0]), y[i0])
+// t1 = where(t0 < y[i0], t0, y[i0])
+// t2 = remainder(where(t1 <= y[i0], t1, y[i0]), y[i0])
+// result[i0] = bitwise_right_shift(floor_divide(t2, y[i0]), y[i0])
+// Group 0, in the bucket: dense
 extern "C" __global__ void __launch_bounds__(128)
-flat_scalars_x1_k0(const u64* p0, const u64* p1, u64* p2, i32 n0) {
+flat_scalars_x1_k0(const u64* x, const u64* y, u64* result, i32 N) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   let_next_launch_start();
+  // Load the operands.
   const i32 v1 = tile * 128;
   const i32 v2 = v1 + thread;
-  const bool v3 = v2 < n0;
+  const bool v3 = v2 < N;
   wait_for_earlier_launches();
-  const auto raw4 = load<8>(p0 + i64(v2), v3);
-  const auto raw5 = load<8>(p1 + i64(v2), v3);
+  const auto raw4 = load<8>(x + i64(v2), v3);
+  const auto raw5 = load<8>(y + i64(v2), v3);
+  // Compute and store.
   const u64 v6 = bitcast<u64>(u64(raw5.y) << 32 | raw5.x);
   const bool v7 = u64(0) <= v6;
   const bool v8 = v6 < u64(64);
@@ -44,5 +51,5 @@ flat_scalars_x1_k0(const u64* p0, const u64* p1, u64* p2, i32 n0) {
   const bool v39 = v36 < u64(0);
   const u64 v40 = -u64(v39);
   const u64 v41 = v9 ? v38 : v40;
-  store<8>(p2 + i64(v2), v3, u32(bitcast<u64>(v41) >> 0), u32(bitcast<u64>(v41) >> 32));
+  store<8>(result + i64(v2), v3, u32(bitcast<u64>(v41) >> 0), u32(bitcast<u64>(v41) >> 32));
 }

@@ -23,15 +23,31 @@ INLINE void copy_box_2d(u32 to, u32 signal, const TensorMap& map, i32 c0, i32 c1
                : "memory");
 }
 #endif
+// result[i0, i1] = sum(a[i0, i2] * w[i1, i2] over i2)
+// Group 0, in the bucket: rows_along_k and columns_along_k
 extern "C" __global__ void __launch_bounds__(160, 2)
-wgmma_kk_64x32x2_split2_k0(u8* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n5, i64 n6, i64 n7, const __grid_constant__ TensorMap map0, const __grid_constant__ TensorMap map1, const __grid_constant__ TensorMap map2) {
-  float sums50[16];
+wgmma_kk_64x32x2_split2_k0(
+    u8* result,
+    u32 div_magic,  // to divide by max(min((M + 63) // 64, 32), 1)
+    u32 div_shift,  // to divide by max(min((M + 63) // 64, 32), 1)
+    i32 divisor,  // min((M + 63) // 64, 32)
+    i32 tiles_down,  // (M + 63) // 64
+    i32 M,
+    i32 in_vectors,  // less(max(-result.stride1 + 1, result.stride1 - 1) + (result.address) % 8 + (result.stride0) % 8, 1)
+    i64 result_stride0,
+    i64 result_stride1,
+    const __grid_constant__ TensorMap w_map,  // TMA copies boxes of 32 x 128
+    const __grid_constant__ TensorMap a_map_0,  // TMA copies boxes of 64 x 128
+    const __grid_constant__ TensorMap a_map_1  // TMA copies boxes of max(M % 64, 1) x 128
+) {
+  float sums32[16];
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   const u32 arena = __shfl_sync(~0u, shared_address(arena_bytes), 0);
+  // Set up each stage's mbarriers.
   if (thread == 0) {
-    prefetch(map0);
-    prefetch(map1);
-    prefetch(map2);
+    prefetch(w_map);
+    prefetch(a_map_0);
+    prefetch(a_map_1);
     open_signals(arena + 24576, 2, 1);
     open_signals(arena + 24592, 2, 4);
     fence_proxy_async();
@@ -39,14 +55,15 @@ wgmma_kk_64x32x2_split2_k0(u8* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n
   __syncthreads();
   const u32 v1 = u32(thread) / u32(32);
   const i32 v2 = __shfl_sync(~0u, i32(v1), 0);
+  // Prefetch the first weights into L2.
   const u32 v3 = u32(tile) / u32(2);
-  const u32 v4 = __umulhi(u32(i32(v3)), n0);
+  const u32 v4 = __umulhi(u32(i32(v3)), div_magic);
   const u32 v5 = v4 + u32(i32(v3));
-  const u32 v6 = v5 >> n1;
-  const i32 v7 = i32(v6) * n2;
+  const u32 v6 = v5 >> div_shift;
+  const i32 v7 = i32(v6) * divisor;
   const i32 v8 = i32(v3) - v7;
   const i32 v9 = i32(v6) * 32;
-  const i32 v10 = n3 - v9;
+  const i32 v10 = tiles_down - v9;
   const i32 v11 = minimum(v10, 32);
   const u32 v12 = u32(v8) / u32(v11);
   const i32 v13 = i32(v12) * 32;
@@ -64,286 +81,293 @@ wgmma_kk_64x32x2_split2_k0(u8* p0, u32 n0, u32 n1, i32 n2, i32 n3, i32 n4, i32 n
   const i32 v25 = v24 + thread;
   const i32 v26 = v25 * 128;
   const i32 v27 = v26 + i32(-16384);
-  if (v21) prefetch_box_2d(map0, v27, v13);
+  if (v21) prefetch_box_2d(w_map, v27, v13);
+  // Start the epilogue's first loads.
   wait_for_earlier_launches();
   const i32 v28 = __shfl_sync(~0u, thread / 32, 0);
   if (v28 < 4) {
-    i32 total29 = 0;
-    float total30 = 0.0f;
-    // ... 15 more of the last 1 lines: fa27763e
-#pragma unroll 1
-    for (i32 index46 = 0; index46 < 1; index46 += 1) {
-      i32 v47 = total29; asm volatile("" : "+r"(v47));
-      const u32 v48 = u32(v47) % u32(2);
-      const u32 v49 = u32(v47) / u32(2);
-      wait_for(arena + 24576 + 8 * i32(v48), i32(v49) & 1);
-      const i32 v51 = i32(v48) * 12288;
-      const u32 v52 = (arena & 0x3ffff) / 16 + u32(v51) / 16;
+    // The main loop: wgmma on each stage, whose sums are then added up in float32.
+    i32 iteration_0 = 0;
+    float acc_0 = 0.0f;
+    // ... 15 more of the last 1 lines: ac4b8985
+    #pragma unroll 1
+    for (i32 k_0 = 0; k_0 < 1; k_0 += 1) {
+      i32 v29 = iteration_0; asm volatile("" : "+r"(v29));
+      const u32 v30 = u32(v29) % u32(2);
+      const u32 v31 = u32(v29) / u32(2);
+      wait_for(arena + 24576 + 8 * i32(v30), i32(v31) & 1);
+      const i32 v33 = i32(v30) * 12288;
+      const u32 v34 = (arena & 0x3ffff) / 16 + u32(v33) / 16;
       asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 0, 0), describe(v52 + 512, 0), false);
-      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 2, 0), describe(v52 + 514, 0), true);
-      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 4, 0), describe(v52 + 516, 0), true);
-      wgmma_32_e4m3_e4m3(sums50, describe(v52 + 6, 0), describe(v52 + 518, 0), true);
+      wgmma_32_e4m3_e4m3(sums32, describe(v34 + 0, 0), describe(v34 + 512, 0), false);
+      wgmma_32_e4m3_e4m3(sums32, describe(v34 + 2, 0), describe(v34 + 514, 0), true);
+      wgmma_32_e4m3_e4m3(sums32, describe(v34 + 4, 0), describe(v34 + 516, 0), true);
+      wgmma_32_e4m3_e4m3(sums32, describe(v34 + 6, 0), describe(v34 + 518, 0), true);
       asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
       asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
-      arrive(arena + 24592 + 8 * i32(v48), thread % 32 == 0);
-      pin(sums50);
-      const float v53 = add_now(total30, sums50[0]);
-      // ... 15 more of the last 1 lines: 9c815d85
-      const bool v69 = v47 == 3;
-      const i32 v70 = v47 + 1;
-      const i32 v71 = v69 ? 0 : v70;
-      total29 = v71;
-      // ... 16 more of the last 1 lines: 33b96957
+      arrive(arena + 24592 + 8 * i32(v30), thread % 32 == 0);
+      pin(sums32);
+      const float v35 = add_now(acc_0, sums32[0]);
+      // ... 15 more of the last 1 lines: 14366ffe
+      const bool v51 = v29 == 3;
+      const i32 v52 = v29 + 1;
+      const i32 v53 = v51 ? 0 : v52;
+      iteration_0 = v53;
+      acc_0 = v35;
+      // ... 15 more of the last 1 lines: 7a5650b7
     }
     asm volatile("bar.sync %0, 128;" :: "r"(1 + (thread - 0) / 128) : "memory");
-    const u32 v72 = u32(thread) % u32(32);
-    const u32 v73 = u32(i32(v72)) / u32(4);
-    const u32 v74 = u32(v2) % u32(4);
-    const i32 v75 = i32(v74) * 16;
-    const i32 v76 = i32(v73) + v75;
-    const i32 v77 = v76 * 32;
-    const u32 v78 = u32(thread) % u32(4);
-    const i32 v79 = i32(v78) * 2;
-    const u32 v80 = u32(v76) % u32(4);
-    const i32 v81 = i32(v80) * 2;
-    const u32 v82 = u32(v76) % u32(2);
-    const i32 v83 = v81 + i32(v82);
-    const i32 v84 = v83 ^ 0;
-    const i32 v85 = v84 * 4;
-    const i32 v86 = v79 ^ v85;
-    const i32 v87 = v77 + v86;
-    const i32 v88 = v87 * 4;
-    store_shared<8>(arena + v88 + 0, true, bitcast<u32>(total30), bitcast<u32>(total31));
-    store_shared<8>(arena + v88 + 1024, true, bitcast<u32>(total32), bitcast<u32>(total33));
-    const i32 v89 = v79 + 8;
-    // ... 2 more of the last 6 lines: d234e3c9
-    const i32 v98 = v97 ^ v85;
-    const i32 v99 = v77 + v98;
-    const i32 v100 = v99 * 4;
-    store_shared<8>(arena + v100 + 0, true, bitcast<u32>(total42), bitcast<u32>(total43));
-    store_shared<8>(arena + v100 + 1024, true, bitcast<u32>(total44), bitcast<u32>(total45));
+    // Put this block's sums where the whole cluster can read them.
+    const u32 v54 = u32(thread) % u32(32);
+    const u32 v55 = u32(i32(v54)) / u32(4);
+    const u32 v56 = u32(v2) % u32(4);
+    const i32 v57 = i32(v56) * 16;
+    const i32 v58 = i32(v55) + v57;
+    const i32 v59 = v58 * 32;
+    const u32 v60 = u32(thread) % u32(4);
+    const i32 v61 = i32(v60) * 2;
+    const u32 v62 = u32(v58) % u32(4);
+    const i32 v63 = i32(v62) * 2;
+    const u32 v64 = u32(v58) % u32(2);
+    const i32 v65 = v63 + i32(v64);
+    const i32 v66 = v65 ^ 0;
+    const i32 v67 = v66 * 4;
+    const i32 v68 = v61 ^ v67;
+    const i32 v69 = v59 + v68;
+    const i32 v70 = v69 * 4;
+    store_shared<8>(arena + v70 + 0, true, bitcast<u32>(acc_0), bitcast<u32>(acc_1));
+    store_shared<8>(arena + v70 + 1024, true, bitcast<u32>(acc_2), bitcast<u32>(acc_3));
+    const i32 v71 = v61 + 8;
+    // ... 2 more of the last 6 lines: 2eb43c6f
+    const i32 v80 = v79 ^ v67;
+    const i32 v81 = v59 + v80;
+    const i32 v82 = v81 * 4;
+    store_shared<8>(arena + v82 + 0, true, bitcast<u32>(acc_12), bitcast<u32>(acc_13));
+    store_shared<8>(arena + v82 + 1024, true, bitcast<u32>(acc_14), bitcast<u32>(acc_15));
   }
   else {
-    const bool v101 = is_elected();
-    if (v101) {
-      const u32 v102 = u32(v8) % u32(v11);
-      const i32 v103 = v9 + i32(v102);
-      const i32 v104 = v103 * 64;
-      i32 v105 = v104; asm volatile("" : "+r"(v105));
-      i32 v106 = v13; asm volatile("" : "+r"(v106));
-      const i32 v107 = n4 - v105;
-      const i32 v108 = maximum(v107, 0);
-      const i32 v109 = minimum(v108, 64);
-      const i32 v110 = v109 * 128;
-      const i32 v111 = 32 - v106;
-      const i32 v112 = maximum(v111, 0);
-      const i32 v113 = minimum(v112, 32);
-      const i32 v114 = v113 * 128;
-      const i32 v115 = v110 + v114;
-      i32 v116 = v115; asm volatile("" : "+r"(v116));
-      i32 total117 = 0;
-#pragma unroll 1
-      for (i32 index118 = 0; index118 < 1; index118 += 1) {
-        i32 v119 = total117; asm volatile("" : "+r"(v119));
-        const u32 v120 = u32(v119) % u32(2);
-        const u32 v121 = u32(v119) / u32(2);
-        wait_for(arena + 24592 + 8 * i32(v120), ~i32(v121) & 1);
-        const i32 v122 = i32(v120) * 12288;
-        const i32 v123 = v105 + 64;
-        const bool v124 = n4 < v123;
-        const i32 v125 = v24 + index118;
-        const i32 v126 = v125 * 128;
-        const bool v127 = v105 < n4;
-        if (v127) copy_box_2d(arena + v122 + 0, arena + 24576 + 8 * i32(v120), v124 ? map2 : map1, v126, v105);
-        const bool v128 = v106 < 32;
-        if (v128) copy_box_2d(arena + v122 + 8192, arena + 24576 + 8 * i32(v120), map0, v126, v106);
-        arrive_expecting(arena + 24576 + 8 * i32(v120), v116);
-        const bool v129 = v119 == 3;
-        const i32 v130 = v119 + 1;
-        const i32 v131 = v129 ? 0 : v130;
-        total117 = v131;
+    const bool v83 = is_elected();
+    if (v83) {
+      const u32 v84 = u32(v8) % u32(v11);
+      const i32 v85 = v9 + i32(v84);
+      const i32 v86 = v85 * 64;
+      i32 v87 = v86; asm volatile("" : "+r"(v87));
+      i32 v88 = v13; asm volatile("" : "+r"(v88));
+      const i32 v89 = M - v87;
+      const i32 v90 = maximum(v89, 0);
+      const i32 v91 = minimum(v90, 64);
+      const i32 v92 = v91 * 128;
+      const i32 v93 = 32 - v88;
+      const i32 v94 = maximum(v93, 0);
+      const i32 v95 = minimum(v94, 32);
+      const i32 v96 = v95 * 128;
+      const i32 v97 = v92 + v96;
+      i32 v98 = v97; asm volatile("" : "+r"(v98));
+      // For each step along K, wait for a free stage and have TMA fill it.
+      i32 iteration_1 = 0;
+      #pragma unroll 1
+      for (i32 k_1 = 0; k_1 < 1; k_1 += 1) {
+        i32 v99 = iteration_1; asm volatile("" : "+r"(v99));
+        const u32 v100 = u32(v99) % u32(2);
+        const u32 v101 = u32(v99) / u32(2);
+        wait_for(arena + 24592 + 8 * i32(v100), ~i32(v101) & 1);
+        const i32 v102 = i32(v100) * 12288;
+        const i32 v103 = v87 + 64;
+        const bool v104 = M < v103;
+        const i32 v105 = v24 + k_1;
+        const i32 v106 = v105 * 128;
+        const bool v107 = v87 < M;
+        if (v107) copy_box_2d(arena + v102 + 0, arena + 24576 + 8 * i32(v100), v104 ? a_map_1 : a_map_0, v106, v87);
+        const bool v108 = v88 < 32;
+        if (v108) copy_box_2d(arena + v102 + 8192, arena + 24576 + 8 * i32(v100), w_map, v106, v88);
+        arrive_expecting(arena + 24576 + 8 * i32(v100), v98);
+        const bool v109 = v99 == 3;
+        const i32 v110 = v99 + 1;
+        const i32 v111 = v109 ? 0 : v110;
+        iteration_1 = v111;
       }
       let_next_launch_start();
     }
   }
   cluster_barrier();
-  const bool v132 = thread < 128;
-  if (v132) {
-    const bool v133 = 0 < n5;
-    if (v133) {
-#pragma unroll 1
-      for (i32 index134 = 0; index134 < 1; index134 += 1) {
-        const i32 v135 = index134 * 256;
-        const u32 v136 = u32(thread) % u32(128);
-        const u32 v137 = u32(i32(v136)) / u32(32);
-        const i32 v138 = i32(v137) * 2;
-        const i32 v139 = v138 + i32(v22);
-        const i32 v140 = v139 * 32;
-        const u32 v141 = u32(thread) % u32(32);
-        const i32 v142 = v140 + i32(v141);
-        const i32 v143 = v135 + v142;
-        const u32 v144 = u32(v143) / u32(4);
-        const i32 v145 = i32(v144) * 32;
-        const u32 v146 = u32(v142) % u32(4);
-        const i32 v147 = i32(v146) * 8;
-        const u32 v148 = u32(i32(v144)) % u32(4);
-        const i32 v149 = i32(v148) * 2;
-        const u32 v150 = u32(i32(v144)) % u32(2);
-        const i32 v151 = v149 + i32(v150);
-        const i32 v152 = v151 ^ 0;
-        const i32 v153 = v152 * 4;
-        const i32 v154 = v147 ^ v153;
-        const i32 v155 = v145 + v154;
-        const i32 v156 = v155 * 4;
-        const u32 v157 = u32(v8) % u32(v11);
-        const i32 v158 = v9 + i32(v157);
-        const i32 v159 = v158 * 64;
-        const i32 v160 = v159 + i32(v144);
-        const bool v161 = v160 < n4;
-        const i32 v162 = v13 + v147;
-        const bool v163 = v162 < 32;
-        const bool v164 = v161 & v163;
-        const uint4 raw165 = load_from_block<16>(arena + v156 + 0, v164, 0);
-        const i32 v166 = v147 + 4;
-        const i32 v167 = v166 ^ v153;
-        const i32 v168 = v145 + v167;
-        const i32 v169 = v168 * 4;
-        const uint4 raw170 = load_from_block<16>(arena + v169 + 0, v164, 0);
-        const uint4 raw171 = load_from_block<16>(arena + v156 + 0, v164, 1);
-        const uint4 raw172 = load_from_block<16>(arena + v169 + 0, v164, 1);
-        const float v173 = bitcast<float>(raw165.x);
-        const float v174 = bitcast<float>(raw171.x);
-        const float v175 = v173 + v174;
-        const float v176 = fabsf(v175);
-        const float v177 = minimum(v176, 448.0f);
-        const float v178 = maximum(v177, 0.015625f);
-        const u32 v179 = bitcast<u32>(v178);
-        const u32 v180 = v179 & u32(2139095040);
-        const float v181 = bitcast<float>(v180);
-        const float v182 = v181 * 1048576.0f;
-        const float v183 = v177 + v182;
-        const float v184 = v183 - v182;
-        const float v185 = copysignf(v184, v175);
-        const float v186 = fabsf(v185);
-        const bool v187 = v186 < bitcast<float>(0x7f800000u);
-        const float v188 = v186 * 7.52316384526264e-37f;
-        const u32 v189 = bitcast<u32>(v188);
-        const u32 v190 = v189 >> u32(20);
-        const u32 v191 = v187 ? v190 : u32(127);
-        const u32 v192 = bitcast<u32>(v185);
-        const u32 v193 = v192 >> u32(24);
-        const u32 v194 = v193 & u32(128);
-        const u32 v195 = v191 | v194;
-        // ... 7 more of the last 23 lines: e56b02f1
-        const i64 v357 = i64(v160) * n6;
-        const i64 v358 = i64(v162) * n7;
-        const i64 v359 = v357 + v358;
-        store<8>(p0 + v359, v164, u32(u8(u8(v195))) << 0 | u32(u8(u8(v218))) << 8 | u32(u8(u8(v241))) << 16 | u32(u8(u8(v264))) << 24, u32(u8(u8(v287))) << 0 | u32(u8(u8(v310))) << 8 | u32(u8(u8(v333))) << 16 | u32(u8(u8(v356))) << 24);
+  const bool v112 = thread < 128;
+  if (v112) {
+    const bool v113 = 0 < in_vectors;
+    if (v113) {
+      // Epilogue: finish and store the results, 8 at a time.
+      #pragma unroll 1
+      for (i32 step_0 = 0; step_0 < 1; step_0 += 1) {
+        const i32 v114 = step_0 * 256;
+        const u32 v115 = u32(thread) % u32(128);
+        const u32 v116 = u32(i32(v115)) / u32(32);
+        const i32 v117 = i32(v116) * 2;
+        const i32 v118 = v117 + i32(v22);
+        const i32 v119 = v118 * 32;
+        const u32 v120 = u32(thread) % u32(32);
+        const i32 v121 = v119 + i32(v120);
+        const i32 v122 = v114 + v121;
+        const u32 v123 = u32(v122) / u32(4);
+        const i32 v124 = i32(v123) * 32;
+        const u32 v125 = u32(v121) % u32(4);
+        const i32 v126 = i32(v125) * 8;
+        const u32 v127 = u32(i32(v123)) % u32(4);
+        const i32 v128 = i32(v127) * 2;
+        const u32 v129 = u32(i32(v123)) % u32(2);
+        const i32 v130 = v128 + i32(v129);
+        const i32 v131 = v130 ^ 0;
+        const i32 v132 = v131 * 4;
+        const i32 v133 = v126 ^ v132;
+        const i32 v134 = v124 + v133;
+        const i32 v135 = v134 * 4;
+        const u32 v136 = u32(v8) % u32(v11);
+        const i32 v137 = v9 + i32(v136);
+        const i32 v138 = v137 * 64;
+        const i32 v139 = v138 + i32(v123);
+        const bool v140 = v139 < M;
+        const i32 v141 = v13 + v126;
+        const bool v142 = v141 < 32;
+        const bool v143 = v140 & v142;
+        const uint4 raw144 = load_from_block<16>(arena + v135 + 0, v143, 0);
+        const i32 v145 = v126 + 4;
+        const i32 v146 = v145 ^ v132;
+        const i32 v147 = v124 + v146;
+        const i32 v148 = v147 * 4;
+        const uint4 raw149 = load_from_block<16>(arena + v148 + 0, v143, 0);
+        const uint4 raw150 = load_from_block<16>(arena + v135 + 0, v143, 1);
+        const uint4 raw151 = load_from_block<16>(arena + v148 + 0, v143, 1);
+        const float v152 = bitcast<float>(raw144.x);
+        const float v153 = bitcast<float>(raw150.x);
+        const float v154 = v152 + v153;
+        const float v155 = fabsf(v154);
+        const float v156 = minimum(v155, 448.0f);
+        const float v157 = maximum(v156, 0.015625f);
+        const u32 v158 = bitcast<u32>(v157);
+        const u32 v159 = v158 & u32(2139095040);
+        const float v160 = bitcast<float>(v159);
+        const float v161 = v160 * 1048576.0f;
+        const float v162 = v156 + v161;
+        const float v163 = v162 - v161;
+        const float v164 = copysignf(v163, v154);
+        const float v165 = fabsf(v164);
+        const bool v166 = v165 < bitcast<float>(0x7f800000u);
+        const float v167 = v165 * 7.52316384526264e-37f;
+        const u32 v168 = bitcast<u32>(v167);
+        const u32 v169 = v168 >> u32(20);
+        const u32 v170 = v166 ? v169 : u32(127);
+        const u32 v171 = bitcast<u32>(v164);
+        const u32 v172 = v171 >> u32(24);
+        const u32 v173 = v172 & u32(128);
+        const u32 v174 = v170 | v173;
+        // ... 7 more of the last 23 lines: 6529f1c2
+        const i64 v336 = i64(v139) * result_stride0;
+        const i64 v337 = i64(v141) * result_stride1;
+        const i64 v338 = v336 + v337;
+        store<8>(result + v338, v143, u32(u8(u8(v174))) << 0 | u32(u8(u8(v197))) << 8 | u32(u8(u8(v220))) << 16 | u32(u8(u8(v243))) << 24, u32(u8(u8(v266))) << 0 | u32(u8(u8(v289))) << 8 | u32(u8(u8(v312))) << 16 | u32(u8(u8(v335))) << 24);
       }
     }
-    const bool v360 = !v133;
-    if (v360) {
-      const u32 v361 = u32(v8) % u32(v11);
-      const i32 v362 = v9 + i32(v361);
-      const i32 v363 = v362 * 64;
-      const i32 v364 = n4 - v363;
-      const i32 v365 = minimum(v364, 64);
-      const i32 v366 = maximum(v365, 0);
-      const i32 v367 = v366 * 32;
-      const i32 v368 = v367 + 1023;
-      const u32 v369 = u32(v368) / u32(1024);
-#pragma unroll 1
-      for (i32 index370 = 0; index370 < i32(v369); index370 += 1) {
-        const i32 v371 = index370 * 1024;
-        const u32 v372 = u32(thread) % u32(128);
-        const u32 v373 = u32(i32(v372)) / u32(32);
-        const i32 v374 = i32(v373) * 2;
-        const i32 v375 = v374 + i32(v22);
-        const i32 v376 = v375 * 32;
-        const u32 v377 = u32(thread) % u32(32);
-        const i32 v378 = v376 + i32(v377);
-        const i32 v379 = v371 + v378;
-        const u32 v380 = u32(v379) / u32(32);
-        const i32 v381 = i32(v380) * 32;
-        const u32 v382 = u32(v378) % u32(32);
-        const u32 v383 = u32(i32(v380)) % u32(4);
-        const i32 v384 = i32(v383) * 2;
-        const u32 v385 = u32(i32(v380)) % u32(2);
-        const i32 v386 = v384 + i32(v385);
-        const i32 v387 = v386 ^ 0;
-        const i32 v388 = v387 * 4;
-        const i32 v389 = i32(v382) ^ v388;
-        const i32 v390 = v381 + v389;
-        const i32 v391 = v390 * 4;
-        const i32 v392 = v363 + i32(v380);
-        const bool v393 = v392 < n4;
-        const i32 v394 = v13 + i32(v382);
-        const bool v395 = v394 < 32;
-        const bool v396 = v393 & v395;
-        const uint4 raw397 = load_from_block<4>(arena + v391 + 0, v396, 0);
-        const uint4 raw398 = load_from_block<4>(arena + v391 + 0, v396, 1);
-        const i32 v399 = v392 + 8;
-        const bool v400 = v399 < n4;
-        // ... 2 more of the last 5 lines: d2a5abf2
-        const bool v411 = v410 & v395;
-        const uint4 raw412 = load_from_block<4>(arena + v391 + 3072, v411, 0);
-        const uint4 raw413 = load_from_block<4>(arena + v391 + 3072, v411, 1);
-        const float v414 = bitcast<float>(raw397.x);
-        const float v415 = bitcast<float>(raw398.x);
-        const float v416 = v414 + v415;
-        const float v417 = fabsf(v416);
-        const float v418 = minimum(v417, 448.0f);
-        const float v419 = maximum(v418, 0.015625f);
-        const u32 v420 = bitcast<u32>(v419);
-        const u32 v421 = v420 & u32(2139095040);
-        const float v422 = bitcast<float>(v421);
-        const float v423 = v422 * 1048576.0f;
-        const float v424 = v418 + v423;
-        const float v425 = v424 - v423;
-        const float v426 = copysignf(v425, v416);
-        const float v427 = fabsf(v426);
-        const bool v428 = v427 < bitcast<float>(0x7f800000u);
-        const float v429 = v427 * 7.52316384526264e-37f;
-        const u32 v430 = bitcast<u32>(v429);
-        const u32 v431 = v430 >> u32(20);
-        const u32 v432 = v428 ? v431 : u32(127);
-        const u32 v433 = bitcast<u32>(v426);
-        const u32 v434 = v433 >> u32(24);
-        const u32 v435 = v434 & u32(128);
-        const u32 v436 = v432 | v435;
-        const i64 v437 = i64(v392) * n6;
-        const i64 v438 = i64(v394) * n7;
-        const i64 v439 = v437 + v438;
-        store<1>(p0 + v439, v396, u32(u8(u8(v436))) << 0);
-        const float v440 = bitcast<float>(raw402.x);
-        const float v441 = bitcast<float>(raw403.x);
-        const float v442 = v440 + v441;
-        const float v443 = fabsf(v442);
-        const float v444 = minimum(v443, 448.0f);
-        const float v445 = maximum(v444, 0.015625f);
-        const u32 v446 = bitcast<u32>(v445);
-        const u32 v447 = v446 & u32(2139095040);
-        const float v448 = bitcast<float>(v447);
-        const float v449 = v448 * 1048576.0f;
-        const float v450 = v444 + v449;
-        const float v451 = v450 - v449;
-        const float v452 = copysignf(v451, v442);
-        const float v453 = fabsf(v452);
-        const bool v454 = v453 < bitcast<float>(0x7f800000u);
-        const float v455 = v453 * 7.52316384526264e-37f;
-        const u32 v456 = bitcast<u32>(v455);
-        const u32 v457 = v456 >> u32(20);
-        const u32 v458 = v454 ? v457 : u32(127);
-        const u32 v459 = bitcast<u32>(v452);
-        const u32 v460 = v459 >> u32(24);
-        const u32 v461 = v460 & u32(128);
-        const u32 v462 = v458 | v461;
-        const i64 v463 = i64(v392) + i64(8);
-        const i64 v464 = v463 * n6;
-        // ... 2 more of the last 27 lines: 3545d825
-        const i64 v517 = v516 + v438;
-        store<1>(p0 + v517, v411, u32(u8(u8(v514))) << 0);
+    const bool v339 = !v113;
+    if (v339) {
+      // Epilogue: finish and store the results, 1 at a time.
+      const u32 v340 = u32(v8) % u32(v11);
+      const i32 v341 = v9 + i32(v340);
+      const i32 v342 = v341 * 64;
+      const i32 v343 = M - v342;
+      const i32 v344 = minimum(v343, 64);
+      const i32 v345 = maximum(v344, 0);
+      const i32 v346 = v345 * 32;
+      const i32 v347 = v346 + 1023;
+      const u32 v348 = u32(v347) / u32(1024);
+      #pragma unroll 1
+      for (i32 step_1 = 0; step_1 < i32(v348); step_1 += 1) {
+        const i32 v349 = step_1 * 1024;
+        const u32 v350 = u32(thread) % u32(128);
+        const u32 v351 = u32(i32(v350)) / u32(32);
+        const i32 v352 = i32(v351) * 2;
+        const i32 v353 = v352 + i32(v22);
+        const i32 v354 = v353 * 32;
+        const u32 v355 = u32(thread) % u32(32);
+        const i32 v356 = v354 + i32(v355);
+        const i32 v357 = v349 + v356;
+        const u32 v358 = u32(v357) / u32(32);
+        const i32 v359 = i32(v358) * 32;
+        const u32 v360 = u32(v356) % u32(32);
+        const u32 v361 = u32(i32(v358)) % u32(4);
+        const i32 v362 = i32(v361) * 2;
+        const u32 v363 = u32(i32(v358)) % u32(2);
+        const i32 v364 = v362 + i32(v363);
+        const i32 v365 = v364 ^ 0;
+        const i32 v366 = v365 * 4;
+        const i32 v367 = i32(v360) ^ v366;
+        const i32 v368 = v359 + v367;
+        const i32 v369 = v368 * 4;
+        const i32 v370 = v342 + i32(v358);
+        const bool v371 = v370 < M;
+        const i32 v372 = v13 + i32(v360);
+        const bool v373 = v372 < 32;
+        const bool v374 = v371 & v373;
+        const uint4 raw375 = load_from_block<4>(arena + v369 + 0, v374, 0);
+        const uint4 raw376 = load_from_block<4>(arena + v369 + 0, v374, 1);
+        const i32 v377 = v370 + 8;
+        const bool v378 = v377 < M;
+        // ... 2 more of the last 5 lines: 587baf5d
+        const bool v389 = v388 & v373;
+        const uint4 raw390 = load_from_block<4>(arena + v369 + 3072, v389, 0);
+        const uint4 raw391 = load_from_block<4>(arena + v369 + 3072, v389, 1);
+        const float v392 = bitcast<float>(raw375.x);
+        const float v393 = bitcast<float>(raw376.x);
+        const float v394 = v392 + v393;
+        const float v395 = fabsf(v394);
+        const float v396 = minimum(v395, 448.0f);
+        const float v397 = maximum(v396, 0.015625f);
+        const u32 v398 = bitcast<u32>(v397);
+        const u32 v399 = v398 & u32(2139095040);
+        const float v400 = bitcast<float>(v399);
+        const float v401 = v400 * 1048576.0f;
+        const float v402 = v396 + v401;
+        const float v403 = v402 - v401;
+        const float v404 = copysignf(v403, v394);
+        const float v405 = fabsf(v404);
+        const bool v406 = v405 < bitcast<float>(0x7f800000u);
+        const float v407 = v405 * 7.52316384526264e-37f;
+        const u32 v408 = bitcast<u32>(v407);
+        const u32 v409 = v408 >> u32(20);
+        const u32 v410 = v406 ? v409 : u32(127);
+        const u32 v411 = bitcast<u32>(v404);
+        const u32 v412 = v411 >> u32(24);
+        const u32 v413 = v412 & u32(128);
+        const u32 v414 = v410 | v413;
+        const i64 v415 = i64(v370) * result_stride0;
+        const i64 v416 = i64(v372) * result_stride1;
+        const i64 v417 = v415 + v416;
+        store<1>(result + v417, v374, u32(u8(u8(v414))) << 0);
+        const float v418 = bitcast<float>(raw380.x);
+        const float v419 = bitcast<float>(raw381.x);
+        const float v420 = v418 + v419;
+        const float v421 = fabsf(v420);
+        const float v422 = minimum(v421, 448.0f);
+        const float v423 = maximum(v422, 0.015625f);
+        const u32 v424 = bitcast<u32>(v423);
+        const u32 v425 = v424 & u32(2139095040);
+        const float v426 = bitcast<float>(v425);
+        const float v427 = v426 * 1048576.0f;
+        const float v428 = v422 + v427;
+        const float v429 = v428 - v427;
+        const float v430 = copysignf(v429, v420);
+        const float v431 = fabsf(v430);
+        const bool v432 = v431 < bitcast<float>(0x7f800000u);
+        const float v433 = v431 * 7.52316384526264e-37f;
+        const u32 v434 = bitcast<u32>(v433);
+        const u32 v435 = v434 >> u32(20);
+        const u32 v436 = v432 ? v435 : u32(127);
+        const u32 v437 = bitcast<u32>(v430);
+        const u32 v438 = v437 >> u32(24);
+        const u32 v439 = v438 & u32(128);
+        const u32 v440 = v436 | v439;
+        const i64 v441 = i64(v370) + i64(8);
+        const i64 v442 = v441 * result_stride0;
+        // ... 2 more of the last 27 lines: 50cc98d5
+        const i64 v495 = v494 + v416;
+        store<1>(result + v495, v389, u32(u8(u8(v492))) << 0);
       }
     }
   }

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Operand, Value, apply, where
+from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.schedules.common.legalise import Combiner
 
 
@@ -31,7 +32,8 @@ def accumulate(
         return [*totals, *lost.values()]
 
     first = [combiner.start for combiner in combiners]
-    return b.loop(start, stop, step, [*first, *(first[k] for k in sums)], body)[: len(combiners)]
+    names = [*(total_name(combiner.op) for combiner in combiners), *["kahan_error"] * len(sums)]
+    return b.loop(start, stop, step, [*first, *(first[k] for k in sums)], body, "at", names)[: len(combiners)]
 
 
 def drifts(combiner: Combiner) -> bool:

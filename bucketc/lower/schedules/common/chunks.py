@@ -81,7 +81,7 @@ class Line:
 
     def chunk(self, b: Builder, number: Value, lead: Value) -> Chunk:
         if self.reach is not Reach.RAGGED:
-            first, inside = b.unflatten(number * self.width, self.axes), number < b.size(self.count)
+            first, inside = b.unflatten(number * self.width, self.axes), number < b.size(self.count, name="chunks")
             if not self.axes:
                 return Chunk.single(first, inside)
             return Chunk.run(first, self.axes[-1], self.width, inside, self.vectors, self.loose)

@@ -33,6 +33,11 @@ def initial_softmax(dtype: DType) -> tuple[Value, Value]:
     return Const(-math.inf, dtype), Const(0, dtype)
 
 
+def softmax_names(sums: int) -> list[str]:
+    """Of what a loop carries for one row."""
+    return ["row_max", "row_sum", *["acc"] * sums]
+
+
 def floor_of(row_max: Value) -> Value:
     """What is taken off the scores. Until a key counts they are all -inf, and must stay so."""
     return where(row_max.equals(-math.inf), row_max.like(0), row_max)
@@ -76,12 +81,12 @@ class KeySplit:
         return Pointer(WORKSPACE.size, self.heads.inside)
 
     def keys_of(self, b: Builder, part: Value, seen: Value) -> tuple[Value, Value]:
-        span = b.size(ceil_div(self.heads.keys, self.count * self.step) * self.step)
+        span = b.size(ceil_div(self.heads.keys, self.count * self.step) * self.step, name="keys_per_part")
         return part * span, apply("minimum", part * span + span, seen)
 
     def _start(self, b: Builder, row: Value, part: Value) -> Value:
         """`row` counts through all heads."""
-        return (row.to(int64) * b.size(self.count, int64) + part.to(int64)) * b.size(self._sums + _QUAD, int64)
+        return (row.to(int64) * b.size(self.count, int64, "parts") + part.to(int64)) * b.size(self._sums + _QUAD, int64)
 
     def put_sums(self, b: Builder, row: Value, part: Value, column: Value, sums: Sequence[Value], mask: Value) -> None:
         b.store(self._memory, self._start(b, row, part) + column.to(int64), sums, mask)
@@ -94,7 +99,7 @@ class KeySplit:
         items, distances = heads.count * heads.rows * quads, [1 << k for k in range(_JOINERS.bit_length() - 1)]
         b = Builder(facts, int64, ceil_div(items * _JOINERS, THREADS), THREADS)
         item, lane = b.tile.to(int64) * (THREADS // _JOINERS) + (b.thread // _JOINERS).to(int64), b.thread % _JOINERS
-        (row, quad), exists = b.divide(item, quads), item < b.size(items)
+        (row, quad), exists = b.divide(item, quads), item < b.size(items, name="items")
         columns = [quad * _QUAD + k for k in range(_QUAD)]
         inside = [exists & (column < b.size(heads.columns)) for column in columns]
 
@@ -107,9 +112,13 @@ class KeySplit:
             return [row_max, *(x * old + y * new for x, y in zip(carried[1:], (own_sum, *own), strict=True))]
 
         first = [*initial_softmax(heads.inside), *[Const(0, heads.inside)] * _QUAD]
-        row_max, *totals = b.loop(lane.to(int64), b.size(self.count), _JOINERS, first, add_part)
+        count = b.size(self.count, name="parts")
+        b.comment("Each lane joins some of the parts of the keys.")
+        row_max, *totals = b.loop(lane.to(int64), count, _JOINERS, first, add_part, "part", softmax_names(_QUAD))
+        b.comment("Join the lanes.")
         weight = weigh(row_max - floor_of(across(b, "maximum", row_max, distances)))
         row_sum, *sums = (across(b, "add", each * weight, distances) for each in totals)
+        b.comment("Normalise and store the result.")
         number, own_row = b.divide(row, heads.rows)
         point, factor = heads.at_row(b, b.unflatten(number, heads.batch), own_row), normaliser(row_sum)
         for column, mask, each in zip(columns, inside, sums, strict=True):

@@ -133,7 +133,7 @@ class Scope:
     def _search(self, term: Searched, values: Lanes) -> Lanes:
         """Binary search, one bit of the answer in each step. NaN sorts last."""
         b, (probe,), (guard,) = self.b, term.access.lookups, term.access.guards
-        steps = b.size(sizes.apply("ceil_log2", guard.extent + 1), int64)
+        steps = b.size(sizes.apply("ceil_log2", guard.extent + 1), int64, "halvings")
 
         def before(a: Value, c: Value) -> Value:
             return (a < c) | (a.equals(a) & ~c.equals(c))
@@ -147,4 +147,4 @@ class Scope:
                 result.append(where(passed & (count + bit <= b.size(guard.extent, int64)), count + bit, count))
             return result
 
-        return tuple(b.loop(0, steps, 1, [Const(0, int64)] * len(values), step))
+        return tuple(b.loop(0, steps, 1, [Const(0, int64)] * len(values), step, "halving", ["found"]))

@@ -58,7 +58,7 @@ class Transfers:
             if not crossed and (chunk.interior or (aligned and chunk.some is chunk.whole)):
                 return b.load(pointer, offsets[0], width, wanted, loose=not aligned)
             # Whole vectors are read, up to the array's end, and the part that is not wanted is ignored.
-            end = b.size(self.nest.end(access.buffer), int64)
+            end = b.size(self.nest.end(access.buffer), int64, "array_end")
             if crossed:
                 wanted &= reduce(Value.__and__, map(self._touches, crossed), (offsets[0] > -width) & (offsets[0] < end))
             return b.load(pointer, offsets[0], width, wanted, end, loose=not aligned)

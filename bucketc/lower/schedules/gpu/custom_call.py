@@ -105,6 +105,7 @@ def _kernel(name: str, call: CustomCall, variant: Variant, copied: list[Buffer],
             arguments.append(pointers[each.number])
         else:
             arguments.append(b.size(each) if isinstance(each, Size) else each)
+    b.comment("Call the operation's own source.")
     b.emit(Call(variant.source, variant.entry, variant.is_global, variant.obstacle, tuple(arguments), tuple(results)))
     before = [_copy(each, places[each], True, facts, gpu) for each in call.operands if each in places]
     after = [_copy(each, places[each], False, facts, gpu) for each in call.results if each in places]
@@ -123,5 +124,6 @@ def _copy(buffer: Buffer, place: Size, inwards: bool, facts: Facts, gpu: Gpu) ->
         (Pointer(place, bits), number),
     ]
     (source, target), inside = ends if inwards else ends[::-1], number < b.size(buffer.elements)
+    b.comment(f"Copy {'to' if inwards else 'from'} a dense array in scratch memory.")
     b.store(*target, b.load(*source, mask=inside), inside)
     return b.finish("copy")

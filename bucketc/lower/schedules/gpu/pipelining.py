@@ -45,6 +45,7 @@ def run_ahead(
     is_filler: Value = TRUE,
     late: bool = False,
     meanwhile: Callable[[], None] = lambda: None,
+    names: Sequence[str] = ("acc",),
 ) -> Sequence[Value]:
     """A loop over `use(iteration, carried)`, with all the other stages loading meanwhile.
 
@@ -58,23 +59,28 @@ def run_ahead(
         return ()
 
     def fill_ahead(iteration: Value) -> None:
+        b.comment("Start to load a later stage.")
         with b.when(is_filler & (iteration + ahead < iterations)):
             fill_stage(b, ring, iteration + ahead, fill)
 
     def body(iteration: Value, carried: Sequence[Value]) -> Sequence[Value]:
         if not late:
             fill_ahead(iteration)
+        b.comment("Wait for this stage.")
         b.emit(WaitFull(ring, iteration))
         following = use(iteration, carried)
+        b.comment("Hand the stage back.")
         b.emit(SignalFree(ring, iteration))
         if late:
             fill_ahead(iteration)
         return following
 
+    b.comment("Start to load the first stages.")
     with b.when(is_filler):
-        b.loop(0, apply("minimum", iterations, iterations.like(ahead)), 1, (), warm_up)
+        b.loop(0, apply("minimum", iterations, iterations.like(ahead)), 1, (), warm_up, "early")
     meanwhile()
-    return b.loop(0, iterations, 1, first, body)
+    b.comment("The main loop.")
+    return b.loop(0, iterations, 1, first, body, "iteration", names)
 
 
 class WarpSpecialization:

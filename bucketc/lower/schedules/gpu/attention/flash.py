@@ -27,6 +27,7 @@ from bucketc.lower.schedules.common.online_softmax import (
     floor_of,
     initial_softmax,
     normaliser,
+    softmax_names,
 )
 from bucketc.lower.schedules.common.reach import divided_indices
 from bucketc.lower.schedules.common.shapes import Shapes
@@ -227,18 +228,20 @@ class _Block:
             self.v.fill(b, iteration, heads.v, heads.column, key)
 
         def await_queries() -> None:
+            b.comment("Wait for the queries.")
             b.emit(WaitFull(self.q.ring, zero))
             kept.extend(map(self._queries, range(0, schedule.depth, SLAB) if schedule.keeps_queries else ()))
 
         kept: list[Fragments] = []
+        b.comment("Start to load the queries.")
         fill_stage(b, self.q.ring, zero, lambda iteration: self.q.fill(b, iteration, heads.q, heads.depth, row))
         iterations = (apply("maximum", self.stop - self.start, zero) + (schedule.keys - 1)) // schedule.keys
         first = [*initial_softmax(float32), *[Const(0, float32)] * (schedule.columns // 4)] * len(self.rows)
-        last = run_ahead(
-            b, self.k.ring, iterations, fill, first, partial(self._key_block, kept), meanwhile=await_queries
-        )
+        use, names = partial(self._key_block, kept), softmax_names(schedule.columns // 4)
+        last = run_ahead(b, self.k.ring, iterations, fill, first, use, meanwhile=await_queries, names=names)
         b.emit(SignalFree(self.q.ring, zero))
         b.emit(LetNextStart())
+        b.comment("Write out each row.")
         for row_number, point, carried in zip(self.rows, self.points, self._by_row(last), strict=True):
             self._finish(row_number, point, carried)
         return b.finish(name, schedule.resident)
@@ -262,16 +265,16 @@ class _Block:
     def _key_block(self, kept: Sequence[Fragments], iteration: Value, carried: Sequence[Value]) -> list[Value]:
         b, schedule, stage = self.b, self.schedule, stage_start(self.k.ring, iteration)
         first = self.start + iteration * schedule.keys
+        b.comment("The scores of a key block: Q times K.")
         has_effect = self._probe_mask(first)
         scores: Fragments = [[Const(0, float32)] * (schedule.keys // 4) for _ in self.rows]
         for element in range(0, schedule.depth, SLAB):
             queries = kept[element // SLAB] if kept else self._queries(element)
             for key in range(0, schedule.keys, SLAB):
                 self._multiply(queries, self.k.matrices(b, stage, key, element, False, False), scores, key // 4)
-        rows, weights = [], []
-        for (old, row_sum, *sums), own in zip(
-            self._by_row(carried), self._masked(scores, first, has_effect), strict=True
-        ):
+        scores, rows, weights = self._masked(scores, first, has_effect), [], []
+        b.comment("Online softmax: raise each row's max, and rescale its sums.")
+        for (old, row_sum, *sums), own in zip(self._by_row(carried), scores, strict=True):
             row_max = across(b, "maximum", reduce(partial(apply, "maximum"), own, old), _SAME_ROW)
             floor = floor_of(row_max)
             rescale, own = self.weigh(old - floor), [self.weigh(score - floor) for score in own]
@@ -283,6 +286,7 @@ class _Block:
                 ]
             )
             weights.append([packed(own[k], own[k + 1], self.heads.dtype) for k in range(0, len(own), 2)])
+        b.comment("Add the weights times V.")
         for key in range(0, schedule.keys, SLAB):
             halves = key // 8, key // 8 + 1
             lefts = [[row[half] for half in halves for row in weights[k : k + 2]] for k in range(0, len(rows), 2)]
@@ -303,6 +307,7 @@ class _Block:
 
     def _masked(self, dots: Fragments, first: Value, has_effect: Value | None) -> Fragments:
         b, heads = self.b, self.heads
+        b.comment("Scale and mask the scores.")
         scale = heads.scale(b, 1.0 if heads.adds_mask else math.log2(math.e))
         keys = [first + self.pair + (k // 2 * 8 + k % 2) for k in range(len(dots[0]))]
         scores: Sequence[Value] = [dot * scale for own in dots for dot in own]
@@ -311,7 +316,7 @@ class _Block:
             return list(map(heads.with_mask, scores, list(map(self._key_mask, keys)) * len(self.rows)))
 
         if has_effect is not None:  # In most key blocks it has none.
-            scores = b.loop(0, b.any_lane(has_effect).to(int32), 1, scores, mask_keys)
+            scores = b.loop(0, b.any_lane(has_effect).to(int32), 1, scores, mask_keys, "if_masked", ["score"])
         else:
             spots = ((*each, key) for each in zip(self.rows, self.points, strict=True) for key in keys)
             scores = [
@@ -326,7 +331,7 @@ class _Block:
 
         # Only the last key blocks reach past what the block's first row sees. The others skip this loop.
         is_edge = first + self.schedule.keys > heads.seen(b, heads.at_row(b, self.head, self.top))
-        return self._by_row(b.loop(0, is_edge.to(int32), 1, scores, cut_off))
+        return self._by_row(b.loop(0, is_edge.to(int32), 1, scores, cut_off, "if_at_edge", ["score"]))
 
     def _finish(self, row: Value, point: Point, carried: Sequence[Value]) -> None:
         b, heads, (row_max, share, *sums) = self.b, self.heads, carried

@@ -25,6 +25,7 @@ from bucketc.lower.schedules.common.online_softmax import (
     floor_of,
     initial_softmax,
     normaliser,
+    softmax_names,
 )
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
@@ -73,7 +74,7 @@ class SimtAttention(GpuSchedule[AttentionWorkload]):
         warps = self.warps(heads) * (parts.count if parts else ONE)
         b = Builder(facts, int64, ceil_div(warps, THREADS // WARP), THREADS)
         number = b.tile.to(int64) * (THREADS // WARP) + (b.thread // WARP).to(int64)
-        with b.when(number < b.size(warps)):
+        with b.when(number < b.size(warps, name="warps")):
             _Warp(b, heads, parts, number, self._width(heads)).run()
         if parts:
             return Kernel(name, (b.finish(name), parts.join(facts, exact_weight)), parts.bytes)
@@ -114,7 +115,8 @@ class _Warp:
     def run(self) -> None:
         dtype = self.heads.inside
         first = [*initial_softmax(dtype), *[Const(0, dtype)] * len(self.columns)] * len(self.rows)
-        last = self.b.loop(self.start, self.stop, WARP, first, self._key_block)
+        last = self.b.loop(self.start, self.stop, WARP, first, self._key_block, "key", softmax_names(len(self.columns)))
+        self.b.comment("Write out each row.")
         for row, point, carried in zip(self.rows, self.points, self._by_row(last), strict=True):
             self._finish(row, point, carried)
 
@@ -151,7 +153,9 @@ class _Warp:
             return sums
 
         scores = []
-        dots = b.loop(0, depth, step, [Const(0, heads.inside)] * len(self.rows), add)
+        b.comment("Each lane scores one key: Q times K.")
+        dots = b.loop(0, depth, step, [Const(0, heads.inside)] * len(self.rows), add, "depth", ["dot"])
+        b.comment("Online softmax: mask the scores, and raise each row's max.")
         for point, dot in zip(self.points, dots, strict=True):
             score = heads.masked(b, dot * heads.scale(b), {**point, heads.key: key}, exists)
             scores.append(where(exists & (key < heads.seen(b, point)), score, -math.inf))
@@ -171,7 +175,9 @@ class _Warp:
             return sums
 
         count, zero = apply("minimum", self.stop - first, first.like(WARP)), Const(0, heads.inside)
-        return self._by_row(b.loop(0, count, _MOST, [zero] * (len(self.rows) * len(self.columns)), add))
+        b.comment("Add the weights times V.")
+        zeros = [zero] * (len(self.rows) * len(self.columns))
+        return self._by_row(b.loop(0, count, _MOST, zeros, add, "lane", ["block_acc"]))
 
     def _finish(self, row: Value, point: Point, carried: Sequence[Value]) -> None:
         b, heads, (row_max, share, *sums) = self.b, self.heads, carried

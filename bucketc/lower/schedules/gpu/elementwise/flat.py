@@ -100,8 +100,10 @@ class Flat(LoopSchedule):
         if span != self.threads * self.unroll:
             chunks = [each.within({}, b.thread + k * self.threads < b.size(span)) for k, each in enumerate(chunks)]
         scopes = [Scope(b, group, nest, chunk) for chunk in chunks]
+        b.comment("Load the operands.")
         for scope in scopes:
             scope.preload(group.fused.reads)
+        b.comment("Compute and store.")
         for scope in scopes:
             scope.write(group.fused.writes)
         name = f"flat_{self.reach.value}_x{self.unroll}" + "_wide" * self.wide

@@ -97,16 +97,17 @@ class _Stream:
 
     def __init__(self, schedule: Pipelined, group: LoopWorkload, ring: Ring, b: Builder) -> None:
         self.schedule, self.group, self.ring, self.b, self.nest = schedule, group, ring, b, group.packed
-        self.end = b.size(group.rows // _UNIT * _UNIT)
+        self.end = b.size(group.rows // _UNIT * _UNIT, name="end")
         self.places, place = dict[Access, int](), 0
         for access in _streams(group):
             self.places[access], place = place, place + schedule.block * access.buffer.dtype.itemsize
 
     def run(self) -> None:
         b, group, tma = self.b, self.group, self.schedule.gpu.has_tma
-        blocks = b.size(ceil_div(group.rows // _UNIT * _UNIT, self.schedule.block))
+        blocks = b.size(ceil_div(group.rows // _UNIT * _UNIT, self.schedule.block), name="blocks")
         iterations, _ = b.divide(blocks - b.tile + b.size(b.grid) - 1, b.grid)
         run_ahead(b, self.ring, iterations, self._fill, (), self._use, b.thread.equals(0) if tma else TRUE)
+        b.comment("Take the last few elements one by one.")
         with b.when(b.tile.equals(0) & (self.end + b.thread < b.size(group.rows))):
             last = Chunk.single(b.unflatten(self.end + b.thread, self.nest.kept))
             Scope(b, group, self.nest, last).write(group.fused.writes)
@@ -152,4 +153,5 @@ class _Stream:
             scope.write(group.fused.writes)
             return ()
 
-        return b.loop(b.thread * width, count, self.schedule.threads * width, (), step)
+        b.comment("Compute on the stage's elements, and store.")
+        return b.loop(b.thread * width, count, self.schedule.threads * width, (), step, "at")

@@ -92,6 +92,7 @@ class Tiled(LoopSchedule):
         tile = _Tile(self, b, group, b.unflatten(rest, others), down, top, left, margin)
 
         staged = tile.choose(transposed)
+        b.comment("Load the operands that lie across the tile.")
         scopes, places = [], []
         for start in range(0, self.height * per_row, self.threads):
             y, x = (b.thread + start) // per_row, (b.thread + start) % per_row
@@ -102,8 +103,10 @@ class Tiled(LoopSchedule):
             scopes.append(Scope(b, group, nest, chunk.within(row, inside)))
             places.append((y, x * across.width + margin - lead))
             scopes[-1].preload(access for access in group.fused.reads if access not in staged)
+        b.comment("Load the transposed operands down the tile, into shared memory.")
         shared_tiles = {access: tile.stage(access) for access in staged}
         b.emit(Barrier())
+        b.comment("Read them back across the tile, compute and store.")
         for scope, (y, x) in zip(scopes, places, strict=True):
             for access, shared in shared_tiles.items():
                 scope.loaded[access] = tuple(

@@ -98,7 +98,7 @@ class Epilogue:
     ) -> None:
         self.b, self.group, self.staging, self.patch, self.part = b, group, staging, patch, part
         width, self.vectors, allowed = group.result_vectors
-        in_vectors = b.size(allowed if vectors and part is None else ZERO, int32) > 0
+        in_vectors = b.size(allowed if vectors and part is None else ZERO, int32, "in_vectors") > 0
         # More chunks hide more latency, but leave no registers for reading whole tiles ahead.
         is_light = group.epilogue_instructions <= _LIGHT and not any(
             all(a.axes.intersection(factor.lines) for factor in group.factors) for a in group.epilogue_reads
@@ -106,12 +106,14 @@ class Epilogue:
         unroll = 4 if is_light and width <= 8 and patch.pieces > 1 else 2
         loops = [_ChunkLoop(self, width, unroll, in_vectors), _ChunkLoop(self, 1, 4, ~in_vectors)]
         self._loops = [loop for loop in loops if not isinstance(loop.wanted, Const) or loop.wanted.value]
+        b.comment("Start the epilogue's first loads.")
         self._loops[0].look_ahead()
 
     def run(self, source: Source, bring: Callable[[Value], None] | None = None) -> None:
         """`bring(piece)` puts a piece in the staging buffer."""
         for loop in self._loops:
             with self.b.when(loop.wanted):
+                self.b.comment(f"Epilogue: finish and store the results, {loop.width} at a time.")
                 loop.run(source, bring)
 
 
@@ -201,7 +203,7 @@ class _ChunkLoop:
             self._finish(spots, sums, read)
             return [value for lanes in following.values() for value in lanes]
 
-        b.loop(0, count, 1, [value for lanes in self.ahead.values() for value in lanes], body)
+        b.loop(0, count, 1, [value for lanes in self.ahead.values() for value in lanes], body, "step", ["read_ahead"])
 
     def _finish(self, spots: Sequence[_Spot], sums: Sequence[Lanes], read: Ahead) -> None:
         b, group, part = self.b, self.epilogue.group, self.epilogue.part
@@ -266,6 +268,7 @@ def add_parts(group: MatmulWorkload, parts: int, gpu: Gpu, facts: Facts, name: s
     matrix, row = b.divide(rest, group.m)
     chunk = Chunk.single(group.point(b, b.unflatten(matrix, group.batch), row, column), number < count)
     scope = Scope(b, group, group.nest, chunk)
+    b.comment("Add up the parts of K, and run the epilogue.")
     scope.preload(group.epilogue_reads)
     _write(
         scope, group, _added(group, [b.load(_parts(group), number + count * k, 1, chunk.whole) for k in range(parts)])

@@ -93,6 +93,7 @@ class FewRows(Tiling):
         epilogue = Epilogue(b, group, staging, patch, part if self.split_k > 1 else None, vectors=False)
         sums = self._multiply(b, group, factors, dtypes, tile, part * self.warps + warp)
         b.emit(LetNextStart())
+        b.comment("Put each warp's sums into the staging buffer.")
         row, column = warp * self.tile_m + b.thread % 4 * 2, b.thread % WARP // 4
         corners = [(top, side) for side in range(0, self.tile_n, 16) for top in range(0, self.tile_m, 8)]
         spots = [(top + k % 2, side + k // 2 * 8) for top, side in corners for k in range(4)]
@@ -117,6 +118,7 @@ class FewRows(Tiling):
         at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
         size = b.size(sizes.minimum(volume(factor.depth) * factor.dtype.itemsize, _PREFETCHED_BYTES))
         wanted &= (b.thread < self.tile_n) & (line < b.size(volume(factor.lines)))
+        b.comment("Prefetch the first weights into L2.")
         b.emit(Prefetch(Pointer(factor.first_address, uint32), at, size, wanted))
 
     def _multiply(
@@ -167,4 +169,6 @@ class FewRows(Tiling):
                     totals[4 * k : 4 * k + 4] = map(Value.__add__, before, after) if dtypes[0].is_float8 else after
             return totals
 
-        return b.loop(own * line_words, words, self.stages * apart, [zero] * (self.tile_m * self.tile_n // WARP), step)
+        zeros = [zero] * (self.tile_m * self.tile_n // WARP)
+        b.comment("The main loop: vectors go from global memory straight into mma.sync.")
+        return b.loop(own * line_words, words, self.stages * apart, zeros, step, "k", ["acc"])

@@ -121,6 +121,7 @@ class _Multistage(Tiling):
                 copy(b, iteration, Corner(tile.batch, line, (first_step + iteration) * shared.depth))
 
         def use(iteration: Value, sums: Sequence[Value]) -> Sequence[Value]:
+            b.comment("Multiply its tiles.")
             return self.multiply(b, shared_tiles, stage_start(ring, iteration), sums, add)
 
         sums = run_ahead(
@@ -129,6 +130,7 @@ class _Multistage(Tiling):
         b.emit(LetNextStart())
         patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, b.thread, threads)
         epilogue = Epilogue(b, group, staging, patch, part if self.split_k > 1 else None)
+        b.comment("Put the sums into the staging buffer.")
         b.emit(Barrier())
         self.put(b, shared_tiles, staging, sums)
         b.emit(Barrier())
@@ -290,7 +292,7 @@ class Fma(_Multistage):
                 ]
             return totals
 
-        return b.loop(0, Const(VECTORS_IN_LINE, int32), 1, sums, vector_of_depth)
+        return b.loop(0, Const(VECTORS_IN_LINE, int32), 1, sums, vector_of_depth, "k", ["acc"])
 
     def put(
         self, b: Builder, shared_tiles: Sequence[SharedTile], staging: EpilogueBuffer, sums: Sequence[Value]

@@ -35,6 +35,7 @@ def pack(factor: Factor, dtype: DType, to: Size, gpu: Gpu, facts: Facts) -> tupl
     number, flipped = b.tile * threads + b.thread, b.size(is_mn_major(factor), int32) > 0
     matrix, rest = b.divide(number, lines * sectors)
     line, sector = map(where, [flipped] * 2, b.divide(rest, lines)[::-1], b.divide(rest, sectors))
+    b.comment("Pack an operand into scratch memory, K-major and aligned.")
     with b.when(number < b.size(count)):
         batch = b.unflatten(matrix, factor.batch)
         values = [load_element(b, factor, dtype, Corner(batch, line, sector * width + k)) for k in range(width)]

@@ -155,7 +155,7 @@ class SharedTile:
                 b.store(Staged(self.ring, carried_as(self.factor, self.dtype)), place, [value])
             return ()
 
-        b.loop(0, iteration.like(each), unroll, (), some)
+        b.loop(0, iteration.like(each), unroll, (), some, "element")
 
 
 def is_mn_major(factor: Factor) -> Size:

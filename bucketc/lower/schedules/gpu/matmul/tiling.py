@@ -200,7 +200,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     def steps_of(self, b: Builder, group: MatmulWorkload, depth: int, part: Value) -> tuple[Value, Value]:
         """The first step along K of one part of a split, and how many it has."""
         steps = ceil_div(group.k, depth)
-        each, extra = b.size(steps // self.split_k), b.size(steps % self.split_k)
+        each, extra = b.size(steps // self.split_k, name="k_steps"), b.size(steps % self.split_k)
         if self.split_k == 1:
             return part.like(0), each
         return part * each + apply("minimum", part, extra), each + (part < extra).to(each.dtype)
@@ -245,6 +245,6 @@ class Tiles:
             column, row = b.divide(rest, down)
         else:
             swath, rest = b.divide(rest, sizes.minimum(down, most) * across)
-            height = apply("minimum", b.size(down) - swath * most, rest.like(most))
+            height = apply("minimum", b.size(down, name="tiles_down") - swath * most, rest.like(most))
             column, row = rest // height, swath * most + rest % height
         return Tile(matrix, b.unflatten(matrix, self.group.batch), row * self.height, column * self.width)

@@ -220,6 +220,7 @@ class _Block:
         step = b.thread - s.consumers
         corner = Corner(tile.batch, tile.column, (self.first_step + step) * shared.depth)
         wanted = (step >= 0) & (step < min(_PREFETCHED_LINES // s.tile_n, max(STAGES))) & (step < self.steps)
+        b.comment("Prefetch the first weights into L2.")
         for _, box in shared.boxes(b, corner, s.cluster_m, self.rank):
             b.emit(BoxPrefetch(replace(box, wanted=box.wanted & wanted)))
 
@@ -230,7 +231,8 @@ class _Block:
 
     def take_tiles(self) -> None:
         b, s, roles, period = self.b, self.s, WarpSpecialization(self.b), 2 * self.s.stages
-        count, stride, consumer = b.size(self.tiles.count), b.size(self.clusters), self.warp // 4 % s.teams
+        count, stride = b.size(self.tiles.count, name="tiles"), b.size(self.clusters, name="clusters")
+        consumer = self.warp // 4 % s.teams
         shares = (_CONSUMER_REGISTERS, _PRODUCER_REGISTERS) if self.producers == WARP_GROUP else (0, 0)
 
         def compute(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
@@ -242,6 +244,7 @@ class _Block:
                 b, self.group, self.staging, Patch(tile.batch_number, tile.batch, row, tile.column, lane, WARP, *pieces)
             )
             with b.when((done > 0) & (s.teams > 1)):
+                b.comment("Ping-pong: wait until the other consumer is done with the tensor cores.")
                 b.emit(WaitFull(self.ping_pong, done - 1))
             self._finish_in_slabs(epilogue, self._multiply(iteration, done))
             return [(iteration + self.steps * s.teams) % period, done + s.teams]
@@ -252,10 +255,12 @@ class _Block:
         if self.resident == 1:  # Otherwise the next launch's blocks would pile up wherever there is room.
             b.emit(LetNextStart())
         with roles.role(s.groups * WARP_GROUP, s.teams, shares[0]):
-            first = self.first_tile + consumer * stride
-            b.loop(first, count, stride * s.teams, [consumer * self.steps % period, consumer], compute)
+            b.comment("A consumer multiplies one tile after another.")
+            first, carried = self.first_tile + consumer * stride, [consumer * self.steps % period, consumer]
+            b.loop(first, count, stride * s.teams, carried, compute, "tile_number", ["iteration", "tiles_done"])
         with roles.role(self.producers, 1, shares[1]), b.when(self._is_producer()):
-            (iteration,) = b.loop(self.first_tile, count, stride, [Const(0, int32)], load)
+            b.comment("The producer loads the operands of one tile after another.")
+            (iteration,) = b.loop(self.first_tile, count, stride, [Const(0, int32)], load, "tile_number", ["iteration"])
             b.emit(LetNextStart())
             # The other block's warps signal this one, which must still be there.
             for later in range(s.stages if s.sharers > 1 else 0):
@@ -271,6 +276,7 @@ class _Block:
         with roles.role(s.consumers):
             sums = self._multiply(zero, zero)
             b.emit(Barrier())
+            b.comment("Put this block's sums where the whole cluster can read them.")
             row, column = first_in_fragment(b)
             row += self.own_rows + self.warp % 4 * 16
             for top, own in zip(self.row_blocks, sums, strict=True):
@@ -307,7 +313,8 @@ class _Block:
             fill_stage(b, ring, iteration := wrapped(b, ring, carried[0]), fill)
             return [next_iteration(ring, iteration)]
 
-        return b.loop(0, self.steps, 1, [first_iteration], step)
+        b.comment("For each step along K, wait for a free stage and have TMA fill it.")
+        return b.loop(0, self.steps, 1, [first_iteration], step, "k", ["iteration"])
 
     def _multiply(self, first_iteration: Value, done: Value) -> list[Sequence[Value]]:
         """The sums for each 64 rows of this warp group."""
@@ -325,7 +332,8 @@ class _Block:
                 b.emit(SignalFree(ring, before))
             return [iteration, next_iteration(ring, iteration)]
 
-        last, _ = b.loop(0, self.steps, 1, [first_iteration] * 2, step)
+        b.comment("The main loop: wgmma on each stage as it fills.")
+        last, _ = b.loop(0, self.steps, 1, [first_iteration] * 2, step, "k", ["previous", "iteration"])
         if self.s.teams > 1:
             b.emit(SignalFull(self.ping_pong, done))
         b.emit(GroupWait(0))
@@ -347,7 +355,9 @@ class _Block:
                 parts += self._collect(partial, totals[len(parts) : len(parts) + count])
             return [next_iteration(self.ring, iteration), *parts]
 
-        _, *totals = b.loop(0, self.steps, 1, [first_iteration, *[Const(0, float32)] * self.s.sums], step)
+        b.comment("The main loop: wgmma on each stage, whose sums are then added up in float32.")
+        first = [first_iteration, *[Const(0, float32)] * self.s.sums]
+        _, *totals = b.loop(0, self.steps, 1, first, step, "k", ["iteration", *["acc"] * self.s.sums])
         return [totals[start : start + count] for start in range(0, len(totals), count)]
 
     def _start(self, iteration: Value, accumulators: dict[int, Accumulator], adds: Value) -> None:

@@ -37,6 +37,7 @@ class _Cluster:
         self.rank = b.divide(b.tile, b.cluster)[1]
         self._signals = [Signal() for _ in stages]
         self._all_run = False
+        b.comment("Get ready for the totals that the cluster's blocks will send.")
         with b.when(b.thread.equals(0)):
             for signal, stage in zip(self._signals, stages, strict=True):
                 size = sum(Combiner.of(term).dtype.itemsize for term in stage)
@@ -56,7 +57,7 @@ class RowAllReduce:
     def __init__(self, b: Builder, lanes: int, stages: Sequence[Sequence[Reduction]]) -> None:
         self.b, self.lanes = b, lanes
         self.lane, self.warp = b.thread % WARP, b.thread // WARP
-        self.warps = b.size(b.threads // WARP, int32)
+        self.warps = b.size(b.threads // WARP, int32, "warps")
         self.cluster = _Cluster(b, stages, self.warps) if b.cluster != 1 and stages else None
 
     def combine(self, combiners: Sequence[Combiner], partials: Sequence[Value]) -> list[Value]:
@@ -66,6 +67,7 @@ class RowAllReduce:
         ]
         if self.lanes <= WARP and not cluster:
             return values
+        b.comment(f"Combine the totals of the {'cluster' if cluster else 'block'}'s warps, through shared memory.")
         most = b.max_threads // WARP * (cluster.most if cluster else 1)
         buffers = [Shared(value.dtype, most) for value in values]
         if cluster:
@@ -100,6 +102,7 @@ class ColumnAllReduce:
         b, width = self.b, self.width
         if self.stride == b.max_threads and not self.cluster:
             return list(partials)
+        b.comment("Combine the threads' totals, through shared memory.")
         kinds = combiners[::width]
         totals = [self._in_block(c, partials[k * width : (k + 1) * width], k > 0) for k, c in enumerate(kinds)]
         if self.cluster:
@@ -128,6 +131,7 @@ class ColumnAllReduce:
     def _in_cluster(self, cluster: _Cluster, combiners: Sequence[Combiner], totals: Sequence[Value]) -> list[Value]:
         b = self.b
         buffers = [Shared(total.dtype, cluster.most * self.count) for total in totals]
+        b.comment("Send the block's totals to each block of the cluster.")
         signal, owner = cluster.next_signal(), b.thread < self.count
         for rank in range(cluster.most):
             with b.when(owner & (cluster.size > rank)):

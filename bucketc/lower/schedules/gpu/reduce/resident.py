@@ -14,6 +14,7 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import MIN_CLUSTER, WARP, Gpu
+from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.fusion.groups import Read
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -146,7 +147,7 @@ class RowInBlocks(LoopSchedule):
         b = Builder(facts, int32, group.rows * blocks, each * WARP, blocks)
         row, rank = b.divide(b.tile, b.cluster)
         # A warp's chunks lie together, so the distances between a thread's chunks are constants.
-        warp = rank * b.size(each) + b.thread // WARP
+        warp = rank * b.size(each, name="warps") + b.thread // WARP
         numbers = [warp * (self.slots * WARP) + b.thread % WARP + k * WARP for k in range(self.slots)]
         all_reduce = RowAllReduce(b, b.max_threads, group.fused.stages)
         _compute_row(b, group, self.reach, all_reduce, row, TRUE, warp * WARP + b.thread % WARP, numbers)
@@ -194,16 +195,20 @@ def _compute_row(
     varying = [term.access for term in fused.terms if isinstance(term, Read) and term in fused.varying]
     # With few chunks there are registers to spare, and the wait for memory is paid just once.
     early = [a for a in varying if len(own) * line.width <= 8 or len(a.axes) == len(group.main.axes)]
+    b.comment("Load this thread's part of the row into registers.")
     for scope in scopes:
         scope.preload(early)
     for stage in fused.stages:
         combiners = [Combiner.of(term) for term in stage]
+        names = " and ".join(total_name(term.op) for term in stage)
+        b.comment(f"Work out the row's {names}: within each thread, then across threads.")
         partials = [
             c.tree([scope.reduced(term.args[0], c) for scope in scopes])
             for term, c in zip(stage, combiners, strict=True)
         ]
         for term, combiner, total in zip(stage, combiners, all_reduce.combine(combiners, partials), strict=True):
             row.known[term] = (combiner.finish(total),)
+    b.comment("Compute the results and store them.")
     batch = {Reach.VECTORS: 2, Reach.RAGGED: 1}.get(reach, 8)
     for start in range(0, len(scopes), batch):
         for scope in scopes[start : start + batch]:

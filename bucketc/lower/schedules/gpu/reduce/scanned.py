@@ -83,6 +83,7 @@ class _Stretch:
             runs = [self._operands(scopes) for scopes in self._step(start)]
             return [self.combiner.tree([x for run in runs for x in run[k]]) for k in range(self.cut.rows.width)]
 
+        self.b.comment("Reduce this block's stretch of the row, and leave its total in scratch memory.")
         self.rows.prepare(self.term.args)
         own = accumulate(self.b, [self.combiner] * self.cut.rows.width, 0, self.length, self.cut.span, items)
         totals = [total for _, total in self._across_lanes(own)]
@@ -94,9 +95,11 @@ class _Stretch:
 
         def step(start: Value, carried: Sequence[Value]) -> list[Value]:
             so_far, lost = list(carried[:width]), list(carried[width:])
+            self.b.comment("Load the next elements, and scan them across the lanes.")
             runs = self._step(start)
             local = [[list(running(row, combiner)) for row in self._operands(scopes)] for scopes in runs]
             shared = iter(self._across_lanes([row[-1] for rows in local for row in rows]))
+            self.b.comment("Bring in the total so far, and store.")
             for scopes, rows in zip(runs, local, strict=True):
                 results = []
                 for k, row in enumerate(rows):
@@ -115,7 +118,7 @@ class _Stretch:
 
         self.rows.prepare(self.fused.roots(writes))
         first = [*self._earlier_stretches(), *[combiner.start] * width * combiner.is_float_sum]
-        self.b.loop(0, self.length, self.cut.span, first, step)
+        self.b.loop(0, self.length, self.cut.span, first, step, "at", ["so_far"] * width + ["kahan_error"] * width)
         return self.b.finish(self.cut.schedule.name + "_1" * (self.cut.schedule.split is not Split.NONE))
 
     def _earlier_stretches(self) -> list[Value]:
@@ -126,6 +129,7 @@ class _Stretch:
         def items(part: Value) -> Sequence[Value]:
             return b.load(self.totals, self._place_of(part), width, self.rows.chunk.whole)
 
+        b.comment("Start from the totals of the earlier stretches.")
         own = accumulate(b, [self.combiner] * width, self.lane, self.part, self.cut.schedule.lanes, items)
         return [total for _, total in self._across_lanes(own)]
 

@@ -228,6 +228,7 @@ class _Pass:
             self._write()
         else:
             totals = self._reduce(stages[k])
+            self.b.comment("Leave this part's totals in scratch memory.")
             mask = self.rows.chunk.whole & self.lane.equals(0)
             for j, term in enumerate(stages[k]):
                 self.b.store(partials[term], self._partial(self.part), totals[j * width : (j + 1) * width], mask)
@@ -247,13 +248,15 @@ class _Pass:
 
     def _loop_bounds(self) -> tuple[Value, Value, Value]:
         b, cut = self.b, self.cut
-        return self.part * cut.span + self.lane, b.size(cut.row.count), b.size(self.parts * cut.span)
+        stop, step = b.size(cut.row.count, name="chunks"), b.size(self.parts * cut.span, name="step")
+        return self.part * cut.span + self.lane, stop, step
 
     def _step(self, first: Value, roots: Sequence[Term]) -> list[Scope]:
         numbers = [first + k * self.cut.schedule.lanes for k in range(self.cut.schedule.unroll)]
         return self.cut.scopes(self.rows, numbers, self.lead, roots)
 
     def _reduce(self, stage: Stage) -> list[Value]:
+        self.b.comment("Reduce the row: each thread loops over its share, and then the threads combine.")
         roots, combiners = [term.args[0] for term in stage], self._combiners(stage)
 
         def items(first: Value) -> list[Value]:
@@ -273,7 +276,8 @@ class _Pass:
 
     def _collect(self, stage: Stage, partials: dict[Reduction, Pointer]) -> list[Value]:
         b, cut, combiners = self.b, self.cut, self._combiners(stage)
-        count, lanes = b.size(cut.parts), cut.schedule.lanes
+        count, lanes = b.size(cut.parts, name="parts"), cut.schedule.lanes
+        b.comment("Combine the parts' totals, which an earlier launch left in scratch memory.")
         unroll = min(cut.schedule.unroll, -(-int(count.bounds.high) // lanes))
 
         def items(first: Value) -> list[Value]:
@@ -300,5 +304,7 @@ class _Pass:
 
         if writes:
             self.rows.prepare(roots)
-            self.b.loop(*self._loop_bounds(), (), body)
+            self.b.comment("Read the row again, compute and store.")
+            self.b.loop(*self._loop_bounds(), (), body, "at")
+        self.b.comment("Store each row's results.")
         self.rows.write(self.fused.row_writes, self.lane.equals(0) & self.part.equals(0))
