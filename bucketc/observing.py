@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from bucketc.errors import InternalError, OptionError
+from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.verifier import verify_graph
 from bucketc.ir.kernel.printer import launch_text
 from bucketc.ir.kernel.verifier import verify_launch
 from bucketc.ir.plan import Plan
@@ -56,6 +58,8 @@ class Observer:
 
 def _verify(form: object) -> None:
     match form:
+        case Dag():
+            verify_graph(form)
         case Program():
             verify_program(form)
         case Plan():

@@ -11,6 +11,7 @@ from bucketc.backends import backend_of
 from bucketc.errors import SharedMemoryError, UnsupportedError
 from bucketc.ir.graph.custom import crowded, for_target, has_custom
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.origins import Origins
 from bucketc.ir.plan import Buffer, Group, Module, Plan
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
@@ -24,6 +25,7 @@ from bucketc.lower.fusion.repeats import find_repeats, once_each
 from bucketc.lower.passes.constant_folding import fold_constants
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.join_matmuls import join_matmuls
+from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
@@ -57,12 +59,16 @@ class Pipeline:
         return after("arrange", backend.arrange(program, facts, self.numbering))
 
     def to_kernels(self, group: AnyGroup, policy: Policy) -> Group:
-        space = self.backend.space(group, self.facts)
-        buckets = partition(space.group, policy(space))
-        return build_kernels(space.group, buckets)
+        try:
+            space = self.backend.space(group, self.facts)
+            buckets = partition(space.group, policy(space))
+            return build_kernels(space.group, buckets)
+        except UnsupportedError as error:
+            origins = Origins.of(self.graph.nodes[k] for k in _sources(group))
+            raise UnsupportedError(f"cannot compile {origins}: {error}") from error
 
     def to_plan(self, policy: Policy) -> Plan:
-        program = self.to_groups(self.graph)
+        program = self.to_groups(number_nodes(self.graph))
         groups = once_each(program.groups, partial(self.to_kernels, policy=policy))
         groups = with_horizontal_fusion(groups, program.horizontal_fusions)
         plan = replace(
@@ -75,7 +81,7 @@ class Pipeline:
 
         No group repeats another, as a step names its arrays by its launch.
         """
-        programs = [self.to_groups(graph) for graph in streams.graphs(self.graph)]
+        programs = [self.to_groups(graph) for graph in streams.graphs(number_nodes(self.graph))]
         every = [group for program in programs for group in program.groups]
         groups = [self.to_kernels(group, lambda space: space.in_super_kernel(policy)) for group in every]
         slots = share_slots(list(map(assign_slots, programs)), [each.stream for each in streams.operations] or [0])
@@ -93,6 +99,7 @@ class Pipeline:
     ) -> Plan:
         return Plan(
             target=self.backend.target,
+            graph=self.graph,
             signature=self.signature,
             inputs=tuple(buffer for program in programs for buffer in program.inputs),
             outputs=tuple(buffer for program in programs for buffer in program.outputs),
@@ -102,10 +109,15 @@ class Pipeline:
             shapes=tuple(dict.fromkeys(node.shape for node in self.graph.nodes)),
             derived=tuple(dict.fromkeys(map(self.facts.simplify, self.graph.sizes))),
             groups=tuple(groups),
+            sources=tuple(_sources(group) for program in programs for group in program.groups),
             returns_tuple=self.graph.returns_tuple,
             checks=tuple(self.numbering.checks),
             group_counts=tuple(len(program.groups) for program in programs),
         )
+
+
+def _sources(group: AnyGroup) -> tuple[int, ...]:
+    return tuple(sorted({each.number for each in group.provenance}))
 
 
 def generate(

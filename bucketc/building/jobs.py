@@ -80,7 +80,9 @@ def _graphs(job: Job, data: bytes) -> Outcome:
             ending = ".bkc" if name == "graph" or len(definition.graphs) == 1 else f".{name}.bkc"
             recipe = Recipe.of(graph, definition.ranges_of(graph, settings.dynamic_dims), strategy)
             makers[ending] = Maker(recipe, pool, afresh=settings.force)
-        key = digest(as_json({end: list(map(maker.key, settings.targets)) for end, maker in makers.items()}))
+        # An artifact names source lines, which the cache's key leaves out.
+        keys = {end: [*map(maker.key, settings.targets), maker.recipe.places] for end, maker in makers.items()}
+        key = digest(as_json(keys))
         outputs, messages = {}, list[str]()
         for ending, maker in makers.items() if key != job.last_key else ():
             codes = [maker.code(_device(target, maker)) for target in settings.targets]

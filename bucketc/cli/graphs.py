@@ -35,6 +35,7 @@ def add_commands(commands: Any) -> None:
     parser = flags.add_command(commands, "explain", _explain, "show which kernel a call would take", details)
     parser.add_argument("file", help=_GRAPH)
     parser.add_argument("sizes", nargs="*", type=flags.size, metavar="N=SIZE", help="with none, every bucket is listed")
+    parser.add_argument("--full", action="store_true", help="list every group of a model, in place of its summary")
     flags.add_compile_options(parser, _ARCH)
     parser.add_argument("--strategy", metavar="NAME", help=flags.STRATEGIES)
 
@@ -113,7 +114,8 @@ def _function(options: argparse.Namespace) -> Function:
 def _explain(options: argparse.Namespace) -> int:
     fn = _function(options)
     if options.sizes:
-        print(fn.explain(dict(options.sizes)))
+        text = fn.explain(dict(options.sizes))
+        print(text.full if options.full else text)
         return 0
     print(fn, *(f"{dim}: {declared}" for dim, declared in fn.module.plan.signature.ranges.items()), sep="\n")
     for bucket in fn.stats().buckets:

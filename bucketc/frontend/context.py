@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 
 from bucketc.errors import Error, ShapeError, TraceError
 from bucketc.ir.graph.nodes import Requirement
+from bucketc.ir.graph.provenance import CURRENT, Provenance, made_by
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
 
-_PACKAGE = str(Path(__file__).parents[1] / "_")[:-1]
+_NOT_THE_USERS = str(Path(__file__).parents[1] / "_")[:-1], contextlib.__file__
 _requirements: ContextVar[dict[str, Requirement] | None] = ContextVar("requirements", default=None)
 _place = ContextVar("place", default="")
 
@@ -54,13 +57,20 @@ def require(condition: Condition, message: str, error: type[Error] = ShapeError)
         found.setdefault(str(condition), Requirement(condition, f"{message} (at {users_line()})", error))
 
 
-def users_line() -> str:
+@contextmanager
+def calling(operation: str) -> Iterator[None]:
+    """Nodes are named after the outermost operation, which is the one that the user wrote."""
+    with nullcontext() if CURRENT.get() or not is_tracing() else made_by(Provenance(operation, users_line("{}:{}"))):
+        yield
+
+
+def users_line(form: str = "{}, line {}") -> str:
     if _place.get():
         return _place.get()
     frame = sys._getframe()
-    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+    while frame.f_back and frame.f_code.co_filename.startswith(_NOT_THE_USERS):
         frame = frame.f_back
-    return f"{Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"
+    return form.format(os.path.basename(frame.f_code.co_filename), frame.f_lineno)
 
 
 def unknown_while_tracing(what: str, advice: str) -> TraceError:

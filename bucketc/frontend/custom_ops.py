@@ -14,7 +14,7 @@ import numpy as np
 
 from bucketc.errors import ArgumentError, DTypeError, OptionError, ShapeError
 from bucketc.frontend import promotion
-from bucketc.frontend.context import is_tracing, require
+from bucketc.frontend.context import calling, is_tracing, require
 from bucketc.frontend.names import REGISTERED, built_in, plain_name
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, read_size
 from bucketc.ir.dtypes import DType, as_dtype, bool_, int64, uint8
@@ -65,7 +65,7 @@ def _of_class(name: str, kind: type) -> Callable[..., Any]:
     def operation(*args: Any, **options: Any) -> Any:
         if is_tracing():
             given = [as_tensor(each) if isinstance(each, np.ndarray) else each for each in args]
-            with _about(name):
+            with _about(name), calling(name):
                 return _traced(name, own, variants, given, options)
         if not hasattr(own, "reference"):
             raise custom.no_reference(name)

@@ -20,7 +20,7 @@ from bucketc.errors import (
     TraceError,
     UnsupportedError,
 )
-from bucketc.frontend.context import is_tracing, unknown_while_tracing
+from bucketc.frontend.context import calling, is_tracing, unknown_while_tracing
 from bucketc.ir import dtypes
 from bucketc.ir.abi import MAX_ELEMENTS
 from bucketc.ir.dtypes import DType, as_dtype
@@ -292,7 +292,8 @@ def operation(build: Callable[P, Tensor], stays_traced: bool = False) -> Callabl
 
     @functools.wraps(build)
     def run(*args: P.args, **options: P.kwargs) -> Any:
-        result = build(*args, **options)
+        with calling(build.__name__):
+            result = build(*args, **options)
         if _holds_traced((*args, *options.values())) or (stays_traced and is_tracing()):
             return result
         nodes = g.sort_nodes([result.node])

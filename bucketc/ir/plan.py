@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
 from typing import Any, Literal
 
 from bucketc.ir.dtypes import DType, NDArray
+from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.nodes import Borrowed
+from bucketc.ir.graph.origins import Origins, folded_places, some_numbers
 from bucketc.ir.kernel.statements import Kernel, Launch
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
@@ -142,6 +145,7 @@ class Plan:
     """All that the host does in a call."""
 
     target: Target
+    graph: Dag  # The user's own, even if the plan comes from the cache.
     signature: Signature
     inputs: tuple[Buffer, ...]
     outputs: tuple[Buffer, ...]
@@ -151,6 +155,7 @@ class Plan:
     shapes: tuple[Shape, ...]  # Those whose element counts must not overflow.
     derived: Shape  # Every size that the graph works out. None may pass 64 bits.
     groups: tuple[Group, ...]
+    sources: tuple[tuple[int, ...], ...]  # For each group, the numbers of the graph's nodes that it computes.
     returns_tuple: bool
     checks: tuple[str, ...]  # The message of each check that kernels make.
     streams: Streams | None = None
@@ -197,6 +202,9 @@ class Plan:
 
     def horizontal_run_of(self, number: int) -> range:
         return next((run for run in self.horizontal_fusions if number in run), range(number, number + 1))
+
+    def origins(self, number: int) -> Origins:
+        return Origins.of(self.graph.nodes[k] for k in self.sources[number])
 
     def runs_of(self, number: int) -> int:
         """How often a call runs a group's kernels: for itself, and for each repeat of it."""
@@ -252,10 +260,36 @@ class Module:
 
     @property
     def device_source(self) -> str:
-        return self.source_of(self.functions)
+        """With a comment on each function's work. The text that is compiled has none, so that it can be shared."""
+        mark, uses = "//" if isinstance(self.plan.target, Gpu) else ";", self._uses()
+        # The full stop keeps a name that ends in a backslash from joining the next line.
+        comments = {
+            name: "".join(f"{mark} {line}.\n" for line in _described(self.plan, own)) for name, own in uses.items()
+        }
+        return "\n".join([self.prelude, *(comments.get(name, "") + text for name, text in self.functions.items())])
+
+    def _uses(self) -> dict[str, list[int]]:
+        """The groups that launch each function."""
+        entries, names, uses = iter(self.entries), list[set[str]](), defaultdict[str, list[int]](list)
+        for number, group in enumerate(self.groups):
+            count = sum(len(kernel.launches) for _, kernel in group.cases)
+            names.append(names[group.repeat.first] if group.repeat else set(islice(entries, count)))
+            for name in names[-1]:
+                uses[name].append(number)
+        return uses
 
     def source_of(self, names: Iterable[str]) -> str:
         return "\n".join([self.prelude, *(self.functions[name] for name in names)])
 
     def __repr__(self) -> str:
         return repr(self.plan)
+
+
+def _described(plan: Plan, numbers: Iterable[int]) -> Iterator[str]:
+    patterns: dict[tuple[str, ...], dict[int, Origins]] = defaultdict(dict)
+    for number in numbers:
+        origins = plan.origins(number)
+        patterns[origins.pattern][number] = origins
+    for (what, *_), groups in patterns.items():
+        where = folded_places(list(groups.values()))
+        yield f"Group{'s' * (len(groups) > 1)} {some_numbers(list(groups))}: {what}{' at ' * bool(where)}{where}"

@@ -13,6 +13,7 @@ from bucketc.errors import DTypeError, ShapeError
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.nodes import Input, Requirement
+from bucketc.ir.guard_messages import GUARD, wanted
 from bucketc.lazy import cached_property
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
@@ -39,11 +40,12 @@ class Signature:
     solutions: tuple[Solution, ...]
     ranges: Mapping[Atom, Dim]
     requirements: tuple[Requirement, ...]
+    exported: Mapping[Atom, Dim]  # The ranges that an imported model came with.
 
     @staticmethod
     def of(graph: Dag, ranges: Mapping[Atom, Dim] | None = None) -> Signature:
         declared = {dim: _within(dim, (ranges or {}).get(dim, Dim()), graph.ranges.get(dim)) for dim in graph.dims}
-        return Signature(graph.inputs, _solve(graph, declared), declared, graph.requirements)
+        return Signature(graph.inputs, _solve(graph, declared), declared, graph.requirements, graph.ranges)
 
     @property
     def facts(self) -> Facts:
@@ -71,6 +73,7 @@ class Signature:
         for solution in self.solutions:
             dim, declared = solution.dim, self.ranges[solution.dim]
             if not self.in_range[dim].holds(values):
+                self._check_exported(dim, values)
                 raise ShapeError(
                     f"{self._where(solution.input, solution.axis, shapes)}, and {dim} = {values[dim]} "
                     f"is outside its declared range, {declared}."
@@ -95,12 +98,32 @@ class Signature:
     def conditions(self) -> list[Condition]:
         return [*self.in_range.values(), *(requirement.condition for requirement in self.requirements)]
 
+    def _check_exported(self, dim: Atom, values: Mapping[Atom, int]) -> None:
+        is_outside = dim in self.exported and not self.exported[dim].allows(dim.size).holds(values)
+        if is_outside and (message := self._guard_message({dim}, values)):
+            raise ShapeError(message)
+
     def check_requirements(self, values: Mapping[Atom, int]) -> None:
         for requirement in self.requirements:
             if not requirement.condition.holds(values):
                 used = {atom for size in requirement.condition.sizes for atom in size.all_atoms}
+                if requirement.message.startswith(GUARD) and (message := self._guard_message(used, values)):
+                    raise requirement.error(message)
                 sizes = ", ".join(f"{dim} = {values[dim]}" for dim in self.ranges if dim in used)
                 raise requirement.error(f"{requirement.message}, with {sizes}.")
+
+    def _guard_message(self, used: set[Atom], values: Mapping[Atom, int]) -> str | None:
+        """In terms of the first dimension that could put the call right by itself."""
+        for solution in (each for each in self.solutions if each.dim in used):
+            dim, argument = solution.dim, self.inputs[solution.input].name
+            if verdict := wanted(
+                dim, self.exported.get(dim, Dim()), values, [each.condition for each in self.requirements]
+            ):
+                is_unnamed = dim.name == f"{argument}_{solution.axis}" and solution.formula == GIVEN.size
+                size = f"size {values[dim]} on axis {solution.axis}" if is_unnamed else f"{dim} {values[dim]}"
+                others = ", ".join(f"{x} = {values[x]}" for x in self.ranges if x in used and x != dim)
+                return f"argument {argument!r}: {size} {verdict}{', with ' * bool(others)}{others}."
+        return None
 
     def _where(self, k: int, axis: int, shapes: Sequence[tuple[int, ...]]) -> str:
         node = self.inputs[k]

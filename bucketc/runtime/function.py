@@ -19,6 +19,7 @@ from bucketc.ir.abi import Out, Status
 from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import evaluate_shape
+from bucketc.ir.graph.origins import Origins
 from bucketc.ir.plan import Buffer, Module
 from bucketc.runtime import arguments, llvm, reports, thread_pool
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, numpy_of_view
@@ -113,7 +114,7 @@ class Function:
         """Where calls run: "cuda" or "cpu"."""
         return "cpu" if self._device.code == HOST else "cuda"
 
-    def explain(self, /, *arrays: Any, **named: Any) -> str:
+    def explain(self, /, *arrays: Any, **named: Any) -> reports.Explanation:
         """Which bucket each group takes, why, and its launches: for arrays, or for sizes by name."""
         positional, keywords = arguments.split_mapping(arrays, named)
         if not positional and not any(hasattr(value, "__dlpack__") for value in keywords.values()):
@@ -123,6 +124,10 @@ class Function:
             dims = arguments.check(self._plan, views, self._device.code)
         copied = [view if view.device == self._device.code else None for view in views]
         return reports.explain(self._plan, reports.with_layouts(self._plan, dims, copied))
+
+    def _origins(self, group: int) -> Origins:
+        """The operations that a group computes, and where the user wrote them."""
+        return self._plan.origins(group)
 
     def stats(self) -> reports.Stats:
         """The calls so far, and the hits of each bucket."""

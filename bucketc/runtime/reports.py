@@ -16,10 +16,13 @@ from bucketc.ir.streams import Operation
 from bucketc.ir.super_kernel import MAX_STEPS, obstacle
 from bucketc.ir.targets import Gpu
 from bucketc.runtime.arrays.array_view import ArrayView
+from bucketc.runtime.model_summary import summary
 from bucketc.runtime.thread_pool import get_num_threads
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom
+
+_MOST_LISTED = 12  # Groups whose lines fit a screen.
 
 
 @dataclass(frozen=True)
@@ -108,9 +111,15 @@ def choose(group: Group, values: Mapping[Atom, int]) -> int:
     raise InternalError("no bucket covers these sizes.")
 
 
-def explain(plan: Plan, values: Mapping[Atom, int]) -> str:
+class Explanation(str):
+    """That of a whole model is a summary. `full` lists every group."""
+
+    full: str
+
+
+def explain(plan: Plan, values: Mapping[Atom, int]) -> Explanation:
     sizes = ", ".join(f"{dim} = {values[dim]}" for dim in plan.signature.ranges) or "fixed sizes"
-    lines = [f"{sizes}, on {plan.target.name}"]
+    head, lines, kernels = [f"{sizes}, on {plan.target.name}"], list[str](), list[str]()
     operations = plan.streams.operations if plan.streams else ()
     titles = {
         part.groups.start: f"{each.name}:{_copies(plan, part, each, values)}"
@@ -121,7 +130,9 @@ def explain(plan: Plan, values: Mapping[Atom, int]) -> str:
         k, own = choose(group, values), group.with_flags(values)
         condition, kernel = group.cases[k]
         reason = next(part for box in condition.boxes if (part := Condition((box,))).holds(own))
-        lines += [f"group {number}: {kernel.name} (bucket {k} of {len(group.cases)})", f"  because {reason}"]
+        kernels.append(kernel.name)
+        lines.append(f"group {number}: {kernel.name} (bucket {k} of {len(group.cases)}) for {plan.origins(number)}")
+        lines.append(f"  because {reason}")
         lines += [f"  {_how(plan, launch, own)}" for launch in kernel.launches if launch.grid.evaluate(own)]
         members = plan.horizontal_run_of(number)
         if (
@@ -132,9 +143,12 @@ def explain(plan: Plan, values: Mapping[Atom, int]) -> str:
             lines[-1] += f", in one launch for groups {members[0]} to {members[-1]}"
         if workspace := kernel.workspace.evaluate(own):
             lines.append(f"  with {workspace} bytes of scratch memory")
-    if sum(line.startswith("  in the super kernel") for line in lines) > MAX_STEPS:
-        lines.append(f"The super kernel is split at least every {MAX_STEPS} steps, as its table holds no more.")
-    return "\n".join(lines)
+    is_split = sum(line.startswith("  in the super kernel") for line in lines) > MAX_STEPS
+    foot = [f"The super kernel is split at least every {MAX_STEPS} steps, as its table holds no more."] * is_split
+    shown = lines if operations or len(plan.groups) <= _MOST_LISTED else summary(plan, kernels)
+    text = Explanation("\n".join([*head, *shown, *foot]))
+    text.full = "\n".join([*head, *lines, *foot])
+    return text
 
 
 def _copies(plan: Plan, part: Part, operation: Operation, values: Mapping[Atom, int]) -> str:

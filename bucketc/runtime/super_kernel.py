@@ -37,7 +37,7 @@ class SuperKernel(Function):
         given = self._params(arrays, named)
         super().__call__(*self._inputs(given), out=self._outputs(given), stream=stream)
 
-    def explain(self, /, *arrays: Any, **named: Any) -> str:
+    def explain(self, /, *arrays: Any, **named: Any) -> reports.Explanation:
         """Which bucket each operation takes, and whether it shares a launch: for arrays, or for sizes by name."""
         positional, keywords = arguments.split_mapping(arrays, named)
         if not positional and not any(hasattr(value, "__dlpack__") for value in keywords.values()):

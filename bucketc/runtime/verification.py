@@ -45,7 +45,7 @@ def verify(graph: Graph, plan: Plan, device: Device, fn: Any, max_bytes: int) ->
         probe = Probe(graph, plan, device, trial)
         if problem := probe.problem(fn, probe.inputs):
             which = f"{trial.layout} arrays" + f" and inputs {sorted(trial.swapped)} transposed" * bool(trial.swapped)
-            raise VerificationError(f"with {which}, {problem}. The call was:\n{fn.explain(*probe.inputs)}")
+            raise VerificationError(f"with {which}, {problem}. The call was:\n{fn.explain(*probe.inputs).full}")
     stats: Stats = fn.stats()
     reached, unreached = ([b for b in stats.buckets if bool(b.hits) is hit] for hit in (True, False))
     return Verification(stats.calls, tuple(reached), tuple(unreached))

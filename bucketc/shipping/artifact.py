@@ -32,7 +32,7 @@ class Artifact:
         try:
             archive = Archive(file, FORMAT, VERSION)
             recipe, entries = Recipe.read(archive), [(each, misfit(each)) for each in archive.manifest["code"]]
-            codes = [read_code(each, archive, recipe.signature) for each, reason in entries if not reason]
+            codes = [read_code(each, archive, recipe) for each, reason in entries if not reason]
             return Artifact(recipe, codes, [(str(each["target"]), reason) for each, reason in entries if reason])
         except Error as error:
             raise FormatError(f"cannot load {name}: {str(error).rstrip('.')}.") from error

@@ -65,7 +65,7 @@ class Shelf:
                 archive = Archive(file, FORMAT, VERSION, self._parts.data)
             if archive.manifest.get("key") != key:
                 return None
-            code = read_code(archive.manifest["code"], archive, self._recipe.signature, self._loans)
+            code = read_code(archive.manifest["code"], archive, self._recipe, self._loans)
         except (OSError, Error):
             return None
         with suppress(OSError):
@@ -89,7 +89,7 @@ class Shelf:
 
     @cached_property
     def _fields(self) -> object:
-        return self._recipe.write(self._parts)
+        return self._recipe.write(self._parts, with_places=False)
 
 
 class CacheEntry(NamedTuple):

@@ -8,11 +8,11 @@ from typing import Any
 from bucketc.backends import entry_code
 from bucketc.ir.graph.nodes import Borrowed
 from bucketc.ir.plan import Module
-from bucketc.ir.signature import Signature
 from bucketc.runtime import llvm
 from bucketc.runtime.function import Code
 from bucketc.shipping.archive import Archive, Parts, as_json
 from bucketc.shipping.plan_json import read_plan, read_target, write_plan, write_target
+from bucketc.shipping.recipe import Recipe
 from bucketc.shipping.stamp import PYTHON, STAMP
 
 
@@ -48,13 +48,17 @@ def misfit(fields: Mapping[str, Any]) -> str | None:
     return None
 
 
-def read_code(
-    fields: Mapping[str, Any], archive: Archive, signature: Signature, loans: Mapping[Borrowed, str] = {}
-) -> Code:
+def read_code(fields: Mapping[str, Any], archive: Archive, recipe: Recipe, loans: Mapping[Borrowed, str] = {}) -> Code:
     """Only for code with no `misfit`."""
     borrowed = {name: array for array, name in loans.items()}
     stored, (prelude, functions, host_ir) = archive.json(fields["plan"]), archive.json(fields["source"])
-    plan = read_plan(stored, read_target(fields["gpu"]), signature, lambda name: borrowed.get(name) or archive[name])
+    plan = read_plan(
+        stored,
+        read_target(fields["gpu"]),
+        recipe.graph,
+        recipe.signature,
+        lambda name: borrowed.get(name) or archive[name],
+    )
     return Code(
         Module(plan, prelude, functions, tuple(stored["entries"]), host_ir),
         {tuple(each["functions"]): bytes(archive[each["code"]]) for each in fields["device"]},

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 
 from bucketc.ir.dtypes import DTYPES, NDArray, aligned_empty, int32
+from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.indexed import Indexed
 from bucketc.ir.graph.nodes import Borrowed, evaluate_shape
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel, Launch, Outline
 from bucketc.ir.kernel.values import Var
@@ -42,6 +44,8 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
         [*plan.inputs, *plan.outputs, *plan.constants, *(b for s in plan.slots for b in s)],
     )
     numbers = {buffer: k for k, buffer in enumerate(buffers)}
+    # A message names a line, and another graph that shares this plan has lines of its own.
+    faults = {node.fault: k for k, node in enumerate(plan.graph.nodes) if isinstance(node, Indexed)}
     return {
         "buffers": [[b.role, b.number, writer.shape(b.shape), b.dtype.name, b.panel] for b in buffers],
         "constants": [keep(array) for array in plan.constants.values()],
@@ -51,7 +55,8 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
         "derived": writer.shape(plan.derived),
         "groups": [writer.group(group, numbers) for group in plan.groups],
         "returns_tuple": plan.returns_tuple,
-        "checks": plan.checks,
+        "sources": plan.sources,
+        "checks": [faults[message] for message in plan.checks],
         "streams": plan.streams and asdict(plan.streams),
         "group_counts": plan.group_counts,
         "table_words": plan.super_kernel and plan.super_kernel.words,
@@ -109,15 +114,19 @@ class _PlanWriter:
         return obstacle(launch, self._super_kernel.gpu) if self._super_kernel else ""
 
 
-def read_plan(fields: Mapping[str, Any], target: Target, signature: Signature, fetch: Callable[[str], Any]) -> Plan:
+def read_plan(
+    fields: Mapping[str, Any], target: Target, graph: Dag, signature: Signature, fetch: Callable[[str], Any]
+) -> Plan:
     """`fetch` gives the bytes of a constant, or the array that it borrows."""
     reader = _PlanReader(fields["sizes"])
     buffers = [
         Buffer(role, k, reader.shape(shape), DTYPES[dtype], panel) for role, k, shape, dtype, panel in fields["buffers"]
     ]
     inputs, outputs, constants = ([b for b in buffers if b.role == role] for role in ("input", "output", "constant"))
+    faults = {k: node.fault for k, node in enumerate(graph.nodes) if isinstance(node, Indexed)}
     return Plan(
         target=target,
+        graph=graph,
         signature=signature,
         inputs=tuple(inputs),
         outputs=tuple(outputs),
@@ -128,7 +137,8 @@ def read_plan(fields: Mapping[str, Any], target: Target, signature: Signature, f
         derived=reader.shape(fields["derived"]),
         groups=reader.groups(fields["groups"], buffers),
         returns_tuple=fields["returns_tuple"],
-        checks=tuple(fields["checks"]),
+        sources=tuple(map(tuple, fields["sources"])),
+        checks=tuple(faults[k] for k in fields["checks"]),
         streams=Streams.read(fields["streams"]),
         group_counts=tuple(fields["group_counts"]),
         super_kernel=SuperKernelPlan(target, fields["table_words"])

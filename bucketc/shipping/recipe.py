@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from bucketc.errors import Error, FormatError
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.graph_json import read_graph, write_graph
+from bucketc.ir.graph.indexed import Indexed
+from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.lazy import cached_property
@@ -45,23 +47,49 @@ class Recipe:
     def strategy(self) -> Strategy:
         return _restore(self.choice)
 
-    def write(self, parts: Parts) -> dict[str, Any]:
-        """Its fields of a manifest. They name their parts by hash, so they stand for the whole of it."""
+    @cached_property
+    def provenance(self) -> list[tuple[str, str] | None]:
+        return [node.provenance[0][:2] if node.provenance else None for node in self.graph.nodes]
+
+    @property
+    def places(self) -> list[object]:
+        """All that `write` can leave out."""
+        faults = [node.fault for node in self.graph.nodes if isinstance(node, Indexed)]
+        return [self.provenance, faults, [each.message for each in self.graph.requirements]]
+
+    def write(self, parts: Parts, with_places: bool = True) -> dict[str, Any]:
+        """Its fields of a manifest. They name their parts by hash, so they stand for the whole of it.
+
+        Without places, they are the same wherever the computation was written.
+        """
+        provenance = (
+            {"provenance": parts.add_text(as_json(self.provenance))} if with_places and any(self.provenance) else {}
+        )
         return {
-            "graph": parts.add_text(write_graph(self.graph, parts.add_array).encode()),
+            "graph": parts.add_text(write_graph(self.graph, parts.add_array, with_places).encode()),
             "dynamic_dims": {dim.name: asdict(declared) for dim, declared in self.signature.ranges.items()},
             "strategy": parts.add_text(as_json(self.choice)),
             "streams": self.streams and asdict(self.streams),
+            **provenance,
         }
 
     @staticmethod
     def read(archive: Archive) -> Recipe:
         fields = archive.manifest
         graph = read_graph(Graph, bytes(archive[fields["graph"]]), archive.__getitem__, is_code=True)
+        if "provenance" in fields:
+            graph = _with_provenance(graph, archive.json(fields["provenance"]))
         ranges = read_ranges(graph, {name: Dim(**declared) for name, declared in fields["dynamic_dims"].items()})
         return Recipe(
             graph, Signature.of(graph, ranges), archive.json(fields["strategy"]), Streams.read(fields.get("streams"))
         )
+
+
+def _with_provenance(graph: Graph, entries: Sequence[Sequence[str] | None]) -> Graph:
+    if len(entries) != len(graph.nodes):
+        raise FormatError("its provenance does not fit its graph")
+    each = ((Provenance(str(entry[0]), str(entry[1])),) if entry else () for entry in entries)
+    return graph.rewrite(lambda node: replace(node, provenance=next(each)))
 
 
 def _describe(strategy: Strategy, signature: Signature) -> dict[str, Any]:

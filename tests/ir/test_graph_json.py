@@ -55,7 +55,7 @@ def test_the_stored_calls_open_and_mean_the_same():
     np.testing.assert_array_equal(results[0], x + x + 1)
     np.testing.assert_allclose(results[1], bc.attention(x, x, x, np.tri(5, dtype=bool)), atol=1e-5)
     np.testing.assert_allclose(results[2], bc.attention(x, x, x, x[:, 0] > 0, scale=0.5), atol=1e-5)
-    with pytest.raises(ValueError, match="outside its declared range, 1 to 9"):
+    with pytest.raises(ValueError, match="10 is above the 9 that this model was exported for"):
         fn(random_array((10, 6)))
     with pytest.raises(ValueError, match="allows only 1 to 9"):
         bc.compile(graph, {"M": 10})

@@ -17,6 +17,7 @@ from bucketc.importing.onnx.schemas import Schema, schema_of
 from bucketc.importing.onnx.shape_folding import Folder
 from bucketc.importing.onnx.table import Rule, Site
 from bucketc.ir.graph.nodes import MAX_NODES
+from bucketc.ir.graph.provenance import CURRENT, Provenance, made_by
 from bucketc.symbolic.sizes import MAX_DEPTH
 
 Problems = dict[str, dict[str, None]]  # For each thing that is unsupported, the places where it is.
@@ -36,6 +37,7 @@ class Namespace:
     attributes: Mapping[str, Proto] = field(default_factory=dict)  # Those of the function's caller.
     within: str = ""
     depth: int = 0
+    caller: tuple[Provenance, ...] = ()
 
 
 def opsets_of(owner: Proto) -> dict[str, int]:
@@ -87,7 +89,10 @@ class Interpreter:
             label = repr(node.name) if node.name else f"that gives {next(filter(None, node.output), '')!r}"
             place = f"{node.op_type} node {label}{scope.within}"
             inputs = [self._look_up(name, scope, place) if name else None for name in node.input]
-            results = self._node(node, inputs, scope, place) or [Blocked()] * len(node.output)
+            # A function's nodes are named after its caller, which is the node that the user can see.
+            own = Provenance(node.op_type, node.name or next(filter(None, node.output), ""))
+            with made_by(*(scope.caller or [own])):
+                results = self._node(node, inputs, scope, place) or [Blocked()] * len(node.output)
             scope.values.update(zip(node.output, results, strict=False))
             self._after_node()
         return [self._look_up(name, scope, f"an output{scope.within}") for name in outputs]
@@ -180,7 +185,7 @@ class Interpreter:
             raise FormatError(f"the function {function.name} cannot have {len(inputs)} inputs{scope.within}.")
         values = dict.fromkeys(function.input) | dict(zip(function.input, inputs, strict=False))
         opsets = {**scope.opsets, **opsets_of(function)}
-        scope = replace(scope, values=ChainMap(values), opsets=opsets, attributes=attributes)
+        scope = replace(scope, values=ChainMap(values), opsets=opsets, attributes=attributes, caller=CURRENT.get())
         self.run(function.node, (), scope)
         # ONNX's own functions leave out the optional outputs that the node does not ask for.
         return [values.get(name) for name in function.output]

@@ -125,8 +125,13 @@ def _as_aten(module: Any, given: Sequence[Any]) -> Any:
     for node in module.graph.find_nodes(op="call_function", target=pytorch()._C._autograd._get_data_attr):
         node.target = pytorch().detach
     module.recompile()
-    with mode, own_errors("PyTorch cannot trace the captured graph down to its operators", UnsupportedError):
-        return pytorch("fx.experimental.proxy_tensor").make_fx(module, pre_dispatch=True)(*given)
+    # Only when it is run node by node do the new nodes keep the modules and lines of the old.
+    stepwise = pytorch().fx.Interpreter(module)
+    stepwise.extra_traceback = False
+    trace = pytorch("fx.experimental.proxy_tensor").make_fx(lambda *args: stepwise.run(*args), pre_dispatch=True)
+    failure = "PyTorch cannot trace the captured graph down to its operators"
+    with mode, pytorch("fx.traceback").preserve_node_meta(), own_errors(failure, UnsupportedError):
+        return trace(*given)
 
 
 def _refuse_gradients(module: Any) -> None:

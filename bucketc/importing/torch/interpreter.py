@@ -17,11 +17,13 @@ from bucketc.importing.torch.aliases import Alias, Storage, straightened
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.decompositions import decomposed
 from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch, share_memory, with_values
+from bucketc.importing.torch.places import provenance_of
 from bucketc.importing.torch.rules import OperatorCall, rule_for
 from bucketc.importing.torch.symbols import Symbols
 from bucketc.importing.torch.weights import copied
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node
+from bucketc.ir.graph.provenance import made_by
 
 _MISSING = object()  # What a refused node gave, where nothing can stand in for it.
 _MAX_NESTING = 16
@@ -71,13 +73,19 @@ class Interpreter:
 
     def _attempt(self, node: Any, values: dict[Any, Any], depth: int) -> Any:
         if not any(values[each] is _MISSING for each in node.all_input_nodes):
+            provenance = provenance_of(node)
+            label = f"{node.name} in {provenance.place}" if provenance.place else node.name
             try:
-                with standing_at(f"node {node.name}"), own_errors(f"bucketc failed to import node {node.name}"):
+                with (
+                    standing_at(f"node {label}"),
+                    made_by(provenance),
+                    own_errors(f"bucketc failed to import node {label}"),
+                ):
                     return self._step(node, values, depth)
             except (UnsupportedError, DTypeError, ArgumentError, OptionError) as error:
                 name = node.target if hasattr(node.target, "_schema") else getattr(node.target, "__name__", node.target)
                 what = f"{name} ({str(error).rstrip('.')})" if str(error) else str(name)
-                self._refused.setdefault(what, []).append(node.name)
+                self._refused.setdefault(what, []).append(label)
         try:
             return self._stand_in(node.meta.get("val"))
         except UnsupportedError:

@@ -15,6 +15,7 @@ from typing import Any
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import require
 from bucketc.ir.graph.nodes import Node, Slice
+from bucketc.ir.guard_messages import GUARD
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, equal
 from bucketc.symbolic.facts import Facts, Interval
@@ -122,7 +123,7 @@ class Symbols:
 
     def assume(self, condition: Condition) -> None:
         """Something that held when the model was traced, and on which its graph may depend."""
-        self.require(condition, f"the model was traced for sizes where {condition.under(self.facts)}")
+        self.require(condition, f"{GUARD} {condition.under(self.facts)}")
 
     def differ_at_one(self, ours: Size, theirs: Size) -> bool:
         """Whether PyTorch's form is right from 2 up, but perhaps not at 1, as for the length of `x[:2]`."""
@@ -135,7 +136,7 @@ class Symbols:
         shape = []
         for size, proven in zip(map(self.facts.simplify, node.shape), theirs, strict=True):
             if size != proven and not self.differ_at_one(size, proven):
-                self.require(equal(size, proven), f"the model was traced for sizes where {size} is {proven}")
+                self.require(equal(size, proven), f"{GUARD} {size} is {proven}")
                 size = proven
             shape.append(size)
         if isinstance(node, Slice) or node.shape == tuple(shape):
@@ -146,6 +147,6 @@ class Symbols:
         """An index that counts from the end if it is negative."""
         low, high = self.facts.bounds(index)
         if low < 0 <= high and self._from_one.bounds(index).high < 0:
-            self.require(at_most(index, -1), f"the model was traced for sizes where the index {index} is negative")
+            self.require(at_most(index, -1), f"{GUARD} the index {index} is negative")
             high = -1
         return index if low >= 0 else index + size if high < 0 else index + size * sizes.less(index, 0)

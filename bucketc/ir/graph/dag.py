@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from bucketc.ir.graph.nodes import Input, Node, Requirement, sort_nodes
+from bucketc.ir.graph.provenance import made_by
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom, Shape
 
@@ -32,11 +33,12 @@ class Dag:
         return tuple(dict.fromkeys(size for node in self.nodes for size in node.sizes))
 
     def rewrite(self, rule: Callable[[Node], Node]) -> Self:
-        """Pass each node through `rule`, with its operands rewritten already."""
+        """Pass each node through `rule`, with its operands rewritten already. New nodes take its provenance."""
         images: dict[Node, Node] = {}
         for node in self.nodes:
             args = tuple(images[arg] for arg in node.args)
-            images[node] = rule(node if args == node.args else replace(node, args=args))
+            with made_by(*node.provenance):
+                images[node] = rule(node if args == node.args else replace(node, args=args))
         inputs = tuple(image for node in self.inputs if isinstance(image := images[node], Input))
         outputs = tuple(images[node] for node in self.outputs)
         return replace(self, inputs=inputs, nodes=sort_nodes((*inputs, *outputs)), outputs=outputs)

@@ -54,8 +54,8 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "permute": (g.Permute, {"order": "ints"}),
     "slice": (g.Slice, {"starts": "sizes", "steps": "ints"}),
     "concat": (ix.Concat, {"axis": "int"}),
-    "gather": (ix.Gather, {"follows": "ints", "place": "text"}),
-    "scatter": (ix.Scatter, {"follows": "ints", "place": "text", "starts": "sizes", "steps": "ints"}),
+    "gather": (ix.Gather, {"follows": "ints", "place": "place"}),
+    "scatter": (ix.Scatter, {"follows": "ints", "place": "place", "starts": "sizes", "steps": "ints"}),
     "search": (ix.Search, {"right": "bool"}),
     "custom": (Custom, {"name": "text", "results": "types", "variants": "variants"}),
     "result": (Result, {"number": "int"}),
@@ -81,8 +81,9 @@ def _from_base64(text: str) -> bytes:
         raise FormatError("its data is not base64") from None
 
 
-def write_graph(graph: Dag, keep: Keep = _as_base64) -> str:
-    writer, numbers = _Writer(keep), {node: k for k, node in enumerate(graph.nodes)}
+def write_graph(graph: Dag, keep: Keep = _as_base64, with_places: bool = True) -> str:
+    """Without places, messages are left out, and of an index's place only which others share it: they share a check."""
+    writer, numbers = _Writer(keep, with_places), {node: k for k, node in enumerate(graph.nodes)}
     nodes = [writer.node(node, [numbers[arg] for arg in node.args]) for node in graph.nodes]
     requirements = [writer.requirement(each) for each in graph.requirements if not each.derived]
     outputs = [numbers[node] for node in graph.outputs]
@@ -98,8 +99,9 @@ def write_graph(graph: Dag, keep: Keep = _as_base64) -> str:
 
 
 class _Writer:
-    def __init__(self, keep: Keep) -> None:
-        self._keep = keep
+    def __init__(self, keep: Keep, with_places: bool) -> None:
+        self._keep, self._with_places = keep, with_places
+        self._places: dict[str, int] = {}
         self.entries: list[dict[str, Any]] = []
         self._names: dict[Size, str] = {}
         self._written: dict[sizes.Atom, int | str] = {}
@@ -131,7 +133,8 @@ class _Writer:
 
     def requirement(self, requirement: g.Requirement) -> dict[str, Any]:
         error = next(name for name, kind in _ERRORS.items() if kind is requirement.error)
-        return {"any_of": self._boxes(requirement.condition), "error": error, "message": requirement.message}
+        message = requirement.message * self._with_places
+        return {"any_of": self._boxes(requirement.condition), "error": error, "message": message}
 
     def _boxes(self, condition: Condition) -> list[Any]:
         return [
@@ -165,6 +168,8 @@ class _Writer:
                 return [self.size(size) for size in value]
             case "number" if isinstance(value, float) and not math.isfinite(value):
                 return "-" * (math.copysign(1, value) < 0) + repr(abs(value))
+            case "place" if not self._with_places:
+                return self._places.setdefault(value, len(self._places))
             case "data":
                 return self._keep(value)
             case "types":
@@ -330,7 +335,7 @@ class _Reader:
                 return tuple((self._sizes(_field(x, "shape")), _one_of(DTYPES, x, "dtype")) for x in _as(list, value))
             case "variants":
                 return tuple(map(self._variant, _as(list, value)))
-        return _as({"text": str, "int": int, "bool": bool}[form], value)
+        return _as({"text": str, "place": str, "int": int, "bool": bool}[form], value)
 
     def _variant(self, entry: Any) -> Variant:
         def parameter(fields: Any) -> TensorParameter | Size | float:

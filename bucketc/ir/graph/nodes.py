@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
 
 from bucketc.errors import Error, ShapeError
 from bucketc.ir.dtypes import DType, NDArray, Scalar, bool_, int64
+from bucketc.ir.graph.provenance import CURRENT, Provenance
 from bucketc.ir.ops import OPS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
@@ -26,14 +27,17 @@ class Node:
     args: tuple[Node, ...]
     shape: Shape
     dtype: DType
+    provenance: tuple[Provenance, ...] = field(default=(), kw_only=True)  # It has several if a pass joined nodes.
 
     def __post_init__(self) -> None:
+        if not self.provenance:
+            object.__setattr__(self, "provenance", CURRENT.get())
         if len(self.shape) > MAX_RANK:
             raise ShapeError(f"a tensor has rank {len(self.shape)}, but the limit is {MAX_RANK}.")
 
     @property
     def attributes(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)[3:]}
+        return {each.name: getattr(self, each.name) for each in fields(self)[4:]}
 
     @property
     def sizes(self) -> Shape:

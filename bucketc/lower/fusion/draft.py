@@ -90,6 +90,7 @@ class Draft:
         self.leaves = 0  # A bit for each input and constant that the roots depend on.
         self.writes: list[tuple[Home, Use]] = []
         self._update: tuple[Use, Use, str] | None = None  # The place written, the values, and the mode.
+        self._updated: list[g.Node] = []
         self._lookups: dict[str, Use] = {}
         self._sealed = False  # Whether reductions are kept out.
         self.multiplies = False  # Whether the reduced axes are those that a matmul sums over.
@@ -230,7 +231,13 @@ class Draft:
         index = self._indices[node.args[1].shape]
         (place, *indices), values = self._look_up(node, index, ()), self.need(node.args[1], index)
         place.source, self._update, self._sealed = Home(buffer), (place, values, node.mode), bool(indices)
+        self._updated.append(node)
         return [values, *indices]
+
+    @property
+    def nodes(self) -> list[g.Node]:
+        """Those that it computes or writes into."""
+        return [*self._updated, *(use.node for use in self._met if not use.source)]
 
     def finish(self, checks: dict[str, int]) -> LoopGroup:
         """`checks` numbers the program's messages, and gains those that are new."""

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, Use, reduced_extents
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
@@ -88,9 +89,19 @@ class _Fusion:
         for node in reversed(self.graph.nodes):
             self._place(node)
         checks = self.numbering.checks
-        groups = tuple(self.calls.get(draft) or draft.finish(checks) for draft in reversed(self.drafts))
+        groups = tuple(
+            self.calls.get(draft) or replace(draft.finish(checks), provenance=self._provenance(draft))
+            for draft in reversed(self.drafts)
+        )
         inputs = tuple(self.given[node] for node in self.graph.inputs)
         return Program(groups, inputs, self.outputs, {self.given[x]: x.data for x in self.constants}, tuple(checks))
+
+    def _provenance(self, draft: Draft) -> tuple[Provenance, ...]:
+        """That of its real work, if it has any. Work on sizes alone is shared by operations all over the graph."""
+        nodes = draft.nodes
+        work = [node for node in nodes if self.upstream[node].leaves and not isinstance(node, g.View)]
+        chosen = work or nodes or [use.node for _, use in draft.writes]
+        return tuple(dict.fromkeys(each for node in chosen for each in node.provenance))
 
     def _place(self, node: g.Node) -> None:
         if isinstance(node, Custom):
@@ -158,7 +169,9 @@ class _Fusion:
         self.drafts.append(draft := Draft(len(self.drafts), ()))
         unused = (Result((node,), *each, k) for k, each in enumerate(node.results))
         results = [self.results.get((node, x.number)) or self._temporary(x).buffer for x in unused]
-        self.calls[draft] = CustomCall(node.name, node.variants, tuple(map(self._in_memory, node.args)), tuple(results))
+        self.calls[draft] = CustomCall(
+            node.name, node.variants, tuple(map(self._in_memory, node.args)), tuple(results), provenance=node.provenance
+        )
 
     def _attend(self, node: Attention, homes: list[Home]) -> None:
         self._copy_to_other_homes(node, homes)
@@ -169,7 +182,7 @@ class _Fusion:
         indices = (member, query, depth), (ZERO, key, depth), (ZERO, key, column), (member, query, key)
         reads = tuple(self._through_views(x, (*batch, *own)) for x, own in zip(node.args, indices, strict=False))
         result = homes[0].at((*batch, member, query, column))
-        self.calls[draft] = AttentionGroup(axes, reads, result, node.scale, node.diagonal)
+        self.calls[draft] = AttentionGroup(axes, reads, result, node.scale, node.diagonal, provenance=node.provenance)
 
     def _through_views(self, operand: g.Node, index: Shape) -> Access:
         views, base = views_of(operand)

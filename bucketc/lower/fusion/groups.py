@@ -15,6 +15,7 @@ from typing import NamedTuple
 from bucketc.ir.dtypes import DType, NDArray, Scalar
 from bucketc.ir.graph.custom import Variant
 from bucketc.ir.graph.nodes import Borrowed
+from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer
 from bucketc.lazy import cached_property
 from bucketc.symbolic.sizes import Atom, Shape, Size
@@ -173,7 +174,14 @@ class Write:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LoopGroup:
+class Sourced:
+    """Where a group comes from has no bearing on what it does."""
+
+    provenance: tuple[Provenance, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LoopGroup(Sourced):
     kept: tuple[Atom, ...]
     reduced: tuple[Atom, ...]
     writes: tuple[Write, ...]
@@ -304,7 +312,7 @@ def _inherits(term: Term, varying: set[Term]) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class CustomCall:
+class CustomCall(Sourced):
     """A group that is a user's CUDA code. It may touch any element of its arrays, in any order."""
 
     name: str
@@ -318,7 +326,7 @@ class CustomCall:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AttentionGroup:
+class AttentionGroup(Sourced):
     """A group that is one attention. Its axes are the batch's, then member, query, key, depth and column."""
 
     axes: tuple[Atom, ...]

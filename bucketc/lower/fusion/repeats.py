@@ -37,7 +37,7 @@ def form_of(group: AnyGroup) -> tuple[Hashable, list[Buffer]]:
     terms = {term: k for k, term in enumerate(group.terms)} if isinstance(group, LoopGroup) else {}
 
     def parts(value: Any) -> Hashable:
-        return type(value), *(plain(getattr(value, field.name)) for field in fields(value))
+        return type(value), *(plain(getattr(value, field.name)) for field in fields(value) if field.compare)
 
     def plain(value: Any) -> Hashable:
         match value:

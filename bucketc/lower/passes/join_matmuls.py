@@ -96,14 +96,19 @@ def _joined(family: Sequence[Chain], left: Node) -> dict[Node, Node]:
     *starts, width = accumulate((chain[0].shape[-1] for chain in family), initial=as_size(0))
     first = family[0]
     shape = (*first[0].shape[:-1], width)
-    whole = replace(first[0], args=(left, side_by_side([chain[0].args[1] for chain in family])), shape=shape)
+    weights = side_by_side([chain[0].args[1] for chain in family])
+    whole = _as_one([chain[0] for chain in family], (left, weights), shape)
     for before, nodes in zip(first, list(zip(*family, strict=True))[1:], strict=False):
         operands = zip(*(node.args for node in nodes), strict=True)
-        whole = replace(
-            nodes[0], args=tuple(whole if each[0] is before else rows(each) for each in operands), shape=shape
-        )
+        whole = _as_one(nodes, tuple(whole if each[0] is before else rows(each) for each in operands), shape)
     corner, steps = (ZERO,) * (len(shape) - 1), (1,) * len(shape)
     return {
-        chain[-1]: g.Slice((whole,), chain[-1].shape, whole.dtype, (*corner, start), steps)
+        chain[-1]: g.Slice(
+            (whole,), chain[-1].shape, whole.dtype, (*corner, start), steps, provenance=chain[-1].provenance
+        )
         for chain, start in zip(family, starts, strict=True)
     }
+
+
+def _as_one(nodes: Sequence[Node], args: tuple[Node, ...], shape: Shape) -> Node:
+    return replace(nodes[0], args=args, shape=shape, provenance=tuple(x for node in nodes for x in node.provenance))

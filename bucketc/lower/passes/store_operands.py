@@ -36,7 +36,7 @@ def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
         image = node if args == node.args else replace(node, args=args)
         # Its other users read the stored value too, so it is computed once.
         wanted = node in stored and not isinstance(node, _IN_MEMORY)
-        images[node] = ix.Stored((image,), node.shape, node.dtype) if wanted else image
+        images[node] = ix.Stored((image,), node.shape, node.dtype, provenance=node.provenance) if wanted else image
     outputs = tuple(images[node] for node in graph.outputs)
     return replace(graph, nodes=g.sort_nodes((*graph.inputs, *outputs)), outputs=outputs)
 

@@ -43,7 +43,7 @@ def test_minilm(capsys):
 
     for shape in MINILM_SHAPES:
         np.testing.assert_allclose(fn(arrays(*shape)), peer.run(None, arrays(*shape))[0], rtol=0, atol=1e-4)
-    with pytest.raises(ValueError, match="sequence_length = 513 is outside its declared range, 0 to 512"):
+    with pytest.raises(ValueError, match="sequence_length 513 is above the 512 that this model was exported for"):
         fn(arrays(1, 513))
 
     example = runpy.run_path(str(Path(__file__).parents[3] / "examples/sentence_embeddings.py"))

@@ -45,7 +45,7 @@ def test_names_and_ranges():
     fn = bc.compile(graph, target="cpu")
     total, rest = fn(pairs=torch.ones(6), longer=torch.ones(4), free=torch.ones(0, 1))
     assert total.tolist() == [3] * 3 and rest.shape == (0, 1)
-    with pytest.raises(ValueError, match="half = 10 is outside its declared range, 3 to 9"):
+    with pytest.raises(ValueError, match="half 10 is above the 9 that this model was exported for"):
         fn(torch.ones(20), torch.ones(11), torch.ones(1, 1))
 
 
@@ -57,7 +57,7 @@ def test_a_branch_on_a_size_is_checked(stored):
         exported = torch.export.load(io.BytesIO(file.getvalue()))
     fn = bc.compile(bc.from_torch(exported), target="cpu")
     assert fn(torch.ones(3)).tolist() == [2] * 3
-    with pytest.raises(ValueError, match="% 3 == 0"):
+    with pytest.raises(ValueError, match="size 4 on axis 0 is not one .* The nearest are 3 and 6"):
         fn(torch.ones(4))
 
 

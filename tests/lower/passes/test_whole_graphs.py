@@ -74,7 +74,7 @@ def test_repeated_layers_are_lowered_once_and_each_finds_its_own_bucket(target):
     assert len(long.fn.module.plan.launches) == len(short.fn.module.plan.launches)
     arrays = [with_layout(random_array((9, 16), seed=k), layout) for k, layout in enumerate(("dense", *LAYOUTS))]
     long.check(*arrays, ulps=16)
-    text, hit = long.fn.explain(*map(long.place, arrays)), [x for x in long.fn.stats().buckets if x.hits]
+    text, hit = long.fn.explain(*map(long.place, arrays)).full, [x for x in long.fn.stats().buckets if x.hits]
     assert len(hit) == len(groups(long)) and all(f"group {x.group}: {x.kernel} " in text for x in hit)
     assert len({x.kernel for x in hit if groups(long)[x.group].repeat}) > 1
 
