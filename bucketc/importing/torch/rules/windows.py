@@ -15,7 +15,7 @@ from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, r
 from bucketc.importing.torch.rules.views import part
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import at_least
+from bucketc.symbolic.conditions import at_least, equal
 from bucketc.symbolic.sizes import ZERO, as_size
 
 
