@@ -21,6 +21,7 @@ from bucketc.errors import (
     UnsupportedError,
 )
 from bucketc.frontend.context import calling, is_tracing, unknown_while_tracing
+from bucketc.frontend.methods import NumpyMethods
 from bucketc.ir import dtypes
 from bucketc.ir.abi import MAX_ELEMENTS
 from bucketc.ir.dtypes import DType, as_dtype
@@ -99,7 +100,7 @@ class Traced:
         return OPERATIONS[name](*args)
 
 
-class Tensor(Traced):
+class Tensor(Traced, NumpyMethods):
     """A tensor in a trace. A weak one comes from Python numbers and sizes, and widens no result."""
 
     def __init__(self, node: Node, weak: bool = False) -> None:
@@ -137,8 +138,11 @@ class Tensor(Traced):
     __matmul__, __rmatmul__ = _both_ways("matmul")
     astype = _method("astype")
 
-    def reshape(self, *shape: Any) -> Any:
-        return OPERATIONS["reshape"](self, shape[0] if len(shape) == 1 else shape)
+    item = tolist = Traced._refuse
+
+    def to_device(self, device: object, /, *, stream: object = None) -> Tensor:
+        check_device(device)
+        return self
 
     def __len__(self) -> int:
         if not self.ndim:
@@ -212,6 +216,11 @@ class SymbolicSize(Traced):
     def _unknown(self) -> TraceError:
         advice = "Use it in shapes, in arithmetic or in bc.where, or give the Spec a fixed size."
         return unknown_while_tracing(f"the size {self.size}", advice)
+
+
+def check_device(device: object) -> None:
+    if device is not None:
+        raise OptionError(f"device must be None, not {device!r}: a compiled function has one device, its target.")
 
 
 def expose(size: Size) -> int | SymbolicSize:

@@ -15,6 +15,7 @@ from bucketc.frontend.tensor import (
     SymbolicSize,
     Tensor,
     as_tensor,
+    check_device,
     creation,
     from_list,
     operation,
@@ -30,8 +31,7 @@ from bucketc.symbolic.sizes import Shape
 
 
 def _dtype(given: object, default: DType, device: object) -> DType:
-    if device is not None:
-        raise OptionError(f"device must be None, not {device!r}: a compiled function has one device, its target.")
+    check_device(device)
     return default if given is None else as_dtype(given)
 
 

@@ -57,7 +57,7 @@ def test_a_branch_on_a_size_is_checked(stored):
         exported = torch.export.load(io.BytesIO(file.getvalue()))
     fn = bc.compile(bc.from_torch(exported), target="cpu")
     assert fn(torch.ones(3)).tolist() == [2] * 3
-    with pytest.raises(ValueError, match="size 4 on axis 0 is not one .* The nearest are 3 and 6"):
+    with pytest.raises(ValueError, match=r"size 4 on axis 0 is not one .* The nearest are 3 and 6"):
         fn(torch.ones(4))
 
 
