@@ -163,6 +163,7 @@ from bucketc.ir.dtypes import (
 )
 from bucketc.ir.dtypes import bool_ as bool
 from bucketc.ir.graph.graph import Graph
+from bucketc.jitting import jit
 from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.function import Function
 from bucketc.runtime.thread_pool import get_num_threads, set_num_threads
@@ -268,6 +269,7 @@ __all__ = [
     "isfinite",
     "isinf",
     "isnan",
+    "jit",
     "layer_norm",
     "less",
     "less_equal",

@@ -26,6 +26,7 @@ from bucketc.lower.passes.constant_folding import fold_constants
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.join_matmuls import join_matmuls
 from bucketc.lower.passes.number_nodes import number_nodes
+from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
@@ -54,6 +55,7 @@ class Pipeline:
         graph = after("join_matmuls", join_matmuls(graph))
         graph = after("decompose", decompose(graph))
         graph = after("simplify_again", simplify(graph, facts))
+        graph = after("pass_by_value", pass_by_value(graph))
         graph = after("store_operands", store_operands(graph, backend.runs_cuda))
         program = after("fuse", fuse(graph, self.numbering))
         return after("arrange", backend.arrange(program, facts, self.numbering))

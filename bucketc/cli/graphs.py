@@ -1,4 +1,4 @@
-"""The commands on one graph: `explain`, `tune` and `compare`."""
+"""The commands on one graph: `explain`, `profile`, `tune` and `compare`."""
 
 from __future__ import annotations
 
@@ -7,16 +7,22 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from bucketc import strategies
 from bucketc.building.sources import read_definition
 from bucketc.cli import flags
 from bucketc.compiler import compile, load
 from bucketc.errors import FormatError, OptionError
 from bucketc.files import about, check_size
+from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import evaluate_shape
+from bucketc.ir.plan import Buffer
 from bucketc.ir.signature import Signature
 from bucketc.options import read_ranges
 from bucketc.runtime.function import Function
+from bucketc.runtime.reports import sizes_by_name
 from bucketc.shipping.artifact import Artifact
 from bucketc.tuning.comparison import compare
 from bucketc.tuning.shape_log import as_log
@@ -37,6 +43,14 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("sizes", nargs="*", type=flags.size, metavar="N=SIZE", help="with none, every bucket is listed")
     parser.add_argument("--full", action="store_true", help="list every group of a model, in place of its summary")
     flags.add_compile_options(parser, _ARCH)
+    parser.add_argument("--strategy", metavar="NAME", help=flags.STRATEGIES)
+
+    details = "example:\n  bucketc profile model.onnx batch=32 length=384 --trace trace.json"
+    parser = flags.add_command(commands, "profile", _profile, "time each kernel of a call, on random data", details)
+    parser.add_argument("file", help=_GRAPH)
+    parser.add_argument("sizes", nargs="*", type=flags.size, metavar="N=SIZE", help="one for each dimension")
+    parser.add_argument("--trace", metavar="FILE", help="also write a Chrome trace there")
+    flags.add_compile_options(parser, None)
     parser.add_argument("--strategy", metavar="NAME", help=flags.STRATEGIES)
 
     details = (
@@ -100,9 +114,9 @@ def _one_arch(options: argparse.Namespace) -> str | None:
     return options.arch[0] if options.arch else None
 
 
-def _function(options: argparse.Namespace) -> Function:
+def _function(options: argparse.Namespace, here: bool = False) -> Function:
     subject, target, arch = _read(options), options.target or "auto", _one_arch(options)
-    if subject.artifact and not (arch or options.target):  # It is what was built that is asked about.
+    if subject.artifact and not (arch or options.target or here):  # It is what was built that is asked about.
         built = [str(code.module.plan.target) for code in subject.artifact.codes] or subject.artifact.targets
         target, arch = ("auto", built[0]) if built and built[0] != "cpu" else ("cpu", None)
     if subject.artifact and not (options.dim or options.strategy):
@@ -120,6 +134,22 @@ def _explain(options: argparse.Namespace) -> int:
     print(fn, *(f"{dim}: {declared}" for dim, declared in fn.module.plan.signature.ranges.items()), sep="\n")
     for bucket in fn.stats().buckets:
         print(f"group {bucket.group}: {bucket.kernel}\n  if {bucket.condition}")
+    return 0
+
+
+def _profile(options: argparse.Namespace) -> int:
+    options.arch = None
+    fn, rng = _function(options, here=True), np.random.default_rng(0)
+    values = sizes_by_name(fn.module.plan, dict(options.sizes))
+
+    def data(buffer: Buffer) -> NDArray:
+        """A 1 hides nothing as a mask, and is nearly always valid as an index."""
+        shape, dtype = evaluate_shape(buffer.shape, values), buffer.dtype
+        return np.asarray(rng.standard_normal(shape, np.float32) if dtype.is_float else np.ones(shape), dtype.dtype)
+
+    print(profile := fn.profile(*map(data, fn.module.plan.inputs)))
+    if options.trace:
+        profile.to_chrome_trace(options.trace)
     return 0
 
 

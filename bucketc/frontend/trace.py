@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from bucketc.errors import ArgumentError, TraceError, UnsupportedError
@@ -28,15 +29,21 @@ def trace(fn: Callable[..., Any], /, *specs: Spec | Mapping[str, Spec], **named:
     positional, keywords = _input_names(fn, len(specs), list(named))
     given = {**dict(zip(positional, specs, strict=True)), **{name: named[name] for name in keywords}}
     inputs = {name: _input(name, spec) for name, spec in given.items()}
+    tensors = {name: Tensor(node) for name, node in inputs.items()}
+    call = partial(fn, *(tensors[name] for name in positional), **{name: tensors[name] for name in named})
+    return graph_of(call, list(inputs.values()))
+
+
+def graph_of(call: Callable[[], Any], inputs: Sequence[Input]) -> Graph:
     with collecting_requirements() as requirements:
-        result = fn(*(Tensor(inputs[name]) for name in positional), **{name: Tensor(inputs[name]) for name in named})
+        result = call()
     returns_tuple = isinstance(result, tuple | list)
     if result is None or (returns_tuple and not result):
         raise TraceError("the traced function returned nothing. It must return a tensor or a tuple of them.")
     tensors = [as_tensor(each) for each in (result if returns_tuple else [result])]
     outputs = tuple(promotion.convert_operand(tensor, tensor.dtype) for tensor in tensors)
-    nodes = sort_nodes((*inputs.values(), *outputs))
-    graph = Graph(tuple(inputs.values()), nodes, outputs, tuple(requirements.values()), returns_tuple)
+    nodes = sort_nodes((*inputs, *outputs))
+    graph = Graph(tuple(inputs), nodes, outputs, tuple(requirements.values()), returns_tuple)
     check_graph(graph)
     return graph
 

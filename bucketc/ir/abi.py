@@ -14,6 +14,7 @@ RUN_TILES = "bucketc_run_tiles"  # run(Pool *, function, arguments, tiles, threa
 ENTER = "bucketc_enter"  # The CPython function in front of it.
 
 HOST, CUDA, CUDA_PINNED, CUDA_MANAGED = 1, 2, 3, 13  # DLPack's device types.
+BY_VALUE = 0xFF  # In the place of one: a float64 whose bits stand for its address.
 COOPERATIVE_ATTRIBUTE, CLUSTER_ATTRIBUTE, OVERLAP_ATTRIBUTE = 2, 4, 6  # CUlaunchAttributeID
 TENSOR_MAP_BYTES = TENSOR_MAP_ALIGNMENT = 128
 SWIZZLE_128_BYTES, PROMOTE_256_BYTES = 3, 3  # CUtensorMapSwizzle, CUtensorMapL2promotion

@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.graph.dag import Dag
-from bucketc.ir.graph.nodes import Borrowed
+from bucketc.ir.graph.nodes import Borrowed, FloatInput
 from bucketc.ir.graph.origins import Origins, folded_places, some_numbers
 from bucketc.ir.kernel.statements import Kernel, Launch
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
-from bucketc.ir.super_kernel import SuperKernelPlan
+from bucketc.ir.super_kernel import COUNTER_BYTES, SuperKernelPlan
 from bucketc.ir.targets import Gpu, Target
 from bucketc.lazy import cached_property
 from bucketc.symbolic import sizes
@@ -37,6 +37,10 @@ K_MAJOR = sizes.flag("rows_along_k"), sizes.flag("columns_along_k")
 MN_MAJOR = sizes.flag("rows_across_k"), sizes.flag("columns_across_k")
 
 Role = Literal["input", "output", "constant", "temporary"]
+
+
+def rounded(size: Size) -> Size:
+    return sizes.ceil_div(size, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +107,14 @@ class Repeat:
         return not any(buffer.is_callers for buffer, _ in self.buffers)
 
 
+class Demand(NamedTuple):
+    """The least work that a group needs, whatever its schedule."""
+
+    bytes: Size = sizes.ZERO
+    multiply_adds: Size = sizes.ZERO
+    dtype: str = "float32"  # Of those, or "tf32".
+
+
 @dataclass(frozen=True, eq=False)
 class Group:
     """Fused operations. For any call that the signature allows, exactly one case's condition holds."""
@@ -110,6 +122,7 @@ class Group:
     cases: tuple[tuple[Condition, Kernel], ...]
     flags: Mapping[Atom, tuple[Size, ...]]  # A layout flag is set when all its sizes are zero.
     schedules: tuple[object, ...]  # What built each case's kernel.
+    demand: Demand
     repeat: Repeat | None = None
     formula: tuple[str, ...] = ()  # What it computes, for comments.
 
@@ -191,6 +204,17 @@ class Plan:
     @cached_property
     def borrowed(self) -> dict[Buffer, Borrowed]:
         return {buffer: data for buffer, data in self.constants.items() if isinstance(data, Borrowed)}
+
+    @cached_property
+    def by_value(self) -> frozenset[Buffer]:
+        """The inputs that are Python floats."""
+        return frozenset(
+            b for b, x in zip(self.inputs, self.signature.inputs, strict=True) if isinstance(x, FloatInput)
+        )
+
+    def workspace_bytes(self, most: Size) -> Size:
+        """`most` is what any kernel asks for. In a super kernel each stream has a workspace and counters of its own."""
+        return (rounded(most) + COUNTER_BYTES) * self.stream_count if self.super_kernel else rounded(most)
 
     @cached_property
     def is_brief(self) -> Size:

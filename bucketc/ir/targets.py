@@ -114,6 +114,13 @@ class Gpu:
     def has_float8_mma(self) -> bool:
         return self.capability >= 89
 
+    def multiply_add_rate(self, dtype: str) -> float:
+        """In a second, on the units that suit a dtype, or "tf32", best."""
+        chip, doubled = self.generation, 1 + self.has_float8_mma
+        on_tensor_cores = {"float16": 1, "bfloat16": 1, "tf32": 0.5, "float8_e4m3fn": doubled, "float8_e5m2": doubled}
+        each = chip.tensor_rate * on_tensor_cores.get(dtype, 0) or chip.lanes / (1 + dtype.endswith("64"))
+        return each * chip.clock * self.multiprocessors
+
     @property
     def wave(self) -> int:
         """How many threads the whole GPU holds at once."""

@@ -11,9 +11,12 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import ArgumentError, DTypeError, Error, OutOfMemoryError, PlacementError, ShapeError
+from bucketc.ir.abi import BY_VALUE
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import Plan
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, device_name, dtype_of, numpy_of_view
+from bucketc.runtime.arrays.dlpack import Array
+from bucketc.runtime.arrays.libraries import ByValue
 from bucketc.symbolic.sizes import Atom
 
 _MAX_OVERLAP_WORK: Any = 100_000  # NumPy takes any count, though its type stubs do not.
@@ -39,7 +42,16 @@ def in_order(plan: Plan, arrays: Sequence[Any], named: Mapping[str, Any]) -> lis
             raise ArgumentError(f"argument {name!r} is {'given twice' if name in names else 'unknown'}. {usage}")
     if missing := [name for name in names[len(arrays) :] if name not in named]:
         raise ArgumentError(f"argument {missing[0]!r} is missing. {usage}")
-    return [*arrays, *(named[name] for name in names[len(arrays) :])]
+    inputs = [*arrays, *(named[name] for name in names[len(arrays) :])]
+    for k in (buffer.number for buffer in plan.by_value):
+        inputs[k] = _as_float(names[k], inputs[k])
+    return inputs
+
+
+def _as_float(name: str, value: Any) -> ByValue:
+    if not (isinstance(value, int | float) or getattr(value, "shape", None) == ()):
+        raise ArgumentError(f"argument {name!r} must be a Python float, not {type(value).__name__}.")
+    return ByValue(np.asarray(value) if isinstance(value, Array) else value)
 
 
 def out_arrays(plan: Plan, out: Any) -> tuple[Any, ...]:
@@ -80,7 +92,7 @@ def check(plan: Plan, views: Sequence[ArrayView], device: int) -> dict[Atom, int
     """The dimensions' values, given the views of the inputs and of any `out` arrays."""
     dtypes = []
     for label, view in zip(labels(plan), views, strict=False):
-        if view.device not in (device, HOST):
+        if view.device not in (device, HOST, BY_VALUE):
             advice = (
                 "Move it to the host, or compile with target='cuda'"
                 if device == HOST

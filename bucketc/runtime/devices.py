@@ -6,7 +6,8 @@ import ctypes
 import math
 import statistics
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -17,12 +18,15 @@ from bucketc.errors import DeviceError
 from bucketc.ir import abi
 from bucketc.ir.dtypes import DType, NDArray, uint8
 from bucketc.ir.plan import Module
-from bucketc.ir.targets import Cpu, Target
-from bucketc.runtime import llvm
+from bucketc.ir.targets import Cpu, Gpu, Target
+from bucketc.runtime import cpu_rates, llvm
 from bucketc.runtime.arrays.array_view import ArrayView, dense_view, dtype_of, numpy_of_view, span_of, view_of_numpy
 from bucketc.runtime.cuda.keeper import Keeper
+from bucketc.runtime.thread_pool import get_num_threads
 
 Binaries = Mapping[tuple[str, ...], bytes]  # Machine code, by the names of the functions in it.
+Mark = Callable[[int], None]  # Notes the time on a stream.
+_LAUNCH, _RUN_TILES = (ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_int64] * arity) for arity in (4, 5))
 
 
 @dataclass(frozen=True)
@@ -126,6 +130,39 @@ class Device:
             times.append(time.perf_counter() - start)
         return statistics.median(times[1:] or times)
 
+    def launch_seconds(self, run: Callable[[int, Mark], None]) -> NDArray:
+        """`run(stream, mark)` makes a call, and marks the start and the end of each launch."""
+        rows: list[list[float]] = []
+        start = time.perf_counter()
+        while len(rows) < 4 or (len(rows) < 50 and time.perf_counter() - start < 0.1):
+            rows.append([])
+            run(0, lambda _: rows[-1].append(time.perf_counter()))
+        return np.asarray(np.median(np.diff(rows[1:])[:, ::2], axis=0))
+
+    @contextmanager
+    def marking(self, launch: int, mark: Mark) -> Iterator[int]:
+        """A stand-in for a program's `launch`, which calls `mark` before and after each."""
+
+        def marked(config: int, *rest: int) -> int:
+            mark(stream := abi.LaunchConfig.from_address(config).stream or 0)
+            status: int = real(config, *rest)
+            mark(stream)
+            return status
+
+        real, stand_in = _LAUNCH(launch), _LAUNCH(marked)
+        yield function_address(stand_in)
+
+    def memory_rate(self) -> float:
+        """Bytes in a second, at best."""
+        gpu = self.target
+        assert isinstance(gpu, Gpu)
+        return gpu.bytes_per_cycle * gpu.generation.clock
+
+    def multiply_add_rate(self, dtype: str) -> float:
+        gpu = self.target
+        assert isinstance(gpu, Gpu)
+        return gpu.multiply_add_rate(dtype)
+
     def failure(self, status: int) -> Exception:
         """The error for a status that the driver returned."""
         return DeviceError(f"a launch failed with status {status}.")
@@ -170,3 +207,21 @@ class CpuDevice(Device):
 
     def download(self, view: ArrayView, stream: int) -> NDArray:
         return numpy_of_view(view)
+
+    @contextmanager
+    def marking(self, launch: int, mark: Mark) -> Iterator[int]:
+        def marked(_: int, *rest: int) -> int:
+            mark(0)
+            real(launch, *rest)
+            mark(0)
+            return 0
+
+        pool, run = abi.Pool.from_address(launch), _RUN_TILES(marked)
+        real, stand_in = _RUN_TILES(pool.run), abi.Pool(run=function_address(run), threads=pool.threads)
+        yield ctypes.addressof(stand_in)
+
+    def memory_rate(self) -> float:
+        return cpu_rates.memory_rate(get_num_threads())
+
+    def multiply_add_rate(self, dtype: str) -> float:
+        return cpu_rates.multiply_add_rate(_described(self.processor), get_num_threads()) / (1 + dtype.endswith("64"))

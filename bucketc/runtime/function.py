@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any, Protocol
@@ -19,17 +19,19 @@ from bucketc.ir.abi import Out, Status
 from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import evaluate_shape
-from bucketc.ir.graph.origins import Origins
 from bucketc.ir.plan import Buffer, Module
 from bucketc.runtime import arguments, llvm, reports, thread_pool
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, numpy_of_view
 from bucketc.runtime.arrays.borrowing import Constants
-from bucketc.runtime.arrays.libraries import DLPACK, NUMPY, ArrayLibrary, library_of
+from bucketc.runtime.arrays.libraries import DLPACK, NUMPY, ArrayLibrary, ByValue, library_of
 from bucketc.runtime.arrays.lifetimes import Lease, allocator, stream_of
 from bucketc.runtime.arrays.stand_ins import is_misaligned, stage_together, stand_in
 from bucketc.runtime.cuda.side_streams import SideStreams
-from bucketc.runtime.devices import Binaries, CpuDevice, Device
+from bucketc.runtime.devices import Binaries, CpuDevice, Device, Mark
+from bucketc.runtime.memory_use import MemoryUse, memory_use
+from bucketc.runtime.profiling import Profile
 from bucketc.runtime.verification import Verification, verify
+from bucketc.symbolic.sizes import Atom
 
 # Calls the native entry with (inputs, out arrays). Gives the results, or an int if it must be left to Python.
 Route = Callable[[tuple[Any, ...], tuple[Any, ...]], Any]
@@ -98,8 +100,7 @@ class Function:
                     for listener in tuple(self._listeners) if self._listeners else ():
                         listener(arrays)
                     return result
-                if _has_run(result):  # Perhaps in place, so it must not run again.
-                    raise self._failure(result)
+                self._unless_run(result)
             inputs, outs = arguments.in_order(self._plan, arrays, named), arguments.out_arrays(self._plan, out)
             if any(each is None for each in outs):
                 return Function.__call__(self, *inputs, out=self._completed(inputs, outs, stream), stream=stream)
@@ -109,6 +110,20 @@ class Function:
                 raise clearer from error
             raise
 
+    def _attempt(self, inputs: tuple[Any, ...]) -> Any:
+        """The results if the short way takes the inputs, and otherwise None, with nothing launched."""
+        if self._listeners or not (route := self._routes.get(type(inputs[0]))):
+            return None
+        try:
+            result = route(inputs, ())
+        except (MemoryError, RuntimeError):  # An allocator's, for which the long way finds the words.
+            return None
+        return result if type(result) is not int else self._unless_run(result)
+
+    def _unless_run(self, status: int) -> None:
+        if _has_run(status):  # Perhaps in place, so it must not run again.
+            raise self._failure(status)
+
     @property
     def target(self) -> str:
         """Where calls run: "cuda" or "cpu"."""
@@ -116,18 +131,60 @@ class Function:
 
     def explain(self, /, *arrays: Any, **named: Any) -> reports.Explanation:
         """Which bucket each group takes, why, and its launches: for arrays, or for sizes by name."""
-        positional, keywords = arguments.split_mapping(arrays, named)
-        if not positional and not any(hasattr(value, "__dlpack__") for value in keywords.values()):
-            dims, views = reports.sizes_by_name(self._plan, keywords), []
-        else:
-            views = self._views(arguments.in_order(self._plan, positional, keywords), 0)
-            dims = arguments.check(self._plan, views, self._device.code)
-        copied = [view if view.device == self._device.code else None for view in views]
-        return reports.explain(self._plan, reports.with_layouts(self._plan, dims, copied))
+        values, copied = self._values(arrays, named)
+        return reports.explain(self._plan, values, str(memory_use(self._plan, values, copied)))
 
-    def _origins(self, group: int) -> Origins:
-        """The operations that a group computes, and where the user wrote them."""
-        return self._plan.origins(group)
+    def memory(self, /, *arrays: Any, **named: Any) -> MemoryUse:
+        """The bytes of a call's `results`, `scratch` and `constants`, without running: for arrays, or for sizes."""
+        return memory_use(self._plan, *self._values(arrays, named))
+
+    def profile(self, /, *arrays: Any, **named: Any) -> Profile:
+        """Time each group of a call on these arrays. It is run a few times, which `stats` does not count."""
+        self._address()
+        plan, device, twin = self._plan, self._device, self._afresh()
+        views = self._views(self._operands(arrays, named), 0)
+        dims = arguments.check(plan, views, device.code)
+        device.synchronize()
+        views = [stand_in(view, True, device, 0) for view in views]
+        results = plan.outputs[len(views) - len(plan.inputs) :]
+        views += [device.empty(evaluate_shape(buffer.shape, dims), buffer.dtype, 0) for buffer in results]
+        launches = twin._timed_launches(views)
+        whole = device.seconds(lambda _, stream: twin._prepared(views, stream))
+        return Profile.of(plan, reports.with_layouts(plan, dims, views), device, launches, whole)
+
+    def _timed_launches(self, views: Sequence[ArrayView]) -> list[tuple[int, float]]:
+        """The group that the dispatcher has reached at each, and its seconds. It is for a twin alone."""
+        self._address()
+        program, hits, reached = self._program, np.ctypeslib.as_array(self._counters)[1:], list[int]()
+
+        def run(stream: int, mark: Mark) -> None:
+            def noted(on: int) -> None:
+                # The dispatcher counts a group's bucket as it comes to it. Adding them up must not be timed.
+                reached.append(-1 if len(reached) % 2 else int(hits.sum()) - 1)
+                mark(on)
+
+            hits[:], reached[:], real = 0, [], program.launch
+            with self._device.marking(real, noted) as program.launch:
+                self._prepared(views, stream)()
+            program.launch = real
+
+        seconds = self._device.launch_seconds(run).tolist()
+        return list(zip(reached[::2], seconds, strict=True))
+
+    def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
+        """The inputs, and then any `out` arrays that a call's arguments hold."""
+        return arguments.in_order(self._plan, arrays, named)
+
+    def _values(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> tuple[dict[Atom, int], int]:
+        """All that the dispatcher would bind, and the bytes that would be copied to the device."""
+        plan, (positional, keywords) = self._plan, arguments.split_mapping(arrays, named)
+        if not positional and not any(hasattr(value, "__dlpack__") for value in keywords.values()):
+            return reports.with_layouts(plan, reports.sizes_by_name(plan, keywords), []), 0
+        views = self._views(self._operands(positional, keywords), 0)
+        dims = arguments.check(plan, views, self._device.code)
+        in_place = [view if view.device == self._device.code else None for view in views]
+        copied = (b for b, view in zip(plan.inputs, views, strict=False) if view.device == HOST != self._device.code)
+        return reports.with_layouts(plan, dims, in_place), sum(buffer.bytes.evaluate(dims) for buffer in copied)
 
     def stats(self) -> reports.Stats:
         """The calls so far, and the hits of each bucket."""
@@ -146,9 +203,7 @@ class Function:
         It raises if they differ. No call is tried for which the evaluator would need much over `max_bytes`.
         """
         self._address()
-        twin = self._twin(Function)
-        twin._start_afresh()
-        return verify(self._graph, self._plan, self._device, twin, max_bytes)
+        return verify(self._graph, self._plan, self._device, self._afresh(), max_bytes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an artifact, which `bucketc.load` reads. It has the code for every architecture that was compiled."""
@@ -167,6 +222,12 @@ class Function:
         """It shares the loaded code."""
         twin = kind.__new__(kind)
         vars(twin).update(vars(self))
+        return twin
+
+    def _afresh(self) -> Function:
+        """A twin with counters and a word for faults of its own."""
+        twin = self._twin(Function)
+        twin._start_afresh()
         return twin
 
     def _listen(self, listener: Listener) -> None:
@@ -280,6 +341,10 @@ class Function:
 
     def _prepared(self, views: Sequence[ArrayView], stream: int) -> Callable[[], None]:
         """A call to be timed, on inputs and results that are on the device. Its indices may be anything."""
+        views = [
+            self._views([ByValue(1)], 0)[0] if b in self._plan.by_value else view
+            for b, view in zip((*self._plan.inputs, *self._plan.outputs), views, strict=True)
+        ]
         count, allocators = len(self._plan.inputs), [allocator(DLPACK, d, self._device, stream) for d in self._dtypes]
         given = tuple(map(tuple, views[:count])), tuple(map(tuple, views[count:])), tuple(allocators)
         if not self._constants.is_settled:
@@ -354,11 +419,13 @@ def _route(
         return None
 
     def route(inputs: tuple[Any, ...], outs: tuple[Any, ...]) -> Any:
-        views = [describe(array) for array in inputs + outs if type(array) is kind]
+        views = [x if type(x) is float else describe(x) for x in inputs + outs if type(x) in (kind, float)]
         count, stream = len(inputs), current_stream(inputs[0]) or 0
         if not outs:
             return enter(program, tuple(views), (), allocators, 0, stream, 0) if len(views) == count else -1
-        if len(views) != count + len(outs) or (on_host and not all(array.flags.writeable for array in outs)):
+        if len(views) != count + len(outs) or (
+            on_host and not all(type(x) is not float and x.flags.writeable for x in outs)
+        ):
             return -1
         result = enter(program, tuple(views[:count]), tuple(views[count:]), allocators, 0, stream, 1)
         return result if type(result) is int else outs if result[0] is views[count] else outs[0]

@@ -32,6 +32,15 @@ class _WithWays(Function):
         super()._unlisten(listener)
         self._routes.clear()  # The next call finds the way again.
 
+    def _attempt(self, inputs: tuple[Any, ...]) -> Any:
+        if not (way := self._ways.get(type(inputs[0]))):
+            return super()._attempt(inputs)
+        try:
+            result = self._enter(way[0], inputs, (), way[2], way[3], 0, 0)
+        except (MemoryError, RuntimeError):
+            return None
+        return result if type(result) is not int else self._unless_run(result)
+
     def _raise(self, status: int) -> None:
         raise self._failure(status)
 

@@ -7,7 +7,7 @@ from operator import is_, itemgetter
 from typing import Any
 
 from bucketc.errors import ArgumentError
-from bucketc.runtime import arguments, reports
+from bucketc.runtime import arguments
 from bucketc.runtime.arrays.array_view import ArrayView
 from bucketc.runtime.arrays.libraries import library_of
 from bucketc.runtime.function import Function
@@ -37,16 +37,9 @@ class SuperKernel(Function):
         given = self._params(arrays, named)
         super().__call__(*self._inputs(given), out=self._outputs(given), stream=stream)
 
-    def explain(self, /, *arrays: Any, **named: Any) -> reports.Explanation:
-        """Which bucket each operation takes, and whether it shares a launch: for arrays, or for sizes by name."""
-        positional, keywords = arguments.split_mapping(arrays, named)
-        if not positional and not any(hasattr(value, "__dlpack__") for value in keywords.values()):
-            return super().explain(keywords)
-        given = self._params(positional, keywords)
-        views = self._views([*self._inputs(given), *self._outputs(given)], 0)
-        dims = arguments.check(self._plan, views, self._device.code)
-        copied = [view if view.device == self._device.code else None for view in views]
-        return reports.explain(self._plan, reports.with_layouts(self._plan, dims, copied))
+    def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
+        given = self._params(arrays, named)
+        return *self._inputs(given), *self._outputs(given)
 
     def __repr__(self) -> str:
         counts = f"{len(self._plan.parts)} operations on {self._plan.stream_count} streams"

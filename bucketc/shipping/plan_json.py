@@ -18,7 +18,7 @@ from bucketc.ir.graph.indexed import Indexed
 from bucketc.ir.graph.nodes import Borrowed, evaluate_shape
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel, Launch, Outline
 from bucketc.ir.kernel.values import Var
-from bucketc.ir.plan import Buffer, Group, Plan, Repeat
+from bucketc.ir.plan import Buffer, Demand, Group, Plan, Repeat
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.ir.super_kernel import SuperKernelPlan, obstacle
@@ -91,7 +91,8 @@ class _PlanWriter:
         if group.repeat:
             return {"first": group.repeat.first, "buffers": [[numbers[a], numbers[b]] for a, b in group.repeat.buffers]}
         flags = {atom.name: self.shape(zeros) for atom, zeros in group.flags.items()}
-        return {"flags": flags, "cases": [self._case(*case) for case in group.cases]}
+        demand = [*self.shape(group.demand[:2]), group.demand.dtype]
+        return {"flags": flags, "demand": demand, "cases": [self._case(*case) for case in group.cases]}
 
     def _case(self, condition: Condition, kernel: Kernel) -> list[Any]:
         boxes = [
@@ -182,7 +183,11 @@ class _PlanReader:
 
     def _group(self, fields: Mapping[str, Any]) -> Group:
         flags = {flag(name): self.shape(zeros) for name, zeros in fields["flags"].items()}
-        return Group(tuple(self._case(*case) for case in fields["cases"]), flags, ())
+        *counts, dtype = fields["demand"]
+        moved, multiply_adds = self.shape(counts)
+        return Group(
+            tuple(self._case(*case) for case in fields["cases"]), flags, (), Demand(moved, multiply_adds, dtype)
+        )
 
     def _case(self, boxes: Any, name: str, launches: Any, workspace: int) -> tuple[Condition, Kernel]:
         condition = Condition(tuple({self.items[k]: Interval.of_ends(*ends) for k, *ends in box} for box in boxes))

@@ -24,6 +24,13 @@ def test_the_readme(capsys, monkeypatch, tmp_path):
     assert abs(scope["y"].sum() - 8) < 1e-4 and "group 0" in capsys.readouterr().out
 
 
+def test_the_page_of_everyday_tools(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    scope = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/everyday.md").read_text(), re.DOTALL)), scope)
+    assert len(scope["attend"].functions) == 1 and "results 585.9 KiB" in capsys.readouterr().out
+
+
 def test_the_examples(capsys):
     runpy.run_path(str(ROOT / "examples/quickstart.py"))
     demo = runpy.run_path(str(ROOT / "examples/language_model.py"))
@@ -40,7 +47,7 @@ def test_the_pipelined_add(capsys):
 def test_every_public_name_is_documented():
     text = "".join(
         (ROOT / f"docs/{page}.md").read_text()
-        for page in ("api", "strategies", "shipping", "superkernels", "onnx", "torch")
+        for page in ("api", "everyday", "strategies", "shipping", "superkernels", "onnx", "torch")
     )
     members = [name for kind in (bc.Function, bc.ShapeLog, Report) for name in vars(kind) if not name.startswith("_")]
     assert [

@@ -46,10 +46,10 @@ for _ in range(4):
 """,
     "holding bucketc's own locks": """
 from bucketc.building import sources
-from bucketc.runtime import threads
+from bucketc.runtime import thread_pool
 log, taken = bc.ShapeLog([{"N": 1}]), threading.Event()
 def hold(_):
-    with log._lock, threads._lock, sources._running:
+    with log._lock, thread_pool._lock, sources._running:
         taken.set()
         time.sleep(1000)
 beside(hold)

@@ -29,7 +29,7 @@ def whole_numbers(*shape):
 @pytest.mark.parametrize("how", ["current", "argument", "handle"])
 def test_work_follows_the_producer_on_its_stream_and_does_not_wait(how):
     fn, x, stream = column_sum(), torch.zeros(50000, 64, device="cuda"), torch.cuda.Stream()
-    assert "scratch" in fn.explain(x)
+    assert "bytes of scratch memory" in fn.explain(x)
     with torch.cuda.stream(stream):
         fn(x.fill_(0))
     torch.cuda.synchronize()

@@ -20,7 +20,7 @@ from bucketc.codegen.host.launching import Launcher, reserve_for_maps, room_for_
 from bucketc.codegen.host.spans import Spans
 from bucketc.ir import abi
 from bucketc.ir.abi import CallFrame, DLTensor, LoadedProgram, Out, Pool, Status
-from bucketc.ir.plan import FAULT, SCRATCH_ALIGNMENT, THREADS, WORKSPACE, Buffer, Group, Part, Plan
+from bucketc.ir.plan import FAULT, SCRATCH_ALIGNMENT, THREADS, WORKSPACE, Buffer, Group, Part, Plan, rounded
 from bucketc.ir.signature import GIVEN
 from bucketc.ir.targets import CACHE_LINE, Gpu
 from bucketc.symbolic import sizes
@@ -28,14 +28,10 @@ from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts, Interval
 from bucketc.symbolic.ranges import MAX_SIZE
 from bucketc.symbolic.size_names import names_in
-from bucketc.symbolic.sizes import Atom, Shape, Size
+from bucketc.symbolic.sizes import Atom, Shape
 
 WORKSPACE_SIZE = sizes.var("workspace.size")
 _HUGE_PAGE, _MADV_HUGEPAGE = 2 << 20, 14
-
-
-def rounded(size: Size) -> Size:
-    return sizes.ceil_div(size, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT
 
 
 class Dispatcher:
@@ -150,9 +146,9 @@ class Dispatcher:
 
     def _given_shape(self, buffer: Buffer) -> list[Any]:
         """Check a tensor's device, dtype and rank, and only then read its shape."""
-        code, tensor = self.code, self.tensors[buffer]
+        code, tensor, by_value = self.code, self.tensors[buffer], buffer in self.plan.by_value
         expected = (
-            (DLTensor.device, code.get(self.program, LoadedProgram.device)),
+            (DLTensor.device, abi.BY_VALUE if by_value else code.get(self.program, LoadedProgram.device)),
             (DLTensor.dtype, abi.dtype_code(buffer.dtype)),
             (DLTensor.ndim, len(buffer.shape)),
         )
@@ -170,7 +166,8 @@ class Dispatcher:
         if isinstance(self.plan.target, Gpu):
             same.append(code.test(code.op("and_", address, buffer.dtype.itemsize - 1), "==", 0))
         same.append(code.any([code.test(word, "==", 0) for word in shape] + [code.test(address, "!=", 0)]))
-        code.return_if(code.b.not_(code.all(same)), Status.BAD_ARGUMENT)
+        if buffer not in self.plan.by_value:
+            code.return_if(code.b.not_(code.all(same)), Status.BAD_ARGUMENT)
         self.sizes.bind(buffer.address, address)
         strides, dense = code.get(tensor, DLTensor.strides), code.word(1)
         for k in reversed(range(len(shape))):
@@ -241,7 +238,7 @@ class Dispatcher:
             harmless[buffer].append(output)
         for buffer, outputs in ((buffer, part.outputs) for part in plan.parts for buffer in part.inputs):
             start, end = (self.sizes[each] for each in buffer.span)
-            clashes = spans.is_overwritten(buffer, outputs, harmless[buffer])
+            clashes = spans.is_overwritten(buffer, () if buffer in plan.by_value else outputs, harmless[buffer])
             code.store(self.copies[buffer], 0, start)
             code.store(self.copies[buffer], 8, code.select(clashes, code.op("sub", end, start), 0))
 
@@ -261,13 +258,10 @@ class Dispatcher:
         code.ret(Status.NO_BUCKET)
         return code.function
 
-    def _workspace_bytes(self) -> Size:
-        return rounded(WORKSPACE_SIZE.size)
-
     def _place_scratch(self) -> None:
         """Take one block for the workspace, the temporaries and the copied inputs."""
         code, plan = self.code, self.plan
-        total, offsets = self.sizes[self._workspace_bytes()], []
+        total, offsets = self.sizes[plan.workspace_bytes(WORKSPACE_SIZE.size)], []
         for slot in plan.slots:
             offsets.append(total)
             total = code.add(total, self.sizes[rounded(slot[0].bytes)])

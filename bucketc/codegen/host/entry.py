@@ -3,7 +3,7 @@
     enter(program, arrays, out, allocators, exchange, stream, mode) -> results, or a Status
 
 `arrays` and `out` are tuples. An array is an object of one of the `exchange`'s types, which is read
-in C, or a view: the tuple (owner, address, device, dtype, shape, strides in bytes). `allocators` has a
+in C, or a view: the tuple (owner, address, device, dtype, shape, strides in bytes); or a float. `allocators` has a
 callable from a shape to an array for each output, then one for scratch bytes; or in its place a pair
 (callable, dtype), where the callable takes (shape, strides, dtype). A `stream` of None is the
 exchange's current one. `mode` is an `Out`, perhaps plus KEPT.
@@ -21,6 +21,7 @@ from bucketc.codegen.host.emitter import I64, Emitter, Word
 from bucketc.codegen.host.fast_call import TYPE_OFFSET, emit_call, emit_numpy_view, item
 from bucketc.ir import abi
 from bucketc.ir.abi import CallFrame, DLTensor, Exchange, LoadedProgram, Loan, Out, Status
+from bucketc.ir.dtypes import float64
 from bucketc.ir.graph.nodes import MAX_RANK
 
 _TENSOR, _ROOM = ctypes.sizeof(DLTensor), 16 * MAX_RANK  # A tensor's shape and strides.
@@ -50,6 +51,11 @@ def _emit_read(module: Any, on_cpu: bool) -> Any:
     """read(array, tensor, room, exchange, is_new) fills the tensor, and gives 0 if it could."""
     code = Emitter(module, "read", 5, internal=True)
     array, tensor, room, exchange, is_new = code.args
+    with code.b.if_then(code.test(code.load(array, TYPE_OFFSET), "==", code.symbol("PyFloat_Type"))):
+        fields = {"data": code.load(array, object.__basicsize__), "device": abi.BY_VALUE, "byte_offset": 0}
+        for name, value in (fields | {"ndim": 0, "dtype": abi.dtype_code(float64)}).items():
+            code.set(tensor, getattr(DLTensor, name), value)
+        code.ret(0)
     with code.b.if_then(_is_tuple(code, array)):
         # Without an exchange every array is a view made by us. With one, a tuple is the caller's.
         code.return_if(code.test(exchange, "!=", 0), 1)

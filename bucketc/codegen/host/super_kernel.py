@@ -6,17 +6,17 @@ import ctypes
 from collections.abc import Mapping
 from typing import Any
 
-from bucketc.codegen.host.dispatcher import WORKSPACE_SIZE, Dispatcher, rounded
+from bucketc.codegen.host.dispatcher import WORKSPACE_SIZE, Dispatcher
 from bucketc.codegen.host.emitter import Emitter, SizeEmitter, Word
 from bucketc.codegen.host.launching import Launcher, emit_launch
 from bucketc.codegen.host.step_table import ADD_STEP, Batch, Touch, empty_batch
 from bucketc.ir.abi import CallFrame, LoadedProgram, Status
 from bucketc.ir.kernel.statements import Launch
-from bucketc.ir.plan import WORKSPACE, Buffer, Part, Plan
+from bucketc.ir.plan import WORKSPACE, Buffer, Part, Plan, rounded
 from bucketc.ir.super_kernel import COUNTER_BYTES, COUNTERS, WARP_BITS, Table, obstacle
 from bucketc.ir.targets import WARP
 from bucketc.symbolic import sizes
-from bucketc.symbolic.sizes import Atom, Size
+from bucketc.symbolic.sizes import Atom
 
 _BATCH = sizes.var("batch")
 
@@ -36,9 +36,6 @@ class SuperKernelDispatcher(Dispatcher):
     @property
     def _temporaries(self) -> list[Buffer]:
         return [buffer for slot in self.plan.slots for buffer in slot]
-
-    def _workspace_bytes(self) -> Size:
-        return (rounded(WORKSPACE_SIZE.size) + COUNTER_BYTES) * self.plan.stream_count
 
     def _launcher(self) -> Launcher:
         self.gatherer = _Gatherer(self.module, self.plan, self.slots)

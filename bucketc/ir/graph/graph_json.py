@@ -39,6 +39,7 @@ G = TypeVar("G", bound=Dag)
 # Each kind of node: its class, and how each of its attributes is written. With "?" it may be null.
 _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "input": (g.Input, {"name": "text"}),
+    "float": (g.FloatInput, {"name": "text"}),
     "constant": (g.Constant, {"data": "data"}),
     "literal": (g.Literal, {"value": "number"}),
     "size": (g.SizeValue, {"size": "size"}),

@@ -54,6 +54,10 @@ class Input(Node):
     name: str
 
 
+class FloatInput(Input):
+    """A float64 of rank 0 that a call gives as a Python float."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Constant(Node):
     """An array that the graph owns."""
@@ -92,6 +96,10 @@ class SizeValue(Node):
 
     def map_sizes(self, change: Callable[[Size], Size]) -> Self:
         return replace(self, size=change(self.size))
+
+
+class FloatBits(SizeValue):
+    """The float64 whose bits are the size. Lowering makes it of a `FloatInput`."""
 
 
 class Iota(Node):

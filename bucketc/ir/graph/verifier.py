@@ -12,7 +12,7 @@ from functools import reduce
 from operator import or_
 
 from bucketc.errors import FormatError, InternalError
-from bucketc.ir.dtypes import bool_, float32, int64
+from bucketc.ir.dtypes import bool_, float32, float64, int64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
@@ -124,6 +124,8 @@ def _custom(node: Custom) -> Iterator[Condition]:
 def _check_leaf(node: g.Node) -> None:
     if isinstance(node, g.Constant):
         need(node.data.shape == node.shape and node.data.dtype == node.dtype.dtype, "its data has another type")
+    elif isinstance(node, g.FloatInput | g.FloatBits):
+        need(node.dtype is float64 and not node.shape, "it must be a float64 of rank 0")
     elif isinstance(node, g.SizeValue | g.Iota):
         need(node.dtype is int64 and len(node.shape) == isinstance(node, g.Iota), "its type is wrong")
     elif isinstance(node, g.Literal) and not node.dtype.is_float:

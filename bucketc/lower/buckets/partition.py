@@ -61,7 +61,7 @@ def build_kernels(group: Workload, buckets: Sequence[Bucket]) -> Group:
     cases = tuple((each.condition, each.schedule.build(group, each.facts)) for each in buckets)
     used = {size.atom for each in buckets for size in each.condition.sizes}
     flags = {flag: zeros for flag, zeros in group.flags.items() if flag in used}
-    return Group(cases, flags, tuple(each.schedule for each in buckets), formula=formula_of(group.fused))
+    return Group(cases, flags, tuple(each.schedule for each in buckets), group.demand, formula=formula_of(group.fused))
 
 
 def verify_partition(conditions: Sequence[Condition], facts: Facts, hints: Sequence[Box] = ()) -> None:

@@ -16,7 +16,7 @@ import numpy as np
 
 from bucketc.errors import ArgumentError
 from bucketc.ir import abi
-from bucketc.ir.dtypes import DTYPES, DType, NDArray, unsigned
+from bucketc.ir.dtypes import DTYPES, DType, NDArray, float64, unsigned
 from bucketc.runtime.arrays import dlpack
 from bucketc.runtime.arrays.array_view import HOST, NUMPY_CODES, ArrayView, span_of, view_of_numpy
 from bucketc.runtime.arrays.dlpack import Array
@@ -103,6 +103,16 @@ class _NumPy(ArrayLibrary):
 
     def from_host(self, array: NDArray, device: Device) -> Any:
         return array
+
+
+class ByValue(float):
+    """An argument for an input that takes a Python float."""
+
+
+class _Floats(_NumPy):
+    def view(self, array: Any, device: Device, stream: int) -> ArrayView:
+        bits = int(np.float64(array).view(np.int64))
+        return ArrayView(array, bits, abi.BY_VALUE, abi.dtype_code(float64), (), ())
 
 
 _word_at = ctypes.c_int64.from_address
@@ -268,7 +278,7 @@ class _Copy:
         self.array, self.dtype = array, array.dtype
 
 
-NUMPY, DLPACK = _NumPy(), ArrayLibrary()
+NUMPY, DLPACK, _FLOATS = _NumPy(), ArrayLibrary(), _Floats()
 _torch, _cupy = cache(_Torch), cache(_CuPy)
 
 
@@ -281,4 +291,6 @@ def library_of(array: object) -> ArrayLibrary:
         return _cupy(cupy)
     if hasattr(array, "__dlpack__") and hasattr(array, "__dlpack_device__"):
         return DLPACK
+    if isinstance(array, ByValue):
+        return _FLOATS
     raise ArgumentError(f"it must be a NumPy, CuPy, PyTorch or DLPack array, not {type(array).__name__}")

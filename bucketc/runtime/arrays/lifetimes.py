@@ -13,7 +13,7 @@ from typing import Any
 
 from bucketc.errors import PlacementError
 from bucketc.ir.dtypes import DType
-from bucketc.runtime.arrays.array_view import ArrayView
+from bucketc.runtime.arrays.array_view import HOST, ArrayView
 from bucketc.runtime.arrays.libraries import DLPACK, ArrayLibrary, library_of
 from bucketc.runtime.cuda.keeper import Capture, Memory
 from bucketc.runtime.devices import Device
@@ -57,7 +57,7 @@ class Lease:
         for producer in producers:
             device.order(producer, stream)
         self._capture = keeper.capture_of(stream)
-        if self._capture and any(view.device != device.code for view in views):
+        if self._capture and any(view.device == HOST for view in views):
             raise PlacementError("a call that is captured in a CUDA graph cannot take arrays on the host. Move them.")
         try:
             yield

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bucketc.ir.abi import BY_VALUE
 from bucketc.ir.dtypes import as_dtype, uint8
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, dtype_of, numpy_of_view, span_of
@@ -19,6 +20,8 @@ def is_misaligned(view: ArrayView) -> bool:
 
 def stand_in(view: ArrayView, is_input: bool, device: Device, stream: int) -> ArrayView:
     """The view itself if kernels can use it."""
+    if view.device == BY_VALUE:
+        return view
     if view.device != device.code:
         host = numpy_of_view(view)
         return device.upload(host, stream) if is_input else device.empty(view.shape, as_dtype(host.dtype), stream)

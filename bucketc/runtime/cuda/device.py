@@ -5,31 +5,29 @@ from __future__ import annotations
 import ctypes
 import importlib
 import math
-import statistics
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from bucketc.errors import DeviceError, Error
+from bucketc.errors import DeviceError
 from bucketc.ir import abi
 from bucketc.ir.dtypes import DType, NDArray, as_dtype, int32, uint8
 from bucketc.ir.plan import Module
 from bucketc.ir.targets import Gpu
 from bucketc.runtime.arrays.array_view import ArrayView, dense_view, dtype_of
-from bucketc.runtime.cuda import driver, nvrtc
+from bucketc.runtime.cuda import driver, nvrtc, timing
 from bucketc.runtime.cuda.keeper import Keeper
-from bucketc.runtime.devices import Binaries, Device, Loaded
+from bucketc.runtime.devices import Binaries, Device, Loaded, Mark
 
-_MULTIPROCESSORS, _MAJOR, _MINOR = 16, 75, 76  # CUdevice_attribute
+_MULTIPROCESSORS, _MEMORY_KHZ, _BUS_BITS, _MAJOR, _MINOR = 16, 36, 37, 75, 76  # CUdevice_attribute
 _NON_BLOCKING = 1
 _PORTABLE_CLUSTER = 8
-_LONG_SECONDS = 5e-4  # A call that takes this long is timed by itself.
+_SUSTAINED = 0.9  # The share of its pins' rate that memory delivers.
 _MAX_SHARED_BYTES, _ALLOW_LARGE_CLUSTERS = 8, 14  # CUfunction_attribute
 _EMPTY_KERNEL = b".version 7.8\n.target sm_90\n.address_size 64\n.visible .entry empty() { ret; }\n"
 
@@ -86,6 +84,9 @@ class CudaDevice(AbsentGpu):
     def current() -> CudaDevice:
         """The GPU that this thread last chose through CUDA, PyTorch or CuPy, or else the first."""
         return CudaDevice(driver.query("cuCtxGetDevice") if driver.query("cuCtxGetCurrent") else 0)
+
+    def made_current(self) -> AbstractContextManager[None]:
+        return driver.current(self.context)
 
     def without_overlap(self) -> CudaDevice:
         return CudaDevice(self.number, replace(self.target, overlap_launches=False))
@@ -193,15 +194,15 @@ class CudaDevice(AbsentGpu):
         self.keeper.release()
 
     def seconds(self, calls: Callable[[int, int], Callable[[], object]]) -> float:
-        """From replays of a CUDA graph, which leave out the host's time."""
-        cupy = _cupy()
-        with cupy.cuda.Device(self.number), _timing_stream(self.number) as stream, _as_ours():
-            calls(0, stream.ptr)()  # It also puts scratch memory in the pool, before the capture.
-            seconds = _replayed(cupy, stream, [calls(1, stream.ptr)], 1)
-            if seconds < _LONG_SECONDS:
-                count = min(math.ceil(_LONG_SECONDS / max(seconds, 1e-9)) + 1, 16)
-                seconds = _replayed(cupy, stream, [calls(k, stream.ptr) for k in range(count)], 5)
-        return seconds
+        return timing.call_seconds(_cupy(), self.number, calls)
+
+    def launch_seconds(self, run: Callable[[int, Mark], None]) -> NDArray:
+        return timing.launch_seconds(_cupy(), self.number, run)
+
+    def memory_rate(self) -> float:
+        """From the driver, as parts of one architecture differ in their memory."""
+        khz, bits = (driver.query("cuDeviceGetAttribute", each, self.number) for each in (_MEMORY_KHZ, _BUS_BITS))
+        return 2e3 * khz * bits / 8 * _SUSTAINED or super().memory_rate()
 
     def failure(self, status: int) -> Exception:
         return DeviceError(f"a launch failed: {driver.error_name(status)}.")
@@ -232,37 +233,6 @@ class _ExternalStream:
 def cupy_stream(cupy: Any, handle: int) -> Any:
     """A context in which CuPy allocates for the stream with this handle."""
     return cupy.cuda.Stream.from_external(_ExternalStream(handle)) if handle else cupy.cuda.Stream.null
-
-
-@contextmanager
-def _as_ours() -> Iterator[None]:
-    try:
-        yield
-    except Error:
-        raise
-    except RuntimeError as error:
-        raise DeviceError(f"a timing failed: {error}.") from error
-
-
-@cache
-def _timing_stream(number: int) -> Any:
-    return _cupy().cuda.Stream()
-
-
-def _replayed(cupy: Any, stream: Any, calls: Sequence[Callable[[], object]], replays: int) -> float:
-    stream.begin_capture()
-    try:
-        for call in calls:
-            call()
-    finally:
-        graph = stream.end_capture()
-    events = [cupy.cuda.Event() for _ in range(replays + 1)]
-    # The first replay warms up, and keeps the GPU busy while the next is queued.
-    for event in events:
-        graph.launch(stream)
-        event.record(stream)
-    stream.synchronize()
-    return float(statistics.median(cupy.cuda.get_elapsed_time(a, b) for a, b in pairwise(events))) / 1e3 / len(calls)
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from bucketc.errors import DeviceError
+from bucketc.forking import no_fork
 
 NO_DEVICE = 100
 _NO_TIMING, _RELAXED_CAPTURE, _CAPTURING = 2, 2, 1
@@ -19,6 +20,7 @@ class NoGpuError(DeviceError):
 
 
 @cache
+@no_fork()
 def _library() -> ctypes.CDLL:
     try:
         library = ctypes.CDLL("libcuda.so.1")

@@ -194,6 +194,7 @@ TRANSFORMS = {
 }
 
 
+@pytest.mark.skipif(torch.__version__ < "2.13", reason="an older PyTorch fails while it traces them")
 @pytest.mark.parametrize("name", TRANSFORMS)
 def test_transforms_are_refused(run, name):
     with pytest.raises(NotImplementedError) as caught:

@@ -87,7 +87,7 @@ def test_any_candidate_is_right(target, family, kind, gpu):
     @settings(max_examples=max(settings().max_examples // 5, 1), phases=[Phase.generate])
     @given(st.integers())
     def holds(seed):
-        random = Random(f"{family.family} {kind} {seed}")
+        random = Random(f"{family.label} {kind} {seed}")
         alikes, splits = random.choice(usable), random.random() < 0.3
         schedule = random.choice(random.choice([each for each in alikes if (each[0].split_k > 1) == splits]))
         least, sizes = schedule.limits(group_of(kind))[0], []
@@ -95,7 +95,7 @@ def test_any_candidate_is_right(target, family, kind, gpu):
             batch = random.choice([1, 2]) if big else 3
             m, n = (random.randint(1, 2 * side + 20 if big else 20) for side in (schedule.tile_m, schedule.tile_n))
             k, n = least + random.randrange(150), n + -n % random.choice([1, 8])
-            sizes.append({"B": batch, "M": m, "N": n, "K": k + -k % (16 if family.family == "few_rows" else 1)})
+            sizes.append({"B": batch, "M": m, "N": n, "K": k + -k % (16 if family.label == "few_rows" else 1)})
         # What is fixed is folded into the kernel.
         fixed = {name: random.choice(sizes)[name] for name in random.choice(["", "", "NK", "MK"])}
         runner = Runner(target, function, *specs, dims=fixed, gpu=gpu, policy=forcing(schedule))

@@ -4,26 +4,35 @@ target datalayout = ""
 define internal i64 @"read"(i64 %0, i64 %1, i64 %2, i64 %3, i64 %4)
 {
 entry:
-  br i1 (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %0, 8) to ptr)), (ptrtoint i64* @"PyTuple_Type" to i64)), label %"entry.if", label %"entry.endif"
+  br i1 (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %0, 8) to ptr)), (ptrtoint i64* @"PyFloat_Type" to i64)), label %"entry.if", label %"entry.endif"
 entry.if:
-  br i1 (icmp ne i64 %3, 0), label %"entry.if.if", label %"entry.if.endif"
+  store i64 (load i64, ptr (inttoptr i64 (add i64 %0, 16) to ptr)), ptr (inttoptr i64 %1 to ptr)
+  store i64 255, ptr (inttoptr i64 (add i64 %1, 8) to ptr)
+  store i64 0, ptr (inttoptr i64 (add i64 %1, 40) to ptr)
+  store i32 (trunc i64 0 to i32), ptr (inttoptr i64 (add i64 %1, 16) to ptr)
+  store i32 (trunc i64 81922 to i32), ptr (inttoptr i64 (add i64 %1, 20) to ptr)
+  ret i64 0
 entry.endif:
-  br i1 (icmp eq i64 %3, 0), label %"entry.endif.if", label %"entry.endif.endif"
-entry.if.if:
+  br i1 (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %0, 8) to ptr)), (ptrtoint i64* @"PyTuple_Type" to i64)), label %"entry.endif.if", label %"entry.endif.endif"
+entry.endif.if:
+  br i1 (icmp ne i64 %3, 0), label %"entry.endif.if.if", label %"entry.endif.if.endif"
+entry.endif.endif:
+  br i1 (icmp eq i64 %3, 0), label %"entry.endif.endif.if", label %"entry.endif.endif.endif"
+entry.endif.if.if:
   ret i64 1
-entry.if.endif:
+entry.endif.if.endif:
   %5 = load i64, ptr (inttoptr i64 (add i64 %0, (add i64 (mul i64 4, 8), 24)) to ptr)
   %6 = load i64, ptr (inttoptr i64 (add i64 %0, (add i64 (mul i64 5, 8), 24)) to ptr)
   %7 = call i64 @"PyLong_AsLongLong"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, (add i64 (mul i64 3, 8), 24)) to ptr)))
   %8 = call i64 @"PyTuple_Size"(i64 %5)
-  br i1 (icmp sgt i64 %8, 16), label %"entry.if.endif.if", label %"entry.if.endif.endif"
-entry.if.endif.if:
+  br i1 (icmp sgt i64 %8, 16), label %"entry.endif.if.endif.if", label %"entry.endif.if.endif.endif"
+entry.endif.if.endif.if:
   ret i64 1
-entry.if.endif.endif:
+entry.endif.if.endif.endif:
   %9 = lshr i64 (and i64 %7, 65280), 11
   br label %"head"
 head:
-  %10 = phi  i64 [0, %"entry.if.endif.endif"], [%11, %"body.endif"]
+  %10 = phi  i64 [0, %"entry.endif.if.endif.endif"], [%11, %"body.endif"]
   br i1 (icmp slt i64 %10, %8), label %"body", label %"after"
 body:
   %12 = call i64 @"PyLong_AsLongLong"(i64 (load i64, ptr (inttoptr i64 (add i64 %5, (add i64 (mul i64 %10, 8), 24)) to ptr)))
@@ -46,41 +55,41 @@ body.endif:
   store i64 (sdiv i64 %13, %9), ptr (inttoptr i64 (add i64 %14, 128) to ptr)
   %11 = add i64 %10, 1
   br label %"head"
-entry.endif.if:
-  ret i64 1
-entry.endif.endif:
-  %15 = load i64, ptr (inttoptr i64 (add i64 %0, 8) to ptr)
-  %16 = and i1 (icmp ne i64 %15, (load i64, ptr (inttoptr i64 %3 to ptr))), (icmp ne i64 %15, (load i64, ptr (inttoptr i64 (add i64 %3, 8) to ptr)))
-  br i1 %16, label %"entry.endif.endif.if", label %"entry.endif.endif.endif"
 entry.endif.endif.if:
   ret i64 1
 entry.endif.endif.endif:
+  %15 = load i64, ptr (inttoptr i64 (add i64 %0, 8) to ptr)
+  %16 = and i1 (icmp ne i64 %15, (load i64, ptr (inttoptr i64 %3 to ptr))), (icmp ne i64 %15, (load i64, ptr (inttoptr i64 (add i64 %3, 8) to ptr)))
+  br i1 %16, label %"entry.endif.endif.endif.if", label %"entry.endif.endif.endif.endif"
+entry.endif.endif.endif.if:
+  ret i64 1
+entry.endif.endif.endif.endif:
   %17 = icmp eq i64 %4, 0
   %18 = icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %3, 32) to ptr)), 0
   store i64 (add i64 %2, 128), ptr (inttoptr i64 (add i64 %1, 32) to ptr)
-  br i1 (and i1 %17, %18), label %"entry.endif.endif.endif.if", label %"entry.endif.endif.endif.endif"
-entry.endif.endif.endif.if:
+  br i1 (and i1 %17, %18), label %"entry.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif"
+entry.endif.endif.endif.endif.if:
   store i64 %0, ptr (inttoptr i64 %2 to ptr)
   %19 = call i64 @"PyObject_Vectorcall"(i64 (load i64, ptr (inttoptr i64 (add i64 %3, 32) to ptr)), i64 %2, i64 1, i64 0)
   %20 = call i64 @"Py_DecRef"(i64 %19)
-  br i1 (icmp ne i64 %19, (ptrtoint i64* @"_Py_FalseStruct" to i64)), label %"entry.endif.endif.endif.if.if", label %"entry.endif.endif.endif.if.endif"
-entry.endif.endif.endif.endif:
+  br i1 (icmp ne i64 %19, (ptrtoint i64* @"_Py_FalseStruct" to i64)), label %"entry.endif.endif.endif.endif.if.if", label %"entry.endif.endif.endif.endif.if.endif"
+entry.endif.endif.endif.endif.endif:
   %21 = icmp ne i64 (sext i32 (call i32 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %3, 16) to ptr)) to i32 (i64, i64)*)(i64 %0, i64 %1)) to i64), 0
-  br i1 %21, label %"entry.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif"
-entry.endif.endif.endif.if.if:
+  br i1 %21, label %"entry.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif"
+entry.endif.endif.endif.endif.if.if:
   %22 = call i64 @"PyErr_Clear"()
   ret i64 1
-entry.endif.endif.endif.if.endif:
-  br label %"entry.endif.endif.endif.endif"
-entry.endif.endif.endif.endif.if:
+entry.endif.endif.endif.endif.if.endif:
+  br label %"entry.endif.endif.endif.endif.endif"
+entry.endif.endif.endif.endif.endif.if:
   %23 = call i64 @"PyErr_Clear"()
   ret i64 1
-entry.endif.endif.endif.endif.endif:
-  %24 = or i1 (icmp ne i64 %4, 0), (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %3, 56) to ptr)), 0)
-  br i1 %24, label %"entry.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif"
-entry.endif.endif.endif.endif.endif.if:
-  ret i64 0
 entry.endif.endif.endif.endif.endif.endif:
+  %24 = or i1 (icmp ne i64 %4, 0), (icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %3, 56) to ptr)), 0)
+  br i1 %24, label %"entry.endif.endif.endif.endif.endif.endif.if", label %"entry.endif.endif.endif.endif.endif.endif.endif"
+entry.endif.endif.endif.endif.endif.endif.if:
+  ret i64 0
+entry.endif.endif.endif.endif.endif.endif.endif:
   store i64 -1, ptr (inttoptr i64 %2 to ptr)
   %25 = load i64, ptr (inttoptr i64 (add i64 %3, 48) to ptr)
   %26 = call i64 (inttoptr i64 %25 to i64 (i64, i64)*)(i64 (add i64 %0, (load i64, ptr (inttoptr i64 (add i64 %3, 64) to ptr))), i64 %2)
@@ -88,7 +97,7 @@ entry.endif.endif.endif.endif.endif.endif:
   %27 = sext i32 (load i32, ptr (inttoptr i64 (add i64 %1, 16) to ptr)) to i64
   br label %"head.1"
 head.1:
-  %28 = phi  i64 [0, %"entry.endif.endif.endif.endif.endif.endif"], [%29, %"body.1.endif"]
+  %28 = phi  i64 [0, %"entry.endif.endif.endif.endif.endif.endif.endif"], [%29, %"body.1.endif"]
   br i1 (icmp slt i64 %28, %27), label %"body.1", label %"after.1"
 body.1:
   %30 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %1, 24) to ptr)), (mul i64 %28, 8)) to ptr)
@@ -108,6 +117,7 @@ body.1.endif:
   %29 = add i64 %28, 1
   br label %"head.1"
 }
+@"PyFloat_Type" = external global i64
 @"PyTuple_Type" = external global i64
 declare i64 @"PyLong_AsLongLong"(i64 %0)
 declare i64 @"PyTuple_Size"(i64 %0)

@@ -16,7 +16,7 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
-from bucketc.ir.plan import ALIGNED
+from bucketc.ir.plan import ALIGNED, Demand
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
@@ -24,7 +24,7 @@ from bucketc.lower.fusion.groups import Access, AttentionGroup
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.loop_workload import given_strides
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import recombine
@@ -98,6 +98,15 @@ class AttentionWorkload(Workload):
     @property
     def deciding_sizes(self) -> Sequence[Size]:
         return self.rows, self.keys, self.count, self.depth.extent, self.columns
+
+    @property
+    def demand(self) -> Demand:
+        queries, diagonal = self.query.extent, self.fused.diagonal
+        hidden = ZERO if diagonal is None else sizes.maximum(self.keys - 1 - diagonal, 0)  # From the first query.
+        short = sizes.minimum(hidden, queries)  # The queries that do not see every key.
+        pairs = sizes.maximum(queries * self.keys - short * (2 * hidden - short + 1) // 2, 0)
+        multiply_adds = self.count * self.member.extent * pairs * (self.depth.extent + self.columns)
+        return Demand(bytes_touched((*self.fused.reads, self.fused.result)), multiply_adds, self.dtype.name)
 
     def keys_seen(self, shapes: Shapes) -> NDArray:
         """By a row, on average."""

@@ -17,12 +17,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bucketc.ir.plan import ALIGNED, DENSE, IN_PLACE, TRANSPOSED, UNPADDED, Buffer
+from bucketc.ir.plan import ALIGNED, DENSE, IN_PLACE, TRANSPOSED, UNPADDED, Buffer, Demand
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, LoopGroup, Read
-from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten, recombine
@@ -78,6 +78,10 @@ class LoopWorkload(Workload):
     def deciding_sizes(self) -> Sequence[Size]:
         across = (self.crossed[0], self.inner) if self.crossed else ()
         return [self.columns, self.rows, *(axis.extent for axis in across if axis)]
+
+    @property
+    def demand(self) -> Demand:
+        return Demand(bytes_touched(self.fused.accesses))
 
     @cached_property
     def strided(self) -> LoopNest:

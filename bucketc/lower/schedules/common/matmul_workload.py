@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from bucketc.ir.dtypes import DType
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Value
-from bucketc.ir.plan import K_MAJOR, MN_MAJOR
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR, Demand
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
@@ -129,6 +129,10 @@ class MatmulWorkload(LoopWorkload):
     @property
     def computation(self) -> str:
         return f"{super().computation}\n{self.term.tf32}"
+
+    @property
+    def demand(self) -> Demand:
+        return Demand(super().demand.bytes, self.points, "tf32" if self.term.tf32 else self.factors[0].dtype.name)
 
     @property
     def has_matrices(self) -> bool:

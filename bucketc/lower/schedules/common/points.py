@@ -9,7 +9,7 @@ from functools import reduce
 from bucketc.ir.dtypes import int32, int64
 from bucketc.ir.kernel.builder import Builder, looked_up
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
+from bucketc.ir.kernel.values import TRUE, Const, Value, apply, bitcast, where
 from bucketc.ir.plan import FAULT
 from bucketc.lower.fusion.groups import Access, Checked, Compute, Number, Position, Read, Searched, Term, Write
 from bucketc.lower.schedules.common import legalise
@@ -113,7 +113,8 @@ class Scope:
             case Position():
                 return self._transfers(term.lookups).position(term.index)
             case Number(value=Size() as size):
-                return (self.b.size(size, int64),)
+                word = self.b.size(size, int64)
+                return (bitcast(word, term.dtype) if term.dtype.is_float else word,)
             case Number(value=bool() | int() | float() as value):
                 return (Const(value, term.dtype.widened),)
             case Checked():

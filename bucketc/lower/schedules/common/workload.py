@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.plan import Buffer
+from bucketc.ir.plan import Buffer, Demand
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import AnyGroup
+from bucketc.lower.fusion.groups import Access, AnyGroup
 from bucketc.lower.schedules.common.shapes import Shapes, spread, usual
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least
@@ -39,6 +39,10 @@ class Workload:
     def joint_limits(self) -> Sequence[Sequence[Size]]:
         """Deciding sizes on whose product some schedule has a limit."""
         return ()
+
+    @property
+    def demand(self) -> Demand:
+        return Demand(sizes.total(buffer.bytes for buffer in self.buffers))
 
     @property
     def computation(self) -> str:
@@ -94,3 +98,11 @@ class Workload:
                 layouts[symbol.size] = shapes[stride]
         shapes = shapes.with_values(layouts)
         return shapes.with_values({flag.size: shapes[sizes.all_zero(zeros)] for flag, zeros in self.flags.items()})
+
+
+def bytes_touched(accesses: Iterable[Access]) -> Size:
+    """Each element counts once, however often it is read."""
+    counts: dict[Buffer, Size] = {}
+    for access in dict.fromkeys(accesses):
+        counts[access.buffer] = counts.get(access.buffer, sizes.ZERO) + volume(sorted(access.axes))
+    return sizes.total(sizes.minimum(count, b.elements) * b.dtype.itemsize for b, count in counts.items())
