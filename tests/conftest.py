@@ -6,9 +6,10 @@ from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import TARGETS, gpu_problem
+from support import TARGETS, LazyCpu, gpu_problem
 
 from bucketc import compiler
+from bucketc.runtime.devices import CpuDevice
 
 os.environ.setdefault("BUCKETC_VERIFY", "1")
 
@@ -61,6 +62,18 @@ def compiles(monkeypatch):
 
     monkeypatch.setattr(compiler, "compile_code", counted)
     return seen
+
+
+@pytest.fixture
+def lazy_cpu(monkeypatch):
+    """`compile` leaves each CPU kernel as text until it is launched. Such a function must not be saved."""
+    original = compiler.read_devices
+
+    def devices(*arguments):
+        return [LazyCpu() if isinstance(device, CpuDevice) else device for device in original(*arguments)]
+
+    monkeypatch.setattr(compiler, "read_devices", devices)
+    monkeypatch.setenv("BUCKETC_CACHE_SIZE", "0")
 
 
 @pytest.fixture(params=TARGETS)

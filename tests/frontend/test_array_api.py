@@ -52,7 +52,7 @@ NOT_EMPTY = {
 def test_against_numpy(target, name):
     function, groups = (CALLS | NOT_EMPTY)[name]
     runner = Runner(target, lambda x: function(bc, x), (("M", "N"), "float32"), dims={"M": (0, 80), "N": (0, 600)})
-    assert len(runner.fn.module.groups) <= groups
+    assert len(runner.outline.groups) <= groups
     for shape in [(0, 3), (3, 0)] * (name in CALLS) + [(1, 1), (2, 8), (5, 13), (70, 24), (3, 523)]:
         for layout in ("dense", "transposed"):
             x = with_layout(random_array(shape), layout)

@@ -121,7 +121,7 @@ def test_heads_are_split_and_joined_with_no_copies(target):
     dims = {"B": (1, 4), "L": (1, 64)}
     runner = Runner(target, layer, (("B", "L", 96), "float16"), ((32, 8), "float16"), gpu=H100, dims=dims, stored=True)
     check(runner, *arrays(runner, B=2, L=19))
-    assert len(runner.fn.module.groups) == 2
+    assert len(runner.outline.groups) == 2
 
 
 def test_a_cache_is_updated_in_place_and_read_up_to_its_length(target):
@@ -140,7 +140,7 @@ def test_a_cache_is_updated_in_place_and_read_up_to_its_length(target):
         got, same = runner.fn(ours, news, cache, past, out=(None, cache))
         assert same is cache
         np.testing.assert_allclose(runner.fetch(got), want[:, start:end], atol=5e-3)
-    assert "unchanged" in kernels_used(runner) and len(runner.fn.module.groups) == 3
+    assert "unchanged" in kernels_used(runner) and len(runner.outline.groups) == 3
 
 
 @pytest.mark.parametrize("target", ["cpu", "simulator", pytest.param("lazy_gpu", marks=pytest.mark.gpu)])
@@ -184,7 +184,7 @@ def test_a_constant_mask_takes_no_memory(target):
 
     runner = Runner(target, masked, *specs("float32", 4, 1, 1))
     check(runner, *arrays(runner, B=1, L=3, S=4))
-    assert all(slot[0].elements == 1 for slot in runner.fn.module.plan.slots)
+    assert all(slot[0].elements == 1 for slot in runner.outline.slots)
 
 
 def test_batch_invariance_leaves_the_keys_whole():

@@ -39,7 +39,7 @@ def test_any_key_means_what_it_does_in_numpy(key):
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", "int64", "uint64"])
 def test_an_embedding_lookup(target, dtype):
     runner = Runner(target, lambda table, ids: bc.rms_norm(table[ids]), (("V", "D"), "float16"), (("B", "S"), dtype))
-    assert len(runner.fn.module.groups) == 1
+    assert len(runner.outline.groups) == 1
     for width in (8, 13, 512):
         ids = np.random.default_rng(0).integers(-100 * (dtype[0] == "i"), 100, (3, 7)).astype(dtype)
         runner.check(random_array((100, width), "float16"), ids)

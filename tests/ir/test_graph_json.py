@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import TOY, assert_same_bits, random_array
 from support.damage import JUNK, places
+from support.lazy_function import LazyFunction
 
 import bucketc as bc
 from bucketc.ir.graph import graph_json
-from bucketc.pipeline import build
 from bucketc.reference.evaluator import evaluate
 from bucketc.reference.tolerance import Expected
 from bucketc.runtime.simulated import SimulatedGpu
@@ -161,7 +161,7 @@ def test_any_damage_gives_an_error_or_a_graph_that_runs_rightly(place, data):
         graph = bc.Graph.from_json(json.dumps(document))
         if document["nodes"] != json.loads(stored)["nodes"] or path[:1] == ["sizes"]:
             sizes = {dim: bc.Dim(n, n) for dim, n in zip(graph.dims, (5, 6, 3), strict=False)}
-            results = build(graph, sizes, SimulatedGpu(TOY))(*ARRAYS)
+            results = LazyFunction(graph, sizes, SimulatedGpu(TOY))(*ARRAYS)
             assert Expected(graph, ARRAYS).mismatch(results) is None
 
 

@@ -12,6 +12,7 @@ from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.runtime.devices import CpuDevice, Loaded, function_address
 
 TILE, COMPILING = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 3), threading.Lock()
+KERNEL = "bucketc_kernel"
 
 
 def only(module, numbers):
@@ -44,6 +45,13 @@ class LazyGpu(CudaDevice):
         return super().driver() | {"launch": function_address(self.launch)}
 
 
+@functools.lru_cache(1024)
+def linked(source, processor):
+    """Many tests reach the very same kernels."""
+    library = llvm.LinkedCode([llvm.compile_object(source, processor, loops=False)], [KERNEL])
+    return library, TILE(library[KERNEL])
+
+
 class LazyCpu(CpuDevice):
     """Most of a test's time would otherwise go to kernels that it never runs."""
 
@@ -53,8 +61,7 @@ class LazyCpu(CpuDevice):
     def load(self, module, binaries):
         @functools.cache
         def loaded(name):
-            library = llvm.LinkedCode([CpuDevice.compile(self, module.source_of([name]))], [name])
-            return library, TILE(library[name])
+            return linked(module.source_of([name]).replace(name, KERNEL), self.processor)
 
         def stand_in(number, *arguments):
             with COMPILING:

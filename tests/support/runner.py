@@ -3,6 +3,7 @@
 import numpy as np
 from support.comparisons import assert_close
 from support.devices import make_device
+from support.lazy_function import LazyFunction
 
 import bucketc as bc
 from bucketc.ir.signature import Signature
@@ -16,6 +17,8 @@ from bucketc.runtime.devices import CpuDevice
 
 
 class Runner:
+    """`outline` is the plan without its kernels, which unlike `fn.module` leaves unreached buckets unbuilt."""
+
     def __init__(
         self,
         target,
@@ -27,13 +30,19 @@ class Runner:
         stored=False,
         strategy=None,
         fused=False,
+        whole=False,
     ):
         self.graph = bc.trace(function, *(bc.Spec(*spec) for spec in specs))
         self.graph = bc.Graph.from_json(self.graph.to_json()) if stored else self.graph
         self.device = make_device(target, gpu)
         ranges = Signature.of(self.graph, read_ranges(self.graph, dims)).ranges
         policy = read_strategy(strategy).policy(ranges) if strategy else policy
-        self.fn = build(self.graph, ranges, self.device, policy, streams=Streams() if fused else None)
+        if target in ("cpu", "simulator") and not (whole or fused):
+            self.fn = LazyFunction(self.graph, ranges, self.device, policy)
+            self.outline = self.fn.outline
+        else:
+            self.fn = build(self.graph, ranges, self.device, policy, streams=Streams() if fused else None)
+            self.outline = self.fn.module.plan
 
     def place(self, array):
         """The array on the device, with its strides and its misalignment."""

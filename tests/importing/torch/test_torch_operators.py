@@ -11,6 +11,8 @@ from torch.utils._pytree import tree_leaves
 
 import bucketc as bc
 
+pytestmark = pytest.mark.usefixtures("lazy_cpu")
+
 
 def masked(x):
     y = x.clone()

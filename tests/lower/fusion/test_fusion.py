@@ -60,7 +60,7 @@ def test_groups_and_results(target, name):
     function, shapes, groups = CASES[name]
     dims = {"M": (1, 40), "N": (1, 70)}
     runner = Runner(target, function, *((shape, "float32") for shape in shapes), dims=dims)
-    assert len(runner.fn.module.groups) == groups
+    assert len(runner.outline.groups) == groups
     for sizes in ({"M": 3, "N": 16}, {"M": 21, "N": 37}):
         arrays = [random_array([sizes.get(n, n) for n in shape], seed=k) for k, shape in enumerate(shapes)]
         runner.check(*arrays, ulps=32)

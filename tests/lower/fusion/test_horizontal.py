@@ -65,7 +65,7 @@ def test_members_keep_what_each_other_reads(target):
 
     runner = Runner(target, function, X, W, W, gpu=H100, dims={"M": (1, 4)})
     runner.check(*(x / 16 for x in arrays(runner, 3)), ulps=16)
-    (members,) = runner.fn.module.plan.horizontal_fusions
+    (members,) = runner.outline.horizontal_fusions
     assert len(members) == 2
 
 

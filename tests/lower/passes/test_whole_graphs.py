@@ -11,21 +11,21 @@ MATRIX = ("M", 16), "float32"
 
 
 def groups(runner):
-    return runner.fn.module.groups
+    return runner.outline.groups
 
 
 def test_work_on_constants_is_done_once(target):
     weights, scales = random_array((16, 16), "int8"), random_array((16,))
     runner = Runner(target, lambda x: x @ (bc.asarray(weights).astype("float32") * scales).T, MATRIX)
     runner.check_exactly(random_array((3, 16)))
-    assert len(groups(runner)) == len(runner.fn.module.plan.constants) == 1
+    assert len(groups(runner)) == len(runner.outline.constants) == 1
 
 
 def test_an_outer_product_of_constants_is_not_stored():
     line = random_array((300,))
     runner = Runner("cpu", lambda x: x + bc.asarray(line)[:, None] * line, ((300, 300), "float32"))
     runner.check(random_array((300, 300)))
-    assert [data.size for data in runner.fn.module.plan.constants.values()] == [300]
+    assert [data.size for data in runner.outline.constants.values()] == [300]
 
 
 def test_a_constant_index_out_of_range_is_still_raised_by_the_call():
@@ -49,7 +49,7 @@ def test_sibling_products_are_one(target):
 def test_siblings_stay_apart_where_joining_them_would_save_no_launch(use):
     runner = Runner("cpu", lambda x: use(*projections(x, (16, 16))), MATRIX)
     runner.check(random_array((3, 16)))
-    assert max(data.size for data in runner.fn.module.plan.constants.values()) == 16 * 16
+    assert max(data.size for data in runner.outline.constants.values()) == 16 * 16
 
 
 @pytest.mark.parametrize("shift, is_one_write", [(lambda x: x.shape[0], True), (lambda x: -x.shape[0], False)])
@@ -108,4 +108,4 @@ def test_scratch_is_reused_across_sizes(target):
 
     runner = Runner(target, funnel, MATRIX, gpu=H100, dims={"M": (1, 8)})
     runner.check_exactly(random_array((5, 16)))
-    assert [slot[0].bytes for slot in runner.fn.module.plan.slots] == [dim("M").size * 4 * n for n in (96, 32)]
+    assert [slot[0].bytes for slot in runner.outline.slots] == [dim("M").size * 4 * n for n in (96, 32)]

@@ -62,7 +62,7 @@ def each_candidate(function, specs, cpu):
         rules = [*TRIVIAL_RULES, (ALWAYS, schedule), *space.general()]
         runner = Runner("cpu", function, *specs, gpu=cpu, policy=lambda space, rules=rules: rules)
         yield runner
-        assert runner.fn.stats().buckets[runner.fn.module.groups[0].schedules.index(schedule)].hits, schedule
+        assert runner.fn.stats().buckets[runner.outline.groups[0].schedules.index(schedule)].hits, schedule
 
 
 @pytest.mark.parametrize("number, name", list(enumerate(PROGRAMS)))
@@ -131,7 +131,7 @@ def test_constant_weights_are_packed_once(number, dtype):
     runner = Runner("cpu", function, (("M", 50), dtype), (("K", 50), dtype), gpu=toy_cpu(number))
     for m in (1, 6, 29):
         runner.check(random_array((m, 50), dtype), with_layout(random_array((3, 50), dtype), "reversed"), ulps=0)
-    assert sum(bool(buffer.panel) for buffer in runner.fn.module.plan.constants) <= 2
+    assert sum(bool(buffer.panel) for buffer in runner.outline.constants) <= 2
     assert all("_packed" in line for line in runner.fn.explain(M=2, K=2).splitlines() if "panels" in line)
 
 
