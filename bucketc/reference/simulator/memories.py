@@ -70,24 +70,26 @@ class Memories(Threads):
     def on_load(self, load: k.Load) -> None:
         who = np.flatnonzero(self.active & self.each(load.mask))
         places = self._places(load.memory, load.offset, len(load.results), who, load.loose)
-        exists = np.ones(places.shape, bool) if load.end is None else places < self.each(load.end)[who, None]
-        if load.loose and load.end is not None:
-            exists &= places >= 0
+        # Most loads have no end, and a slice selects all of their places much faster than a mask does.
+        exists: slice | NDArray = slice(None)
+        if load.end is not None:
+            exists = ((places < self.each(load.end)[who, None]) & ((places >= 0) | (not load.loose))).ravel()
         elif load.loose and who.size and isinstance(load.memory, k.Pointer):
             self._global(load.memory, places[:, -1] | len(load.results) - 1, "reads")
-        readers = np.broadcast_to(who[:, None], places.shape)[exists]
-        values = np.zeros((self.ids.size, len(load.results)), load.results[0].dtype)
+        dtype, width = load.results[0].dtype, len(load.results)
+        readers, places, loaded = who.repeat(width)[exists], places.ravel()[exists], np.zeros(places.size, dtype)
         if readers.size:
             if isinstance(load.memory, k.Shared) and load.rank is not None:
-                found = self._read_remote(load.memory, places[exists], readers, self.each(load.rank)[readers])
+                found = self._read_remote(load.memory, places, readers, self.each(load.rank)[readers])
             elif isinstance(load.memory, k.Shared):
-                found = self._read_shared(load.memory, places[exists], readers)
+                found = self._read_shared(load.memory, places, readers)
             else:
                 assert isinstance(load.memory, k.Pointer)
-                found = self._read_global(load.memory, places[exists], readers, strict=load.end is None)
-            values[readers, np.nonzero(exists)[1]] = convert(found, load.results[0].dtype)
-        for lane, result in enumerate(load.results):
-            self.known[result] = np.ascontiguousarray(values[:, lane])
+                found = self._read_global(load.memory, places, readers, strict=load.end is None)
+            loaded[exists] = convert(found, dtype)
+        values = np.zeros((width, self.ids.size), dtype)
+        values[:, who] = loaded.reshape(-1, width).T
+        self.known.update(zip(load.results, values, strict=True))
 
     def on_store(self, store: k.Store) -> None:
         who = np.flatnonzero(self.active & self.each(store.mask))
@@ -199,8 +201,9 @@ class Memories(Threads):
         data, written, owners, cells = self._global(pointer, places, "reads")
         self._tell(pointer, places, readers, is_write=False)
         if strict:
-            self.check(written[cells], f"a thread reads unwritten memory of {pointer.address}")
-            self.check((owners[cells] == NOBODY) | (owners[cells] == readers), "a read races with a global write")
+            self.check(written.take(cells, 0), f"a thread reads unwritten memory of {pointer.address}")
+            writers = owners[cells]
+            self.check((writers == NOBODY) | (writers == readers), "a read races with a global write")
         return np.asarray(data[cells])
 
     def _cells(self, shared: k.Shared, places: NDArray, blocks: NDArray) -> tuple[_SharedArray, NDArray]:
