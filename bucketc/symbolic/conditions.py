@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from bucketc.symbolic.facts import Facts, Interval
 from bucketc.symbolic.sizes import Atom, Size, SizeLike, as_size
@@ -134,9 +135,10 @@ def is_possible(box: Box, facts: Facts) -> bool:
 def _meet(a: Box, b: Box) -> Box | None:
     box = dict(a)
     for size, interval in b.items():
-        box[size] = interval.meet(box.get(size, interval))
-        if box[size].is_empty:
+        met = interval.meet(a.get(size, interval))
+        if met.is_empty:
             return None
+        box[size] = met
     return box
 
 
@@ -169,7 +171,7 @@ def _join(boxes: list[Box]) -> list[Box]:
     while boxes:
         box = boxes.pop(0)
         for k, other in enumerate(done):
-            differing = [size for size in {**box, **other} if box.get(size) != other.get(size)]
+            differing = list(islice((size for size in {**box, **other} if box.get(size) != other.get(size)), 2))
             if len(differing) == 1:
                 size = differing[0]
                 a, b = (each.get(size, Interval()) for each in (box, other))

@@ -31,6 +31,8 @@ class Interval(NamedTuple):
         return self.low > self.high
 
     def meet(self, other: Interval) -> Interval:
+        if other.low <= self.low and self.high <= other.high:
+            return self
         return Interval(max(self.low, other.low), min(self.high, other.high))
 
     def hull(self, other: Interval) -> Interval:
@@ -77,7 +79,7 @@ class Facts:
     def given(self, ranges: Mapping[Size, Interval]) -> Facts:
         merged, multiples = dict(self.ranges) if self.declared else {}, self.multiples
         for size, interval in ranges.items():
-            merged[size] = interval.meet(self._range(size) or interval)
+            merged[size] = interval.meet(known) if (known := self._range(size)) else interval
             if size.atom and size.atom.op == "mod" and interval.high == 0:
                 whole, modulus = size.atom.args
                 if whole.atom and (modulus.value or 0) > 0:
@@ -94,6 +96,8 @@ class Facts:
         )
 
     def bounds(self, size: Size) -> Interval:
+        if size.atom:
+            return self._atom_bounds(size.atom)
         result = Interval(0, 0)
         for monomial, factor in size.terms:
             term = self._atom_bounds(monomial[0]) if monomial else Interval(1, 1)
@@ -151,8 +155,8 @@ class Facts:
         return self.bounds(name.args[0]).meet(plain)
 
     def _atom_bounds(self, atom: Atom) -> Interval:
-        if atom in self._known:
-            return self._known[atom]
+        if known := self._known.get(atom):
+            return known
         result = self._derived_bounds(atom)
         result = result.meet(self._range(atom.size) or result)
         unit = self.multiples.get(atom, 1)

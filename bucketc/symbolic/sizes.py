@@ -137,7 +137,7 @@ class Size:
     def value(self) -> int | None:
         return None if self.atoms else self.offset
 
-    @property
+    @cached_property
     def atom(self) -> Atom | None:
         """The atom that this size is, if it is just one."""
         if len(self.terms) == 1 and self.terms[0][1] == 1 and len(self.terms[0][0]) == 1:

@@ -18,6 +18,7 @@ from bucketc.symbolic.facts import Facts, Interval
 from bucketc.symbolic.sizes import Size
 
 MAX_BUCKETS = 512
+_ANY = Interval()
 
 
 class Bucket(NamedTuple):
@@ -97,5 +98,8 @@ def verify_partition(conditions: Sequence[Condition], facts: Facts, hints: Seque
 
 def _cuts(box: Box, cell: Box) -> list[tuple[Size, float]]:
     """The box's edges that lie inside the cell, each as the first value above it."""
-    edges = ((size, edge) for size, (low, high) in box.items() for edge in (low, high + 1) if not math.isinf(edge))
-    return [(size, edge) for size, edge in edges if size not in cell or cell[size].low < edge <= cell[size].high]
+    cuts = []
+    for size, (low, high) in box.items():
+        least, most = cell.get(size, _ANY)
+        cuts += [(size, edge) for edge in (low, high + 1) if least < edge <= most and edge != math.inf]
+    return cuts
