@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from hypothesis import HealthCheck, settings
 from support import TARGETS, LazyCpu, gpu_problem
+from support.tiers import mark_slow_cases
 
 from bucketc import compiler
 from bucketc.runtime.devices import CpuDevice
@@ -21,6 +22,13 @@ settings.load_profile("long" if "BUCKETC_TEST_EXAMPLES" in os.environ else "quic
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem():
+    if isinstance(items := (yield), list) and items:
+        mark_slow_cases(items)
+    return items
 
 
 def pytest_collection_finish():

@@ -130,6 +130,7 @@ def test_only_what_bucketc_wrote_is_removed_or_replaced(cli):
     assert "Removed 0 files" in cli("build --clean") and Path("outside").exists()
 
 
+@pytest.mark.slow
 def test_outputs_beside_their_sources_and_with_one_name(cli):
     write({"ops/k.cu": 'extern "C" __global__ void f() {}', "ops/j.cu": "", "ops/j.json": "{}"})
     assert "ops/j.json is in the way" in cli("build ops -o ops --arch sm_80 --force", 1)
@@ -154,6 +155,7 @@ def test_an_interrupt_between_the_record_and_a_file(monkeypatch):
     assert bc.load("build/a.bkc")(X)[1] == 2 and build().built and bc.load("build/a.bkc")(X)[1] == 3
 
 
+@pytest.mark.slow
 def test_the_bar_and_ctrl_c():
     slow = "import os, pathlib, time\npathlib.Path('pid').write_text(str(os.getpid()))\ntime.sleep(250)"
     write({"operators/a.json": times(2), "operators/slow.py": slow})

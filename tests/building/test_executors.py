@@ -12,6 +12,8 @@ from bucketc.ir.targets import Gpu
 from bucketc.runtime.cuda import nvrtc
 from bucketc.runtime.devices import CpuDevice
 
+pytestmark = pytest.mark.slow
+
 GRAPH = bc.trace(lambda x: bc.cumulative_sum(x) * 2, bc.Spec(("N",), "int64"))
 
 

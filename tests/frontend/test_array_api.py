@@ -48,6 +48,7 @@ NOT_EMPTY = {
 }
 
 
+@pytest.mark.slow_except("cpu")
 @pytest.mark.parametrize("name", [*CALLS, *NOT_EMPTY])
 def test_against_numpy(target, name):
     function, groups = (CALLS | NOT_EMPTY)[name]

@@ -48,6 +48,7 @@ def test_the_evaluator_agrees_with_torch(mask):
     np.testing.assert_allclose(got, want, atol=1e-13)
 
 
+@pytest.mark.slow_except("bfloat16", "float32")
 @pytest.mark.parametrize(
     "dtype, depth, columns, causal",
     [("bfloat16", 64, 64, True), ("float16", 128, 128, False), ("float16", 40, 24, True), ("float32", 32, 36, True)],
@@ -63,6 +64,7 @@ def test_every_schedule_is_right(target, dtype, depth, columns, causal):
     assert target == "cpu" or kernels_used(runner) == {"empty", "attention_lanes_strided", *fast}
 
 
+@pytest.mark.slow_except("bfloat16")
 @pytest.mark.parametrize("dtype, depth", [("bfloat16", 32), ("float16", 256), ("float32", 8), ("float64", 131)])
 def test_decoding_splits_the_keys(target, dtype, depth):
     def decode(q, k, v, mask):
@@ -77,6 +79,7 @@ def test_decoding_splits_the_keys(target, dtype, depth):
     assert target == "cpu" or all(name.endswith("_split") for name in kernels_used(runner))
 
 
+@pytest.mark.slow_except("bool-float16")
 @pytest.mark.parametrize("dtype", ["float16", "float32"])
 @pytest.mark.parametrize("mask_dtype", ["bool", "float32"])
 def test_a_row_with_no_keys_gives_zeros(target, dtype, mask_dtype):
@@ -89,6 +92,7 @@ def test_a_row_with_no_keys_gives_zeros(target, dtype, mask_dtype):
     assert_same_bits(runner(q, k, v, mask)[0, 1, 2] + 0, np.zeros(16, dtype))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mask_dtype", ["bool", "float16"])
 def test_a_mask_of_keys_counts_wherever_its_one_gap_is(target, mask_dtype):
     runner = Runner(
@@ -143,6 +147,7 @@ def test_a_cache_is_updated_in_place_and_read_up_to_its_length(target):
     assert "unchanged" in kernels_used(runner) and len(runner.outline.groups) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["cpu", "simulator", pytest.param("lazy_gpu", marks=pytest.mark.gpu)])
 @settings(max_examples=settings().max_examples // 2)
 @given(data=st.data())
@@ -197,6 +202,7 @@ def test_batch_invariance_leaves_the_keys_whole():
     assert len(kernels_used(runner)) == 2
 
 
+@pytest.mark.slow_except("sm_90")
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90", "sm_120"])
 def test_it_compiles_for_each_architecture(arch):
     graph = bc.trace(lambda *xs: bc.attention(*xs, causal=True), *(bc.Spec(*each) for each in specs("bfloat16", 32)))

@@ -172,6 +172,7 @@ def test_outside_a_trace_and_on_a_cpu_it_needs_its_reference():
             attempt()
 
 
+@pytest.mark.slow
 def test_sources_compile_together_and_are_part_of_the_key(compiles, tmp_path):
     def compiled(last):
         graph = bc.trace(
@@ -234,6 +235,7 @@ def test_a_tile_function_that_needs_its_own_block_gets_it(where, body, reason):
     assert where == "here" or np.array_equal(fn(x := random_array((100,))), 2 * x)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90"])
 def test_shared_memory_that_does_not_fit_together_splits_the_launch(arch):
     def explained(*lengths):

@@ -82,6 +82,7 @@ def assert_within_ulps(got, exact, ulps, name):
     assert fine.all(), f"{name}: got {got[~fine][:5]}, but the exact values are {exact[~fine][:5]}"
 
 
+@pytest.mark.slow_except("int32", "uint8", "float32", "bfloat16")
 @pytest.mark.parametrize("dtype", INTS + FLOATS)
 def test_exact_operations_give_numpys_bits(target, dtype):
     a, b = pairs(dtype, dtype)
@@ -138,6 +139,7 @@ def many_values(dtype):
     )
 
 
+@pytest.mark.slow_except("float32")
 @pytest.mark.parametrize("dtype", FLOATS)
 def test_transcendentals_are_within_their_ulps(target, dtype):
     x = many_values(dtype)
@@ -172,6 +174,7 @@ def saturated(value, dtype):
     return 0 if math.isnan(value) else int(min(max(value, info.min), info.max))
 
 
+@pytest.mark.slow_except("float32", "bfloat16", "int8")
 @pytest.mark.parametrize("source", ALL)
 def test_casts(target, source):
     x = telling_values(source)

@@ -18,6 +18,7 @@ arrays = hnp.arrays(np.int64, st.sampled_from([(), (0,), (2,), (1,), (3, 1), (3,
 parts = st.integers(-3, 2) | st.slices(4) | st.sampled_from([None, ...]) | arrays
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples * 10)
 @given(st.lists(parts, max_size=5).map(tuple))
 def test_any_key_means_what_it_does_in_numpy(key):
@@ -36,6 +37,7 @@ def test_any_key_means_what_it_does_in_numpy(key):
     np.testing.assert_array_equal(evaluate(graph, [X])[0], want, strict=True)
 
 
+@pytest.mark.slow_except("int64")
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", "int64", "uint64"])
 def test_an_embedding_lookup(target, dtype):
     runner = Runner(target, lambda table, ids: bc.rms_norm(table[ids]), (("V", "D"), "float16"), (("B", "S"), dtype))

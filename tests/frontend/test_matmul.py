@@ -31,6 +31,7 @@ def batched(target, dtype):
     return runner(target, function, (("B", *LEFT), dtype), (("C", *RIGHT), dtype))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", ["bfloat16", "float32", E4M3])
 def test_any_sizes_in_any_layouts(target, dtype):
     sizes = st.integers(0, 3) | st.integers(0, 150) | st.integers(1, 18).map(lambda n: 16 * n)
@@ -45,6 +46,7 @@ def test_any_sizes_in_any_layouts(target, dtype):
     holds()
 
 
+@pytest.mark.slow_except("int8", "float16")
 @pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int32", "int64", "float16", "float64", E5M2])
 def test_every_kind_of_dtype(target, dtype):
     fn = runner(target, lambda a, b: a @ b, (LEFT, dtype), ((40, 24), dtype))
@@ -67,6 +69,7 @@ SHAPES = [
 ]
 
 
+@pytest.mark.slow_except("cpu")
 @pytest.mark.parametrize("left, right", SHAPES)
 def test_vectors_and_batches_as_in_numpy(target, left, right):
     a, b = random_array(left, "float16"), random_array(right, "float16", 1)
@@ -132,6 +135,7 @@ AROUND = {
 }
 
 
+@pytest.mark.slow_except("bias_and_activation", "heads")
 @pytest.mark.parametrize("name", AROUND)
 def test_work_around_a_product(target, name):
     function, groups = AROUND[name]
@@ -154,6 +158,7 @@ def test_a_result_may_overwrite_an_operand(target):
     np.testing.assert_array_equal(fn.fetch(fn.fn(placed, fn.place(b), out=placed)), want)
 
 
+@pytest.mark.slow_except("gelu")
 @pytest.mark.parametrize(
     "activation, out, dtypes",
     [(None, "float16", (E4M3, E4M3)), ("relu", "bfloat16", (E5M2, E4M3)), ("gelu", "bfloat16", (E4M3, E5M2))],
@@ -173,6 +178,7 @@ def test_scaled_matmul_against_torch(target, activation, out, dtypes):
         assert_close(fn(*arrays), exact.numpy().astype(as_dtype(out).dtype), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [16, 48, 400])
 def test_float8_steps_past_a_fixed_depth_add_nothing(target, k):
     specs = (("M", k), E4M3), ((40, k), E4M3)
@@ -194,12 +200,14 @@ def test_an_empty_contraction(target):
     np.testing.assert_array_equal(fn(np.zeros((2, 0), "float32"), np.zeros((0, 3), "float32")), np.ones((2, 3)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", ["float32", "float16"])
 def test_lanes_past_the_end_add_nothing(target, dtype):
     fn = runner(target, lambda a, b: bc.exp(a) @ bc.exp(b), (("M", "K"), dtype), (("K", 8), dtype), dims={"M": 8})
     np.testing.assert_array_equal(fn(np.zeros((8, 17), dtype), np.zeros((17, 8), dtype)), np.full((8, 8), 17))
 
 
+@pytest.mark.slow
 def test_padding_and_other_rows_do_not_leak_into_a_sum(target):
     fn = runner(target, lambda a, b: a @ b.T, (LEFT, "float16"), ((24, "K"), "float16"))
     for m in (5, 70):
@@ -272,6 +280,7 @@ def recorded():
     return build(graph, {}, SimulatedGpu(H100, run=False))
 
 
+@pytest.mark.slow
 def test_the_tile_follows_the_sizes():
     def kernel(m, n, k):
         return recorded().explain(M=m, N=n, K=k).splitlines()[1].split()[2]
@@ -281,6 +290,7 @@ def test_the_tile_follows_the_sizes():
     assert len(recorded().module.groups[0].cases) <= 32
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(0, 22).flatmap(lambda bits: st.integers(0, 1 << bits)), min_size=3, max_size=3))
 def test_scratch_memory_is_bounded(sizes):
     (m, n, k), text = sizes, recorded().explain(dict(zip("MNK", sizes, strict=True)))
@@ -289,6 +299,7 @@ def test_scratch_memory_is_bounded(sizes):
     assert taken <= 4 * MAX_PARTIAL_SUMS + min(packed, 2 << 30)
 
 
+@pytest.mark.slow_except("cpu-bfloat16")
 @pytest.mark.parametrize("dtype", ["bfloat16", E4M3])
 def test_every_default_bucket(target, dtype):
     function = (lambda a, b, c: bc.scaled_matmul(a, b, 0.5, c)) if dtype == E4M3 else lambda a, b, c: a @ b + c

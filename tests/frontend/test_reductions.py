@@ -16,6 +16,7 @@ AXES = [axes for count in range(4) for axes in itertools.combinations(range(3), 
 SMALL = dict.fromkeys("ABC", (1, 30))
 
 
+@pytest.mark.slow_except("(0, 2)")
 @pytest.mark.parametrize("axes", AXES, ids=str)
 def test_every_set_of_axes(target, axes):
     def function(x):
@@ -29,6 +30,7 @@ def test_every_set_of_axes(target, axes):
             assert_close(got, np.asarray(want, np.float32), 4)
 
 
+@pytest.mark.slow_except("int8", "float64")
 @pytest.mark.parametrize("dtype", ["bool", "int8", "uint8", "int32", "uint64", "float64"])
 @pytest.mark.parametrize("axis", [0, 1])
 def test_every_reduction_has_numpys_value_and_dtype(target, dtype, axis):
@@ -65,6 +67,7 @@ COMPOSITES = {
 }
 
 
+@pytest.mark.slow_except("float32")
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float32", "float64"])
 @pytest.mark.parametrize("name", COMPOSITES)
 def test_composites_agree_with_pytorch(target, name, dtype):

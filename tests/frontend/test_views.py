@@ -26,6 +26,7 @@ VIEWS = {
 }
 
 
+@pytest.mark.slow_except("simulator")
 @pytest.mark.parametrize("name", VIEWS)
 def test_views(target, name):
     runner = Runner(target, VIEWS[name], (("A", "B", 6), "float32"), dims={"A": (0, 70), "B": (0, 70)})
@@ -39,6 +40,7 @@ ends = st.none() | st.integers(-12, 12)
 slices = st.builds(slice, ends, ends, st.sampled_from([None, 1, 2, 3, -1, -2, -5]))
 
 
+@pytest.mark.slow
 @given(st.lists(slices, min_size=1, max_size=3))
 def test_slices_of_slices_clamp_at_every_length(keys):
     def cut(x):
@@ -98,6 +100,7 @@ def test_a_dimension_is_solved_where_no_zero_can_hide_it():
     assert runner(np.int8([]), np.int8([]), np.int8([1, 2, 3, 4])).tolist() == [1, 3]
 
 
+@pytest.mark.slow
 @given(st.integers(0, 9), st.integers(0, 3), st.sampled_from(["past + seq", "3*past + 2*seq + 1", "past*seq"]))
 def test_a_derived_row_length_at_any_declared_range(least, span, length):
     """Where a bucket fixes one name, what it knows of the sum must survive."""

@@ -72,6 +72,7 @@ LOOK_ALIKES = {
 }
 
 
+@pytest.mark.slow_except("plain", "both", "other_axis")
 @pytest.mark.parametrize("name", SPELLINGS | LOOK_ALIKES)
 def test_spellings(name):
     assert len(recognised((SPELLINGS | LOOK_ALIKES)[name])) == (name in SPELLINGS)

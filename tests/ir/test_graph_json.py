@@ -141,6 +141,7 @@ def test_a_slice_that_would_leave_its_array_is_refused_at_the_call():
 PLACES = [(text, *place) for text in (STORED, STORED_PRODUCTS) for place in places(json.loads(text))]
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples * 25)
 @given(st.sampled_from(PLACES), st.data())
 def test_any_damage_gives_an_error_or_a_graph_that_runs_rightly(place, data):

@@ -62,6 +62,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow_except("simulator")
 @pytest.mark.parametrize("name", CASES)
 def test_case(target, name):
     function, arrays, want = CASES[name]
@@ -89,6 +90,7 @@ def test_clamped_slices(target):
         assert [each.tolist() for each in runner(x)] == [x[9::-1].tolist(), x[-9:3].tolist()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("axis", range(3))
 def test_70000_along_each_axis(target, axis):
     shape = [70_000 if k == axis else 2 for k in range(3)]

@@ -16,6 +16,7 @@ from bucketc.tuning.report import Report
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_the_readme(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     scope = {}
@@ -24,6 +25,7 @@ def test_the_readme(capsys, monkeypatch, tmp_path):
     assert abs(scope["y"].sum() - 8) < 1e-4 and "group 0" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_page_of_everyday_tools(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     scope = {}
@@ -31,6 +33,7 @@ def test_the_page_of_everyday_tools(capsys, monkeypatch, tmp_path):
     assert len(scope["attend"].functions) == 1 and "results 585.9 KiB" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_examples(capsys):
     runpy.run_path(str(ROOT / "examples/quickstart.py"))
     demo = runpy.run_path(str(ROOT / "examples/language_model.py"))
@@ -57,6 +60,7 @@ def test_every_public_name_is_documented():
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=lambda path: path.name)
 def test_the_notebooks(path):
     notebook = nbformat.read(path, 4)

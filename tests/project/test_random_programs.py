@@ -90,10 +90,8 @@ def check_program(target, seed):
         gpu = TOY if target == "simulator" or (target == "lazy_gpu" and seed % 2) else None
         gpu = toy_cpu(seed) if target == "cpu" and seed % 4 else gpu
         fused = seed % (4 if target == "simulator" else 25) == 1  # On a GPU it compiles every bucket.
-        runner, compared = (
-            Runner(target, lambda *xs: program(bc, *xs), *program.specs, gpu=gpu, stored=seed % 3 == 0, fused=fused),
-            0,
-        )
+        options = {"gpu": gpu, "stored": seed % 3 == 0, "fused": fused, "whole": seed % 5 == 0}
+        runner, compared = Runner(target, lambda *xs: program(bc, *xs), *program.specs, **options), 0
         for _ in range(5):
             if (arrays := random_inputs(r, program, runner.graph)) is not None:
                 shapes = [(array.shape, array.strides) for array in arrays]
@@ -111,7 +109,8 @@ def check_program(target, seed):
 def batches():
     for target, quick in QUICK.items():
         for start in range(FIRST, FIRST + int(COUNT or quick), BATCH):
-            yield pytest.param(target, start, marks=[pytest.mark.gpu] * (target == "lazy_gpu"))
+            marks = [pytest.mark.gpu] * (target == "lazy_gpu") + [pytest.mark.slow] * bool(COUNT or start > FIRST)
+            yield pytest.param(target, start, marks=marks)
 
 
 @pytest.mark.parametrize("target, start", list(batches()))

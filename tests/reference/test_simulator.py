@@ -64,6 +64,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow_except("barrier_dropped", "stores_collide", "load_mask_dropped")
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_planted_fault_is_caught(name):
     function, shape, change, message = FAULTS[name]

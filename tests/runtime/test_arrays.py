@@ -37,6 +37,7 @@ class Foreign:
         self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
 
 
+@pytest.mark.slow_except("float32", "bfloat16")
 @devices
 @pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16", "int8", "float64"])
 def test_results_have_the_first_inputs_type_and_device(device, dtype):
@@ -122,6 +123,7 @@ def test_out_is_filled_and_returned(device, make):
         np.testing.assert_array_equal([each.tolist() for each in outs], [x + y, x - y])
 
 
+@pytest.mark.slow_except("37")
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("columns", [16, 37])
 def test_out_of_any_layout_and_nothing_beside_it_is_written(target, layout, columns):
@@ -150,6 +152,7 @@ ALIASING = {
 }
 
 
+@pytest.mark.slow_except("centred", "elementwise", "flip")
 @pytest.mark.parametrize("name", ALIASING)
 def test_out_may_be_an_input(target, name):
     runner = Runner(target, ALIASING[name], (("N", "N"), "float32"), dims={"N": (1, 200)})
@@ -209,6 +212,7 @@ def test_on_a_gpu_torch_sees_no_other_allocation():
     assert (count(lambda: fn(x)), count(lambda: fn(x, out=out)), count(lambda: fn(x, out=x))) == (1, 0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [np.ones, torch.ones], ids=["numpy", "torch"])
 def test_calls_leak_nothing(make):
     fn, x = doubler("cpu"), make((300, 2), dtype=np.float32 if make is np.ones else torch.float32)

@@ -79,6 +79,7 @@ def test_the_interpreter_runs_during_a_call():
     assert seen
 
 
+@pytest.mark.slow
 def test_a_brief_call_keeps_the_interpreter_to_itself():
     script = """
 import sys, threading
@@ -99,6 +100,7 @@ os._exit(0)
     output_of(python("-c", START + script))
 
 
+@pytest.mark.slow
 def test_threads_start_for_large_calls_only_and_then_sleep():
     script = """
 bc.set_num_threads(3)
@@ -116,6 +118,7 @@ assert fn(large).min() == 2 and tasks() - before == workers
     output_of(python("-c", START + script))
 
 
+@pytest.mark.slow
 def test_a_first_call_imports_nothing_whose_lock_a_fork_could_leave_taken():
     script = """
 import sys
@@ -208,6 +211,7 @@ def test_outside_linux_there_is_one_thread(mixed, monkeypatch):
         bc.set_num_threads(None)
 
 
+@pytest.mark.slow
 def test_workers_flush_subnormals_just_when_the_caller_does():
     script = """
 import torch

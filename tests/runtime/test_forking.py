@@ -59,6 +59,7 @@ in_child(lambda: (log.total, bc.compile(graph(1), target="cpu"), sources._runnin
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_fork_while_another_thread_is(name, tmp_path, monkeypatch):

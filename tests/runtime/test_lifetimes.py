@@ -43,6 +43,7 @@ def no_gradients():
         yield
 
 
+@pytest.mark.slow
 def test_weights_are_followed_into_shared_memory():
     model, x = torch.nn.Linear(1024, 1024), torch.randn(2, 1024)
     fn = imported(model, x)
@@ -97,6 +98,7 @@ def test_autograd_notices_a_write_to_what_it_saved(device, way):
         assert fn(x, out=torch.empty_like(x)).tolist() == [2, 2, 2]
 
 
+@pytest.mark.slow_except("from_torch-dtype1")
 @pytest.mark.parametrize("dtype", [torch.float16, torch.float32, torch.float64])
 @pytest.mark.parametrize("way", ["from_torch", "torch.compile"])
 def test_weights_and_inputs_at_odd_addresses(dtype, way):

@@ -139,6 +139,7 @@ def test_dropping_a_function_frees_its_code(device, monkeypatch):
         assert unloaded.count(taken) == unloaded.count(freed) >= (device == "cuda")
 
 
+@pytest.mark.slow
 def test_a_graph_past_the_limit_is_refused():
     def function(x):
         for _ in range(100_001):

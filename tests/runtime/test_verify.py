@@ -27,6 +27,7 @@ GRAPHS = {
 }
 
 
+@pytest.mark.slow_except("embedding")
 @pytest.mark.parametrize("name", GRAPHS)
 def test_a_right_function_passes_in_nearly_every_bucket(target, name):
     function, specs = GRAPHS[name]

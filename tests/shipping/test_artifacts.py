@@ -71,6 +71,7 @@ def test_a_loaded_function_is_the_saved_one(path, compiles, where):
     assert again.read_bytes() == path.read_bytes()
 
 
+@pytest.mark.slow_except("2", "3")
 @pytest.mark.parametrize("seed", range(12))
 def test_random_programs_are_stored_whole(path, seed):
     program = random_program(seed)
@@ -133,6 +134,7 @@ class Own:
         return {"M": [7]}
 
 
+@pytest.mark.slow_except("Single", "Own")
 @pytest.mark.parametrize(
     "make",
     [

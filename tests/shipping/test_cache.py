@@ -36,6 +36,7 @@ def test_a_second_compile_runs_no_stage(compiles, options):
     assert (second.module.device_source, second.module.host_ir) == (first.module.device_source, first.module.host_ir)
 
 
+@pytest.mark.slow
 def test_all_that_affects_the_code_is_in_the_key(compiles, monkeypatch):
     def is_new(*given, **options):
         before = len(compiles)
@@ -167,6 +168,7 @@ print("right")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["1G", "20K"], ids=["roomy", "evicting"])
 def test_eight_processes_race(monkeypatch, size):
     monkeypatch.setenv("BUCKETC_CACHE_SIZE", size)
@@ -180,6 +182,7 @@ def test_eight_processes_race(monkeypatch, size):
     assert count == len(cache.entries()) and (count == 3 if size == "1G" else count < 3)
 
 
+@pytest.mark.slow
 def test_a_kill_in_the_middle_of_a_write():
     kill = """
 import os, bucketc.shipping.archive

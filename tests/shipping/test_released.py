@@ -119,6 +119,7 @@ def test_the_tunings_name_every_kind_of_schedule(target):
     assert {text.split("(")[0] for text in texts} == KERNELS[target].keys()
 
 
+@pytest.mark.slow_except("rows", "product")
 @pytest.mark.parametrize("target", KERNELS)
 @pytest.mark.parametrize("name", programs.TUNED)
 def test_a_tuning_picks_the_schedules_that_it_names(name, target, later_release):

@@ -41,6 +41,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.slow
 def test_operations_by_name_with_their_attributes():
     entries, arrays, pairs = [], [], []
     for name, inputs, attributes, results in CALLS:

@@ -50,6 +50,7 @@ def is_diamond(arrays):
     return np.array_equal(arrays["out"], 2 * arrays["x"] - arrays["x"] ** 2)
 
 
+@pytest.mark.slow_except("0")
 @MODES
 @pytest.mark.parametrize("seed", range(6))
 def test_random_programs_equal_a_run_in_order(target, is_fused, seed):
@@ -58,6 +59,7 @@ def test_random_programs_equal_a_run_in_order(target, is_fused, seed):
     check_program(Compiled(target, program.entries, is_fused, H100 if target == "gpu" else None), program, n)
 
 
+@pytest.mark.slow_except("fused")
 @MODES
 def test_one_compile_serves_every_size(target, is_fused):
     program = RandomProgram(3, "N", 6, LIGHT)
@@ -69,6 +71,7 @@ def test_one_compile_serves_every_size(target, is_fused):
     )
 
 
+@pytest.mark.slow
 @ON_GPUS
 def test_more_steps_than_a_table_holds(target):
     compiled = Compiled(target, [op("Add", "x", "x", 1.0) for _ in range(MAX_STEPS + 6)])
@@ -88,6 +91,7 @@ def test_all_streams_share_one_launch_and_only_rivals_wait():
     assert is_diamond(arrays) and [step.waits for step in launch.steps] == [set(), set(), {0}]
 
 
+@pytest.mark.slow
 @ON_GPUS
 @pytest.mark.parametrize("n", [8, 40, 256, 768, 2048])
 def test_tiles_of_the_same_rows_stay_in_their_blocks(target, n):
@@ -206,6 +210,7 @@ def test_verify_takes_a_list_of_operations(target):
     assert Compiled(target, entries).fn.verify(max_bytes=1 << 19).calls > 3
 
 
+@pytest.mark.slow_except("bias_gelu")
 @ON_GPUS
 @pytest.mark.parametrize("name", list(PROGRAMS)[::3])
 def test_every_bucket_of_a_graph_as_steps(target, name):
@@ -329,6 +334,7 @@ def test_repeated_calls_threads_and_graph_replay(options):
         assert all(pool.map(all_right, [300] * 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["here", pytest.param("gpu", marks=pytest.mark.gpu)])
 def test_the_examples(capsys, where):
     for name in ("one_stream", "several_streams", "custom_operation"):

@@ -1,10 +1,12 @@
-"""Puts a sample of a test's cases in `make test`, and the rest in `make test-slow`."""
+"""The marker `slow_except`, which leaves a sample of a test's cases in `make test`."""
 
 import pytest
 
 
-def slow_except(cases, *quick):
-    """The cases for `parametrize`. A tuple holds several parameters, and its first may stand for it."""
-    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
-    assert all(any(each in (row, row[0]) for row in rows) for each in quick), f"some of {quick} are no cases"
-    return [pytest.param(*row, marks=[] if row in quick or row[0] in quick else pytest.mark.slow) for row in rows]
+def mark_slow_cases(items):
+    """`items` are all the cases of one test. The marker names whole parts of their ids, as `cpu` or `cpu-float32`."""
+    if marker := items[0].get_closest_marker("slow_except"):
+        quick = {name: [item for item in items if f"-{name}-" in f"-{item.callspec.id}-"] for name in marker.args}
+        assert all(quick.values()), f"{items[0].originalname} lacks a case for one of {marker.args}"
+        for item in set(items).difference(*quick.values()):
+            item.add_marker(pytest.mark.slow)

@@ -117,6 +117,7 @@ def test_ranges_that_rule_out_overflow_leave_no_check():
     assert "with.overflow" in free and "with.overflow" not in bounded
 
 
+@pytest.mark.slow_except("halve")
 @pytest.mark.parametrize(("step", "count", "stored"), [(shift, 24, False), (halve, 10, True), (extend, 12, True)])
 def test_chains(target, step, count, stored):
     run = Runner(target, rounds(step, count), (("N",), "float64"), stored=stored)
@@ -124,6 +125,7 @@ def test_chains(target, step, count, stored):
         np.testing.assert_array_equal(run(x), rounds(step, count, np)(x), strict=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [shift, halve, extend, pad_to_even])
 def test_chains_grow_in_proportion(step):
     short, long = (bc.trace(rounds(step, count), bc.Spec(("N",), "float64")) for count in (10, 100))
@@ -137,6 +139,7 @@ def host_code(function, *specs):
     return generate(graph, {}, Cpu()).host_ir
 
 
+@pytest.mark.slow
 def test_the_dispatcher_grows_in_proportion():
     short, long = (host_code(rounds(halve, count), VECTOR) for count in (3, 30))
     assert len(long) <= 15 * len(short)
@@ -151,6 +154,7 @@ def test_declared_ranges_reach_through_names():
     assert Facts({N.size: Interval(1)}).simplify(graph.outputs[0].shape[0]) == N.size
 
 
+@pytest.mark.slow
 def test_no_walk_recurses_through_a_chain_of_names():
     def step(xp, n):
         return (abs(n - 500) + abs(n - 7) + abs(n - 90) + abs(3 * n - 301)) % 1009
@@ -172,6 +176,7 @@ def test_a_file_need_not_name_its_sizes():
     assert fn(np.zeros(6, "float32")) == rounds(lambda xp, n: (3 * n + 1) % -101, 200)(6)
 
 
+@pytest.mark.slow
 def test_names_repeat_in_another_process():
     code = "import bucketc as bc; print(bc.trace(lambda x: x.shape[0] ** 100 % 7, bc.Spec(('N',), 'int8')))"
     here = repr(bc.trace(lambda x: x.shape[0] ** 100 % 7, bc.Spec(("N",), "int8")))
@@ -184,6 +189,7 @@ def test_a_condition_on_a_name_in_sympy():
     assert "size_" in str(empty) and empty.subs({"N": 15}) and not empty.subs({"N": 16})
 
 
+@pytest.mark.slow
 def test_200_inputs_with_dimensions_of_their_own():
     run = Runner("cpu", lambda *xs: [x + 1 for x in xs], *(((f"N{k}",), "int32") for k in range(200)))
     xs = [np.full(1 + k % 3, k, "int32") for k in range(200)]
@@ -193,6 +199,7 @@ def test_200_inputs_with_dimensions_of_their_own():
     assert [y.tolist() for y in run.fn(*xs, out=tuple(outs))] == wanted
 
 
+@pytest.mark.slow
 def test_a_sum_of_matrices_whose_dimensions_all_differ(target):
     run = Runner(target, lambda *xs: sum(xs[1:], xs[0]), *(((f"M{k}", f"N{k}"), "float32") for k in range(16)))
     for shapes in [(3, 5)] * 16, [(1, 1), (3, 1), (1, 5), (3, 5)] * 4:
@@ -225,6 +232,7 @@ def roll(xp, x, by):
     return torch.roll(x, (by, by), (1, 2)) if xp is torch else xp.roll(x, (by, by), axis=(1, 2))
 
 
+@pytest.mark.slow
 def test_shifted_windows(target):
     run = Runner(target, swin, ((2, "H", "W", 4), "float64"), stored=target == "cpu")
     for x in small_integers(2, 7, 9, 4), small_integers(2, 4, 4, 4):
@@ -254,7 +262,9 @@ def through_torch(request):
     return compiled
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", [by_negative, rounds(shift, 24, torch), rounds(halve, 10, torch)])
+@pytest.mark.usefixtures("lazy_cpu")
 def test_through_pytorch(through_torch, function):
     fn = through_torch(function, torch.zeros(4100, dtype=torch.float64))
     for x in (torch.tensor(small_integers(n)) for n in (4102, 5002)):
@@ -290,7 +300,9 @@ ONNX_ROUNDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("step", "count"), [(shift, 24), (halve, 10)])
+@pytest.mark.usefixtures("lazy_cpu")
 def test_chains_through_onnx(step, count):
     body = (ONNX_ROUNDS[step].replace("#", str(k)).replace("NEXT", f"x{k + 1}") for k in range(count))
     fn, x = from_onnx(f"{' '.join(body)} y = Identity(x{count})"), small_integers(2051)

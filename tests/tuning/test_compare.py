@@ -38,6 +38,7 @@ def test_modelled_rows():
     assert all(0 < row["p50_us"] <= row["p99_us"] and row["compile_s"] > 0 for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_measured_rows_and_the_calls_that_each_part_gets(where, monkeypatch):
     seen, original = [], Fitted.policy

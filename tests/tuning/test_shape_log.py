@@ -114,6 +114,7 @@ def test_missing_and_huge_files(read, tmp_path, monkeypatch):
         read(CLEAN)
 
 
+@pytest.mark.slow
 def test_memory_grows_only_with_the_distinct_shapes(tmp_path):
     (path := tmp_path / "long.csv").write_text("id,M,N\n" + "".join(f"{k},{k % 7},{k % 11}\n" for k in range(154_000)))
     tracemalloc.start()

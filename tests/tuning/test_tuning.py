@@ -52,6 +52,7 @@ def tune(**options):
     return bc.tune(GRAPH, LOG, RANGES, **{"max_buckets": 2, "progress": False, **options})
 
 
+@pytest.mark.slow
 def test_edges_move_to_where_the_winners_change(device, tmp_path, capsys):
     tuned = tune(path=tmp_path / "t.json", progress=True)
     assert [name[:12] for name in kernels(tuned, (4, 76, 80, 256))] == ["rows_in_warp"] * 2 + ["row_in_block"] * 2
@@ -61,6 +62,7 @@ def test_edges_move_to_where_the_winners_change(device, tmp_path, capsys):
     assert report.measured and report.rows[0]["regret"] == pytest.approx(1) and report.rows[1]["regret"] > 1.05
 
 
+@pytest.mark.slow
 def test_a_product_is_tuned_by_tile_stages_and_split(device):
     graph = bc.trace(lambda x, w: x @ w.T, bc.Spec(("M", 256), "float16"), bc.Spec((64, 256), "float16"))
     device.truth = lambda name, shape: 1e-6 if ("split" in name and "wgmma" in name) == (shape[0] > 100) else 5e-6
@@ -72,6 +74,7 @@ def test_a_product_is_tuned_by_tile_stages_and_split(device):
     ] * 2 + [True] * 2
 
 
+@pytest.mark.slow
 def test_an_interrupted_tuning_resumes(device):
     def interrupt(name):
         if device.timings == 100:
@@ -99,6 +102,7 @@ def test_a_shape_that_would_take_too_long_is_not_timed():
     assert list(entry.times) == [(("N", 8),)]
 
 
+@pytest.mark.slow
 def test_a_schedule_that_loses_between_the_first_shapes_is_found_out(device, monkeypatch):
     log, timed = [{"N": n} for n in range(4, 257, 4)], set()
     monkeypatch.setattr(tuner, "_FIRST_SHAPES", 4)
@@ -132,6 +136,7 @@ def test_indices_in_stale_memory_are_not_held_against_a_schedule(device, monkeyp
     assert all(None not in times.values() for entry in tuned._entries.values() for times in entry.times.values())
 
 
+@pytest.mark.slow
 def test_a_narrower_tuning_goes_in_front_of_a_wider_one(device, tmp_path):
     wide = kernels(tune(path=(path := tmp_path / "t.json")), (8, 76, 200))
     device.truth = lambda name, shape: 1e-6 if name.startswith("row_in_block") else 2e-6
@@ -181,6 +186,7 @@ def test_a_wrong_schedule_is_left_out(device, monkeypatch):
         assert not any(name.startswith("rows_in_warp") for name in kernels(tune(), (4, 40, 76)))
 
 
+@pytest.mark.slow
 def test_the_default_takes_what_the_file_lacks(device, tmp_path):
     tune(path=(path := tmp_path / "t.json"))
     wider, other = {"N": (1, 9000)}, bc.trace(lambda x: bc.max(x, axis=1), bc.Spec((2, "N"), "float32"))
@@ -200,6 +206,7 @@ def test_the_default_takes_what_the_file_lacks(device, tmp_path):
         assert kernels(Tuned(tmp_path / "none.json"), [76]) == kernels(Auto(), [76])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_tuning_on_this_machine_with_the_file_in_the_environment(where, tmp_path, monkeypatch):
     def function(x, w):
@@ -214,6 +221,7 @@ def test_tuning_on_this_machine_with_the_file_in_the_environment(where, tmp_path
     assert all(type(group.schedules[0]).__name__ == "InRegion" for group in fn.module.groups)
 
 
+@pytest.mark.slow
 def test_processes_that_share_a_file_lose_nothing(tmp_path):
     shutil.copy(STORED, path := tmp_path / "t.json")
     code = """if True:

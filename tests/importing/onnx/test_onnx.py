@@ -96,7 +96,9 @@ DYNAMIC = {
 }
 
 
+@pytest.mark.slow_except("conv", "attention", "slices", "layer_norm")
 @pytest.mark.parametrize("name", DYNAMIC)
+@pytest.mark.usefixtures("lazy_cpu")
 def test_dynamic_sizes_against_onnx_runtime(name):
     inputs, body, shapes = DYNAMIC[name]
     proto, rng = model(inputs, body, opset=23 if name in ("attention", "rotary") else 18), np.random.default_rng(0)
@@ -318,6 +320,7 @@ def test_onnx_is_imported_only_when_it_is_used(monkeypatch):
         bc.from_onnx("model.onnx")
 
 
+@pytest.mark.slow
 def test_the_command_line(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for factor, expected in [(2, "1 built"), (2, "1 up to date"), (3, "1 built")]:

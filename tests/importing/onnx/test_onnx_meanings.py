@@ -11,6 +11,8 @@ import pytest
 import bucketc as bc
 from bucketc.importing.onnx import model
 
+pytestmark = pytest.mark.usefixtures("lazy_cpu")
+
 
 def parsed(inputs, outputs, body):
     return onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : 19]> g ({inputs}) => ({outputs}) {{{body}}}')
@@ -50,6 +52,7 @@ ROUNDINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOURCES)
 def test_resize_finds_positions_exactly(source):
     kinds = {name: f'nearest_mode="{name}"' for name in ROUNDINGS} | {"linear": 'mode="linear"'}

@@ -14,6 +14,8 @@ from huggingface_hub import hf_hub_download
 import bucketc as bc
 from bucketc.ir.graph.attention import Attention
 
+pytestmark = [pytest.mark.usefixtures("lazy_cpu"), pytest.mark.slow]
+
 MINILM_SHAPES = [(1, 1), (2, 17), (3, 200), (8, 512)]
 
 

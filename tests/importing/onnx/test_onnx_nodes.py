@@ -9,10 +9,13 @@ from collections import Counter
 
 import numpy as np
 import onnx
+import pytest
 from onnx.backend.test.loader import load_model_tests
 from onnx.backend.test.runner import Runner
 
 import bucketc as bc
+
+pytestmark = [pytest.mark.usefixtures("lazy_cpu"), pytest.mark.slow]
 
 SAMPLE = 50
 
@@ -53,8 +56,7 @@ def outcome(case):
     return "passed"
 
 
-def test_each_node_test_passes_or_is_refused(monkeypatch):
-    monkeypatch.setenv("BUCKETC_CACHE_SIZE", "0")
+def test_each_node_test_passes_or_is_refused():
     cases, runs_all = load_cases(), os.environ.get("BUCKETC_TEST_ONNX") == "all"
     counts, failures = Counter(), {}
     for case in cases if runs_all else random.Random(0).sample(cases, SAMPLE):

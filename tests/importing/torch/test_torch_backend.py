@@ -12,6 +12,8 @@ from torch.testing import assert_close
 
 from bucketc.torch_backend import backend, check
 
+pytestmark = pytest.mark.usefixtures("lazy_cpu")
+
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def device(request):
@@ -35,6 +37,7 @@ def test_the_entry_point():
     assert name == "bucketc" and EntryPoint(name, value, "torch_dynamo_backends").load() is backend
 
 
+@pytest.mark.slow
 def test_a_transformer_compiles_once(device, compiles):
     model = make_model("llama", "sdpa").to(device)
     fn = compiled(model)
@@ -103,6 +106,7 @@ def test_a_write_that_another_input_would_see_is_refused():
         fn(x[:4], x[2:6])
 
 
+@pytest.mark.slow
 def test_strides_and_shared_memory_are_those_of_eager(device):
     def function(x):
         y = x + 1
@@ -126,6 +130,7 @@ def test_an_index_out_of_range_is_reported_once(device):
     check()
 
 
+@pytest.mark.slow
 def test_autocast():
     model, x = nn.Sequential(nn.Linear(4, 8), nn.ReLU(), nn.Linear(8, 2)), torch.randn(3, 4)
     with torch.autocast("cpu", torch.bfloat16):
@@ -149,6 +154,7 @@ def test_options():
         compiled(lambda x: x + 2, options={"max_autotune": True})(x)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(torch.__version__ < "2.13", reason="an older Dynamo cannot capture them")
 @pytest.mark.parametrize("norm_first", [False, True])
 def test_the_fused_layers_of_torch_nn(norm_first):

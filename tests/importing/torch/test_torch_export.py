@@ -14,6 +14,8 @@ import bucketc as bc
 from bucketc.ir.graph.indexed import Scatter
 from bucketc.ir.graph.nodes import Parameter
 
+pytestmark = pytest.mark.usefixtures("lazy_cpu")
+
 
 def export(function, inputs, shapes=None):
     return torch.export.export(Calls(function), inputs, dynamic_shapes=shapes and [tuple(shapes)])
@@ -122,6 +124,7 @@ def by_transposed_copy(cache, new, places):
     cache.transpose(1, 2)[1].index_copy_(0, places, new.transpose(0, 1))
 
 
+@pytest.mark.slow_except("by_slice-False")
 @pytest.mark.parametrize("functional", [False, True])
 @pytest.mark.parametrize("write", [by_slice, by_index, by_transposed_copy])
 def test_a_write_is_one_update_of_the_input(write, functional):

@@ -17,6 +17,8 @@ from bucketc.importing.torch.rules import table
 from bucketc.ir.graph.attention import Attention
 from bucketc.torch_backend import backend
 
+pytestmark = pytest.mark.usefixtures("lazy_cpu")
+
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 
 
@@ -62,6 +64,7 @@ def assert_as_eager(run, function, *inputs):
         assert_close(got.double(), want.double(), rtol=0, atol=0, equal_nan=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", DEVICES)
 def test_a_product_is_rounded_after_its_scale_and_bias(run, device):
     def function(q, bias):
@@ -82,6 +85,7 @@ def test_a_product_is_rounded_after_its_scale_and_bias(run, device):
     assert values == [[12800], [12800], [51200], [25600], [51200], [51200], [51200], [51200]]
 
 
+@pytest.mark.slow
 def test_linear_layers_still_take_one_launch():
     def function(x, *weights):
         return [F.gelu(F.linear(x, weight, bias)) for weight, bias in zip(weights[::2], weights[1::2], strict=True)]
@@ -117,6 +121,7 @@ def test_a_fill_must_fit():
         by_export(lambda x: x.clamp(max=300), torch.ones(2, dtype=torch.uint8))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", DEVICES)
 def test_which_scalars_are_rounded_to_16_bits(run, device):
     def function(x, large):
@@ -153,6 +158,7 @@ def test_ranges_of_integers_with_float_ends(run):
     assert_as_eager(run, function, torch.tensor(0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("shape", [(1, 2), (3, 14), (2, 140), (2,), (14,), (2, 3, 2)])
 def test_interpolation_by_a_factor(shape, device):
@@ -165,6 +171,7 @@ def test_interpolation_by_a_factor(shape, device):
     assert_close(list((by_dynamo if shape == (1, 2) else by_export)(function, x)), function(x))
 
 
+@pytest.mark.slow
 def test_interpolation_to_a_dynamic_size():
     def function(x, like):
         nearest = [F.interpolate(x, like.shape, mode=mode) for mode in ("nearest", "nearest-exact")]
@@ -195,6 +202,7 @@ TRANSFORMS = {
 
 
 @pytest.mark.skipif(torch.__version__ < "2.13", reason="an older PyTorch fails while it traces them")
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TRANSFORMS)
 def test_transforms_are_refused(run, name):
     with pytest.raises(NotImplementedError) as caught:

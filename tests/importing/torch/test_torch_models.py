@@ -20,6 +20,8 @@ from bucketc.runtime.arrays import borrowing
 from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.simulated import SimulatedGpu
 
+pytestmark = [pytest.mark.usefixtures("lazy_cpu"), pytest.mark.slow]
+
 CASES = [(name, attention) for name in MODELS for attention in ("sdpa", "eager") if (name, attention) != ("t5", "sdpa")]
 SHAPES = [(2, 7), (1, 1), (1, 5), (3, 1), (4, POSITIONS)]
 

@@ -144,18 +144,21 @@ def floats_and_integers(rows):
     return torch.randn(rows, 6), torch.randint(6, (rows, 6))
 
 
+@pytest.mark.slow_except("arithmetic", "lookups", "reductions", "products")
 @pytest.mark.parametrize("name", ROWS)
 def test_operators(name):
     rows = {0: Dim.DYNAMIC}
     check(Calls(ROWS[name]), floats_and_integers, [(rows, rows)], [5, 8, 1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["norms", "updates", "writes through views"])
 def test_a_program_that_was_decomposed(name):
     rows = {0: Dim.DYNAMIC}
     check(Calls(ROWS[name]), floats_and_integers, [(rows, rows)], [5, 8], functional=True)
 
 
+@pytest.mark.slow
 def test_convolution_and_pooling():
     model = nn.Sequential(
         nn.Conv2d(3, 4, 3, stride=(2, 1), padding=1),

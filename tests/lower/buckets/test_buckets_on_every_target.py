@@ -40,9 +40,10 @@ def least_size(name):
 def runner_for(machine, name):
     function, shapes, dtype = PROGRAMS[name]
     target, gpu = MACHINES[machine]
-    return Runner(target, function, *((shape, dtype) for shape in shapes), gpu=gpu)
+    return Runner(target, function, *((shape, dtype) for shape in shapes), gpu=gpu, whole=True)
 
 
+@pytest.mark.slow_except("simulated_toy-softmax", "cpu_as_toy-softmax", "gpu_as_toy-softmax")
 @everywhere
 def test_every_bucket_and_both_sides_of_every_edge(machine, name):
     runner, (_, shapes, dtype) = runner_for(machine, name), PROGRAMS[name]
@@ -55,6 +56,14 @@ def test_every_bucket_and_both_sides_of_every_edge(machine, name):
     assert [kernel for kernel in missed if not (machine == "gpu" and kernel.endswith("_wide"))] == []
 
 
+@pytest.mark.slow_except(
+    "simulated_toy-column_sum",
+    "simulated_toy-row_scan",
+    "cpu_as_toy-column_sum",
+    "cpu_as_toy-row_scan",
+    "cpu-scale",
+    "simulated_toy-transpose_add",
+)
 @everywhere
 def test_random_shapes_and_layouts(machine, name):
     runner, (_, shapes, dtype) = runner_for(machine, name), PROGRAMS[name]

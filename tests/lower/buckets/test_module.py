@@ -34,6 +34,7 @@ def recorded(name):
 any_size = st.integers(0, 33).flatmap(lambda bits: st.integers(1, 1 << bits))
 
 
+@pytest.mark.slow_except("softmax")
 @pytest.mark.parametrize("name", ["softmax", "column_sum", "transpose_add"])
 @given(m=any_size, n=any_size | any_size.map(lambda n: 8 * n))
 def test_the_dispatcher_the_conditions_and_explain_agree(name, m, n):
@@ -61,6 +62,7 @@ def test_either_size_may_pass_the_limit_of_a_grid(name, shape):
     assert "wide" in device.records[-1].launch.name and device.records[-1].blocks < 1 << 31
 
 
+@pytest.mark.slow_except("softmax")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_exactly_one_sympy_condition_is_true_at_every_edge(name):
     (group,) = recorded(name)[0].module.groups
@@ -98,6 +100,7 @@ def test_explain_sees_an_arrays_layout():
     assert fn.stats().calls == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arch", ["sm_80", "sm_86", "sm_89", "sm_90", "sm_100", "sm_120"])
 def test_nvrtc_compiles_for_each_architecture_with_no_gpu(arch):
     module = bc.compile(graph_of("residual_norm"), target="cuda", arch=arch).module
@@ -106,6 +109,7 @@ def test_nvrtc_compiles_for_each_architecture_with_no_gpu(arch):
     assert "__global__" in module.device_source and "bucketc_dispatch" in module.host_ir
 
 
+@pytest.mark.slow_except("softmax", "transpose_add", "row_scan")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_nvrtc_compiles_every_kernel(name):
     fn = bc.compile(graph_of(name), target="cuda", arch="sm_90")

@@ -16,6 +16,7 @@ def used(runner):
     return [bucket.kernel for bucket in runner.fn.stats().buckets if bucket.hits]
 
 
+@pytest.mark.slow_except("wgmma_kk_64x96x5_split3")
 @pytest.mark.parametrize(
     "pinned, name",
     [
@@ -67,6 +68,7 @@ def test_an_unknown_name_warns_and_falls_back():
         assert repr(Pinned("pipelined", depth=3, stages=4)) == "Pinned('pipelined', stages=4)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pinned, options",
     [

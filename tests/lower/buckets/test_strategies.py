@@ -51,6 +51,7 @@ STRATEGIES = (
 PRODUCT = (lambda x, y: x @ y.T, [("M", "N"), (40, "N")], "float16")
 
 
+@pytest.mark.slow_except("row_sum")
 @pytest.mark.parametrize("name", [*PROGRAMS, "product"])
 def test_random_edges_never_change_an_answer(target, name):
     function, shapes, dtype = PROGRAMS.get(name, PRODUCT)
@@ -68,6 +69,7 @@ def test_random_edges_never_change_an_answer(target, name):
     holds()
 
 
+@pytest.mark.slow
 @settings(max_examples=max(settings().max_examples // 4, 1), phases=[Phase.generate])
 @given(
     STRATEGIES,
@@ -106,6 +108,7 @@ def test_single_is_one_kernel(graph, dims):
     assert len(dispatching(graph, Single(), dims).module.plan.kernels) == 1
 
 
+@pytest.mark.slow
 def test_very_many_regions_are_joined_at_their_own_edges():
     scores = bc.trace(lambda x: bc.softmax(x), bc.Spec(("B", "H", "M", "N"), "float16"))
     cases = (
@@ -222,6 +225,7 @@ INVARIANT = {
 }
 
 
+@pytest.mark.slow_except("norm")
 @pytest.mark.parametrize("name", INVARIANT)
 def test_a_row_has_the_same_bits_in_any_batch(target, name):
     (function, axis), differs = INVARIANT[name], {}

@@ -55,6 +55,7 @@ def plan_of(function, shapes, dtype="float32"):
     return Pipeline(graph, {}, H100).to_plan(default_rules)
 
 
+@pytest.mark.slow_except("cpu")
 @pytest.mark.parametrize("name", CASES)
 def test_groups_and_results(target, name):
     function, shapes, groups = CASES[name]
@@ -66,6 +67,7 @@ def test_groups_and_results(target, name):
         runner.check(*arrays, ulps=32)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spelled, built_in, shapes",
     [

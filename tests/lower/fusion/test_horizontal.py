@@ -27,6 +27,7 @@ def member_counts(runner, given):
     return [record.members for record in records]
 
 
+@pytest.mark.slow_except("Pinned('few_rows')")
 @ON_GPUS
 @pytest.mark.parametrize(
     "pinned", [Pinned("wgmma", cluster_m=2), Pinned("wgmma", split_k=2), Pinned("few_rows"), Pinned("mma")], ids=str
@@ -79,6 +80,7 @@ def test_a_matmul_that_needs_another_is_no_member_and_one_that_does_not_moves_up
     assert members[0] == 2 and set(members[1:]) == {1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90"])
 def test_their_kernels_compile_and_are_stored(arch, tmp_path):
     graph = bc.trace(projections, *(bc.Spec(*spec) for spec in (X, *[W, BIAS] * 5)))

@@ -88,6 +88,7 @@ def test_groups_that_differ_in_one_detail_are_no_repeats():
     assert [np.signbit(x).all() for x in results[:2]] == [False, True] and [x.max() for x in results[2:]] == [0, 3]
 
 
+@pytest.mark.slow
 def test_repeats_are_stored_tuned_and_compared(tmp_path):
     graph, arrays = bc.trace(stack, *[bc.Spec(*MATRIX)] * 5), [random_array((9, 16), seed=k) for k in range(5)]
     arrays[3] = with_layout(arrays[3], "reversed")
@@ -100,6 +101,7 @@ def test_repeats_are_stored_tuned_and_compared(tmp_path):
     assert "tuned" in str(bc.compare(graph, {"tuned": tuned}, log, dynamic_dims={"M": (1, 8)}, target="cpu"))
 
 
+@pytest.mark.slow
 def test_scratch_is_reused_across_sizes(target):
     def funnel(x):
         for width in (64, 32, 48, 8, 96, 4):

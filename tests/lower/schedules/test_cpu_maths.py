@@ -19,6 +19,7 @@ def floats(step):
     return np.concatenate([some, -some])
 
 
+@pytest.mark.slow_except("exp", "log")
 @pytest.mark.parametrize("number, name", list(enumerate(name for name in IN_VECTORS if name != "normal_cdf")))
 def test_within_three_ulp_and_the_same_in_every_bucket(number, name):
     x = floats(8191)

@@ -65,6 +65,7 @@ def each_candidate(function, specs, cpu):
         assert runner.fn.stats().buckets[runner.outline.groups[0].schedules.index(schedule)].hits, schedule
 
 
+@pytest.mark.slow_except("softmax", "column_sum", "row_scan", "scale", "transpose_add")
 @pytest.mark.parametrize("number, name", list(enumerate(PROGRAMS)))
 def test_any_legal_schedule_is_right_and_stays_inside_its_arrays(number, name):
     function, shapes, dtype = PROGRAMS[name]
@@ -73,6 +74,7 @@ def test_any_legal_schedule_is_right_and_stays_inside_its_arrays(number, name):
             check_within_fences(runner, arrays_for(shapes, dtype, m, n, itertools.repeat("dense")))
 
 
+@pytest.mark.slow_except("row_sum")
 @pytest.mark.parametrize("number, name", list(enumerate(PROGRAMS, 1)))
 def test_other_layouts_go_in_vectors_and_stay_inside_their_arrays(number, name):
     function, shapes, dtype = PROGRAMS[name]
@@ -88,6 +90,7 @@ def test_other_layouts_go_in_vectors_and_stay_inside_their_arrays(number, name):
     )
 
 
+@pytest.mark.slow_except("float32")
 @pytest.mark.parametrize("number, dtype", list(enumerate(["float32", "bfloat16", "float64", "int8"])))
 def test_any_legal_product_is_right_and_stays_inside_its_arrays(number, dtype):
     for runner in each_candidate(LAYER[0], [(shape, dtype) for shape in LAYER[1]], toy_cpu(number)):
@@ -98,6 +101,7 @@ def test_any_legal_product_is_right_and_stays_inside_its_arrays(number, dtype):
             runner.check_exactly(*(with_layout(x, "every_other") for x in (a, w, bias)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number, dtype", list(enumerate(["float64", "float32", "bfloat16", "int8"])))
 def test_narrow_panels_go_in_bands(number, dtype):
     runner = Runner(
@@ -113,6 +117,7 @@ def test_narrow_panels_go_in_bands(number, dtype):
             check_within_fences(runner, [a, with_layout(w, layout), bias], exactly=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(3))
 @pytest.mark.parametrize("dtype", ["int8", "float16", "float32", "int64"])
 def test_a_last_vector_of_any_length(number, dtype):
@@ -150,6 +155,7 @@ def many_arrays(x, y):
     return x == top, bc.where(x < top, other, y), bc.maximum(x[:, ::-1], top), top
 
 
+@pytest.mark.slow_except("float32")
 @pytest.mark.parametrize("number, dtype", list(enumerate(["float64", "bfloat16", "int8", "float8_e4m3fn", "float32"])))
 def test_very_short_rows_are_turned(number, dtype):
     specs, cpu = [(("B", "M", "N"), dtype), (("B", 1, "N"), dtype)], toy_cpu(number)
@@ -223,6 +229,7 @@ def test_an_epilogue_takes_no_registers_from_a_products_loop(name, cpu):
     assert "(%rsp)" not in full
 
 
+@pytest.mark.slow
 def test_code_for_aarch64_compiles():
     def function(x, w):
         y = bc.softmax(bc.sin(x @ w.T).astype("float16")).astype("float32")
@@ -252,6 +259,7 @@ def summed_and_turned(x, t):
     return bc.sum(x * t, axis=(0, 1)), bc.permute_dims(x * t, (2, 0, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(3))
 @pytest.mark.parametrize(
     "function, shapes",

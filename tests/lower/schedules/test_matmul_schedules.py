@@ -59,6 +59,7 @@ def operand(random, shape, dtype, major, seed):
     return padded.mT if major is Major.MN else padded
 
 
+@pytest.mark.slow_except("wgmma-bfloat16", "mma-float16", "few_rows-bfloat16", "fma-float32")
 @pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize(
     "family, kind, gpu",
@@ -155,6 +156,7 @@ def test_the_space_is_filtered_by_what_the_gpu_holds():
     assert deepest == [3, 5, 7] and space(Gpu.of(100), "wgmma") == []
 
 
+@pytest.mark.slow_except("sm_90-float8")
 @pytest.mark.parametrize(
     "arch, kind, instruction",
     [

@@ -33,6 +33,7 @@ PROGRAMS = {
 }
 
 
+@pytest.mark.slow_except("add")
 @pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize("gpu", [SMALL_HOPPER, AMPERE], ids=lambda gpu: gpu.name)
 @pytest.mark.parametrize("name", PROGRAMS)
@@ -115,6 +116,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow_except("wgmma", "engine")
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_the_undamaged_kernels_are_right(kernel):
     KERNELS[kernel](lambda statement: statement)
@@ -134,6 +136,7 @@ def only_in_loops(kind):
     return lambda s: dataclasses.replace(s, body=s.body[:1]) if is_producer(s) else s
 
 
+@pytest.mark.slow_except("wgmma")
 @pytest.mark.parametrize(
     "kernel, change, words",
     [

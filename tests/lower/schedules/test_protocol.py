@@ -58,6 +58,7 @@ def test_a_new_schedule_can_be_tuned(with_toy, monkeypatch, tmp_path):
     assert [kernel_at(DOUBLE, tuned, dims, {"N": n}) == "one_point_each" for n in (64, 256)] == [True, False]
 
 
+@pytest.mark.slow_except("sm_90", "cpu")
 @pytest.mark.parametrize("hardware", [H100, Gpu.of(80), Cpu(32, 16)], ids=str)
 def test_every_schedule_that_launches_takes_time(hardware):
     specs = [bc.Spec(shape, "bfloat16") for shape in (("M", "K"), ("N", "K"))]
@@ -86,6 +87,7 @@ def test_attention_is_tuned_and_compared(monkeypatch):
     assert report.rows[0]["regret"] == pytest.approx(1) and report.rows[1]["regret"] > 2
 
 
+@pytest.mark.slow
 def test_attention_is_in_the_modelled_times():
     log = [{"L": 1, "S": 8192}, {"L": 4096, "S": 4096}]
     choices = {"fitted": Fitted(log), "single": bc.strategies.Single()}

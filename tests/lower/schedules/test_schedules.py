@@ -64,6 +64,7 @@ def legal_cases(condition):
             yield m, n, layout
 
 
+@pytest.mark.slow_except("scale", "row_sum")
 @pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_any_legal_schedule_is_right(target, name):
