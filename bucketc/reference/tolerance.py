@@ -103,6 +103,6 @@ def _scale(node: g.Node, args: Sequence[NDArray], result: NDArray) -> Any:
         case g.Reduce() | g.Scan():
             return own * np.sqrt(x.shape[node.axis] if isinstance(node, g.Scan) else x.size / max(own.size, 1))
         case g.Composite():
-            peak = np.where(np.isfinite(x), x, 0).max(node.axes, keepdims=True, initial=0)
-            return COMPOSITES[node.name].error_scale(node, args, own, peak)
+            largest = np.where(np.isfinite(x), x, 0).max(node.axes, keepdims=True, initial=0)
+            return COMPOSITES[node.name].error_scale(node, args, own, largest)
     return own

@@ -74,6 +74,13 @@ def test_a_folder_is_built_once_and_again_where_it_changes(cli):
     assert "1 built" in cli("build --target cpu --op norm") and "deep/Norm.half.bkc" not in tree()
 
 
+def test_an_artifact_follows_its_lines_when_they_move(cli):
+    for blank_lines in (0, 5):
+        write({"operators/f.py": (text := SPEC + "\n" * blank_lines + "graph = bc.trace(lambda x: -x, spec)")})
+        assert "1 built" in cli("build --target cpu")
+        assert f"for negative at f.py:{len(text.splitlines())}\n" in cli("explain build/f.bkc N=4 --full")
+
+
 def test_failures_are_shown_whole_and_the_rest_go_on(cli):
     write({"in/a.json": times(2)[:-9], "in/b.py": "\nraise KeyError('lost')", "in/c.cu": "int f() { return nope; }"})
     write(

@@ -39,7 +39,7 @@ def on_cpu(graph):
 
 
 def origins(fn):
-    return [fn._origins(k) for k in range(len(fn.module.groups))]
+    return [fn.module.plan.origins(k) for k in range(len(fn.module.groups))]
 
 
 def places(fn):
@@ -115,7 +115,7 @@ def test_places_are_said_briefly(layers, text):
 def test_a_model_is_summarised_with_its_layers_folded():
     fn = on_cpu(bc.from_torch(torch.export.export(make_model("bert", "sdpa"), (), make_inputs("bert", 2, 5))))
     text, count = fn.explain(), len(fn.module.groups)
-    rows = [line.split() for line in text.splitlines()[2:-1] if line[:7].strip()]
+    rows = [line.split() for line in text.splitlines() if re.match(r" +\d+ +\d+ ", line)]
     assert sum(int(row[1]) for row in rows) == count == text.full.count("\ngroup ") > len(rows)
     assert any(row[1:4] == ["2", "linear,", "gelu"] and row[4].startswith("encoder.layer.0-1.inter") for row in rows)
     assert any("encoder.layer.1.intermediate.dense" in each.places for each in origins(fn))

@@ -63,7 +63,7 @@ class Attention(Node):
         if self.diagonal is not None:
             rows, keys = np.indices(scores.shape[-2:], sparse=True)
             scores = np.where(keys <= rows + self.diagonal.evaluate(values), scores, -np.inf)
-        peak = scores.max(-1, keepdims=True, initial=-np.inf)
-        weights = np.exp(scores - np.where(peak == -np.inf, 0, peak))
+        row_max = scores.max(-1, keepdims=True, initial=-np.inf)
+        weights = np.exp(scores - np.where(row_max == -np.inf, 0, row_max))
         total = weights.sum(-1, keepdims=True)
         return weights / np.where(total == 0, 1, total)

@@ -27,14 +27,14 @@ def join_matmuls(graph: Graph) -> Graph:
         for arg in node.args:
             users[arg].append(node)
     results = {views_of(node)[1] for node in graph.outputs}
-    families: dict[Hashable, list[Chain]] = defaultdict(list)
+    joinable: dict[Hashable, list[Chain]] = defaultdict(list)
     for node in graph.nodes:
         if isinstance(node, g.MatMul) and _has_weights(node):
             chain = _chain(node, users, results)
             # Anything else would have run in the matmul's own kernel, and would now need another.
             if chain[-1] not in results and all(isinstance(x, g.View | g.MatMul | Attention) for x in users[chain[-1]]):
-                families[node.args[0], node.args[1].dtype, node.tf32, _form(chain)].append(chain)
-    ends = {chain[-1]: family for family in families.values() if len(family) > 1 for chain in family}
+                joinable[node.args[0], node.args[1].dtype, node.tf32, _form(chain)].append(chain)
+    ends = {chain[-1]: chains for chains in joinable.values() if len(chains) > 1 for chain in chains}
     if not ends:
         return graph
     images: dict[Node, Node] = {}
@@ -82,7 +82,7 @@ def _form(chain: Chain) -> Hashable:
     )
 
 
-def _joined(family: Sequence[Chain], left: Node) -> dict[Node, Node]:
+def _joined(chains: Sequence[Chain], left: Node) -> dict[Node, Node]:
     """The end of each chain, as its columns of one result."""
 
     def side_by_side(parts: Sequence[Node]) -> Node:
@@ -93,12 +93,12 @@ def _joined(family: Sequence[Chain], left: Node) -> dict[Node, Node]:
             return replace(operands[0], shape=shape)
         return g.broadcast_to(side_by_side([_row(x) or replace(x, shape=_row_shape(x.shape)) for x in operands]), shape)
 
-    *starts, width = accumulate((chain[0].shape[-1] for chain in family), initial=as_size(0))
-    first = family[0]
+    *starts, width = accumulate((chain[0].shape[-1] for chain in chains), initial=as_size(0))
+    first = chains[0]
     shape = (*first[0].shape[:-1], width)
-    weights = side_by_side([chain[0].args[1] for chain in family])
-    whole = _as_one([chain[0] for chain in family], (left, weights), shape)
-    for before, nodes in zip(first, list(zip(*family, strict=True))[1:], strict=False):
+    weights = side_by_side([chain[0].args[1] for chain in chains])
+    whole = _as_one([chain[0] for chain in chains], (left, weights), shape)
+    for before, nodes in zip(first, list(zip(*chains, strict=True))[1:], strict=False):
         operands = zip(*(node.args for node in nodes), strict=True)
         whole = _as_one(nodes, tuple(whole if each[0] is before else rows(each) for each in operands), shape)
     corner, steps = (ZERO,) * (len(shape) - 1), (1,) * len(shape)
@@ -106,7 +106,7 @@ def _joined(family: Sequence[Chain], left: Node) -> dict[Node, Node]:
         chain[-1]: g.Slice(
             (whole,), chain[-1].shape, whole.dtype, (*corner, start), steps, provenance=chain[-1].provenance
         )
-        for chain, start in zip(family, starts, strict=True)
+        for chain, start in zip(chains, starts, strict=True)
     }
 
 
