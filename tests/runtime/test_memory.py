@@ -22,7 +22,8 @@ PROGRAMS = {
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_is_what_the_dispatcher_allocates(name):
     function, fused = PROGRAMS[name]
-    runner = Runner("simulator", function, (("M", 64), "float16"), dims={"M": (1, 3000)}, gpu=SMALL_HOPPER, fused=fused)
+    options = {"dims": {"M": (1, 3000)}, "gpu": SMALL_HOPPER, "fused": fused}
+    runner = Runner("simulator", function, (("M", 64), "float16"), **options, whole=True)  # Loading allocates too.
     runner.device.run = False
     for rows in (1, 3000):
         x = runner.place(random_array((rows, 64), "float16"))

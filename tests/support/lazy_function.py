@@ -123,7 +123,7 @@ class LazyFunction:
             views = [library_of(array).view(array, device, 0) for array in arrays]
             dims = arguments.check(plan, views, device.code)
         except bc.Error:
-            return self.whole()  # It is to refuse this call in its own way.
+            return self._having([])  # It is to refuse this call in its own way.
         values = reports.with_layouts(plan, dims, views)
         chosen = (reports.choose(group, values) for group in plan.groups)
         return self._having(list(zip(self._groups, chosen, strict=True)))
