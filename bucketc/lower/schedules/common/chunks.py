@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bucketc.ir.dtypes import int32, uint32
+from bucketc.ir.dtypes import uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
 from bucketc.lower.fusion.groups import Access
@@ -77,7 +77,7 @@ class Line:
         """How many points before the line its first chunk starts."""
         if self.reach is not Reach.RAGGED:
             return Const(0, b.index)
-        return (b.offset(self._start, outer).to(uint32) & self.width - 1).to(int32)
+        return (b.offset(self._start, outer).to(uint32) & self.width - 1).to(b.index)
 
     def chunk(self, b: Builder, number: Value, lead: Value) -> Chunk:
         if self.reach is not Reach.RAGGED:
