@@ -2,7 +2,7 @@
 
 from math import e, inf, nan, pi
 
-from bucketc import moved, strategies, superkernel
+from bucketc import moved, strategies, superkernel, testing
 from bucketc.building.orchestration import build
 from bucketc.compiler import compile, load
 from bucketc.errors import Error
@@ -346,6 +346,7 @@ __all__ = [
     "tan",
     "tanh",
     "tensordot",
+    "testing",
     "tile",
     "trace",
     "tril",

@@ -23,6 +23,7 @@ from bucketc.symbolic.sizes import Atom
 
 _COARSE_MATMULS = 2**11  # Tensor cores cut tf32 operands and float8 partial sums short, by 2**-9 of the terms in all.
 _RANDOM_RUNS = 96  # Some results change only if several roundings each go a certain way.
+_FEW_RUNS = 4
 _FAST_MATHS = 1e-3  # The relative error of the forms that may stand in where a result has 16 bits or fewer.
 
 
@@ -34,17 +35,15 @@ class Expected:
         self.faults: list[str] = []
         self.results = evaluate(graph, self.arrays, self.faults)
         self._spreads = [np.zeros(result.shape) for result in self.results]
-        rng = np.random.default_rng(0)
-        noises: list[Callable[[Any], Any]] = [lambda _: 1, lambda _: -1, *[rng.standard_normal] * _RANDOM_RUNS]
-        self._noises = iter(noises if any(map(_is_inexact, graph.nodes)) else ())
+        self._noises = iter(_noises(_RANDOM_RUNS) if any(map(_is_inexact, graph.nodes)) else ())
 
     def mismatch(self, results: Sequence[NDArray]) -> str | None:
         """The first difference that rounding does not explain. Further runs are made only while there is one."""
         for k, (got, want) in enumerate(zip(results, self.results, strict=True)):
             if (got.shape, got.dtype) != (want.shape, want.dtype):
                 return f"result {k} is {got.dtype}{list(got.shape)}, but should be {want.dtype}{list(want.shape)}"
-            distance = _distance(got, want)
-            while len(wrong := np.argwhere(distance > 2 * self._spreads[k])):
+            gap = distance(got, want)
+            while len(wrong := np.argwhere(gap > 2 * self._spreads[k])):
                 if not self._widen():
                     at, count = tuple(map(int, wrong[0])), f"{len(wrong)} of {got.size} differ"
                     return f"result {k} is {got[at]} at {list(at)}, but should be {want[at]} ({count})"
@@ -54,11 +53,25 @@ class Expected:
         if (noise := next(self._noises, None)) is None:
             return False
         for k, other in enumerate(evaluate(self.graph, self.arrays, [], _disturbing(noise))):
-            self._spreads[k] = np.maximum(self._spreads[k], _distance(other, self.results[k]))
+            self._spreads[k] = np.maximum(self._spreads[k], distance(other, self.results[k]))
         return True
 
 
-def _distance(a: NDArray, b: NDArray) -> NDArray:
+def rounding_spreads(graph: Graph, arrays: Sequence[NDArray]) -> list[NDArray]:
+    """How far each element of the results may move in another implementation, which also rounds in other places."""
+    results = evaluate(graph, arrays, [])
+    spreads = [np.zeros(result.shape) for result in results]
+    for noise in _noises(_FEW_RUNS):
+        others = evaluate(graph, arrays, [], _disturbing(noise, every_rounding=True))
+        spreads = list(map(np.maximum, spreads, map(distance, others, results)))
+    return spreads
+
+
+def _noises(random_runs: int) -> list[Callable[[Any], Any]]:
+    return [lambda _: 1, lambda _: -1, *[np.random.default_rng(0).standard_normal] * random_runs]
+
+
+def distance(a: NDArray, b: NDArray) -> NDArray:
     with np.errstate(all="ignore"):
         gap = np.abs(a.astype(np.float64) - b.astype(np.float64))
         if not as_dtype(a.dtype).is_float:
@@ -75,8 +88,10 @@ def _is_inexact(node: g.Node) -> bool:
     return getattr(node, "op", "") not in EXACT
 
 
-def _disturbing(noise: Callable[[Any], Any]) -> Hook:
+def _disturbing(noise: Callable[[Any], Any], every_rounding: bool = False) -> Hook:
     def hook(node: g.Node, args: Sequence[NDArray], result: NDArray, values: Mapping[Atom, int]) -> NDArray:
+        if every_rounding and node.dtype.is_float and isinstance(node, g.Elementwise) and node.op not in EXACT:
+            result = result.astype(np.float64) * (1 + float(node.dtype.finfo.eps) * noise(result.shape))
         if not _is_inexact(node):
             return result
         inside, exact = node.dtype.widened.finfo, result.astype(np.float64)

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bucketc.errors import Error
+from bucketc.errors import Error, OptionError
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR, Buffer, Plan
+from bucketc.ir.signature import Signature
 from bucketc.runtime import reports
 from bucketc.runtime.arrays.array_view import ArrayView
 from bucketc.symbolic.sizes import Atom
 
-LAYOUTS = ("dense", "misaligned", "strided", "transposed", "in_place")
+LAYOUTS = ("dense", "misaligned", "padded", "odd_padded", "strided", "transposed", "swapped")
+_SEARCHED = ("dense", "misaligned", "padded", "strided", "transposed")
+_PADDING = {"padded": 16, "odd_padded": 3}  # In elements, after each row.
 _SAMPLES = 1500
 _BYTES_PER_ELEMENT = 48  # The evaluator works in float64, and holds a few arrays at once.
 
@@ -24,24 +27,44 @@ Buckets = tuple[int, ...]  # One for each group.
 @dataclass(frozen=True)
 class Trial:
     sizes: tuple[int, ...]  # In the order of the signature's dimensions.
-    layout: str
-    swapped: frozenset[int] = frozenset()  # The inputs whose last two axes change places in memory.
+    layout: str  # One of LAYOUTS, or "in_place". In "swapped", the last two axes change places in memory.
+    exceptions: frozenset[tuple[int, str]] = frozenset()  # The inputs that have a layout of their own, by number.
 
     def layout_of(self, buffer: Buffer) -> str:
-        return "swapped" if buffer.role == "input" and buffer.number in self.swapped else self.layout
+        return dict(self.exceptions).get(buffer.number, self.layout) if buffer.role == "input" else self.layout
 
     def values(self, plan: Plan) -> dict[Atom, int]:
         return dict(zip(plan.signature.ranges, self.sizes, strict=True))
+
+    def describe(self, plan: Plan) -> str:
+        sizes = ", ".join(f"{dim} = {size}" for dim, size in self.values(plan).items()) or "fixed sizes"
+        pairs = zip(plan.signature.inputs, map(self.layout_of, plan.inputs), strict=True)
+        own = [f"{node.name} {layout}" for node, layout in pairs if layout != self.layout]
+        return f"{sizes}, with {self.layout} arrays" + f" but {', '.join(own)}" * bool(own)
 
 
 def arrangement(shape: Sequence[int], layout: str) -> tuple[int, tuple[int, ...]]:
     """An array's offset in its memory, and its strides, both in elements."""
     order = list(range(len(shape)))[:: 1 if layout == "transposed" else -1]
     order[:2] = order[:2][:: -1 if layout == "swapped" else 1]
-    strides, step = [0] * len(shape), 2 if layout == "strided" else 1
+    strides, step, padding = [0] * len(shape), 2 if layout == "strided" else 1, _PADDING.get(layout, 0)
     for axis in order:
-        strides[axis], step = step, step * max(shape[axis], 1)
+        strides[axis], step, padding = step, step * max(shape[axis], 1) + padding, 0
     return int(layout == "misaligned"), tuple(strides)
+
+
+def _ties(signature: Signature) -> list[int]:
+    """For each dimension, the first of those that a requirement compares it with, as broadcasting and matmul do.
+
+    Sizes that are drawn apart would hardly ever be equal.
+    """
+    dims = list(signature.ranges)
+    firsts, alike = list(range(len(dims))), dict.fromkeys(dims, 1009)
+    for size in {size for requirement in signature.requirements for size in requirement.condition.sizes}:
+        tied = {firsts[k] for k, dim in enumerate(dims) if dim in size.all_atoms}
+        if len(tied) > 1 and size.evaluate(alike) == 0:
+            firsts = [min(tied) if first in tied else first for first in firsts]
+    return firsts
 
 
 def shared_arrays(plan: Plan) -> dict[int, int]:
@@ -54,28 +77,41 @@ def shared_arrays(plan: Plan) -> dict[int, int]:
 
 
 class TrialSearch:
-    def __init__(self, plan: Plan, budget: int) -> None:
-        self.plan, self.budget = plan, budget
-        self.ranges = list(plan.signature.ranges.values())
-        self.layouts = LAYOUTS if shared_arrays(plan) else LAYOUTS[:-1]
+    """With `passes_out`, the results go to arrays of the trial's layout, and otherwise to dense ones. Only sizes that
+    `allows` accepts are tried."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        budget: int,
+        passes_out: bool = True,
+        allows: Callable[[Mapping[Atom, int]], bool] = lambda _: True,
+    ) -> None:
+        if isinstance(budget, bool) or not isinstance(budget, int) or budget <= 0:
+            raise OptionError(f"max_bytes must be a positive int, not {budget!r}.")
+        self.plan, self.budget, self._passes_out, self._allows = plan, budget, passes_out, allows
+        self.ranges, self.ties = list(plan.signature.ranges.values()), _ties(plan.signature)
+        self.layouts = (*_SEARCHED, "in_place") if passes_out and shared_arrays(plan) else _SEARCHED
+        self._costs: dict[tuple[int, ...], int] = {}
         # Only a matmul has buckets for the layout of each operand.
         multiplies = any(flag in K_MAJOR + MN_MAJOR for group in plan.groups for flag in group.flags)
         self.matrices = [buffer.number for buffer in plan.inputs if multiplies and len(buffer.shape) > 1]
         self._buckets: dict[Trial, Buckets | None] = {}
-        self._best: dict[tuple[object, ...], tuple[int, tuple[Trial, ...]]] = {}
+        self._best: dict[tuple[object, ...], tuple[tuple[int, ...], tuple[Trial, ...]]] = {}
 
     def run(self) -> list[Trial]:
-        """For each bucket and each edge that was found, the cheapest trials."""
+        """For each bucket and each edge that was found, the cheapest trials that show enough."""
         rng = random.Random(0)
         for _ in range(_SAMPLES):
-            self.buckets(Trial(self._random_sizes(rng), rng.choice(self.layouts)))
+            self.buckets(Trial(self.random_sizes(rng), rng.choice(self.layouts)))
             if self.matrices:
-                swapped = frozenset(k for k in self.matrices if rng.random() < 0.4)
-                self.buckets(Trial(self._random_sizes(rng, (16,)), "dense", swapped))
+                swapped = frozenset((k, "swapped") for k in self.matrices if rng.random() < 0.4)
+                self.buckets(Trial(self.random_sizes(rng, (16,)), "dense", swapped))
         walked: set[Trial] = set()
         # Each walk may end in a bucket that is new, or cheaper to reach, and from which to walk on.
         for _ in range(4):
-            for trial in [t for key, (_, ts) in self._best.items() if len(key) == 2 for t in ts if t not in walked]:
+            starts = dict.fromkeys(ts[0] for key, (_, ts) in self._best.items() if key[0] in ("least", "bucket"))
+            for trial in [trial for trial in starts if trial not in walked]:
                 walked.add(trial)
                 self._walk_from(trial)
         return sorted({trial for _, trials in self._best.values() for trial in trials}, key=self._order)
@@ -84,25 +120,31 @@ class TrialSearch:
         """None if the call is not allowed, or too large."""
         if trial not in self._buckets:
             found = self._buckets[trial] = self._choose(trial)
-            for key in enumerate(found or ()):
-                self._note(key, trial)
-                # Ones and zeros are cheap but show little, so each bucket gets a fuller trial too.
-                if min(trial.sizes, default=0) > 2:
-                    self._note((*key, "full"), trial)
+            for group, bucket in enumerate(found or ()):
+                self._note(("least", group, bucket), trial)
+                self._note(("bucket", group, bucket), trial)
         return self._buckets[trial]
 
-    def _order(self, trial: Trial) -> tuple[int, tuple[int, ...], str, list[int]]:
-        return self._cost(trial), trial.sizes, trial.layout, sorted(trial.swapped)
+    def cover(self) -> list[Trial]:
+        """After `run`, a trial in each bucket that it found."""
+        return sorted({trials[0] for key, (_, trials) in self._best.items() if key[0] == "bucket"}, key=self._order)
+
+    def _order(self, trial: Trial) -> tuple[int, tuple[int, ...], str, list[tuple[int, str]]]:
+        return self._cost(trial), trial.sizes, trial.layout, sorted(trial.exceptions)
 
     def _cost(self, trial: Trial) -> int:
-        values = trial.values(self.plan)
-        counts = (math.prod(max(n, 1) for n in evaluate_shape(shape, values)) for shape in self.plan.shapes)
-        return _BYTES_PER_ELEMENT * max(counts)
+        if trial.sizes not in self._costs:
+            values = trial.values(self.plan)
+            counts = (math.prod(max(n, 1) for n in evaluate_shape(shape, values)) for shape in self.plan.shapes)
+            self._costs[trial.sizes] = _BYTES_PER_ELEMENT * max(counts)
+        return self._costs[trial.sizes]
 
     def _note(self, key: tuple[object, ...], *trials: Trial) -> None:
-        cost = max(map(self._cost, trials))
-        if cost < self._best.get(key, (math.inf,))[0]:
-            self._best[key] = cost, trials
+        """Ones and zeros are cheap but show little: a kernel may be wrong only from its second row on."""
+        fullness = 0 if key[0] == "least" else min(sum(min(size, 3) for size in trial.sizes) for trial in trials)
+        rank = -fullness, max(map(self._cost, trials)), int(trials[0].layout != "dense")
+        if key not in self._best or rank < self._best[key][0]:
+            self._best[key] = rank, trials
 
     def _choose(self, trial: Trial) -> Buckets | None:
         plan = self.plan
@@ -113,10 +155,10 @@ class TrialSearch:
                 return None
         except Error:
             return None
-        if self._cost(trial) > self.budget:
+        if self._cost(trial) > self.budget or not self._allows(dims):
             return None
         views = []
-        for k, buffer in enumerate((*plan.inputs, *plan.outputs)):
+        for k, buffer in enumerate((*plan.inputs, *plan.outputs) if self._passes_out else plan.inputs):
             shape, size = evaluate_shape(buffer.shape, dims), buffer.dtype.itemsize
             offset, strides = arrangement(shape, trial.layout_of(buffer))
             views.append(ArrayView(None, (k + 1 << 40) + offset * size, 0, 0, shape, tuple(n * size for n in strides)))
@@ -125,27 +167,31 @@ class TrialSearch:
         values = reports.with_layouts(plan, dims, views)
         return tuple(reports.choose(group, values) for group in plan.groups)
 
-    def _random_sizes(self, rng: random.Random, units: Sequence[int] = (1, 8)) -> tuple[int, ...]:
+    def random_sizes(self, rng: random.Random, units: Sequence[int] = (1, 8)) -> tuple[int, ...]:
+        """In their ranges, and spread over the orders of magnitude that the budget allows."""
         sizes: list[int] = []
         bits = math.log2(max(self.budget / _BYTES_PER_ELEMENT, 2))
-        shares = [rng.random() ** 2 for _ in self.ranges]
+        shares = [rng.random() ** 2 * (first == k) for k, first in enumerate(self.ties)]
         scale = bits * rng.random() ** 0.5 / (sum(shares) or 1)
-        for declared, share in zip(self.ranges, shares, strict=True):
+        for declared, share, first in zip(self.ranges, shares, self.ties, strict=True):
             size = int(2 ** (share * scale)) - (rng.random() < 0.05)
             size = rng.choice(sizes) if sizes and rng.random() < 0.25 else size + -size % rng.choice(units)
+            if first < len(sizes) and rng.random() < 0.9:
+                size = sizes[first]
             size = int(min(max(size, declared.min + -declared.min % declared.multiple_of), declared.interval.high))
             sizes.append(size - size % declared.multiple_of)
         return tuple(sizes)
 
     def _walk_from(self, start: Trial) -> None:
         for layout in self.layouts:
-            self.buckets(replace(start, layout=layout, swapped=frozenset()))
+            self.buckets(replace(start, layout=layout, exceptions=frozenset()))
         for number in self.matrices if start.layout == "dense" else ():
-            self.buckets(replace(start, swapped=start.swapped ^ {number}))
+            self.buckets(replace(start, exceptions=start.exceptions ^ {(number, "swapped")}))
         for k, declared in enumerate(self.ranges):
             # Dimensions that must be equal can only move together.
             equal = tuple(j for j, size in enumerate(start.sizes) if size == start.sizes[k])
-            for moving in dict.fromkeys([(k,), equal]):
+            tied = tuple(j for j in equal if self.ties[j] == self.ties[k])
+            for moving in dict.fromkeys([(k,), tied, equal]):
                 for step in (1, -1, 8, -8):
                     self._walk(start, moving, step * declared.multiple_of)
 
@@ -173,10 +219,10 @@ class TrialSearch:
             inside = list(self._those_in(line, group, bucket))[-1]
             if last is None:
                 if inside.sizes[axis] in (self.ranges[axis].min, self.ranges[axis].max):
-                    self._note((group, bucket, axis, inside.sizes[axis]), inside)
+                    self._note(("end", group, bucket, axis, inside.sizes[axis]), inside)
             elif last[group] != bucket:
                 outside = next(self._those_in(line, group, last[group]))
-                self._note((group, frozenset((bucket, last[group])), axis), inside, outside)
+                self._note(("edge", group, frozenset((bucket, last[group])), axis), inside, outside)
 
     def _those_in(self, line: Sequence[Trial], group: int, bucket: int) -> Iterator[Trial]:
         return (trial for trial in line if (found := self.buckets(trial)) and found[group] == bucket)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from bucketc.errors import IndexingError, OptionError, VerificationError
+from bucketc.errors import IndexingError, VerificationError
 from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import evaluate_shape
@@ -39,13 +38,11 @@ class Verification:
 
 def verify(graph: Graph, plan: Plan, device: Device, fn: Any, max_bytes: int) -> Verification:
     """`fn` is the function, with counters and a word for faults that nothing else uses."""
-    if isinstance(max_bytes, bool) or not isinstance(max_bytes, int) or max_bytes <= 0:
-        raise OptionError(f"max_bytes must be a positive int, not {max_bytes!r}.")
     for trial in TrialSearch(plan, max_bytes).run():
         probe = Probe(graph, plan, device, trial)
         if problem := probe.problem(fn, probe.inputs):
-            which = f"{trial.layout} arrays" + f" and inputs {sorted(trial.swapped)} transposed" * bool(trial.swapped)
-            raise VerificationError(f"with {which}, {problem}. The call was:\n{fn.explain(*probe.inputs).full}")
+            call = fn.explain(*probe.inputs).full
+            raise VerificationError(f"at {trial.describe(plan)}, {problem}. The call was:\n{call}")
     stats: Stats = fn.stats()
     reached, unreached = ([b for b in stats.buckets if bool(b.hits) is hit] for hit in (True, False))
     return Verification(stats.calls, tuple(reached), tuple(unreached))
@@ -57,13 +54,16 @@ class Probe:
     def __init__(self, graph: Graph, plan: Plan, device: Device, trial: Trial) -> None:
         self.plan, self.device, self.trial = plan, device, trial
         rng, values = np.random.default_rng([0, *trial.sizes]), trial.values(plan)
-        arrays = [_random(rng, evaluate_shape(b.shape, values), b.dtype, trial.layout_of(b)) for b in plan.inputs]
+        arrays = [
+            laid_out(random_values(rng, evaluate_shape(b.shape, values), b.dtype), trial.layout_of(b))
+            for b in plan.inputs
+        ]
         self.inputs = [Array(device.mirror(array), device, 0) for array in arrays]
         self.expected = Expected(graph, arrays)
 
     def problem(self, fn: Any, inputs: Sequence[Array]) -> str | None:
         try:
-            return _compare(self.expected, fn, inputs, _outs(self.plan, self.device, self.trial, inputs))
+            return _compare(self.expected, fn, inputs, poisoned_outs(self.plan, self.device, self.trial, inputs))
         except SimulationError as error:
             return str(error).rstrip(".")
 
@@ -80,30 +80,32 @@ def _compare(expected: Expected, fn: Any, inputs: Sequence[Array], outs: Sequenc
     return expected.mismatch([each._device.fetch(each._view) for each in outs])
 
 
-def _outs(plan: Plan, device: Device, trial: Trial, inputs: Sequence[Array]) -> list[Array]:
+def poisoned_outs(plan: Plan, device: Device, trial: Trial, inputs: Sequence[Array]) -> list[Array]:
     """Arrays for the results. They start out as NaN or -1, so that an element that is not written shows."""
     shared, outs = shared_arrays(plan) if trial.layout == "in_place" else {}, []
     for buffer in plan.outputs:
         shape = evaluate_shape(buffer.shape, trial.values(plan))
         poison = np.array([1 if buffer.dtype.kind == "b" else 0xFF] * buffer.dtype.itemsize, np.uint8)
-        own = _laid_out(np.broadcast_to(poison.view(buffer.dtype.dtype)[0], shape), trial.layout)
+        own = laid_out(np.broadcast_to(poison.view(buffer.dtype.dtype)[0], shape), trial.layout)
         outs.append(inputs[shared[buffer.number]] if buffer.number in shared else Array(device.mirror(own), device, 0))
     return outs
 
 
-def _random(rng: np.random.Generator, shape: tuple[int, ...], dtype: DType, layout: str) -> NDArray:
-    """Floats are multiples of 1/16, and integers are small, so that most are valid as indices."""
-    low, high = (-48, 49) if dtype.is_float else (0, 2 if dtype.kind == "b" else 8)
-    return _laid_out(
-        np.asarray(rng.integers(low, high, shape) / (16 if dtype.is_float else 1)).astype(dtype.dtype), layout
-    )
+def random_values(
+    rng: np.random.Generator, shape: tuple[int, ...], dtype: DType, span: tuple[float, float] | None = None
+) -> NDArray:
+    """In steps from one end of `span` to the other. By default floats are multiples of 1/16, so that their sums are
+    exact, and integers are small, so that most are valid as indices."""
+    low, high = span or ((-3, 3) if dtype.is_float else (0, 1 if dtype.kind == "b" else 7))
+    if not dtype.is_float:
+        return np.asarray(rng.integers(int(low), int(high), shape, dtype.dtype, endpoint=True))
+    return np.asarray(np.linspace(low, high, 97).astype(dtype.dtype)[rng.integers(0, 97, shape, np.uint8)])
 
 
-def _laid_out(values: NDArray, layout: str) -> NDArray:
+def laid_out(values: NDArray, layout: str) -> NDArray:
     (offset, strides), size = arrangement(values.shape, layout), values.itemsize
-    memory = np.zeros(
-        (offset + math.prod(max(n, 1) for n in values.shape) * (1 + (layout == "strided"))) * size, np.uint8
-    )
+    last = offset + sum(max(n - 1, 0) * stride for n, stride in zip(values.shape, strides, strict=True))
+    memory = np.zeros((last + 1) * size, np.uint8)
     array = np.ndarray(values.shape, values.dtype, memory, offset * size, [stride * size for stride in strides])
     array[...] = values
     return array

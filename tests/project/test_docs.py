@@ -41,6 +41,16 @@ def test_the_examples(capsys):
     assert capsys.readouterr().out.count("tiny") == 2
 
 
+@pytest.mark.slow
+def test_the_property_tests(capsys):
+    runpy.run_path(str(ROOT / "examples/property_test.py"), run_name="__main__")
+    assert "at M = 1, N = 101, with dense arrays" in capsys.readouterr().out
+    scope = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.DOTALL)), scope)
+    scope["test_normalise"]()
+    scope["test_rows_add_up_to_one"]()
+
+
 def test_the_pipelined_add(capsys):
     runpy.run_path(str(ROOT / "examples/pipelined_add.py"), run_name="__main__")
     shown = capsys.readouterr().out
@@ -50,12 +60,12 @@ def test_the_pipelined_add(capsys):
 def test_every_public_name_is_documented():
     text = "".join(
         (ROOT / f"docs/{page}.md").read_text()
-        for page in ("api", "everyday", "strategies", "shipping", "superkernels", "onnx", "torch")
+        for page in ("api", "everyday", "strategies", "shipping", "superkernels", "onnx", "torch", "testing")
     )
     members = [name for kind in (bc.Function, bc.ShapeLog, Report) for name in vars(kind) if not name.startswith("_")]
     assert [
         name
-        for name in [*bc.__all__, *bc.strategies.__all__, *bc.superkernel.__all__, *members]
+        for name in [*bc.__all__, *bc.strategies.__all__, *bc.superkernel.__all__, *bc.testing.__all__, *members]
         if not re.search(rf"[` ](\w+\.)?{name}[`(]", text)
     ] == []
 

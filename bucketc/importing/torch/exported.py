@@ -36,9 +36,16 @@ def from_torch(exported: Any) -> Graph:
         raise ArgumentError(
             f"from_torch takes what torch.export.export(model, inputs) gives, not {type(exported).__name__}."
         )
+    return finished(_Program(exported).graph())
+
+
+@own_errors("bucketc failed to import the program")
+def with_every_tensor(exported: Any) -> tuple[Graph, list[Any]]:
+    """The fx nodes that give a tensor, and the graph with one more result for each, after its own."""
     program = _Program(exported)
-    graph, written = program.run(())  # Only running it shows which of its state it writes to.
-    return finished(program.run(written)[0] if written else graph)
+    graph, added = program.graph(), tuple(program.tensors.values())
+    outputs = (*graph.outputs, *added)
+    return finished(assemble(graph.inputs, outputs, graph.requirements, graph.ranges)), list(program.tensors)
 
 
 class _Program:
@@ -60,6 +67,15 @@ class _Program:
         }
         self._shape_env: Any = next(iter(axes.values())).node.shape_env if axes else None
         self._symbols = self._read_symbols(axes)
+        self.tensors: dict[Any, Node] = {}  # What each fx node gave, before any later write to it.
+
+    def graph(self) -> Graph:
+        graph, written = self._run(())  # Only running it shows which of its state it writes to.
+        return self._run(written)[0] if written else graph
+
+    def _note(self, node: Any, value: Any) -> None:
+        if isinstance(value, Alias):
+            self.tensors[node] = value.read()
 
     def _read_symbols(self, axes: dict[str, Any]) -> Symbols:
         names: dict[Any, str] = {}
@@ -85,7 +101,7 @@ class _Program:
                 return str(name)
         return None
 
-    def run(self, written: Sequence[str]) -> tuple[Graph, list[str]]:
+    def _run(self, written: Sequence[str]) -> tuple[Graph, list[str]]:
         """The graph, with the state in `written` as inputs, and the other state that it writes to."""
         weights, symbols = Weights(), self._symbols
         with collecting_requirements() as requirements, standing_at("export"):
@@ -107,7 +123,7 @@ class _Program:
                     values[spec.arg.name] = spec.arg.value
             before = {key: value.read() for key, value in values.items() if isinstance(value, Alias)}
             given = [values[spec.arg.name] for spec, _ in self._slots]
-            outputs = self._outputs(Interpreter(symbols).run(self._exported.graph_module, given), values)
+            outputs = self._outputs(Interpreter(symbols, self._note).run(self._exported.graph_module, given), values)
             changed = [key for key, node in before.items() if values[key].read() is not node]
             outputs += [values[key].read() for key in changed]
         missed = [spec.target for spec, _ in self._slots if spec.arg.name in changed and spec.arg.name not in inputs]

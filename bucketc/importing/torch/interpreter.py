@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -42,8 +42,9 @@ _signature = cache(inspect.signature)
 class Interpreter:
     """A value is an Alias, a number, a size, a condition on sizes, a weak tensor, or a list of them."""
 
-    def __init__(self, symbols: Symbols) -> None:
-        self._symbols = symbols
+    def __init__(self, symbols: Symbols, watch: Callable[[Any, Any], None] | None = None) -> None:
+        """`watch` is given each operation of the outermost graph, with its value."""
+        self._symbols, self._watch = symbols, watch
         self._refused: dict[str, list[str]] = {}
         self._writes = False
 
@@ -67,6 +68,8 @@ class Interpreter:
                 return pytorch().fx.node.map_arg(node.args[0], values.__getitem__)
             elif collects:
                 values[node] = self._attempt(node, values, depth)
+                if self._watch and not depth:
+                    self._watch(node, values[node])
             else:
                 values[node] = self._step(node, values, depth)
         raise ArgumentError("the fx graph has no output.")

@@ -87,7 +87,11 @@ class Array:
         on_host = self._view.device == HOST
         if copy is False and not on_host:
             raise ValueError("an array on a GPU cannot reach NumPy without a copy.")
-        array = numpy_of_view(self._view) if on_host else self._device.download(self._view, self._stream)
+        array = numpy_of_view(self._view)
+        if not on_host:
+            array = (self._device.download if array.flags.c_contiguous else self._device.fetch)(
+                self._view, self._stream
+            )
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
     def __dlpack_device__(self) -> tuple[int, int]:
