@@ -175,6 +175,8 @@ class TrialSearch:
         scale = bits * rng.random() ** 0.5 / (sum(shares) or 1)
         for declared, share, first in zip(self.ranges, shares, self.ties, strict=True):
             size = int(2 ** (share * scale)) - (rng.random() < 0.05)
+            if size > declared.interval.high and rng.random() < 0.7:  # Or most would stand at the end of the range.
+                size = int(declared.interval.high ** rng.random())
             size = rng.choice(sizes) if sizes and rng.random() < 0.25 else size + -size % rng.choice(units)
             if first < len(sizes) and rng.random() < 0.9:
                 size = sizes[first]

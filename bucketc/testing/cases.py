@@ -43,9 +43,9 @@ class Cases:
                 "Raise it, or declare what the sizes must satisfy in dynamic_dims."
             )
 
-    def varied(self, seed: int) -> Trial:
+    def varied(self, rng: random.Random) -> Trial:
         """A call at an edge, moved along some dimensions, and perhaps with a layout for each input."""
-        rng, ties = random.Random(seed), self.search.ties
+        ties = self.search.ties
         for _ in range(_ATTEMPTS):
             trial = rng.choice(self.edges)
             if ties:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -84,7 +85,7 @@ def calls(cases: Cases, certain: Sequence[Trial], is_dense: bool = False) -> Sea
 
         way = number(None, 0, len(_WAYS) + len(certain) - 1)
         seed = number(None if way < len(_WAYS) else 0, 0, _SEEDS)
-        chosen = certain[way - len(_WAYS)] if way >= len(_WAYS) else _chosen(cases, _WAYS[way], seed)
+        chosen = certain[way - len(_WAYS)] if way >= len(_WAYS) else _chosen(cases, way, seed)
         sizes = [
             number(
                 chosen.sizes[k] if chosen else None, dim.min, min(dim.interval.high, max(cases.search.budget, dim.min))
@@ -106,5 +107,7 @@ def calls(cases: Cases, certain: Sequence[Trial], is_dense: bool = False) -> Sea
     return strategy
 
 
-def _chosen(cases: Cases, way: str, seed: int) -> Trial | None:
-    return None if way == "any" else cases.edges[seed % len(cases.edges)] if way == "edge" else cases.varied(seed)
+def _chosen(cases: Cases, way: int, seed: int) -> Trial | None:
+    """Hypothesis favours small numbers and copies them about, so each pair seeds a generator."""
+    rng = random.Random(seed * len(_WAYS) + way)
+    return None if _WAYS[way] == "any" else rng.choice(cases.edges) if _WAYS[way] == "edge" else cases.varied(rng)

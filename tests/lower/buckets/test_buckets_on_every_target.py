@@ -7,8 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import LAYOUTS, TOY, TOY_AMPERE, Runner, toy_cpu
-from support.edges import arrays_for, edges_of, witnesses
+from support.edges import arrays_for
 from support.programs import PROGRAMS
+
+from bucketc.runtime.trials import Trial
+from bucketc.testing import sizes
+from bucketc.testing.cases import Cases
 
 GPU = pytest.mark.gpu
 MACHINES = {
@@ -29,11 +33,13 @@ everywhere = pytest.mark.parametrize(
         if machine != "simulated_toy_ampere" or name in WITHOUT_CLUSTERS
     ],
 )
-BUDGET = 1 << 23
 
-
-def least_size(name):
-    return int(name == "statistics")  # It has a max, so its rows cannot be empty.
+# Elementwise work has its edges at the least sizes, where rows do not yet span vectors.
+ORDINARY = [
+    Trial(shape, layout)
+    for shape in ((24, 40), (33, 35))
+    for layout in ("dense", "misaligned", "padded", "strided", "transposed")
+]
 
 
 @functools.cache
@@ -46,11 +52,10 @@ def runner_for(machine, name):
 @pytest.mark.slow_except("simulated_toy-softmax", "cpu_as_toy-softmax", "gpu_as_toy-softmax")
 @everywhere
 def test_every_bucket_and_both_sides_of_every_edge(machine, name):
-    runner, (_, shapes, dtype) = runner_for(machine, name), PROGRAMS[name]
-    (group,) = runner.fn.module.groups
-    budget = BUDGET if machine in ("gpu", "cpu") else 1 << 19
-    for m, n, layout in [(0, 1, "dense"), (1, least_size(name), "dense"), *witnesses(group, budget, least_size(name))]:
-        runner.check(*arrays_for(shapes, dtype, m, n, itertools.repeat(layout)))
+    runner = runner_for(machine, name)
+    cases = Cases(runner.fn, max_bytes=48 << (23 if machine in ("gpu", "cpu") else 19))
+    for trial in [*cases.edges, *ORDINARY]:
+        runner.check(*cases.arrays(trial))
     missed = [bucket.kernel for bucket in runner.fn.stats().buckets if not bucket.hits]
     # At the real GPU's edges, the kernels with 64-bit indices have a test of their own.
     assert [kernel for kernel in missed if not (machine == "gpu" and kernel.endswith("_wide"))] == []
@@ -67,16 +72,10 @@ def test_every_bucket_and_both_sides_of_every_edge(machine, name):
 @everywhere
 def test_random_shapes_and_layouts(machine, name):
     runner, (_, shapes, dtype) = runner_for(machine, name), PROGRAMS[name]
-    edges = sorted({0} | {end for _, end in edges_of(runner.fn.module.groups[0]) if end < 1 << 19})
-    anywhere = st.integers(0, 17).flatmap(lambda bits: st.integers(0, 1 << bits))
-    near_an_edge = st.builds(int.__add__, st.sampled_from(edges), st.integers(-9, 9))
-    sizes = (anywhere | anywhere.map(lambda n: n // 8 * 8) | near_an_edge).map(lambda n: max(n, least_size(name)))
     layouts = st.just(["dense"] * 3) | st.lists(st.sampled_from(LAYOUTS), min_size=3, max_size=3)
-    budget = 1 << (21 if machine == "gpu" else 17)
 
-    @given(sizes, sizes, st.booleans(), layouts, st.integers(0, 99))
-    def holds(a, b, swap, layouts, seed):
-        b = max(min(b, budget // max(a, 1)), least_size(name))
-        runner.check(*arrays_for(shapes, dtype, *((b, a) if swap else (a, b)), layouts, seed))
+    @given(sizes(runner.fn, max_bytes=48 << (21 if machine == "gpu" else 17)), layouts, st.integers(0, 99))
+    def holds(drawn, layouts, seed):
+        runner.check(*arrays_for(shapes, dtype, drawn["M"], drawn["N"], layouts, seed))
 
     holds()
