@@ -83,7 +83,8 @@ def calls(cases: Cases, certain: Sequence[Trial], is_dense: bool = False) -> Sea
         def number(settled: int | None, low: int, high: float) -> int:
             return int(draw(st.integers(low, int(high)) if settled is None else st.integers(settled, settled)))
 
-        way = number(None, 0, len(_WAYS) + len(certain) - 1)
+        # Not by `integers`, or Hypothesis would spend most of its examples on copying the sizes into it.
+        way = draw(st.sampled_from(range(len(_WAYS) + len(certain))))
         seed = number(None if way < len(_WAYS) else 0, 0, _SEEDS)
         chosen = certain[way - len(_WAYS)] if way >= len(_WAYS) else _chosen(cases, way, seed)
         sizes = [
