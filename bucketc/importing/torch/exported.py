@@ -27,16 +27,21 @@ _MUTATIONS = ("BUFFER_MUTATION", "PARAMETER_MUTATION", "USER_INPUT_MUTATION")
 
 
 @own_errors("bucketc failed to import the program")
-def from_torch(exported: Any) -> Graph:
+def from_torch(exported: Any, *, freeze: bool = False, guards: bool = True) -> Graph:
     """The graph of a `torch.export.ExportedProgram`, with its ranges. It shares the program's weights.
 
     Results are flattened. An input or buffer that the program writes to is an input, and one more result at the end.
+    `freeze` copies the weights, so that they can be folded, joined and packed. `guards=False` drops export's guards on
+    sizes, for a model that does not branch on them.
     """
+    for name, value in {"freeze": freeze, "guards": guards}.items():
+        if not isinstance(value, bool):
+            raise ArgumentError(f"{name} must be True or False, not {value!r}.")
     if not isinstance(exported, pytorch().export.ExportedProgram):
         raise ArgumentError(
             f"from_torch takes what torch.export.export(model, inputs) gives, not {type(exported).__name__}."
         )
-    return finished(_Program(exported).graph())
+    return finished(_Program(exported, freeze, guards).graph())
 
 
 @own_errors("bucketc failed to import the program")
@@ -49,7 +54,8 @@ def with_every_tensor(exported: Any) -> tuple[Graph, list[Any]]:
 
 
 class _Program:
-    def __init__(self, exported: Any) -> None:
+    def __init__(self, exported: Any, freeze: bool = False, keeps_guards: bool = True) -> None:
+        self._freeze, self._keeps_guards = freeze, keeps_guards
         self._exported, self._state = exported, {**exported.state_dict, **exported.constants}
         nodes = exported.graph.find_nodes(op="placeholder")
         self._slots = list(
@@ -103,9 +109,9 @@ class _Program:
 
     def _run(self, written: Sequence[str]) -> tuple[Graph, list[str]]:
         """The graph, with the state in `written` as inputs, and the other state that it writes to."""
-        weights, symbols = Weights(), self._symbols
+        weights, symbols = Weights(self._freeze), self._symbols
         with collecting_requirements() as requirements, standing_at("export"):
-            for guard in self._guards():
+            for guard in self._guards() if self._keeps_guards else ():
                 symbols.assume(guard)
             inputs: dict[str, Input] = {}
             values: dict[str, Any] = {}
@@ -123,7 +129,8 @@ class _Program:
                     values[spec.arg.name] = spec.arg.value
             before = {key: value.read() for key, value in values.items() if isinstance(value, Alias)}
             given = [values[spec.arg.name] for spec, _ in self._slots]
-            outputs = self._outputs(Interpreter(symbols, self._note).run(self._exported.graph_module, given), values)
+            interpreter = Interpreter(symbols, self._note, self._freeze, self._keeps_guards)
+            outputs = self._outputs(interpreter.run(self._exported.graph_module, given), values)
             changed = [key for key, node in before.items() if values[key].read() is not node]
             outputs += [values[key].read() for key in changed]
         missed = [spec.target for spec, _ in self._slots if spec.arg.name in changed and spec.arg.name not in inputs]
@@ -132,7 +139,8 @@ class _Program:
     def _guards(self) -> list[Condition]:
         """What the model's code asked of its sizes while it was exported."""
         symbols, known = self._symbols, self._shape_env
-        if known is None or known.guards:
+        # A loaded program's symbols have no sources, and its guards are only those that loading it has added.
+        if known is None or (known.guards and known.var_to_sources):
             forms = [known.replace(guard.expr) for guard in known.guards] if known else []
             return [symbols.condition(form) for form in forms if symbols.knows(form)]
         inputs = {
@@ -151,7 +159,7 @@ class _Program:
         if spec.kind.name == "CONSTANT_TENSOR" and "lifted_tensor" in spec.target:  # A literal in the model's code.
             return copied(tensor).node
         is_stray = spec.kind.name == "CONSTANT_TENSOR" and self._on_gpu and not tensor.is_cuda
-        return (copied(tensor) if is_stray else weights.shared(spec.target, tensor)).node
+        return (copied(tensor) if is_stray else weights.taken(spec.target, tensor)).node
 
     def _outputs(self, results: Sequence[Any], values: dict[str, Any]) -> list[Node]:
         """The user's. A program that was made functional has its writes among the others."""

@@ -14,6 +14,7 @@ from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch import scalars
 from bucketc.importing.torch.aliases import Alias, Storage, straightened
+from bucketc.importing.torch.batch_norms import BatchNorms
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.decompositions import decomposed
 from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch, share_memory, with_values
@@ -42,9 +43,16 @@ _signature = cache(inspect.signature)
 class Interpreter:
     """A value is an Alias, a number, a size, a condition on sizes, a weak tensor, or a list of them."""
 
-    def __init__(self, symbols: Symbols, watch: Callable[[Any, Any], None] | None = None) -> None:
+    def __init__(
+        self,
+        symbols: Symbols,
+        watch: Callable[[Any, Any], None] | None = None,
+        folds_norms: bool = False,
+        keeps_guards: bool = True,
+    ) -> None:
         """`watch` is given each operation of the outermost graph, with its value."""
-        self._symbols, self._watch = symbols, watch
+        self._symbols, self._watch, self._keeps_guards = symbols, watch, keeps_guards
+        self._norms = BatchNorms() if folds_norms else None
         self._refused: dict[str, list[str]] = {}
         self._writes = False
 
@@ -112,7 +120,7 @@ class Interpreter:
             raise UnsupportedError("")
         if op is operator.getitem:
             return args[0][args[1]]
-        if name in _MODES:
+        if name in _MODES or (name == "_assert_scalar.default" and not self._keeps_guards):
             return None
         if name in _WRAPPERS:
             return self._run(args[_WRAPPERS[name]], args[_WRAPPERS[name] + 1 :], depth + 1)
@@ -138,6 +146,8 @@ class Interpreter:
             return self._run(module, [values[each] for each in sources], depth + 1, collects=False)
         nodes, named = _by_schema(op, node)
         args, options = pytorch().fx.node.map_arg((nodes, named), values.__getitem__)
+        if self._norms:
+            rule, args = self._norms.rewritten(node, rule, list(args), values)
         call = OperatorCall(self._symbols, example, examples(nodes), in_place=op is not node.target)
         try:
             _signature(rule).bind(call, *args, **options)

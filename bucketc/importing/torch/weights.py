@@ -1,4 +1,4 @@
-"""A module's tensors, borrowed where they lie whatever their strides."""
+"""A module's tensors, copied, or borrowed where they lie whatever their strides."""
 
 from __future__ import annotations
 
@@ -40,18 +40,25 @@ def copied(tensor: Any) -> Tensor:
 
 
 class Weights:
-    """Tied weights are borrowed once."""
+    """Tied weights are taken once."""
 
-    def __init__(self) -> None:
+    def __init__(self, freeze: bool) -> None:
+        self._freeze = freeze
+        self._copies: dict[tuple[object, ...], Tensor] = {}
         self._borrowed: dict[tuple[object, ...], Tensor] = {}
 
-    def shared(self, name: str, tensor: Any) -> Tensor:
+    def taken(self, name: str, tensor: Any) -> Tensor:
         tensor, dtype, shape = tensor.detach(), dtype_of(tensor), tuple(map(as_size, tensor.shape))
         if not tensor.numel():
             return Tensor(g.Literal((), shape, dtype, 0))
         if tensor.device.type not in ("cpu", "cuda") or type(tensor) is not pytorch().Tensor:
             raise PlacementError(f"the weight {name!r} must be a plain tensor with data on a CPU or a CUDA GPU.")
         _check(f"the weight {name!r}", tensor)
+        if self._freeze:
+            key = tensor.device, tensor.data_ptr(), tuple(tensor.shape), tensor.stride(), tensor.dtype
+            if key not in self._copies:
+                self._copies[key] = copied(tensor)
+            return self._copies[key]
         order = sorted(range(tensor.ndim), key=lambda k: -tensor.stride(k))
         order = list(range(tensor.ndim)) if tensor.is_contiguous() else order
         lengths = [tensor.shape[k] if tensor.stride(k) else 1 for k in order]
