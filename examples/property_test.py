@@ -9,11 +9,9 @@ import bucketc as bc
 
 
 def test_centre():
-    def centre(x):
-        return x - bc.mean(x, axis=1, keepdims=True)
-
-    fn = bc.compile(bc.trace(centre, bc.Spec(("M", "N"), "float32")), {"M": (1, 512), "N": (1, 1024)})
-    bc.testing.assert_matches(fn, lambda x: x - x.mean(1, keepdims=True))
+    centre = bc.jit(lambda x: x - bc.mean(x, axis=1, keepdims=True))
+    centre(np.ones((2, 3), "float32"))  # The first call settles the dtype and the rank, and compiles for all sizes.
+    bc.testing.assert_matches(centre, lambda x: x - np.mean(x, axis=1, keepdims=True))
 
 
 def show_a_failure():

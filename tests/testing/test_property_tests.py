@@ -4,14 +4,12 @@ import dataclasses
 import functools
 import re
 import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 from hypothesis import Phase, given, settings
 from support import H100, SMALL_HOPPER, Runner, output_of, python, toy_cpu
-from support.tiers import slow_except
 
 import bucketc as bc
 from bucketc import pipeline
@@ -65,10 +63,9 @@ def examples(strategy, count):
     return drawn
 
 
-@pytest.mark.parametrize("name", slow_except(PROGRAMS, "softmax"))
-@pytest.mark.parametrize(
-    "target", [pytest.param("cpu", marks=pytest.mark.slow), "recorder", pytest.param("gpu", marks=pytest.mark.gpu)]
-)
+@pytest.mark.slow_except("recorder-softmax")
+@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("target", ["cpu", "recorder", pytest.param("gpu", marks=pytest.mark.gpu)])
 def test_200_inputs_reach_every_bucket_that_fits(target, name):
     budget = 1 << (22 if target == "cpu" else 25)
     fn = on_cpu(name) if target == "cpu" else compiled(name, *("simulator", H100) if target == "recorder" else [target])
@@ -143,7 +140,8 @@ def test_indices_are_in_range_and_spread_over_it(function):
     assert max(ids.max(initial=0) for _, ids in drawn) > 20
 
 
-@pytest.mark.parametrize("name", slow_except(PROGRAMS, "column_sum"))
+@pytest.mark.slow_except("cpu-column_sum")
+@pytest.mark.parametrize("name", PROGRAMS)
 def test_a_right_function_matches(target, name):
     fn = on_cpu(name) if target == "cpu" else compiled(name, target, SMALL_HOPPER if target == "simulator" else None)
     before = fn.stats().calls
@@ -182,7 +180,8 @@ EDGES = [
 ]
 
 
-@pytest.mark.parametrize("name, target, dim, last", slow_except(EDGES, EDGES[0]))
+@pytest.mark.slow_except("softmax-cpu")
+@pytest.mark.parametrize("name, target, dim, last", EDGES)
 def test_an_edge_that_is_off_by_one_is_caught(monkeypatch, name, target, dim, last):
     plant(monkeypatch, dim, last)
     fn = compiled(name, target, toy_cpu(2) if target == "cpu" else SMALL_HOPPER)
@@ -234,13 +233,21 @@ def test_a_wrong_reference(reference, error, message):
         assert_matches(on_cpu("column_sum"), reference, **SMALL)
 
 
+def test_a_jit_function():
+    fn = bc.jit(lambda x, y, scale: (x + y) * scale)
+    with pytest.raises(TypeError, match="Call it once"):
+        sizes(fn)
+    fn(np.ones(3, "float32"), np.ones(3, "float32"), 2.0)
+    assert_matches(fn, lambda x, y, scale: (x + y) * scale, **SMALL)
+    fn(np.ones(3), np.ones(3), 2.0)
+    with pytest.raises(TypeError, match=r"compiled 2 functions.*functions\[0\]"):
+        sizes(fn)
+
+
 def test_bad_input():
     fn = on_cpu("column_sum")
-    assert examples(sizes(SimpleNamespace(functions=[fn]), max_bytes=1 << 12), 1)[0].keys() == {"M", "N"}
     for call, message in [
         (lambda: sizes(np.sum), "what bucketc.compile or bucketc.jit gives"),
-        (lambda: sizes(SimpleNamespace(functions=[])), "Call it once"),
-        (lambda: sizes(SimpleNamespace(functions=[fn, fn])), r"compiled 2 functions.*functions\[0\]"),
         (lambda: sizes(fn, max_bytes=0), "max_bytes must be a positive int"),
         (lambda: sizes(fn, max_bytes=1), "no sizes were found"),
         (lambda: inputs(fn, library="jax"), "library must be"),

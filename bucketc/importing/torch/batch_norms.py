@@ -34,7 +34,8 @@ class BatchNorms:
         name = _name(node)
         if name not in _LAYERS or node.kwargs.keys() & {"alpha", "beta"} or (name == "convolution" and args[6]):
             return rule, args
-        (weight_at, bias_at, axis), own = _LAYERS[name], [None, *args] if name == "mm" else list(args)
+        weight_at, bias_at, axis = _LAYERS[name]
+        own: list[Any] = [None, *args] if name == "mm" else list(args)  # As for addmm.
         # A layer's channels come before its spatial axes, of which a linear one has none.
         rank, spatial = node.meta["val"].ndim, len(own[weight_at].read().shape) - 2
         if spatial < 0 or not (norm := _norm_after(node, rank - spatial - 1)):
