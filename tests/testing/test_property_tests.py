@@ -49,9 +49,13 @@ PROGRAMS = {
 SMALL = {"max_bytes": 1 << 20, "max_examples": 20}
 
 
+def whole(*arguments, **options):
+    return Runner(*arguments, **options, whole=True).fn
+
+
 def compiled(name, target, gpu=None):
     function, shapes, dtype, _ = PROGRAMS[name]
-    return Runner(target, function, *((shape, dtype) for shape in shapes), gpu=gpu).fn
+    return whole(target, function, *((shape, dtype) for shape in shapes), gpu=gpu)
 
 
 on_cpu = functools.cache(lambda name: compiled(name, "cpu"))
@@ -89,7 +93,7 @@ def test_200_inputs_reach_every_bucket_that_fits(target, name):
 
 def test_sizes_are_allowed_and_mostly_at_edges():
     dims = {"M": (1, 64), "N": bc.Dim(8, 4096, 8)}
-    fn = Runner("simulator", lambda x: bc.softmax(x), (MATRIX, "float16"), dims=dims, gpu=H100).fn
+    fn = whole("simulator", lambda x: bc.softmax(x), (MATRIX, "float16"), dims=dims, gpu=H100)
     drawn = examples(sizes(fn), 100)
     assert all(1 <= each["M"] <= 64 and each["N"] in range(8, 4097, 8) for each in drawn)
 
@@ -104,7 +108,7 @@ def test_sizes_are_allowed_and_mostly_at_edges():
 @pytest.mark.slow
 def test_sizes_that_must_be_equal_are_drawn_large_too():
     specs = [(("A", "B"), "float32"), (("C", "D"), "float32"), (("E",), "float32"), (("F", "G"), "float32")]
-    fn = Runner("cpu", lambda x, y, w, m: ((x + y) * w) @ m, *specs).fn
+    fn = whole("cpu", lambda x, y, w, m: ((x + y) * w) @ m, *specs)
     assert sum(min(each.values()) > 2 for each in examples(sizes(fn, max_bytes=1 << 22), 60)) >= 5
 
 
@@ -133,7 +137,7 @@ def test_inputs_as_torch_tensors(target):
     ],
 )
 def test_indices_are_in_range_and_spread_over_it(function):
-    fn = Runner("cpu", function, (("V", 4), "float32"), (("S",), "int32")).fn
+    fn = whole("cpu", function, (("V", 4), "float32"), (("S",), "int32"))
     drawn = examples(inputs(fn, max_bytes=1 << 18), 40)
     for table, ids in drawn:
         function(table, ids)  # It raises for one out of range.
@@ -206,7 +210,7 @@ def test_a_failure_shrinks_to_the_least_shape_and_names_its_bucket():
 
 
 def test_tolerances_suit_the_dtype_and_can_be_set():
-    fn = Runner("cpu", lambda x: bc.exp(x), (ROW, "float32")).fn
+    fn = whole("cpu", lambda x: bc.exp(x), (ROW, "float32"))
     for options in ({"rtol": 1e-3}, {"atol": 0.1}):
         assert_matches(fn, lambda x: np.exp(x) * 1.0002, **options, **SMALL)
     with pytest.raises(AssertionError, match=r"N = 1, .* the result is .* at \[0\], but should be"):
@@ -214,7 +218,7 @@ def test_tolerances_suit_the_dtype_and_can_be_set():
     with pytest.raises(AssertionError, match="0 is allowed"):
         assert_matches(fn, lambda x: np.exp(x) * 1.000001, rtol=0, **SMALL)
     # Here rounding is all that is left, and no fixed tolerance would do.
-    fn = Runner("cpu", lambda x: bc.exp(x) * bc.exp(-x) - 1, (ROW, "float16")).fn
+    fn = whole("cpu", lambda x: bc.exp(x) * bc.exp(-x) - 1, (ROW, "float16"))
     assert_matches(fn, lambda x: np.zeros(x.shape), **SMALL)
 
 
