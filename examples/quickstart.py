@@ -19,4 +19,4 @@ for m, n in [(1, 50257), (333, 768), (4096, 7)]:
     y = fn(x, residual, weight)  # NumPy, CuPy, PyTorch or any DLPack array
     np.testing.assert_allclose(y, block(x, residual, weight), rtol=1e-5)
 
-print(fn.explain(M=8, N=32000))  # which bucket, why, and its launch
+print(fn.explain(M=8, N=32000))  # which bucket, why, its launch and its memory

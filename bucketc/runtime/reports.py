@@ -123,7 +123,7 @@ def title(plan: Plan, values: Mapping[Atom, int]) -> str:
 
 
 def explain(plan: Plan, values: Mapping[Atom, int], memory: str) -> Explanation:
-    head, lines, kernels = [title(plan, values)], list[str](), list[str]()
+    head, lines, kernels = [f"{title(plan, values)}, in {memory}"], list[str](), list[str]()
     operations = plan.streams.operations if plan.streams else ()
     titles = {
         part.groups.start: f"{each.name}:{_copies(plan, part, each, values)}"
@@ -150,8 +150,8 @@ def explain(plan: Plan, values: Mapping[Atom, int], memory: str) -> Explanation:
     is_split = sum(line.startswith("  in the super kernel") for line in lines) > MAX_STEPS
     foot = [f"The super kernel is split at least every {MAX_STEPS} steps, as its table holds no more."] * is_split
     shown = lines if operations or len(plan.groups) <= _MOST_LISTED else summary(plan, kernels)
-    text = Explanation("\n".join([*head, *shown, *foot, memory]))
-    text.full = "\n".join([*head, *lines, *foot, memory])
+    text = Explanation("\n".join([*head, *shown, *foot]))
+    text.full = "\n".join([*head, *lines, *foot])
     return text
 
 
