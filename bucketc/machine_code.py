@@ -6,7 +6,9 @@ import heapq
 from collections.abc import Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import nullcontext
+from functools import partial
 
+from bucketc import progress_bar
 from bucketc.backends import Backend
 from bucketc.ir.plan import Module
 from bucketc.runtime import llvm
@@ -23,6 +25,9 @@ def assemble(module: Module, backend: Backend, device: Device, executor: Executo
     compiler = device.compiler() if executor else device.compile
     with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
         jobs = {names: pool.submit(compiler, module.source_of(names)) for names in bundles}
+        kernels = progress_bar.stage("compiling kernels", len(module.functions))
+        for names, job in jobs.items():
+            job.add_done_callback(partial(_count, kernels, len(names)))
         try:
             host, entry = (llvm.compile_host(module.host_ir), *backend.host_support(module.plan)), backend.entry()
             binaries = {names: job.result() for names, job in jobs.items()}
@@ -30,6 +35,10 @@ def assemble(module: Module, backend: Backend, device: Device, executor: Executo
             for job in (job for job in jobs.values() if not job.done()):
                 job.cancel()
     return Code(module, binaries, host, entry, backend.processor(), toolkit=device.toolkit())
+
+
+def _count(kernels: progress_bar.Stage, count: int, job: object) -> None:
+    kernels.advance(count)
 
 
 def _bundles(functions: Mapping[str, str], count: int) -> list[tuple[str, ...]]:

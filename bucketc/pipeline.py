@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 
+from bucketc import progress_bar
 from bucketc.backends import backend_of
 from bucketc.errors import SharedMemoryError, UnsupportedError
 from bucketc.ir.graph.custom import crowded, for_target, has_custom
@@ -71,6 +72,7 @@ class Pipeline:
 
     def to_plan(self, policy: Policy) -> Plan:
         program = self.to_groups(number_nodes(self.graph))
+        progress_bar.stage("choosing buckets")
         groups = once_each(program.groups, partial(self.to_kernels, policy=policy))
         groups = with_horizontal_fusion(groups, program.horizontal_fusions)
         plan = replace(
@@ -85,12 +87,14 @@ class Pipeline:
         """
         programs = [self.to_groups(graph) for graph in streams.graphs(number_nodes(self.graph))]
         every = [group for program in programs for group in program.groups]
+        progress_bar.stage("choosing buckets")
         groups = [self.to_kernels(group, lambda space: space.in_super_kernel(policy)) for group in every]
         slots = share_slots(list(map(assign_slots, programs)), [each.stream for each in streams.operations] or [0])
         plan = replace(self._plan(programs, groups, slots), streams=streams)
         return self.after("buckets", self.backend.as_super_kernel(plan))
 
     def to_module(self, plan: Plan) -> Module:
+        progress_bar.stage("generating code")
         module = self.backend.print_module(plan)
         self.after(f"device.{self.backend.suffix}", module.device_source)
         self.after("host.ll", module.host_ir)
@@ -134,6 +138,7 @@ def generate(
     return pipeline.to_module(pipeline.to_super_kernel(policy, streams) if streams else pipeline.to_plan(policy))
 
 
+@progress_bar.shown("optimising the graph")
 def compile_code(
     graph: Graph,
     ranges: Mapping[Atom, Dim],

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from bucketc import progress_bar
 from bucketc.building import cuda_files
 from bucketc.building.sources import read_definition
 from bucketc.compiler import Maker
@@ -56,6 +57,7 @@ class Outcome:
     failure: str | None = None
 
 
+@progress_bar.hidden()
 def run(job: Job) -> Outcome:
     try:
         if job.settings.stamp != STAMP:

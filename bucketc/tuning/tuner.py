@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from bucketc import progress_bar
 from bucketc.errors import ArgumentError, Error, OptionError
 from bucketc.files import as_path, cache_folder
 from bucketc.ir.dtypes import NDArray
@@ -78,7 +79,7 @@ def tune(
     groups = {Key.of(space): (k, space) for k, space in search_spaces(graph, signature.ranges, device.target).items()}
     entries = {key: Entry(times=file.stored.get(key, Entry()).times if resume else {}) for key in groups}
     bench, end = Bench(device), start + time_limit_s
-    with _bar(progress) as bar:
+    with _bar(progress) as bar, progress_bar.hidden():
         try:
             for left, (key, (number, space)) in zip(range(len(groups), 0, -1), groups.items(), strict=True):
                 if (now := time.monotonic()) >= end:

@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from bucketc import progress_bar
 from bucketc.errors import ArgumentError, FormatError, UnsupportedError
 from bucketc.files import about
 from bucketc.frontend.context import collecting_requirements, standing_at
@@ -28,6 +29,7 @@ _MAX_RESTARTS = 16
 _MAX_PLACES = 5  # In a message, for each thing that is unsupported.
 
 
+@progress_bar.shown("importing the model")
 def from_onnx(model: Any, constants: Mapping[str, Any] | None = None) -> Graph:
     """The graph of an ONNX model, which is a path or a ModelProto. Named dimensions become dynamic ones.
 
@@ -43,6 +45,7 @@ def from_onnx(model: Any, constants: Mapping[str, Any] | None = None) -> Graph:
     return _Import(parsed, path, constants).graph()
 
 
+@progress_bar.shown("importing the model")
 def from_onnx_bytes(data: bytes, path: Path) -> Graph:
     """The same for a file that has been read already."""
     return _Import(parse_model(data, path), path, None).graph()

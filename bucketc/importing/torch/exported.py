@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from bucketc import progress_bar
 from bucketc.errors import ArgumentError, UnsupportedError
 from bucketc.frontend.context import collecting_requirements, standing_at
 from bucketc.frontend.tensor import expose
@@ -27,6 +28,7 @@ _MUTATIONS = ("BUFFER_MUTATION", "PARAMETER_MUTATION", "USER_INPUT_MUTATION")
 
 
 @own_errors("bucketc failed to import the program")
+@progress_bar.shown("importing the model")
 def from_torch(exported: Any, *, freeze: bool = False, guards: bool = True) -> Graph:
     """The graph of a `torch.export.ExportedProgram`, with its ranges. It shares the program's weights.
 
@@ -45,6 +47,7 @@ def from_torch(exported: Any, *, freeze: bool = False, guards: bool = True) -> G
 
 
 @own_errors("bucketc failed to import the program")
+@progress_bar.shown("importing the model")
 def with_every_tensor(exported: Any) -> tuple[Graph, list[Any]]:
     """The fx nodes that give a tensor, and the graph with one more result for each, after its own."""
     program = _Program(exported)
