@@ -11,7 +11,7 @@ def from_hub(name, *files):
 
     try:
         return Path(hub.snapshot_download(name, allow_patterns=list(files)))
-    except hub.errors.LocalEntryNotFoundError as error:
+    except OSError as error:
         pytest.skip(f"needs {name}: {error}")
 
 

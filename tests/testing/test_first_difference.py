@@ -6,6 +6,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
+from support import make_device
 from support.checkpoints import checkpoint, from_hub
 from support.torch_models import Calls
 
@@ -59,6 +60,13 @@ def test_an_onnx_model(monkeypatch, tmp_path, target):
     found = first_difference(tmp_path / "m.onnx", {"x": X}, target=target)
     assert (found, found.operator) == ("bend", "Tanh") and "but should be" in repr(found)
     assert first_difference(model, X, rtol=0.01, target=target) is None
+
+
+def test_on_the_simulated_gpu(monkeypatch):
+    monkeypatch.setattr(differences, "read_devices", lambda *_, **__: [gpu])
+    gpu = make_device("simulator")
+    plant_in_onnx(monkeypatch, "y", lambda x: x * 1.001)
+    assert first_difference(onnx.parser.parse_model(CHAIN), (X,)) == "last" and len(gpu.records) == 4
 
 
 def test_a_wrong_shape_in_a_node_with_no_name(monkeypatch):

@@ -12,6 +12,7 @@ from torch.testing import assert_close
 
 import bucketc as bc
 from bucketc.ir.graph import nodes as g
+from bucketc.ir.signature import Signature
 from bucketc.lower.fusion.groups import LoopGroup
 from bucketc.pipeline import Pipeline
 from bucketc.runtime.devices import CpuDevice
@@ -170,6 +171,8 @@ def test_resnet_50(device):
     assert stored(graph) == sum(x.numel() for x in model.parameters()) - sum(x.num_features for x in norms)
     assert len(norms) == 53 and count(graph, "rsqrt") == 0
     x = torch.randn(1, 3, 32, 32)  # The last stage is 1 by 1, which export guards against.
+    with pytest.raises(ValueError):
+        Signature.of(bc.from_torch(program)).bind([(tuple(x.shape), bc.float32)])
     fn = bc.compile(graph, dict(zip((dim.name for dim in graph.dims), (1, 32, 32), strict=True)), target=device)
     assert_close(fn(x), model(x).logits, rtol=1e-3, atol=1e-3)
 
