@@ -10,6 +10,7 @@ from support import LAYOUTS, TOY, TOY_AMPERE, Runner, toy_cpu
 from support.edges import arrays_for
 from support.programs import PROGRAMS
 
+from bucketc.reference.tolerance import Expected
 from bucketc.runtime.trials import Trial
 from bucketc.testing import sizes
 from bucketc.testing.cases import Cases
@@ -55,7 +56,12 @@ def test_every_bucket_and_both_sides_of_every_edge(machine, name):
     runner = runner_for(machine, name)
     cases = Cases(runner.fn, max_bytes=48 << (23 if machine in ("gpu", "cpu") else 19))
     for trial in [*cases.edges, *ORDINARY]:
-        runner.check(*cases.arrays(trial))
+        arrays = cases.arrays(trial)
+        if name == "layer_norm" and arrays[0].shape[-1] < 8:
+            # A few values may be nearly equal, and their small spread magnifies the rounding of their mean.
+            assert Expected(runner.graph, arrays).mismatch([runner(*arrays)]) is None
+        else:
+            runner.check(*arrays)
     missed = [bucket.kernel for bucket in runner.fn.stats().buckets if not bucket.hits]
     # At the real GPU's edges, the kernels with 64-bit indices have a test of their own.
     assert [kernel for kernel in missed if not (machine == "gpu" and kernel.endswith("_wide"))] == []

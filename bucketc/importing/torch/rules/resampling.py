@@ -5,8 +5,9 @@ Eager PyTorch finds positions in floats, and its decompositions round them other
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from bucketc.frontend.operations import creation
@@ -60,13 +61,15 @@ def _nearest(is_centred: bool, call: OperatorCall, x: Tensor, size: Any, *scales
 
 def _linear(call: OperatorCall, x: Tensor, size: Any, aligns_corners: bool, *scales: Any) -> Any:
     dtype = x.dtype.widened if x.dtype.is_float else float32
-    result = converted(x, dtype)
-    for axis, old, new, step in _axes(call, x, scales, dtype):
+    result, axes = converted(x, dtype), list(_axes(call, x, scales, dtype))
+    for axis, old, new, step in axes:
+        # The scale is ignored where a length is kept: on a GPU, only if all are.
+        kept = reduce(operator.and_, (a == b for _, a, b, _ in axes)) if call.example.is_cuda else old == new
         places, last = creation.arange(new, dtype=dtype), converted(old - 1, dtype)
         if aligns_corners:
             found = places * (last / converted(ops.maximum(new - 1, 1), dtype))
         else:
-            found = ops.where(old == new, places, (places + 0.5) * step - 0.5)
+            found = ops.where(kept, places, (places + 0.5) * step - 0.5)
         found = ops.clip(found, 0, last)
         result = interpolated(result, axis, found.astype(int64), found - ops.floor(found))
     return call.typed(result if x.dtype.is_float else ops.round(result))
