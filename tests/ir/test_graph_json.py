@@ -22,12 +22,14 @@ from bucketc.runtime.simulated import SimulatedGpu
 STORED = (Path(__file__).parents[1] / "data/graph_v1.json").read_text()
 STORED_PRODUCTS = (Path(__file__).parents[1] / "data/graph_v1_products.json").read_text()
 STORED_CALLS = (Path(__file__).parents[1] / "data/graph_v1_calls.json").read_text()
+STORED_FLOATS = (Path(__file__).parents[1] / "data/graph_v1_floats.json").read_text()
 ARRAYS = [random_array((5, 6)), np.array([2, 0, -1], np.int32)]
 
 
 def test_the_stored_graph_opens_and_means_the_same():
     graph = bc.Graph.from_json(STORED)
-    kinds = {node["kind"] for text in (STORED, STORED_PRODUCTS, STORED_CALLS) for node in json.loads(text)["nodes"]}
+    texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS
+    kinds = {node["kind"] for text in texts for node in json.loads(text)["nodes"]}
     assert kinds == set(graph_json._KINDS)
     assert graph.to_json() == STORED
     x, ids = ARRAYS
@@ -38,6 +40,12 @@ def test_the_stored_graph_opens_and_means_the_same():
         results[2], np.where(np.isin(range(5), ids % 5)[:, None] & (np.arange(6) < 3), x.max(), x)
     )
     np.testing.assert_array_equal(results[3], np.searchsorted([-1, 0, 2], x))
+
+
+def test_the_stored_float_is_a_run_time_value():
+    graph, x = bc.Graph.from_json(STORED_FLOATS), ARRAYS[0]
+    assert graph.to_json() == STORED_FLOATS
+    assert_same_bits(bc.compile(graph, target="cpu")(x, 4.0), x * 4)
 
 
 def test_the_stored_products_open_and_mean_the_same():

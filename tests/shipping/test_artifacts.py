@@ -90,7 +90,7 @@ def test_a_new_process_loads_it_with_no_compiler(path):
 import sys, numpy as np, bucketc as bc
 assert not {"torch", "cupy", "matplotlib", "sympy"} & sys.modules.keys()
 bc.pipeline.generate = bc.runtime.llvm.compile_object = bc.runtime.cuda.nvrtc.binding = None
-print(bc.load(sys.argv[1])(np.ones((2, 4), "float32"))[1], bc.load(sys.argv[2], arch="sm_90").explain()[:15])"""
+print(bc.load(sys.argv[1])(np.ones((2, 4), "float32"))[1], bc.load(sys.argv[2], arch="sm_90").explain())"""
     assert output_of(python("-W", "error", "-c", code, path, gpu_path)).startswith("[2. 2. 2. 2.] M = 8, on sm_90, in ")
 
 

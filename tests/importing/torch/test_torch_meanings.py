@@ -222,7 +222,7 @@ def test_unequal_windows_of_a_dynamic_size_are_refused_at_the_call():
 
 def test_a_fault_in_a_rule_is_our_error_and_names_the_node(run, monkeypatch):
     monkeypatch.setitem(table._RULES, "sin", lambda call, x: [][0])
-    with pytest.raises(bc.Error, match=r"node sin \(IndexError"):
+    with pytest.raises(bc.Error, match=r"node sin in test_torch_meanings.py:\d+ \(IndexError"):
         run(lambda x: x.sin(), torch.ones(2))
 
 
