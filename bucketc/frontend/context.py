@@ -70,7 +70,14 @@ def users_line(form: str = "{}, line {}") -> str:
     frame = sys._getframe()
     while frame.f_back and frame.f_code.co_filename.startswith(_NOT_THE_USERS):
         frame = frame.f_back
-    return form.format(os.path.basename(frame.f_code.co_filename), frame.f_lineno)
+    return form.format(_file_name(frame.f_code.co_filename), frame.f_lineno)
+
+
+def _file_name(path: str) -> str:
+    """A notebook's cell is run from a file with a meaningless name, so it goes by its prompt, as in tracebacks."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cell = shell and shell.compile.format_code_name(path)
+    return cell[1] if cell else os.path.basename(path)
 
 
 def unknown_while_tracing(what: str, advice: str) -> TraceError:

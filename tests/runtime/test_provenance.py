@@ -3,6 +3,8 @@
 import pickle
 import re
 
+import nbclient
+import nbformat
 import numpy as np
 import onnx
 import pytest
@@ -91,6 +93,14 @@ def test_a_files_name_stays_text_in_generated_code():
     assert "\n// Group 0: negative at a\\n#error \\x1b\\:1.\n" in source and "\n#error" not in source
 
 
+@pytest.mark.slow
+def test_a_notebooks_cell_goes_by_its_prompt():
+    cell = "import bucketc as bc\nprint(bc.trace(lambda x: -x, bc.Spec((1,), 'int8')).outputs[0].provenance[0].place)"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)])
+    nbclient.NotebookClient(notebook, timeout=300).execute()
+    assert notebook.cells[0].outputs[0].text == "In[1]:2\n"
+
+
 def test_a_refusal_while_lowering_names_the_work(monkeypatch):
     monkeypatch.setattr(partition, "MAX_BUCKETS", 0)
     with pytest.raises(NotImplementedError, match=r"cannot compile exp at model\.py:1: .* buckets"):
@@ -103,6 +113,7 @@ def test_a_refusal_while_lowering_names_the_work(monkeypatch):
         ([["b.py:9", "a.py:3", "b.py:7", "b.py:8"]], "b.py:7-9, a.py:3"),
         ([[f"h.{k}.attn.q", f"h.{k}.attn.k"] for k in (0, 1, 2, 10)], "h.0-2,10.attn.{q, k}"),
         ([[f"/layer.{k}/norm/Sub", f"/layer.{k}/norm/Div"] for k in (3, 4)], "/layer.3-4/norm"),
+        ([[f"{k}.0", f"{k}.2"] for k in range(3)], "0-2.{0, 2}"),
         ([["dense", "dense.inner"]], "dense.inner"),
         ([list("abcdef")], "a, b, c, d and 2 more"),
     ],

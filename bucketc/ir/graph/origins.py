@@ -14,7 +14,7 @@ from bucketc.lazy import cached_property
 _MOST_OPERATIONS, _MOST_PLACES = 10, 4
 _COMPONENT = re.compile(r"[^/.]*[/.]|[^/.]+")
 _LINE = re.compile(r".*:\d{1,9}", re.DOTALL)
-_LAYER_NUMBER = re.compile(r"(?<=[./_{ ])(\d{1,9})(?!\w)")
+_LAYER_NUMBER = re.compile(r"(?<![^./_{ ])(\d{1,9})(?!\w)")
 _REDUCTIONS = {"add": "sum", "multiply": "prod", "maximum": "max", "minimum": "min"}
 
 
