@@ -88,7 +88,7 @@ class Jitted:
         self._lock = Lock()
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        values = (*args, *kwargs.values()) if kwargs else args
+        values = args + tuple(kwargs.values()) if kwargs else args
         if shortcut := self._shortcuts.get((*map(type, values), *kwargs)):
             inputs = shortcut.inputs(values) if shortcut.inputs else values
             for each in shortcut.known.get(shortcut.fixed(values) if shortcut.fixed else (), ()):
