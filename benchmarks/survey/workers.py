@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import multiprocessing
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -46,8 +47,17 @@ def _work(options: argparse.Namespace, waiting: Any, all_compiled: Any, turn: An
     finally:
         all_compiled.wait()
     with turn:
+        _record(options, cases)
         for number, contest in contests.items():
-            cases += _cases(number, contest.program.name, contest.timed)
+            cases += _record(options, _cases(number, contest.program.name, contest.timed))
+    return cases
+
+
+def _record(options: argparse.Namespace, cases: list[Case]) -> list[Case]:
+    """At once, so that a run that is cut short keeps its figures."""
+    if options.json:
+        with options.json.open("a") as file:
+            file.writelines(json.dumps(case) + "\n" for case in cases)
     return cases
 
 

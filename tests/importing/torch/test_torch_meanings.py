@@ -242,3 +242,12 @@ def test_a_python_float_is_captured_in_a_cuda_graph():
     fn(x, 7.0)
     graph.replay()
     assert y.tolist() == [5] * 5
+
+
+def test_a_model_may_ask_about_dtypes():
+    def function(x, y):
+        wide = x.to(torch.promote_types(x.dtype, torch.float32))
+        return wide * 2, (x + 1).to(torch.result_type(x, y))
+
+    inputs = torch.randn(3, dtype=torch.float16), torch.ones(3, dtype=torch.float64)
+    assert_close(by_export(function, *inputs), function(*inputs))

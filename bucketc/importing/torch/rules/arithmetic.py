@@ -214,3 +214,8 @@ def _assert_metadata(call: OperatorCall, x: Tensor, size: Any, stride: Any, dtyp
     refuse(dtype is not None and as_dtype(dtype) is not x.dtype, "another dtype than it asserts")
     for ours, theirs in zip(x.shape, size or (), strict=False):
         _assert(call, equal(read_size(ours), read_size(theirs)), "")
+
+
+@rule("promote_types result_type can_cast")
+def _about_dtypes(call: OperatorCall, *arguments: Any) -> None:
+    """Export leaves the question in the graph, and its answer in the operators that use it."""
