@@ -69,7 +69,8 @@ class Contest:
             case = _case(self.program, sizes)
             count = timing.set_count(case["bytes"]) if self.device == "cuda" else 1
             sets = [self.program.random_inputs(sizes, self.device) for _ in range(count)]
-            self._check(sets[0], case)
+            if fault := self.fault(sets[0]):
+                case["wrong"] = fault
             rows, device = self.ours.profile(*sets[0]).rows, self.ours._device
             compute = sum(row["floor_us"] for row in rows if row["bound"] == "compute")
             case["floor_us"] = max(case["bytes"] / device.memory_rate() * 1e6, compute)
@@ -79,7 +80,7 @@ class Contest:
             yield case | {"us": us, "compile_s": self.compile_s}
         torch.cuda.empty_cache()
 
-    def _check(self, inputs: Sequence[torch.Tensor], case: Case) -> None:
+    def fault(self, inputs: Sequence[torch.Tensor]) -> str | None:
         """Against wider floats. Chains of roundings add up, so the measure is eager PyTorch's own error."""
         function, wider = self.program.form.function, {torch.bfloat16: torch.float32, torch.float32: torch.float64}
         exact = results_of(function(*(x.to(wider.get(x.dtype, x.dtype)) for x in inputs)))
@@ -87,7 +88,8 @@ class Contest:
             error, usual = (float((x - want).to(torch.float32).norm()) for x in (got, eager))
             bound = 3 * usual + 8 * torch.finfo(got.dtype).eps * float(want.norm()) if got.is_floating_point() else 0
             if not (got.shape == eager.shape and got.dtype == eager.dtype and error <= bound):
-                case["wrong"] = f"off by {error:.3g}, where eager PyTorch is off by {usual:.3g}"
+                return f"off by {error:.3g}, where eager PyTorch is off by {usual:.3g}"
+        return None
 
 
 def _for_one_shape(function: Callable[..., Any]) -> Callable[..., Any]:
