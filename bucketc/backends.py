@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import ClassVar, TypeVar
 
 from bucketc.codegen import cuda
@@ -25,6 +25,9 @@ from bucketc.ir.targets import Cpu, Gpu, Target
 from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
+from bucketc.lower.restructure.both_ways import both_ways
+from bucketc.lower.restructure.rfactor import Limits, rfactor
+from bucketc.lower.restructure.versions import Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
 from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
@@ -52,6 +55,10 @@ class Backend:
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         """What the target does to matmuls once they are groups."""
+        raise NotImplementedError
+
+    @property
+    def restructurings(self) -> Sequence[Restructuring]:
         raise NotImplementedError
 
     def as_super_kernel(self, plan: Plan) -> Plan:
@@ -84,6 +91,11 @@ class CudaBackend(Backend):
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return fuse_horizontally(program)
+
+    @property
+    def restructurings(self) -> Sequence[Restructuring]:
+        gpu = self.target
+        return partial(both_ways, gpu), partial(rfactor, Limits(short=128, points=gpu.wave, is_odd_slow=True))
 
     def as_super_kernel(self, plan: Plan) -> Plan:
         kernels = ([kernel for _, kernel in group.cases] for group in plan.groups)
@@ -120,6 +132,10 @@ class CpuBackend(Backend):
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return pack_weights(program, facts, self.target, numbering)
+
+    @property
+    def restructurings(self) -> Sequence[Restructuring]:
+        return (partial(rfactor, Limits(short=8 * self.target.lanes, points=self.target.grain)),)
 
     def print_module(self, plan: Plan) -> Module:
         distinct, entries = _distinct(dict(enumerate(plan.launches)), lambda x: print_cpu(x, _NAME, self.target))

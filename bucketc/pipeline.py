@@ -23,6 +23,7 @@ from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import with_horizontal_fusion
 from bucketc.lower.fusion.memory_plan import assign_slots, in_place_pairs, share_slots
 from bucketc.lower.fusion.repeats import find_repeats, once_each
+from bucketc.lower.passes.assume_requirements import assume_requirements
 from bucketc.lower.passes.constant_folding import fold_constants
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.join_matmuls import join_matmuls
@@ -30,6 +31,8 @@ from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
+from bucketc.lower.restructure.unroll import unroll_tiny_axes
+from bucketc.lower.restructure.versions import add_versions
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.machine_code import assemble
 from bucketc.observing import Observer
@@ -51,6 +54,7 @@ class Pipeline:
         after, facts, backend = self.after, self.facts, self.backend
         graph = after("trace", graph)
         graph = after("select_custom", for_target(graph, backend.runs_cuda))
+        graph = after("assume_requirements", assume_requirements(graph, self.signature))
         graph = after("simplify", simplify(graph, facts))
         graph = after("fold_constants", fold_constants(graph))
         graph = after("join_matmuls", join_matmuls(graph))
@@ -59,7 +63,13 @@ class Pipeline:
         graph = after("pass_by_value", pass_by_value(graph))
         graph = after("store_operands", store_operands(graph, backend.runs_cuda))
         program = after("fuse", fuse(graph, self.numbering))
+        program = after("unroll", unroll_tiny_axes(program, facts))
         return after("arrange", backend.arrange(program, facts, self.numbering))
+
+    def to_versions(self, graph: Graph) -> Program:
+        """The groups, with those beside them that do the same work better at some sizes."""
+        restructurings = self.backend.restructurings
+        return self.after("versions", add_versions(self.to_groups(graph), restructurings, self.facts, self.numbering))
 
     def to_kernels(self, group: AnyGroup, policy: Policy) -> Group:
         try:
@@ -71,7 +81,7 @@ class Pipeline:
             raise UnsupportedError(f"cannot compile {origins}: {error}") from error
 
     def to_plan(self, policy: Policy) -> Plan:
-        program = self.to_groups(number_nodes(self.graph))
+        program = self.to_versions(number_nodes(self.graph))
         progress_bar.stage("choosing buckets")
         groups = once_each(program.groups, partial(self.to_kernels, policy=policy))
         groups = with_horizontal_fusion(groups, program.horizontal_fusions)
@@ -178,6 +188,6 @@ def search_spaces(graph: Graph, ranges: Mapping[Atom, Dim], target: Target) -> d
     pipeline = Pipeline(graph, ranges, target)
     if has_custom(graph) and pipeline.backend.runs_cuda:
         raise UnsupportedError("a graph with an operation in CUDA cannot be tuned. Tune the work around it by itself.")
-    groups = pipeline.to_groups(graph).groups
+    groups = pipeline.to_versions(graph).groups
     repeats = find_repeats(groups)
     return {k: pipeline.backend.space(group, pipeline.facts) for k, group in enumerate(groups) if k not in repeats}

@@ -15,6 +15,7 @@ from benchmarks import timing
 from benchmarks.survey.program import Program, Sizes, results_of
 from bucketc.ir.targets import Gpu
 from bucketc.lower.buckets.partition import partition
+from bucketc.lower.schedules.common.schedule import Skipped
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.pipeline import Pipeline
 
@@ -33,7 +34,7 @@ def _case(program: Program, sizes: Sizes) -> Case:
 def estimated(program: Program, gpu: Gpu) -> Iterator[Case]:
     """Nothing is built, so this takes a fraction of a compile."""
     pipeline = Pipeline(graph := bc.from_torch(program.exported("cpu")), {}, gpu)
-    spaces = [pipeline.backend.space(group, pipeline.facts) for group in pipeline.to_groups(graph).groups]
+    spaces = [pipeline.backend.space(group, pipeline.facts) for group in pipeline.to_versions(graph).groups]
     buckets = [partition(space.group, default_rules(space)) for space in spaces]
     for sizes in program.shapes:
         values = pipeline.signature.solve([x.shape(sizes) for x in program.inputs])
@@ -41,6 +42,8 @@ def estimated(program: Program, gpu: Gpu) -> Iterator[Case]:
         for group, own in zip((space.group for space in spaces), buckets, strict=True):
             shapes = group.shapes([[values[dim] for dim in group.all_dims]])
             schedule = next(each.schedule for each in own if shapes.holds(each.condition)[0])
+            if isinstance(schedule, Skipped):
+                continue
             groups.append((str(schedule), float(schedule.cost(group, shapes).max()) * 1e6))
             if count := group.demand.multiply_adds.evaluate(values):
                 compute += count / gpu.multiply_add_rate(group.demand.dtype)

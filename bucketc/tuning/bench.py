@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,9 +19,8 @@ from bucketc.ir.plan import SCRATCH_ALIGNMENT, Buffer
 from bucketc.ir.signature import Signature
 from bucketc.lower.buckets.menu import Menu
 from bucketc.lower.fusion.repeats import form_of
-from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, NoLaunch, Rule
+from bucketc.lower.schedules.common.schedule import Rule, Skipped, trivial_rules
 from bucketc.lower.schedules.common.search_space import Space
-from bucketc.lower.schedules.common.workload import Workload
 from bucketc.pipeline import build
 from bucketc.runtime import reports
 from bucketc.runtime.arrays.array_view import ArrayView, dense_view
@@ -31,7 +30,7 @@ from bucketc.runtime.function import Function
 from bucketc.runtime.trials import Trial
 from bucketc.runtime.verification import Probe
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, Condition, equal
+from bucketc.symbolic.conditions import equal
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom
 
@@ -96,14 +95,6 @@ def call_bytes(graph: Graph, dims: Sequence[Atom], row: Sequence[int]) -> int:
     return sum(math.prod(evaluate_shape(x.shape, values)) * x.dtype.itemsize for x in (*graph.inputs, *graph.outputs))
 
 
-@dataclass(frozen=True)
-class _Skipped(NoLaunch):
-    label = "skipped"
-
-    def legal_when(self, group: Workload) -> Condition:
-        return ALWAYS
-
-
 class Contest:
     """One function that holds some schedules of a group's menu. In a timing, only that group and its repeats run."""
 
@@ -145,11 +136,11 @@ class Contest:
 
     def _rules(self, space: Space) -> list[Rule]:
         # The menu's own group knows nothing of the extra dimensions, but its schedules are plain values.
-        rules: list[Rule] = [*TRIVIAL_RULES]
+        rules: list[Rule] = [*trivial_rules(space.group)]
         if form_of(space.group.fused)[0] == form_of(self.menu.group.fused)[0]:
             rules += [(equal(_CHOICE.size, choice), self.menu.schedules[pick]) for pick, choice in self.choices.items()]
         else:
-            rules.append((equal(_WHOLE.size, 0), _Skipped()))
+            rules.append((equal(_WHOLE.size, 0), Skipped()))
         return [*rules, *space.general()]
 
     def _check(self, pick: int, row: Row) -> bool:

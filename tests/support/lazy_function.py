@@ -46,9 +46,9 @@ class LazyPipeline(Pipeline):
 
     def __init__(self, graph, ranges, target):
         super().__init__(graph, ranges, target)
-        self.program, self.lowered = super().to_groups(graph), {}
+        self.program, self.lowered = super().to_versions(graph), {}
 
-    def to_groups(self, graph):
+    def to_versions(self, graph):
         return self.program
 
     def to_kernels(self, group, policy):

@@ -10,7 +10,7 @@ from bucketc.errors import InternalError
 from bucketc.ir.dtypes import DType, bool_
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.pipelining import Prefetch
-from bucketc.ir.kernel.values import Value
+from bucketc.ir.kernel.values import Value, split_constant
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
 from bucketc.traversal import postorder
 
@@ -151,6 +151,50 @@ class StatementPrinter(ExpressionPrinter):
                 f"shufflevector {kind} {result}, {kind} {part}, {self.type('i32')} {self.counting('i32', order)}"
             )
         return result
+
+    def run(self, body: Sequence[k.Statement]) -> None:
+        at = 0
+        while at < len(body):
+            if stores := self._interleaved(body[at : at + INTERLEAVED[-1]]):
+                self._store_together(stores)
+            else:
+                self.visit(body[at])
+            at += len(stores) or 1
+
+    def _interleaved(self, statements: Sequence[k.Statement]) -> list[k.Store]:
+        """The first few, if they are stores whose lanes fill a stretch of memory between them."""
+        first, found = statements[0], list[k.Store]()
+        if not isinstance(first, k.Store) or (step := self[first.offset].step) not in INTERLEAVED:
+            return []
+        rest, start = split_constant(first.offset)
+        for store in statements[: int(step)]:
+            if not (isinstance(store, k.Store) and store.memory == first.memory and store.mode == "set"):
+                return []
+            own, constant = split_constant(store.offset)
+            if self[own] == self[rest] and constant == start + len(found) and self[store.mask] == self[first.mask]:
+                found.append(store)
+        return found if len(found) == step and (self[first.mask].text == "true" or self.cpu.has_masks) else []
+
+    def _store_together(self, stores: Sequence[k.Store]) -> None:
+        first, count, dtype = stores[0], len(stores), stores[0].memory.dtype
+        element, lanes, mask = _stored_type(dtype), self.lanes, self[first.mask]
+
+        def shuffled(a: str, b: str, length: int, order: Sequence[int], element: str = element) -> str:
+            kind = f"<{length} x {element}>"
+            return self.let(f"shufflevector {kind} {a}, {kind} {b}, <{len(order)} x i32> {self.counting('i32', order)}")
+
+        values = (self.as_vector(self[x.values[0]], element_type(x.values[0].dtype)) for x in stores)
+        parts = [*(self.narrow(value, dtype, True) for value in values), "poison", "poison"]
+        halves = [shuffled(parts[n], parts[n + 1], lanes, range(2 * lanes)) for n in (0, 2)]
+        order = [n % count * lanes + n // count for n in range(count * lanes)]
+        kind, whole = f"<{len(order)} x {element}>", shuffled(halves[0], halves[1], 2 * lanes, order)
+        if mask.text == "true":
+            self.lines.append(f"  store {kind} {whole}, ptr {self._address(first, False)}, {_ANYWHERE}")
+            return
+        wanted = shuffled(self.as_vector(mask, "i1"), "poison", lanes, [n % lanes for n in order], "i1")
+        name = f"llvm.masked.store.v{len(order)}{self.suffix(element, False)}.p0"
+        args = [(kind, whole), ("ptr", self._address(first, False)), ("i32", "1"), (f"<{len(order)} x i1>", wanted)]
+        self.lines.append(f"  {self.call('void', name, args)}")
 
     def on_store(self, store: k.Store) -> None:
         (value,), dtype, offset = store.values, store.memory.dtype, self[store.offset]

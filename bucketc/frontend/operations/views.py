@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -57,8 +58,13 @@ def reshape(x: object, /, shape: Any, *, copy: bool | None = None) -> Tensor:
         known = sizes.product(size for size in target if size != -1)
         if known == 0:
             raise ShapeError(f"{message}: beside a size of 0, -1 could be anything.")
+        # Axes that both shapes have play no part, even where they are empty.
+        own, given = Counter(node.shape), Counter(size for size in target if size != -1)
+        count, known = (sizes.product((a - b).elements()) for a, b in ((own, given), (given, own)))
         exact, rest = sizes.long_divide(count, known)
-        target = tuple((exact if rest == 0 else count // known) if size == -1 else size for size in target)
+        found = exact if rest == 0 else count // known
+        require(equal(found * known, count), message)
+        return Tensor(g.reshape(node, tuple(found if size == -1 else size for size in target)))
     require(equal(sizes.product(target), count), message)
     return Tensor(g.reshape(node, target))
 

@@ -213,6 +213,17 @@ class Slice(View):
     def source_index(self, index: Shape) -> Shape:
         return tuple(start + i * step for i, start, step in zip(index, self.starts, self.steps, strict=True))
 
+    @property
+    def is_flip(self) -> bool:
+        """Whether it reverses some axes, and leaves out nothing."""
+        ends = zip(self.starts, self.steps, self.shape, strict=True)
+        whole = all((start, step) in ((0, 1), (size - 1, -1)) for start, step, size in ends)
+        return whole and self.shape == self.args[0].shape
+
+    def result_index(self, index: Shape) -> Shape:
+        assert self.is_flip, "which is its own inverse"
+        return self.source_index(index)
+
     def apply(self, array: NDArray, values: Mapping[Atom, int]) -> NDArray:
         starts = evaluate_shape(self.starts, values)
         onwards: list[Any] = [slice(start, None, step) for start, step in zip(starts, self.steps, strict=True)]

@@ -13,7 +13,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.lazy import cached_property
-from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, InRegion, Rule, Schedule, estimate
+from bucketc.lower.schedules.common.schedule import InRegion, Rule, Schedule, estimate, trivial_rules
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
@@ -62,7 +62,7 @@ class Menu:
         found = np.full(shapes.count, -1)
         for k in reversed(range(len(self.variants))):
             found[shapes.holds(self.variants[k])] = k
-        return np.where(shapes[self.group.points] > 0, found, -1)
+        return np.where((shapes[self.group.points] > 0) & shapes.holds(self.group.fused.when), found, -1)
 
     def own_times(self, shapes: Shapes) -> NDArray:
         """The model's, and infinite for the schedules that dense and aligned arrays of a shape cannot take."""
@@ -112,7 +112,7 @@ class Menu:
 
     def rules(self, regions: Sequence[Region], apart: bool = True) -> Iterator[Rule]:
         """With `apart`, each region gets kernels of its own, which its sizes may make simpler."""
-        yield from TRIVIAL_RULES
+        yield from trivial_rules(self.group)
         for (k, variant), (number, region) in product(enumerate(self.variants), enumerate(regions)):
             if (pick := region.picks[k]) != NO_PICK:
                 yield variant & region.condition, InRegion(self.schedules[pick], number * apart)

@@ -10,7 +10,7 @@ from typing import Any
 from bucketc.errors import ArgumentError, OptionError
 from bucketc.ir.plan import Plan
 from bucketc.lower.buckets.strategy import Strategy
-from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, Rule
+from bucketc.lower.schedules.common.schedule import Rule, trivial_rules
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.registry import schedules_by_label
 from bucketc.symbolic.sizes import is_integer
@@ -40,7 +40,7 @@ class Pinned(Strategy):
         return f"Pinned({', '.join([repr(self.name), *(f'{key}={n}' for key, n in self.parameters.items())])})"
 
     def rules(self, space: Space) -> Iterator[Rule]:
-        yield from TRIVIAL_RULES
+        yield from trivial_rules(space.group)
         if self.is_known:
             yield from space.pinned(schedules_by_label()[self.name], self.parameters)
         yield from space.preferred()

@@ -8,7 +8,7 @@ from typing import Any
 
 from bucketc.errors import ArgumentError, OptionError
 from bucketc.ir.plan import Plan
-from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, Rule
+from bucketc.lower.schedules.common.schedule import Rule, trivial_rules
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom, is_integer
@@ -39,7 +39,9 @@ class Auto(Strategy):
         self.batch_invariant = batch_invariant
 
     def rules(self, space: Space) -> Iterable[Rule]:
-        return (*TRIVIAL_RULES, *space.batch_invariant()) if self.batch_invariant else default_rules(space)
+        if self.batch_invariant:
+            return *trivial_rules(space.group, plain=True), *space.batch_invariant()
+        return default_rules(space)
 
     def __repr__(self) -> str:
         return f"Auto({'batch_invariant=True' * self.batch_invariant})"
@@ -49,7 +51,7 @@ class Single(Strategy):
     """One general kernel for each group, whatever the sizes and the layout: the baseline."""
 
     def rules(self, space: Space) -> Iterable[Rule]:
-        return *TRIVIAL_RULES, *space.general()
+        return *trivial_rules(space.group, plain=True), *space.general()
 
     def __repr__(self) -> str:
         return "Single()"

@@ -26,6 +26,7 @@ MAX_INDEX_TERMS = 32
 MAX_GUARDS = 6
 
 Guards = tuple[Guard, ...]
+OneToOne = g.Reshape | g.Permute | g.Slice  # A slice only if it is a flip.
 FREE = g.Literal | g.SizeValue | g.Iota  # Leaves that need no memory.
 
 
@@ -34,7 +35,7 @@ class Home:
     """Where a node is stored: in a buffer, after the one-to-one views between the two."""
 
     buffer: Buffer
-    views: tuple[g.Reshape | g.Permute, ...] = ()
+    views: tuple[OneToOne, ...] = ()
 
     def at(self, index: Shape, guards: Guards = ()) -> Access:
         for view in self.views:
@@ -88,6 +89,7 @@ class Draft:
         # For some shapes, an index that meets each element once: the root's, and the first reduction's.
         self._indices = {shape: self._index(shape, self.kept)}
         self.leaves = 0  # A bit for each input and constant that the roots depend on.
+        self.is_pointwise = True  # Whether they depend on no reduction, scan or matmul, which might want its axes.
         self.writes: list[tuple[Home, Use]] = []
         self._update: tuple[Use, Use, str] | None = None  # The place written, the values, and the mode.
         self._updated: list[g.Node] = []
@@ -190,6 +192,16 @@ class Draft:
         )
         return self._index(shape, self.kept) if fits else None
 
+    def make_rows_of(self, reduction: g.Reduce, shape: Shape) -> Shape | None:
+        """If its points are those that the reduction runs over, an index that gives each row an element of `shape`."""
+        whole = self._indices.get(reduction.args[0].shape)
+        is_one_each = [n for n in shape if n != 1] == [n for n in reduction.shape if n != 1]
+        if whole is None or self.reduced or self._sealed or not (self.is_pointwise and is_one_each):
+            return None
+        rows = [i for i, n in zip(whole, reduction.shape, strict=True) if n != 1]
+        self.keep(f.axes_of(rows))
+        return tuple(ZERO if n == 1 else rows.pop(0) for n in shape)
+
     def compute(self, use: Use) -> list[Use]:
         """Meet the use from its node's operands, and return the uses of those."""
         node, index, guards = use.node, use.index, use.guards
@@ -212,6 +224,9 @@ class Draft:
             index = node.source_index(index)
             if isinstance(node, ix.Window):
                 guards += (Guard(index[node.axis], node.args[0].shape[node.axis]),)
+            elif isinstance(node, g.Broadcast):  # What does not move with a guard's position is in range without it.
+                moving = frozenset[Atom]().union(*(i.axes for i in index))
+                guards = tuple(x for x in guards if not x.position.axes or _leading(x.position) & moving)
         elif isinstance(node, g.Scan):
             self.keep(use.axes - index[node.axis].axes)
             self._sealed = True
@@ -315,6 +330,12 @@ class Draft:
     def _index(shape: Shape, axes: Sequence[Atom]) -> Shape:
         each = iter(axes)
         return tuple(ZERO if size == 1 else next(each).size for size in shape)
+
+
+def _leading(position: Size) -> frozenset[Atom]:
+    """Its axes and lookups, but not the axes at which those are looked up."""
+    own = ({x} if x.op in ("axis", "lookup") else set().union(*map(_leading, x.args)) for x in position.atoms if x.axes)
+    return frozenset[Atom]().union(*own)
 
 
 def _access(use: Use) -> Access:

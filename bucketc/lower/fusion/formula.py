@@ -61,6 +61,8 @@ def _of_loops(group: f.LoopGroup) -> tuple[str, ...]:
                 text = f"searchsorted({_whole(term.access.buffer)}, {args[0]})"
             case f.Reduction() | f.Running():
                 text = f"{'running_' * isinstance(term, f.Running)}{total_name(term.op)}({args[0]} over {along or 1})"
+            case f.BandTotal():
+                text = f"{total_name(term.op)}({args[0]} over a band of rows)"
             case f.Compute() if term.op in _INFIX:
                 text = f" {_INFIX[term.op]} ".join(f"({arg})" if arg in compound else arg for arg in args)
                 compound.add(text)

@@ -1,14 +1,14 @@
 """Fusion: one walk from the outputs back, composing index maps on the way.
 
 When the walk reaches a node, all its uses are known. It is computed inside the group that uses it
-where that repeats no real work, and is otherwise stored once and read. No pattern is matched.
+where that costs less than storing it once and reading it back. No pattern is matched.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
@@ -17,33 +17,15 @@ from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer, Role
-from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, Use, reduced_extents
+from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
+from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.store_operands import views_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
 
-MAX_REPEATED_OPERATIONS = 4
-_COSTLY = 1000  # Operations that a matmul or a scan counts as, and the most that are counted.
-_COMPUTED = g.Elementwise | g.Reduce | g.MatMul
-
-
-@dataclass(frozen=True)
-class _Upstream:
-    """A summary of all that a node depends on."""
-
-    leaves: int  # A bit for each input and constant.
-    operations: int
-    row_lengths: tuple[Size, ...]  # Those of the nearest reductions.
-    reduction: g.Reduce | None = None  # The nearest one, if only elementwise work and broadcasts lie between.
-    is_unrounded_matmul: bool = False  # A matmul, or elementwise work on one that is no narrower.
-
-    @property
-    def is_cheap(self) -> bool:
-        """Whether computing it again costs no more than reading it back."""
-        few = self.operations <= MAX_REPEATED_OPERATIONS and self.leaves.bit_count() <= 1
-        return few and not self.row_lengths
+_COMPUTED = g.Elementwise | g.Reduce | g.MatMul | g.Scan
 
 
 class Numbering:
@@ -76,7 +58,7 @@ class _Fusion:
             if buffer.elements != 0:
                 producer, views = _behind_views(node)
                 self.homes[producer].append(Home(buffer, views))
-        self.upstream = _summarise(graph.nodes, list(self.given))
+        self.upstream = summarise(graph.nodes, list(self.given))
         self.uses: dict[g.Node, list[Use]] = defaultdict(list)
         self.drafts: list[Draft] = []
         self.results: dict[tuple[g.Node, int], Buffer] = {}  # Of custom calls, by number.
@@ -112,9 +94,7 @@ class _Fusion:
             for use in [use for uses in users.values() for use in uses] + self._roots(node, homes, users):
                 use.draft.read(use, Home(self.given[node]) if node in self.given else None)
             return
-        repeatable = len(users) == 1 or isinstance(node, g.View) or self.upstream[node].is_cheap
-        repeatable &= len(users) == 1 or not isinstance(node, ix.Check)
-        if not homes and repeatable and all(map(self._fits, users.values())):
+        if not homes and self._is_worth_repeating(node, users) and all(map(self._fits, users.values())):
             self._compute([use for uses in users.values() for use in uses])
             return
         if not homes and not users:
@@ -138,6 +118,12 @@ class _Fusion:
         for draft, uses in users.items():
             for use in uses:
                 draft.read(use, homes[0])
+
+    def _is_worth_repeating(self, node: g.Node, users: dict[Draft, list[Use]]) -> bool:
+        if len(users) <= 1 or isinstance(node, g.View):
+            return True
+        is_broadcast = any(len(x.axes) < len(draft.kept + draft.reduced) for draft in users for x in users[draft])
+        return self.upstream[node].recipe.beats_storing(node, len(users), is_broadcast)
 
     def _update(self, node: ix.Update, homes: list[Home]) -> None:
         """Give the first home the base's value, then write into it, then copy it to any other homes."""
@@ -207,15 +193,15 @@ class _Fusion:
         """Whether their draft should compute them.
 
         A draft that cannot take a reduction or a matmul leaves it the cast that narrows its results too. Cut any
-        earlier, the values that pass between the two groups would be wider.
+        earlier, the values that pass between the two groups would be wider, unless they are cheap to compute again.
         """
         draft, node = uses[0].draft, uses[0].node
         reduction = self.upstream[node].reduction
-        narrows = _narrows(node)
-        rounds_matmul = narrows and self.upstream[node.args[-1]].is_unrounded_matmul
+        rounds_matmul = narrows(node) and self.upstream[node.args[-1]].is_unrounded_matmul
         if rounds_matmul and not (len(uses) == 1 and draft.can_multiply(uses[0])):
             return False
-        if narrows and reduction and node.shape == reduction.args[0].shape:
+        is_cheap = self.upstream[node].recipe.beats_storing(node, 2)
+        if narrows(node) and reduction and node.shape == reduction.args[0].shape and not is_cheap:
             for use in uses:
                 kept = (i.axes for k, i in enumerate(use.index) if k not in reduction.axes)
                 length = sizes.product(reduced_extents(reduction))
@@ -258,6 +244,7 @@ class _Fusion:
             batch = homes[start : start + MAX_WRITES]
             use = (None if users else self._beside_sibling(node, len(batch))) or self._new_root(node)
             use.draft.leaves |= self.upstream[node].leaves
+            use.draft.is_pointwise &= not self.upstream[node].row_lengths and self.upstream[node].operations < COSTLY
             use.draft.writes += [(home, use) for home in batch]
             roots.append(use)
         return roots
@@ -266,61 +253,42 @@ class _Fusion:
         if not self.drafts or not self.drafts[-1].leaves & self.upstream[node].leaves:
             return None
         draft = self.drafts[-1]
-        if draft.multiplies and self.upstream[node].operations >= _COSTLY:
+        if draft.multiplies and self.upstream[node].operations >= COSTLY:
             return None  # It may be the end of another matmul, in whose kernel it would be free.
-        index = draft.index_over(node.shape)
-        if index is None or not draft.has_room(1, 1, writes):
+        index, reduction = draft.index_over(node.shape), self.upstream[node].reduction
+        if not draft.has_room(1, 1, writes):
             return None
-        return draft.need(node, index) if draft.can_compute([Use(draft, node, index)]) else None
+        if index is None and reduction and isinstance(node, g.Elementwise | g.Reduce):
+            index = draft.make_rows_of(reduction, node.shape)
+        return draft.need(node, index) if index is not None and draft.can_compute([Use(draft, node, index)]) else None
 
 
-def _behind_views(output: g.Node) -> tuple[g.Node, tuple[g.Reshape | g.Permute, ...]]:
-    """A computed output that is only reshaped or permuted afterwards is stored through those views."""
+def _behind_views(output: g.Node) -> tuple[g.Node, tuple[OneToOne, ...]]:
+    """A computed output that is only reshaped, permuted or flipped afterwards is stored through those views."""
     node = output
-    views: list[g.Reshape | g.Permute] = []
-    while isinstance(node, g.Reshape | g.Permute) and len(views) < 3:
+    views: list[OneToOne] = []
+    while isinstance(node, OneToOne) and (not isinstance(node, g.Slice) or node.is_flip) and len(views) < 3:
         views.append(node)
         node = node.args[0]
     views.reverse()
-    can_store = _keeps_rows(node, views) if isinstance(node, Attention) else isinstance(node, _COMPUTED)
-    return (node, tuple(views)) if can_store else (output, ())
+    return (node, tuple(views)) if _can_store(node, views) else (output, ())
+
+
+def _can_store(node: g.Node, views: Sequence[OneToOne]) -> bool:
+    """Reading backwards is cheaper than writing so, but a scan cannot be read backwards."""
+    if any(isinstance(view, g.Slice) for view in views):
+        return isinstance(node.args[0] if narrows(node) else node, g.Scan)
+    return _keeps_rows(node, views) if isinstance(node, Attention) else isinstance(node, _COMPUTED)
 
 
 def _along(axis: Atom) -> Size:
     return ZERO if axis.extent == 1 else axis.size
 
 
-def _keeps_rows(node: g.Node, views: Sequence[g.Reshape | g.Permute]) -> bool:
+def _keeps_rows(node: g.Node, views: Sequence[OneToOne]) -> bool:
     """Whether the node's last axis is still in one piece at the end of the views' last."""
     own = index = tuple(_along(sizes.axis(f"i{k}", size)) for k, size in enumerate(node.shape))
     for view in views:
         index = view.result_index(index)
     offset = flatten(index, views[-1].shape if views else node.shape)
     return all(i.is_affine for i in index) and (not own[-1].atom or offset.coefficient(own[-1].atom) == 1)
-
-
-def _narrows(node: g.Node) -> bool:
-    return isinstance(node, g.Elementwise) and node.dtype.itemsize < node.args[-1].dtype.itemsize
-
-
-def _summarise(nodes: tuple[g.Node, ...], leaves: list[g.Node]) -> dict[g.Node, _Upstream]:
-    # The bits repeat after a while, which keeps this linear and can only make a guess worse.
-    result = {node: _Upstream(1 << k % 256, 0, ()) for k, node in enumerate(leaves)}
-    for node in nodes:
-        if node not in result:
-            costly = isinstance(node, g.Scan | g.MatMul | ix.Search | Custom | Attention)
-            bits, operations = 0, int(isinstance(node, g.Elementwise)) + _COSTLY * costly
-            lengths: list[Size] = []
-            for each in (result[arg] for arg in node.args):
-                bits, operations = bits | each.leaves, min(operations + each.operations, _COSTLY)
-                lengths += each.row_lengths
-            passed_on = node.args if isinstance(node, g.Elementwise | g.Broadcast) else ()
-            reduction = next((result[arg].reduction for arg in reversed(passed_on) if result[arg].reduction), None)
-            if isinstance(node, g.Reduce):
-                lengths, reduction = [sizes.product(reduced_extents(node))], node
-            keeps_width = isinstance(node, g.Elementwise | g.Reshape) and not _narrows(node)
-            matmul = isinstance(node, g.MatMul) or (
-                keeps_width and any(result[arg].is_unrounded_matmul for arg in node.args)
-            )
-            result[node] = _Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], reduction, matmul)
-    return result

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from bucketc.ir.graph.nodes import Borrowed
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer
 from bucketc.lazy import cached_property
+from bucketc.symbolic.conditions import ALWAYS, Condition
 from bucketc.symbolic.sizes import Atom, Shape, Size
 from bucketc.traversal import postorder
 
@@ -166,6 +168,18 @@ class Running(Term):
         return f"Running {self.op}"
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class BandTotal(Term):
+    """A reduction down each column, over a band of `height` neighbouring rows. It is only ever written."""
+
+    op: str
+    height: Size
+
+    @property
+    def text(self) -> str:
+        return f"BandTotal {self.op}"
+
+
 @dataclass(frozen=True)
 class Write:
     access: Access
@@ -173,11 +187,20 @@ class Write:
     mode: str = "set"
 
 
+class Version(Enum):
+    """A stretch of a program may be there twice. At each call just one of the two runs."""
+
+    PLAIN = "plain"  # As fusion gave it.
+    RESTRUCTURED = "restructured"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Sourced:
     """Where a group comes from has no bearing on what it does."""
 
     provenance: tuple[Provenance, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    version: Version | None = field(default=None, kw_only=True, repr=False)
+    when: Condition = field(default=ALWAYS, kw_only=True, repr=False)  # The sizes at which its version is wanted.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -271,6 +294,19 @@ class LoopGroup(Sourced):
     @cached_property
     def point_writes(self) -> tuple[Write, ...]:
         return tuple(write for write in self.writes if self._varies(write.access))
+
+    @cached_property
+    def late_writes(self) -> tuple[Write, ...]:
+        """The point writes, if they need a pass of their own. Otherwise the last round of reductions makes them."""
+        needed = postorder(self.roots(self.point_writes), lambda term: term.args)
+        return () if self.stages and set(self.stages[-1]).isdisjoint(needed) else self.point_writes
+
+    def writes_beside(self, stage: Sequence[Reduction]) -> tuple[Write, ...]:
+        return self.point_writes if stage is self.stages[-1] and not self.late_writes else ()
+
+    @cached_property
+    def band_writes(self) -> tuple[Write, ...]:
+        return tuple(write for write in self.writes if isinstance(write.term, BandTotal))
 
     @cached_property
     def row_writes(self) -> tuple[Write, ...]:

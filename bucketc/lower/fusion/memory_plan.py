@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from bucketc.ir.plan import Buffer
-from bucketc.lower.fusion.groups import LoopGroup, Program
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
 from bucketc.symbolic.sizes import Size, is_nonnegative
 
 
@@ -46,21 +46,25 @@ def _closest(wanted: Size, sizes: Sequence[Size]) -> Size | None:
 
 def in_place_pairs(program: Program) -> frozenset[tuple[Buffer, Buffer]]:
     """(output, input) where each element is last read by the very thread that then writes it."""
-    last = {buffer: k for k, group in enumerate(program.groups) for buffer in group.operands}
+    ways = ([group for group in program.groups if group.version in (None, way)] for way in Version)
+    return frozenset.intersection(*(_in_place_pairs(groups, program.inputs) for groups in ways))
+
+
+def _in_place_pairs(groups: Sequence[AnyGroup], inputs: Sequence[Buffer]) -> frozenset[tuple[Buffer, Buffer]]:
+    last = {buffer: k for k, group in enumerate(groups) for buffer in group.operands}
     pairs, started, alike = set(), set[Buffer](), defaultdict(list)
-    for buffer in program.inputs:
+    for buffer in inputs:
         alike[buffer.shape, buffer.dtype.itemsize].append(buffer)
-    for k, group in enumerate(program.groups):
+    for k, group in enumerate(groups):
         if not isinstance(group, LoopGroup) or group.contraction:
             started.update(group.results)
             continue
-        for write in group.point_writes if group.reduced else group.writes:
-            output = write.access.buffer
-            is_new = output.role == "output" and output not in started
+        writes = [write.access for write in (group.point_writes if group.reduced else group.writes)]
+        for output in {write.buffer for write in writes if write.buffer.role == "output"} - started:
             started.add(output)
-            for buffer in alike[output.shape, output.dtype.itemsize] if is_new else ():
-                indices = {access.index for access in group.reads if access.buffer is buffer}
-                if last.get(buffer, -1) <= k and indices <= {write.access.index}:
+            written = {write.index for write in writes if write.buffer is output}
+            for buffer in alike[output.shape, output.dtype.itemsize]:
+                if last.get(buffer, -1) <= k and {x.index for x in group.reads if x.buffer is buffer} <= written:
                     pairs.add((output, buffer))
     return frozenset(pairs)
 

@@ -19,12 +19,13 @@ from bucketc.lower.schedules.gpu.attention.space import AttentionSpace
 from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
 from bucketc.lower.schedules.gpu.elementwise.space import ElementwiseSpace
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
+from bucketc.lower.schedules.gpu.reduce.bands import BandSpace
 from bucketc.lower.schedules.gpu.reduce.space import ReduceSpace, ScanSpace
 from bucketc.symbolic.facts import Facts
 
 Spaces = Sequence[type[Space]]
 
-GPU_SPACES: Spaces = CustomSpace, AttentionSpace, MatmulSpace, ScanSpace, ReduceSpace, ElementwiseSpace
+GPU_SPACES: Spaces = CustomSpace, AttentionSpace, MatmulSpace, BandSpace, ScanSpace, ReduceSpace, ElementwiseSpace
 CPU_SPACES: Spaces = CpuAttentionSpace, CpuMatmulSpace, CpuLoopSpace
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from bucketc.ir.dtypes import uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
 from bucketc.lower.fusion.groups import Access
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload, Spacing
 from bucketc.lower.schedules.common.reach import Reach, leading_access
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom
@@ -27,6 +27,7 @@ class Chunk:
     axis: Atom | None = None  # The one along which the points follow each other, if there is one.
     loose: frozenset[Access] = frozenset()  # The reads that are a vector here, aligned or not.
     interior: bool = False  # Whether the line goes on far enough that no loose read can leave its array.
+    spaced: Mapping[Access, Spacing] = field(default_factory=dict)
 
     @staticmethod
     def single(point: Point, mask: Value = TRUE) -> Chunk:
@@ -64,6 +65,7 @@ class Line:
         self.count = self.length // self.width
         self.vectors: frozenset[Access] = frozenset()
         self.loose = group.loose_vectors(axes[-1], self.width) if reach.has_vectors else frozenset()
+        self.spaced = group.spaced_vectors(axes[-1], self.width, reach is Reach.VECTORS) if reach.has_vectors else {}
         if reach is Reach.VECTORS:
             self.vectors = group.vectors(axes[-1], self.width)
         elif reach is Reach.RAGGED:
@@ -84,14 +86,14 @@ class Line:
             first, inside = b.unflatten(number * self.width, self.axes), number < b.size(self.count, name="chunks")
             if not self.axes:
                 return Chunk.single(first, inside)
-            return Chunk.run(first, self.axes[-1], self.width, inside, self.vectors, self.loose)
+            return self._run(first, inside)
         start, length = number * self.width - lead, b.size(self.length)
         # The masks are the bits of one word, or they would take a register each.
         inside = self._first_bits(length - start) & ~self._first_bits(start.like(0) - start)
         masks = tuple(~(inside & 1 << k).equals(0) for k in range(self.width))
         points = tuple({self.axes[0]: start + k} for k in range(self.width))
         some, whole = ~inside.equals(0), inside.equals((1 << self.width) - 1)
-        return Chunk(points, masks, some, whole, self.vectors, self.axes[0], self.loose)
+        return Chunk(points, masks, some, whole, self.vectors, self.axes[0], self.loose, spaced=self.spaced)
 
     def peeled(self, b: Builder, numbers: Sequence[Value], lanes: int, lane: Value, lead: Value) -> list[Chunk]:
         """A ragged line with no mask inside a chunk: whole chunks, then the points that those leave over.
@@ -101,10 +103,13 @@ class Line:
         (axis,), width, length = self.axes, self.width, b.size(self.length)
         head, spare = (lead.like(width) - lead) & width - 1, width - 1 if self.loose - self.vectors else 0
         count = apply("maximum", length - head - spare, length.like(0)) // width
-        runs = (Chunk.run({axis: k * width + head}, axis, width, k < count, self.vectors, self.loose) for k in numbers)
+        runs = (self._run({axis: k * width + head}, k < count) for k in numbers)
         singles = (lane + k for k in range(0, 2 * (width - 1) + spare, lanes))
         places = (where(k < head, k, k + count * width) for k in singles)
         return [*(replace(run, interior=True) for run in runs), *(Chunk.single({axis: k}, k < length) for k in places)]
+
+    def _run(self, first: Point, mask: Value) -> Chunk:
+        return replace(Chunk.run(first, self.axes[-1], self.width, mask, self.vectors, self.loose), spaced=self.spaced)
 
     def _first_bits(self, count: Value) -> Value:
         count = apply("minimum", apply("maximum", count, count.like(0)), count.like(self.width))

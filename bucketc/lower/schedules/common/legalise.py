@@ -13,7 +13,7 @@ from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, bool_, float32, float64, uint32
 from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast, where
 from bucketc.ir.ops import EXACT, identity
-from bucketc.lower.fusion.groups import Compute, Reduction, Running
+from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running
 from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 
@@ -71,7 +71,7 @@ class Combiner:
     result: DType
 
     @staticmethod
-    def of(term: Reduction | Running) -> Combiner:
+    def of(term: Reduction | Running | BandTotal) -> Combiner:
         op, dtype = term.op, term.dtype.widened
         if dtype is bool_:
             op, dtype = {"add": "maximum", "multiply": "minimum"}.get(op, op), uint32

@@ -16,9 +16,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from bucketc.ir.plan import ALIGNED, DENSE, IN_PLACE, TRANSPOSED, UNPADDED, Buffer, Demand
-from bucketc.ir.targets import VECTOR_BYTES
+from bucketc.ir.targets import INTERLEAVED, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, LoopGroup, Read
@@ -29,6 +30,15 @@ from bucketc.symbolic.indices import flatten, recombine
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Shape, Size
 
 MAX_WIDTH = 8
+_SPACINGS = (-1, *INTERLEAVED)
+
+
+class Spacing(NamedTuple):
+    """An access that runs backwards, or takes every so many elements. A chunk's points lie in `abs(step)` vectors."""
+
+    step: int
+    first: int  # The place in those of the first point.
+    is_aligned: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +74,16 @@ class LoopWorkload(Workload):
         # The operand whose order in memory the threads follow.
         candidates = (*fused.reads, *fused.accesses) if fused.reduced else fused.accesses
         self.main = max(candidates, key=lambda access: len(access.axes))
-        order = sorted((*fused.kept, *fused.reduced), key=self._place_in_main)
+        order = self.memory_order = sorted((*fused.kept, *fused.reduced), key=self._place_in_main)
         self.along_rows = bool(fused.reduced) and order[-1] in fused.reduced
         self._kept = [axis for axis in order if axis in fused.kept]
         self._reduced = [axis for axis in order if axis in fused.reduced]
         self._callers = list(dict.fromkeys(a.buffer for a in fused.accesses if a.buffer.is_callers))
         self._steps = list(dict.fromkeys(x for index in fused.indices for x in index.all_atoms if x.op == "step"))
         self.rows, self.columns = volume(fused.kept), volume(fused.reduced)
-        self.widest = max(a.buffer.dtype.itemsize for a in fused.accesses if len(a.axes) == len(self.main.axes))
+        seldom = {write.access for write in fused.band_writes} - {self.main}
+        whole = (a for a in fused.accesses if len(a.axes) == len(self.main.axes) and a not in seldom)
+        self.widest = max(access.buffer.dtype.itemsize for access in whole)
         self.width = min(VECTOR_BYTES // self.widest, MAX_WIDTH)
 
     @property
@@ -127,7 +139,35 @@ class LoopWorkload(Workload):
     def loose_vectors(self, axis: Atom, width: int) -> frozenset[Access]:
         """The reads along `axis` that cost less as two shifted vectors than element by element."""
         contiguous = self._contiguous(axis, lambda rest: True).intersection(self.fused.reads)
-        return frozenset(a for a in contiguous if width >= 4 and width * a.buffer.dtype.itemsize in (8, 16))
+        return frozenset(a for a in contiguous if _can_shift(a, width))
+
+    def spaced_vectors(self, axis: Atom, width: int, divides: bool) -> dict[Access, Spacing]:
+        """Those along `axis`. Only if `width` divides its extent can any be aligned."""
+        found = {}
+        for access in (a for a in self.fused.accesses if not a.guards):
+            step = self.packed.step(access, axis)
+            if step is not None and step == self.dense.step(access, axis):
+                rest = self.packed.offsets[access] - step * axis.size
+                if divides and (spacing := self._spacing(step, rest, width, axis.extent)):
+                    found[access] = spacing
+                elif step == -1 and access in self.fused.reads and _can_shift(access, width):
+                    found[access] = Spacing(-1, width - 1, is_aligned=False)
+        return found
+
+    def spaced_across_rows(self, width: int) -> dict[Access, Spacing]:
+        """Those that are aligned even where a chunk runs from one row into the next."""
+        axes, found = self.packed.kept, {}
+        position = flatten([axis.size for axis in axes], [axis.extent for axis in axes])
+        for access, offset in self.packed.offsets.items():
+            rest = offset - (step := offset.coefficient(axes[-1])) * position
+            if step != -1 and not (rest.axes or access.guards) and (spacing := self._spacing(step, rest, width)):
+                found[access] = spacing
+        return found
+
+    def _spacing(self, step: Size, rest: Size, width: int, known_multiple: Size = ZERO) -> Spacing | None:
+        first = width - 1 if step == -1 else rest.offset % width
+        suits = step.value in _SPACINGS and (step == -1 or first < step.offset)
+        return Spacing(step.offset, first) if suits and self._is_multiple(rest - first, width, known_multiple) else None
 
     def vectors_across_rows(self, width: int) -> frozenset[Access]:
         """The accesses that are aligned vectors even where a vector runs from one row into the next."""
@@ -186,7 +226,7 @@ class LoopWorkload(Workload):
     def _may_be_vector(self, buffer: Buffer) -> bool:
         offsets = (offset for access, offset in self.packed.offsets.items() if access.buffer is buffer)
         axes = [self.inner, self.crossed and self.crossed[0]]
-        return any(offset.coefficient(axis) == 1 for offset in offsets for axis in axes if axis)
+        return any(offset.coefficient(axis).value in (1, *_SPACINGS) for offset in offsets for axis in axes if axis)
 
     def _contiguous(self, axis: Atom, is_aligned: Callable[[Size], bool]) -> frozenset[Access]:
         unit = (a for a in self.fused.accesses if self.packed.step(a, axis) == self.dense.step(a, axis) == 1)
@@ -197,8 +237,10 @@ class LoopWorkload(Workload):
             return True
         return known_multiple != 0 and self.facts.divides(width, sizes.long_divide(size, known_multiple)[1])
 
-    def _place_in_main(self, axis: Atom) -> int:
-        return max((k for k, index in enumerate(self.main.index) if axis in index.axes), default=-1)
+    def _place_in_main(self, axis: Atom) -> tuple[int, bool]:
+        """Of the axes that share an index, the one that moves it by 1 is the inner."""
+        places = ((k, i.coefficient(axis) in (1, -1)) for k, i in enumerate(self.main.index) if axis in i.axes)
+        return max(places, default=(-1, False))
 
     @cached_property
     def _unstretched(self) -> dict[Atom, Size]:
@@ -218,7 +260,9 @@ class LoopWorkload(Workload):
         """The buffers whose rows may lie apart at no cost in merged axes or plain offsets."""
 
         def form(nest: LoopNest) -> tuple[object, ...]:
-            return nest.kept, nest.reduced, [offset.is_affine for offset in nest.offsets.values()]
+            steps = [offset.coefficient(axis).value for offset in nest.offsets.values() for axis in nest.kept[-1:]]
+            spaced = [not nest.reduced and step in INTERLEAVED for step in steps]
+            return nest.kept, nest.reduced, [offset.is_affine for offset in nest.offsets.values()], spaced
 
         def is_free(buffer: Buffer) -> bool:
             trial = self._nest(lambda b: _pitched(b) if b is buffer else _dense(b), self._unstretched)
@@ -241,6 +285,10 @@ class LoopWorkload(Workload):
             offsets[access] = recombine(recombine(offset).substitute(values))
         positions = {index: recombine(index.substitute(values)) for index in self.fused.positions}
         return LoopNest(tuple(self._kept), tuple(self._reduced), offsets, positions, strides)
+
+
+def _can_shift(access: Access, width: int) -> bool:
+    return width >= 4 and width * access.buffer.dtype.itemsize in (8, 16)
 
 
 def _merge_two_axes(nest: LoopNest) -> LoopNest | None:

@@ -16,7 +16,7 @@ from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
-from bucketc.lower.schedules.common.transfers import Lanes, Transfers
+from bucketc.lower.schedules.common.transfers import Lanes, Run, Transfers
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Size
 from bucketc.traversal import postorder
@@ -37,6 +37,7 @@ class Scope:
         self.b, self.group, self.nest, self.chunk, self.on_gpu, self.row = b, group, nest, chunk, on_gpu, row
         self.known: dict[Term, Lanes] = {}
         self.loaded: dict[Access, Lanes] = {}
+        self._runs: dict[Run, Lanes] = {}
 
     def along(self, chunk: Chunk) -> Scope:
         return Scope(self.b, self.group, self.nest, chunk, self.on_gpu, self)
@@ -77,7 +78,8 @@ class Scope:
             writes = [write for write in writes if self.b.facts.bounds(write.access.buffer.elements).high > 0]
         # Every load comes before any store, so an output may be one of the inputs.
         self.fetch(self.group.fused.roots(writes))
-        for write in writes:
+        done = self._transfers(()).store_runs({x.access: self._spread(self[x.term]) for x in writes}, mask)
+        for write in (write for write in writes if write.access not in done):
             self._transfers(write.access.lookups).store(write.access, self._spread(self[write.term]), mask, write.mode)
 
     def _spread(self, values: Lanes) -> Lanes:
@@ -96,7 +98,7 @@ class Scope:
             {**point, **{looked_up(name): lanes[k % len(lanes)] for name, lanes in lookups.items()}}
             for k, point in enumerate(self.chunk.points)
         )
-        return Transfers(self.b, self.nest, replace(self.chunk, points=points) if lookups else self.chunk)
+        return Transfers(self.b, self.nest, replace(self.chunk, points=points) if lookups else self.chunk, self._runs)
 
     def _read(self, access: Access) -> Lanes:
         if access not in self.loaded:

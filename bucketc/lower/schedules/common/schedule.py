@@ -13,6 +13,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.plan import IN_PLACE
+from bucketc.lower.fusion.groups import Version
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_most, is_set
@@ -139,7 +140,20 @@ class Unchanged(NoLaunch):
         return is_set(IN_PLACE) if IN_PLACE in group.flags else NEVER
 
 
-TRIVIAL_RULES: tuple[Rule, ...] = (ALWAYS, Empty()), (ALWAYS, Unchanged())
+@dataclass(frozen=True)
+class Skipped(NoLaunch):
+    """Other groups do the work, or it is not wanted."""
+
+    label = "skipped"
+
+    def legal_when(self, group: Workload) -> Condition:
+        return ALWAYS
+
+
+def trivial_rules(group: Workload, plain: bool = False) -> tuple[Rule, ...]:
+    """Every policy starts with these. If it is `plain`, as it must be for all groups or none, only those run."""
+    wanted = (NEVER if group.fused.version is Version.RESTRUCTURED else ALWAYS) if plain else group.fused.when
+    return (~wanted, Skipped()), (ALWAYS, Empty()), (ALWAYS, Unchanged())
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from bucketc.ir.targets import Cpu, Gpu
-from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES, Rule, Schedule, W, estimate
+from bucketc.lower.schedules.common.schedule import Rule, Schedule, W, estimate, trivial_rules
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic.conditions import ALWAYS, Condition
 
@@ -80,4 +80,4 @@ Policy = Callable[[Space], Iterable[Rule]]
 
 
 def default_rules(space: Space) -> Iterable[Rule]:
-    return chain(TRIVIAL_RULES, space.preferred())
+    return chain(trivial_rules(space.group), space.preferred())

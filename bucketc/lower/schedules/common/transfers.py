@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import reduce
 
 from bucketc.ir.dtypes import int64, uint64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import FALSE, TRUE, Value
+from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion.groups import Access, Guard
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
@@ -17,6 +19,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopNest
 from bucketc.symbolic.sizes import ONE, Size
 
 Lanes = tuple[Value, ...]  # A value for each point of a chunk, or one for them all.
+Run = tuple[Buffer, Size]  # The vectors in which a chunk's spaced points lie, by where they start.
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Transfers:
     b: Builder
     nest: LoopNest
     chunk: Chunk
+    runs: dict[Run, Lanes] = field(default_factory=dict)  # Those that have been loaded.
 
     def position(self, size: Size) -> Lanes:
         return self._at_points(self.nest.positions[size])
@@ -48,8 +52,50 @@ class Transfers:
                 inside = chunk.masks[k] & allowed[k % len(allowed)] & mask
                 b.store(pointer, offsets[k % len(offsets)], [value], inside, mode)
 
+    def store_runs(self, writes: Mapping[Access, Sequence[Value]], mask: Value) -> set[Access]:
+        """Stores the spaced writes that fill whole vectors between them, and says which those are."""
+        chunk, width, done = self.chunk, len(self.chunk.points), set[Access]()
+        runs: dict[Run, list[Access]] = defaultdict(list)
+        for access in (access for access in writes if access in chunk.spaced and chunk.spaced[access].is_aligned):
+            runs[self._run_of(access)].append(access)
+        for members in (each for each in runs.values() if len(each) == abs(chunk.spaced[each[0]].step)):
+            placed = {
+                chunk.spaced[x].first + k * chunk.spaced[x].step: legalise.for_store(value, x.buffer.dtype)
+                for x in members
+                for k, value in enumerate(writes[x])
+            }
+            for at in range(0, len(placed), width):
+                values = [placed[at + k] for k in range(width)]
+                self.b.store(pointer_to(members[0]), self._start(members[0]) + at, values, chunk.whole & mask)
+            with self.b.when(FALSE if chunk.some is chunk.whole else chunk.some & ~chunk.whole):
+                for access in members:
+                    self.store(access, writes[access], mask, "set")
+            done.update(members)
+        return done
+
+    def _run_of(self, access: Access) -> Run:
+        return access.buffer, self.nest.offsets[access] - self.chunk.spaced[access].first
+
+    def _start(self, access: Access) -> Value:
+        return self.b.offset(self._run_of(access)[1], self.chunk.points[0])
+
+    def _load_spaced(self, access: Access) -> Lanes:
+        b, chunk, width = self.b, self.chunk, len(self.chunk.points)
+        step, first, is_aligned = chunk.spaced[access]
+        if (run := self._run_of(access)) not in self.runs:
+            # The run lies in the array if some access needs its last element.
+            lasts = (x.first + max(x.step, 0) * (width - 1) for a, x in chunk.spaced.items() if self._run_of(a) == run)
+            is_inside = is_aligned and chunk.some is chunk.whole and max(lasts) == abs(step) * width - 1
+            end = None if is_inside else b.size(self.nest.end(access.buffer), int64, "array_end")
+            starts = (self._start(access) + k * width for k in range(abs(step)))
+            loads = (b.load(pointer_to(access), at, width, chunk.some, end, not is_aligned) for at in starts)
+            self.runs[run] = tuple(value for each in loads for value in each)
+        return tuple(self.runs[run][first + k * step] for k in range(width))
+
     def _load(self, access: Access) -> Lanes:
         b, chunk, pointer = self.b, self.chunk, pointer_to(access)
+        if access in chunk.spaced:
+            return self._load_spaced(access)
         offsets, aligned, width = self._offsets(access), access in chunk.vectors, len(chunk.points)
         if aligned or access in chunk.loose:
             crossed = [guard for guard in access.guards if len(self.position(guard.position)) > 1]

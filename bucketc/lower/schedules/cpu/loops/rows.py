@@ -13,7 +13,7 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import Reduction
+from bucketc.lower.fusion.groups import LoopGroup, Reduction, Term
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -43,6 +43,10 @@ from bucketc.symbolic.sizes import Atom
 Visit = Callable[[Point, Value], Scope]  # The scope at a vector of points, given their mask.
 
 
+def roots_of_round(fused: LoopGroup, stage: Sequence[Reduction]) -> list[Term]:
+    return [*(term.args[0] for term in stage), *fused.roots(fused.writes_beside(stage))]
+
+
 def lane_totals(
     b: Builder, stage: Sequence[Reduction], axis: Atom, start: Value, stop: Value, point: Point, visit: Visit
 ) -> Sequence[Value]:
@@ -55,7 +59,10 @@ def lane_totals(
         trees = (
             own.tree([scope.reduced(x.args[0], own) for scope in scopes]) for x, own in zip(stage, plain, strict=True)
         )
-        return [tree.to(own.dtype) for tree, own in zip(trees, wide, strict=True)]
+        totals = [tree.to(own.dtype) for tree, own in zip(trees, wide, strict=True)]
+        for scope in scopes:
+            scope.write(scope.group.fused.writes_beside(stage))
+        return totals
 
     count = 4 if sum(instructions(term.args[0]) for term in stage) < 16 else 2
     rest = stop - (stop - start) % (count * lanes)
@@ -136,7 +143,7 @@ class Rows(CpuLoops):
                 return scope
 
             for k, stage in enumerate(fused.stages):
-                row.prepare(term.args[0] for term in stage)
+                row.prepare(roots_of_round(fused, stage))
                 combiners = [wide_combiner(term) for term in stage]
                 along = partial(lane_totals, b, stage, inner, end.like(0), end, visit=partial(visit, k))
                 for term, own, total in zip(
@@ -148,7 +155,7 @@ class Rows(CpuLoops):
                 last = partial(visit, len(fused.stages))
                 each_vector(b, self.cpu, 0, end, lambda i, mask: last({**at, inner: i}, mask).write(fused.point_writes))
 
-            if fused.point_writes:
+            if fused.late_writes:
                 row.prepare(fused.roots(fused.point_writes))
                 each_point(b, outer, point, write)
             row.write(fused.row_writes)

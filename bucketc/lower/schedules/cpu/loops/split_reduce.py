@@ -27,7 +27,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import sweep, takes_vectors
-from bucketc.lower.schedules.cpu.loops.rows import lane_totals
+from bucketc.lower.schedules.cpu.loops.rows import lane_totals, roots_of_round
 from bucketc.lower.schedules.cpu.vectorize import (
     TileRange,
     across_lanes,
@@ -108,7 +108,7 @@ class _Rounds:
             launches.append(
                 sweep(self.cpu, self.facts, "join", lanes, self.nest.kept, points, partial(self._join, number))
             )
-        if self.fused.point_writes:
+        if self.fused.late_writes:
             kept, reduced = self.nest.kept, self.nest.reduced
             axes = (*kept, *reduced) if self.group.along_rows else (*kept[:-1], *reduced, kept[-1])
             launches.append(sweep(self.cpu, self.facts, "write", self.lanes, axes, self.points, self._write))
@@ -136,7 +136,7 @@ class _Rounds:
         (own, part), (first, *rest) = b.divide(tile_of(b), self.parts.count), self.nest.reduced
         row = self._row(b, point := b.unflatten(own, self.nest.kept), TRUE, number)
         combiners = list(map(wide_combiner, stage))
-        row.prepare(term.args[0] for term in stage)
+        row.prepare(roots_of_round(self.fused, stage))
         ends, inner = self.parts.ends(b, part), self.nest.reduced[-1]
         stretch = (ends[0].like(0), b.size(inner.extent)) if rest else ends
 
@@ -183,6 +183,8 @@ class _Rounds:
                         total, rest = compensated_add(total, b.load(lost[term], place)[0], more)
                         b.store(lost[term], place, [rest])
                     b.store(self._totals(term), offset, [total if term in lost else wide(total, more)])
+                for line in lines:
+                    line.write(self.fused.writes_beside(stage))
 
             each_vector(b, self.cpu, *columns, visit)
 

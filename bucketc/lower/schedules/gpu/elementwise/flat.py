@@ -117,7 +117,8 @@ def across_rows(b: Builder, group: LoopWorkload, number: Value) -> Chunk:
     places = [number * group.width + k for k in range(group.width)]
     masks = tuple(place < b.size(group.rows) for place in places)
     points = tuple(b.unflatten(place, group.packed.kept) for place in places)
-    return Chunk(points, masks, masks[0], masks[-1], group.vectors_across_rows(group.width))
+    vectors, spaced = group.vectors_across_rows(group.width), group.spaced_across_rows(group.width)
+    return Chunk(points, masks, masks[0], masks[-1], vectors, spaced=spaced)
 
 
 @dataclass(frozen=True)

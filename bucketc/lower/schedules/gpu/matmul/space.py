@@ -31,6 +31,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
 from bucketc.lower.schedules.gpu.matmul.multistage import Fma, Mma
 from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
+from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, multiple_of
 
@@ -52,13 +53,14 @@ _EDGES = (
 
 
 class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
-    schedules = Wgmma, Mma, Fma, FewRows
+    schedules = Wgmma, Mma, Fma, FewRows, RegisterTile
 
     @staticmethod
     def takes(group: Workload) -> bool:
         return isinstance(group, MatmulWorkload) and group.has_matrices
 
     def preferred(self) -> Iterator[Rule]:
+        yield from _tiny(self.group, self.target)
         yield from _winners(self.group, self.target, self._contenders)
         yield from _last_resorts(self.group, self.target)
 
@@ -111,6 +113,13 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
         yield from ((wanted & region, found[k]) for k, region in winners.items())
         # A winner may not be legal all over its region.
         yield from ((wanted, found[k]) for k in sorted(winners, key=lambda k: -np.isfinite(times[k]).sum())[:1])
+
+
+def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
+    """A block's tile would be nearly all padding, and its set-up is paid again for every matrix."""
+    many = at_least(group.batches, 2 * gpu.multiprocessors)
+    for most, side in ((8, 2), (32, 4)):
+        yield many & at_most(group.m, most) & at_most(group.n, most), RegisterTile(gpu, STRIDED, side)
 
 
 def _last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:

@@ -21,14 +21,15 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     row_slots,
     unroll_for,
 )
+from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile, tile_axes
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
 from bucketc.lower.schedules.gpu.reduce.scanned import Scanned
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
-from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, all_of, at_least, at_most, is_set
 
 
 class ReduceSpace(LoopSpace):
-    schedules = RowsInWarp, RowInBlocks, Streamed
+    schedules = RowsInWarp, RowInBlocks, Streamed, RegisterTile
 
     @staticmethod
     def takes(group: Workload) -> bool:
@@ -36,6 +37,7 @@ class ReduceSpace(LoopSpace):
 
     def preferred(self) -> Iterator[LoopRule]:
         group, gpu = self.group, self.target
+        yield from _reused(group, gpu)
         yield from _rows(group, gpu) if group.along_rows else _columns(group, gpu)
         yield from _any_layout(group, gpu)
 
@@ -55,6 +57,13 @@ class ScanSpace(LoopSpace):
 
     def batch_invariant(self) -> Iterator[LoopRule]:
         return _by_length_alone(self.group, self.target, Scanned)
+
+
+def _reused(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    """Where both sides fill a warp's tiles, and there are enough tiles to fill the GPU."""
+    if axes := tile_axes(group, group.strided):
+        roomy = all_of(at_least(axis.extent, WARP) for axis in axes) & at_least(group.rows, 2 * gpu.wave)
+        yield from ((roomy, RegisterTile(gpu, reach, 4)) for reach in (VECTORS, STRIDED))
 
 
 def _rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:

@@ -128,7 +128,7 @@ class Streamed(LoopSchedule):
             partials[term] = Pointer(WORKSPACE.size + size, Combiner.of(term).dtype)
             size += ceil_div(cut.parts * group.rows * partials[term].dtype.itemsize, VECTOR_BYTES) * VECTOR_BYTES
         launches = [_Pass(cut, facts, cut.parts).one_round(k, partials) for k in range(len(stages))]
-        if group.fused.point_writes:
+        if group.fused.late_writes:
             last = _Pass(cut, facts, cut.parts)
         else:
             last = _Pass(Cut(self._finisher(), group, cut.parts), facts, ONE)
@@ -137,7 +137,7 @@ class Streamed(LoopSchedule):
     def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
         """How often it reads a row, its launches, and the cycles that threads wait for each other in a step."""
         rounds = len(group.fused.stages)
-        return rounds + bool(group.fused.point_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
+        return rounds + bool(group.fused.late_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
 
     def width(self, group: LoopWorkload) -> int:
         return min(self.reach.width(group), self.max_width)
@@ -258,9 +258,10 @@ class _Pass:
     def _reduce(self, stage: Stage) -> list[Value]:
         self.b.comment("Reduce the row: each thread loops over its share, and then the threads combine.")
         roots, combiners = [term.args[0] for term in stage], self._combiners(stage)
+        needed = [*roots, *self.fused.roots(writes := self.fused.writes_beside(stage))]
 
         def items(first: Value) -> list[Value]:
-            scopes = self._step(first, roots)
+            scopes = self._step(first, needed)
             result: list[Value] = []
             for root, combiner in zip(roots, map(Combiner.of, stage), strict=True):
                 if self.cut.schedule.columns:
@@ -269,9 +270,11 @@ class _Pass:
                     )
                 else:
                     result.append(combiner.tree([scope.reduced(root, combiner) for scope in scopes]))
+            for scope in scopes:
+                scope.write(writes)
             return result
 
-        self.rows.prepare(roots)
+        self.rows.prepare(needed)
         return self.all_reduce.combine(combiners, accumulate(self.b, combiners, *self._loop_bounds(), items))
 
     def _collect(self, stage: Stage, partials: dict[Reduction, Pointer]) -> list[Value]:
@@ -294,7 +297,7 @@ class _Pass:
         return self.all_reduce.combine(combiners, accumulate(b, combiners, self.lane, count, lanes * unroll, items))
 
     def _write(self) -> None:
-        writes = self.fused.point_writes
+        writes = self.fused.late_writes
         roots = [write.term for write in writes]
 
         def body(first: Value, _: Sequence[Value]) -> Sequence[Value]:

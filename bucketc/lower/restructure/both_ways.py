@@ -1,0 +1,86 @@
+"""Joins a reduction along rows and one down columns that read the same array, as a norm's gradients do.
+
+One pass then does the rows, and leaves the columns' totals over each band of rows. A small group adds those up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bucketc.ir.targets import Gpu
+from bucketc.lower.fusion.draft import MAX_OPERATIONS, MAX_WRITES, volume
+from bucketc.lower.fusion.groups import Access, BandTotal, LoopGroup, Read, Term, Write
+from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, moved, total_of
+from bucketc.lower.restructure.versions import Replacement, Stretch
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.gpu.reduce.bands import band_height, bands_pay
+from bucketc.symbolic import sizes
+from bucketc.symbolic.indices import flatten
+from bucketc.symbolic.sizes import Atom, Size
+
+_MOST_TOTALS = 3  # Each keeps a register for every point of a thread.
+
+
+def both_ways(gpu: Gpu, stretch: Stretch) -> Replacement | None:
+    if len(stretch.groups) < 2 or not all(group.stages for group in stretch.groups):
+        return None
+    first, second = stretch.groups[:2]
+    rows, columns = (first, second) if LoopWorkload(first, stretch.facts).along_rows else (second, first)
+    change = _same_axes(rows, columns)
+    if change is None or not _can_join(rows, columns, change) or not LoopWorkload(rows, stretch.facts).along_rows:
+        return None
+    copier = Copier()
+    own = copier.writes(rows.writes, {}, {})
+    passed = _passed_on(own, columns, change) if rows is first else None if _reads_from(rows, columns) else {}
+    if passed is None:
+        return None
+    # What only the other group read need not be stored.
+    unread = {x.buffer for x in columns.reads if x.buffer.role == "temporary" and stretch.readers[x.buffer] == 1}
+    writes = [*(x for x in own if x.access.buffer not in unread), *copier.writes(columns.point_writes, change, passed)]
+    operands = copier.terms([term.args[0] for term in columns.reductions], change, passed)
+
+    count, (along,) = volume(rows.kept), rows.reduced
+    when = bands_pay(gpu, rows.kept, along, [*rows.indices, *columns.indices])
+    height = band_height(gpu, count, along.extent)
+    band = sizes.axis("band", sizes.ceil_div(count, height))
+    number = flatten([axis.size for axis in rows.kept], [axis.extent for axis in rows.kept])
+    totals: dict[Term, Term] = {}
+    for term in columns.reductions:
+        operand = for_partial_total(operands[term.args[0]])
+        place = stretch.temporary(when, (band.size, along.size), (band.extent, along.extent), operand.dtype)
+        total = BandTotal((operand,), operand.dtype, term.op, height)
+        writes.append(Write(moved(place, {band: number // height}), total))
+        totals[term] = total_of(place, term)
+    joined = replace(rows, writes=tuple(writes))
+    finish = LoopGroup((along,), (band,), tuple(Copier().writes(columns.row_writes, change, totals)), {}, False)
+    fits = len(writes) <= MAX_WRITES and len(joined.terms) <= MAX_OPERATIONS
+    return Replacement(2, (joined, finish), when) if fits else None
+
+
+def _same_axes(rows: LoopGroup, columns: LoopGroup) -> dict[Atom, Size] | None:
+    """The first group's axis for each of the second's, if the one reduces what the other keeps."""
+    ours, theirs = (*rows.kept, *rows.reduced), (*columns.reduced, *columns.kept)
+    is_alike = [axis.extent for axis in ours] == [axis.extent for axis in theirs]
+    is_flat = len(rows.reduced) == len(columns.kept) == 1
+    return {a: b.size for a, b in zip(theirs, ours, strict=True)} if is_alike and is_flat and rows.kept else None
+
+
+def _can_join(rows: LoopGroup, columns: LoopGroup, change: Mapping[Atom, Size]) -> bool:
+    totals = columns.reductions
+    is_one_pass = len(columns.stages) == 1 and not columns.late_writes
+    is_small = len(totals) <= _MOST_TOTALS and all(can_split(x) and x.args[0] in columns.varying for x in totals)
+    shared = {moved(access, change) for access in columns.reads}.intersection(rows.accesses)
+    return is_one_pass and is_small and any(len(access.axes) == len(change) for access in shared)
+
+
+def _reads_from(reader: LoopGroup, writer: LoopGroup) -> bool:
+    return not set(reader.operands).isdisjoint(writer.results)
+
+
+def _passed_on(writes: list[Write], reader: LoopGroup, change: Mapping[Atom, Size]) -> dict[Term, Term] | None:
+    """The value behind each of its reads of these writes. None unless each is read at the very point that writes it."""
+    values: dict[Access, Term] = {write.access: write.term for write in writes}
+    buffers = {access.buffer for access in values}
+    reads = {x: moved(x.access, change) for x in reader.terms if isinstance(x, Read) and x.access.buffer in buffers}
+    return {term: values[access] for term, access in reads.items()} if values.keys() >= {*reads.values()} else None

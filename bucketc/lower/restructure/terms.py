@@ -1,0 +1,94 @@
+"""Copies a group's terms into another iteration space."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import TypeGuard
+
+from bucketc.ir.dtypes import DType, bool_, int64
+from bucketc.lower.fusion.groups import (
+    Access,
+    AnyGroup,
+    Checked,
+    Compute,
+    Guard,
+    LoopGroup,
+    Number,
+    Position,
+    Read,
+    Reduction,
+    Searched,
+    Term,
+    Write,
+)
+from bucketc.symbolic.sizes import Atom, Size
+from bucketc.traversal import postorder
+
+
+def is_plain(group: AnyGroup) -> TypeGuard[LoopGroup]:
+    """Whether it has only elementwise work and reductions, at places that no data decides."""
+    if not isinstance(group, LoopGroup) or group.updates or group.lookups or group.contraction or group.running:
+        return False
+    return not (group.version or any(isinstance(term, Searched | Checked) for term in group.terms))
+
+
+def can_split(term: Reduction) -> bool:
+    """A partial product that overflowed could turn a 0 into NaN."""
+    return not (term.op == "multiply" and term.dtype.is_float)
+
+
+def for_partial_total(operand: Term) -> Term:
+    """A reduction in two steps rounds only after the second."""
+    return _cast(operand, operand.dtype.widened)
+
+
+def total_of(partials: Access, term: Reduction) -> Term:
+    dtype = partials.buffer.dtype
+    return _cast(Reduction((Read((), dtype, partials),), dtype, term.op), term.dtype)
+
+
+def _cast(x: Term, to: DType) -> Term:
+    return x if x.dtype is to else Compute((x,), to, "cast", False)
+
+
+def moved(access: Access, change: Mapping[Atom, Size]) -> Access:
+    guards = (Guard(position.substitute(change), extent) for position, extent in access.guards)
+    undecided = tuple(x for x in guards if x.position.atoms or not 0 <= x.position.offset < (x.extent.value or 0))
+    return Access(access.buffer, tuple(i.substitute(change) for i in access.index), undecided)
+
+
+class Copier:
+    """Copies that are equal become one term, and a choice that a position decides is made at once."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Term] = {}
+
+    def terms(self, roots: Iterable[Term], change: Mapping[Atom, Size], given: Mapping[Term, Term]) -> dict[Term, Term]:
+        """The image of all that the roots need. The terms that are `given` have theirs already."""
+        images = dict(given)
+        for term in postorder(roots, lambda term: () if term in given else term.args):
+            if term not in given:
+                image = _folded(replace(term, args=tuple(images[arg] for arg in term.args)), change)
+                own = (getattr(image, field.name) for field in fields(image))
+                key = type(image), *(x.hex() if isinstance(x, float) else x for x in own)
+                images[term] = self._made.setdefault(key, image)
+        return images
+
+    def writes(self, writes: Sequence[Write], change: Mapping[Atom, Size], given: Mapping[Term, Term]) -> list[Write]:
+        images = self.terms([write.term for write in writes], change, given)
+        return [Write(moved(write.access, change), images[write.term], write.mode) for write in writes]
+
+
+def _folded(term: Term, change: Mapping[Atom, Size]) -> Term:
+    match term:
+        case Read():
+            return replace(term, access=moved(term.access, change))
+        case Position():
+            index = term.index.substitute(change)
+            return replace(term, index=index) if index.value is None else Number((), term.dtype, index.value)
+        case Compute(op="less", args=(Number(value=int(a)) as left, Number(value=int(b)))) if left.dtype is int64:
+            return Number((), bool_, a < b)
+        case Compute(op="where", args=(Number(value=int(choice)), yes, no)):
+            return yes if choice else no
+    return term

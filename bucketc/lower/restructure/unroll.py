@@ -1,0 +1,46 @@
+"""Unrolls a tiny axis along which an array is interleaved, as in a stack along the last axis or a pixel shuffle.
+
+Vectors then lie along the next axis. The copies of an access fill whole vectors between them, and choices by the
+position on the tiny axis are made at compile time.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from bucketc.ir.targets import INTERLEAVED
+from bucketc.lower.fusion.draft import MAX_OPERATIONS, MAX_READS, MAX_WRITES
+from bucketc.lower.fusion.groups import AnyGroup, Program
+from bucketc.lower.restructure.terms import Copier, is_plain
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import Atom, as_size
+
+
+def unroll_tiny_axes(program: Program, facts: Facts) -> Program:
+    return replace(program, groups=tuple(_unrolled(group, facts) for group in program.groups))
+
+
+def _unrolled(group: AnyGroup, facts: Facts) -> AnyGroup:
+    if not is_plain(group) or group.reduced:
+        return group
+    tiny = (axis for axis in reversed(group.kept) if axis.extent.value in INTERLEAVED)
+    if not (axis := next((axis for axis in tiny if _interleaves(LoopWorkload(group, facts), axis)), None)):
+        return group
+    copier = Copier()
+    copies = [copier.writes(group.writes, {axis: as_size(k)}, {}) for k in range(axis.extent.offset)]
+    writes = tuple(write for alike in zip(*copies, strict=True) for write in alike)
+    result = replace(group, kept=tuple(each for each in group.kept if each != axis), writes=writes)
+    fits = len(writes) <= MAX_WRITES and len(result.reads) <= MAX_READS and len(result.terms) <= 2 * MAX_OPERATIONS
+    return result if fits else group
+
+
+def _interleaves(group: LoopWorkload, tiny: Atom) -> bool:
+    """Whether it is the innermost axis of one array, while another that runs along the next axis is unlike that."""
+    nest, accesses = group.unmerged(packed=True), group.fused.accesses
+    for axis in (axis for axis in nest.kept if axis != tiny):
+        moving = [access for access in accesses if axis in access.axes]
+        alike = [x for x in moving if (nest.step(x, axis), nest.step(x, tiny)) == (tiny.extent, 1) and not x.guards]
+        if alike:
+            return len(alike) < len(moving)
+    return False

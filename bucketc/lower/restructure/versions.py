@@ -1,0 +1,86 @@
+"""Versioning: a stretch of groups gets a second version, which runs in its place at the sizes where it is better.
+
+So a restructuring need not suit every size. The groups that it replaces stay, and take the rest.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from bucketc.ir.dtypes import DType
+from bucketc.ir.graph.nodes import Node
+from bucketc.ir.plan import Buffer
+from bucketc.lower.fusion.fuse import Numbering
+from bucketc.lower.fusion.groups import Access, AnyGroup, LoopGroup, Program, Version
+from bucketc.lower.restructure.terms import is_plain
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
+
+_LONGEST = 2  # Groups in a stretch.
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The plain groups at some place in a program."""
+
+    groups: Sequence[LoopGroup]
+    facts: Facts
+    readers: Counter[Buffer]  # How many of the program's groups read each.
+    numbering: Numbering
+
+    def temporary(self, when: Condition, index: Shape, shape: Shape, dtype: DType) -> Access:
+        """A new one, which takes no memory where its version does not run."""
+        node = Node((), (_indicator(when.under(self.facts)), *shape), dtype)
+        return Access(self.numbering.buffer("temporary", node), (ZERO, *index))
+
+
+@dataclass(frozen=True)
+class Replacement:
+    count: int  # Of the stretch's first groups.
+    groups: Sequence[LoopGroup]
+    when: Condition
+
+
+Restructuring = Callable[[Stretch], Replacement | None]
+
+
+def add_versions(
+    program: Program, restructurings: Sequence[Restructuring], facts: Facts, numbering: Numbering
+) -> Program:
+    readers = Counter(buffer for group in program.groups for buffer in set(group.operands))
+    groups, at = list[AnyGroup](), 0
+    while at < len(program.groups):
+        plain = list[LoopGroup]()
+        for group in program.groups[at : at + _LONGEST]:
+            if not is_plain(group):
+                break
+            plain.append(group)
+        offers = (restructure(Stretch(plain, facts, readers, numbering)) for restructure in restructurings if plain)
+        new = next((offer for offer in offers if offer and not offer.when.under(facts).is_false), None)
+        groups += _both(plain[: new.count], new) if new else [program.groups[at]]
+        at += new.count if new else 1
+    return replace(program, groups=tuple(groups))
+
+
+def _both(old: Sequence[LoopGroup], new: Replacement) -> list[LoopGroup]:
+    provenance = tuple(dict.fromkeys(each for group in old for each in group.provenance))
+    return [
+        *(replace(group, version=Version.PLAIN, when=~new.when) for group in old),
+        *(replace(group, version=Version.RESTRUCTURED, when=new.when, provenance=provenance) for group in new.groups),
+    ]
+
+
+def _indicator(condition: Condition) -> Size:
+    """1 where it holds, else 0."""
+
+    def inside(size: Size, low: float, high: float) -> Size:
+        above = sizes.less(int(low) - 1, size) if math.isfinite(low) else ONE
+        return above * (sizes.less(size, int(high) + 1) if math.isfinite(high) else ONE)
+
+    boxes = (sizes.product(inside(size, *interval) for size, interval in box.items()) for box in condition.boxes)
+    return sizes.named(sizes.minimum(sizes.total(boxes), 1), 0)

@@ -1,0 +1,39 @@
+"""Reductions whose operands are reused: tiny matmuls, and pairwise distances."""
+
+import pytest
+from support import LAYOUTS, TOY, Runner, random_array, with_layout
+
+import bucketc as bc
+
+pytestmark = pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
+
+
+def kernel_of(runner, *arrays):
+    runner.check(*arrays)
+    return runner.fn.explain(*map(runner.place, arrays))
+
+
+@pytest.mark.slow_except("bfloat16")
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32", "int32"])
+def test_many_tiny_matmuls(target, dtype):
+    specs = (("B", "M", "K"), dtype), (("B", "K", "N"), dtype), (("N",), dtype)
+    runner = Runner(target, lambda a, b, bias: bc.maximum(a @ b + bias, 0), *specs, gpu=TOY)
+    for count, m, k, n in [(50, 4, 4, 4), (9, 1, 1, 1), (11, 7, 0, 3), (33, 2, 6, 7), (8, 31, 64, 9), (10, 5, 17, 32)]:
+        arrays = random_array((count, m, k), dtype), random_array((count, k, n), dtype, 1), random_array((n,), dtype)
+        assert "register_tile" in kernel_of(runner, *arrays)
+    for layout in LAYOUTS:
+        assert "register_tile" in kernel_of(runner, *(with_layout(each, layout) for each in arrays))
+
+
+@pytest.mark.slow_except("bfloat16")
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32"])
+def test_pairwise_distances(target, dtype):
+    def distances(a, b):
+        apart = bc.abs(a[:, None] - b)
+        return bc.sum(apart, axis=-1), bc.max(apart, axis=-1)
+
+    runner = Runner(target, distances, (("M", "D"), dtype), (("N", "D"), dtype), gpu=TOY)
+    for m, n, d, kernel in [(37, 70, 3, "strided"), (64, 33, 72, "vectors"), (50, 45, 64, "vectors")]:
+        arrays = random_array((m, d), dtype), random_array((n, d), dtype, 1)
+        assert f"register_tile_{kernel}" in kernel_of(runner, *arrays)
+    assert "register_tile_strided" in kernel_of(runner, *(with_layout(each, "transposed") for each in arrays))
