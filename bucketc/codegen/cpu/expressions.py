@@ -218,7 +218,7 @@ class ExpressionPrinter(Walker[Held]):
             case "scaled":
                 return self._scaled(args[0], args[1], is_vector)
             case "sin_if" | "cos_if":
-                return self._rarely(op[:3], *args, is_vector=is_vector)
+                return self._rarely(op[:3] + "f" * (source is float32), element, args, is_vector)
         return self._library(OPS[op].libm + "f" * (source is float32), element, args, is_vector)
 
     def _intrinsic(self, name: str, element: str, args: Sequence[str], is_vector: bool) -> str:
@@ -246,13 +246,14 @@ class ExpressionPrinter(Walker[Held]):
         self.outside[f"each_{name}"] = "\n".join(lines)
         return self.let(f"call {kind} @each_{name}({', '.join(f'{kind} {x}' for x in args)})")
 
-    def _rarely(self, name: str, wanted: str, x: str, otherwise: str, *, is_vector: bool) -> str:
+    def _rarely(self, name: str, element: str, args: Sequence[str], is_vector: bool) -> str:
         """The library's function where it is wanted. It is not called if no lane wants it."""
-        kind, slow, after, before = self.type("float", is_vector), self.fresh("slow"), self.fresh("after"), self.block
+        wanted, x, otherwise = args
+        kind, slow, after, before = self.type(element, is_vector), self.fresh("slow"), self.fresh("after"), self.block
         self.lines.append(f"  br i1 {self.any_lane(Held(wanted, is_vector))}, label %{slow}, label %{after}")
         self.start(slow)
         with self.scope():
-            exact = self._library(f"{name}f", "float", [x], is_vector)
+            exact = self._library(name, element, [x], is_vector)
             mixed = self.let(f"select {self.type('i1', is_vector)} {wanted}, {kind} {exact}, {kind} {otherwise}")
         self.lines.append(f"  br label %{after}")
         self.start(after)

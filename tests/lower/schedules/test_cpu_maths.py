@@ -1,4 +1,4 @@
-"""The CPU's own float32 functions, against float64, over the whole range of floats."""
+"""The CPU's own functions, against wider floats, over the whole range of floats."""
 
 import numpy as np
 import pytest
@@ -7,6 +7,7 @@ from support import Runner, assert_same_bits, toy_cpu, with_layout
 import bucketc as bc
 from bucketc.ir.ops import OPS
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
+from bucketc.lower.schedules.cpu.wide_maths import WIDE
 
 SPECIAL = np.array(
     [0, np.inf, np.nan, 1e-45, 1, 88.72283, 88.72284, 103.97, 104.1, 1e6, 1.0000001e6, 0.625, 4], "float32"
@@ -31,6 +32,53 @@ def test_within_three_ulp_and_the_same_in_every_bucket(number, name):
         assert (np.abs(got - exact) / np.spacing(np.abs(near)))[plain].max() < 3
     assert_same_bits(got[~plain], near[~plain])
     assert_same_bits(runner(with_layout(x, "every_other")), got)
+
+
+def operands(dtype, arity):
+    """Every magnitude, the stretch where functions bend, and each edge against each."""
+    rng, info = np.random.default_rng(0), np.finfo(dtype)
+    edges = [0, 0.5, 1, 2, 3, 10, 1000, np.inf, np.nan, info.max, info.tiny, info.smallest_subnormal, 1 + info.eps]
+    edges = np.array([*edges, 1 - info.epsneg, 44, 88.7, 89.3, 709.7, 710.4, 745, 1e6, 2.0**60], dtype)
+    grids = np.meshgrid(*[np.concatenate([edges, -edges])] * arity)
+
+    def drawn():
+        anywhere = np.frombuffer(rng.bytes(40000 * info.bits // 8), dtype)
+        spread = (rng.uniform(-reach, reach, 20000) for reach in (1.2, 12, 120, 750))
+        return np.concatenate([anywhere, *spread, np.arange(1, 20001) * (np.pi / 2)], dtype=dtype)
+
+    found = [np.concatenate([drawn(), grid.ravel()]) for grid in grids]
+    near_one = rng.uniform(0.5, 2, 20000).astype(dtype)  # With these, powers reach the ends of the range.
+    extra = near_one, (np.log(info.max) / np.log(near_one) * rng.uniform(-1, 1, 20000)).astype(dtype)
+    return [np.concatenate(pair) for pair in zip(found, extra, strict=False)]
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant < 63, reason="needs a long double that is wider than float64")
+@pytest.mark.slow_except("pow", "atan2")
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("number, name", [(k, name) for k, name in enumerate(WIDE) if name != "logaddexp"])
+def test_in_float64_arithmetic(number, name, dtype):
+    with np.errstate(all="ignore"):
+        args = operands(dtype, OPS[name].arity)
+        runner = Runner("cpu", getattr(bc, name), *[(("N",), dtype)] * len(args), gpu=toy_cpu(number))
+        meaning = (lambda x: 1 / (1 + np.exp(-x))) if name == "sigmoid" else OPS[name].reference
+        got, exact = runner(*args), meaning(*(x.astype(np.longdouble) for x in args))
+        near = exact.astype(dtype)
+        plain = np.isfinite(near) & (near != 0)
+        ulps = (np.abs(got - exact) / np.spacing(np.nextafter(np.abs(near), 0)))[plain]
+    assert ulps.max() < 4, [x[plain][ulps.argmax()] for x in args]
+    assert_same_bits(got[~plain], near[~plain])
+    assert_same_bits(runner(*(with_layout(x, "every_other") for x in args)), got)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_results_that_floats_hold_exactly_are_exact(dtype):
+    def function(x, y):
+        return x**y, bc.log2(2**y), bc.log10(10 ** bc.abs(y)), bc.hypot(3 * x, 4 * x)
+
+    x, y = (each.ravel().astype(dtype) for each in np.meshgrid(np.arange(-7, 8), np.arange(9)))
+    results = Runner("cpu", function, *[(("N",), dtype)] * 2)(x, y)
+    powers = [int(base) ** int(power) for base, power in zip(x, y, strict=True)]
+    assert [each.tolist() for each in results] == [powers, y.tolist(), y.tolist(), (5 * abs(x)).tolist()]
 
 
 def test_gelu_keeps_its_digits_in_the_tail():

@@ -16,6 +16,7 @@ from bucketc.ir.ops import EXACT, identity
 from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running
 from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
+from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
 
 _OVERFLOWED = float(float64.finfo.max)
 
@@ -34,6 +35,8 @@ def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
         rule = _plain("fast_rsqrt")
     elif not on_gpu and term.op in IN_VECTORS and source is not float64:
         rule = IN_VECTORS[term.op]
+    elif not on_gpu and term.op in WIDE and source.is_float:
+        return rounded(in_wide_arithmetic(term.op, args), term.dtype)
     else:
         rule = (_FLOAT if source.is_float else _BOOL if source is bool_ else _INTEGER).get(term.op, _plain(term.op))
     return rule(*args) if term.op in EXACT else rounded(rule(*args), term.dtype)

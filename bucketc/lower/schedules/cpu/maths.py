@@ -22,21 +22,21 @@ _TAIL = (0.08337573, -0.55148315, 0.98807, 0.20519203, -3.1764693, 5.2324996, -4
 # Each first part has so few bits that its product with a whole number of steps is exact.
 _LN2_HIGH, _QUARTER_TURN_HIGH = round(math.log(2) * 2**15) / 2**15, math.floor(math.pi / 2 * 2**32) / 2**32
 _QUARTER_TURN_LOW = math.pi / 2 - _QUARTER_TURN_HIGH + math.cos(math.pi / 2)
-_MAX_ANGLE = 1e6
+MAX_ANGLE = 1e6
 
 
 def multiply_add(a: Value, b: Value | float, c: Value | float) -> Value:
     return apply("multiply_add", a, a.like(b), a.like(c))
 
 
-def _polynomial(x: Value, coefficients: Sequence[float]) -> Value:
+def polynomial(x: Value, coefficients: Sequence[float]) -> Value:
     result: Value = x.like(coefficients[0])
     for coefficient in coefficients[1:]:
         result = multiply_add(result, x, coefficient)
     return result
 
 
-def _at_most(x: Value, limit: float) -> Value:
+def at_most(x: Value, limit: float) -> Value:
     """A NaN stays."""
     return where(x > limit, x.like(limit), x)
 
@@ -44,7 +44,7 @@ def _at_most(x: Value, limit: float) -> Value:
 def exp(x: Value) -> Value:
     # An underflow is worked out as exp(0) and then dropped, as some processors are slow to reach 0 by arithmetic.
     vanishes = x < -104.0
-    return where(vanishes, x.like(0), _exp_within(where(vanishes, x.like(0), _at_most(x, 89.0))))
+    return where(vanishes, x.like(0), _exp_within(where(vanishes, x.like(0), at_most(x, 89.0))))
 
 
 def weight(distance: Value) -> Value:
@@ -58,7 +58,7 @@ def _exp_within(x: Value) -> Value:
     whole = float(3 << 22)
     steps = multiply_add(x, 1 / math.log(2), whole) - whole
     rest = multiply_add(steps, _LN2_HIGH - math.log(2), multiply_add(steps, -_LN2_HIGH, x))
-    return apply("scaled", _polynomial(rest, _EXP), steps)
+    return apply("scaled", polynomial(rest, _EXP), steps)
 
 
 def log(x: Value) -> Value:
@@ -67,7 +67,7 @@ def log(x: Value) -> Value:
     steps = apply("bitwise_right_shift", shifted.to(int32), shifted.like(23).to(int32)).to(float32)
     steps = where(is_tiny, steps - 23.0, steps)
     rest = bitcast((shifted & 0x7FFFFF) + root_half, float32) - 1.0
-    small = multiply_add(rest * rest, _polynomial(rest, _LOG), steps * (math.log(2) - _LN2_HIGH))
+    small = multiply_add(rest * rest, polynomial(rest, _LOG), steps * (math.log(2) - _LN2_HIGH))
     result = multiply_add(steps, _LN2_HIGH, small + rest)
     return where(x > 0, where(x < math.inf, result, x), where(x.equals(0), x.like(-math.inf), math.nan))
 
@@ -80,27 +80,27 @@ def log1p(x: Value) -> Value:
 
 
 def expm1(x: Value) -> Value:
-    series = multiply_add(x * x, _polynomial(x, [1 / math.factorial(n) for n in range(11, 1, -1)]), x)
+    series = multiply_add(x * x, polynomial(x, [1 / math.factorial(n) for n in range(11, 1, -1)]), x)
     return where(apply("abs", x) < 1.0, apply("copysign", series, x), exp(x) - 1.0)
 
 
 def tanh(x: Value) -> Value:
     size = apply("abs", x)
-    far = x.like(1) - x.like(2) / (_exp_within(_at_most(size, 10.0) * 2.0) + 1.0)
-    return where(size < 0.625, x * _polynomial(x * x, _TANH), apply("copysign", far, x))
+    far = x.like(1) - x.like(2) / (_exp_within(at_most(size, 10.0) * 2.0) + 1.0)
+    return where(size < 0.625, x * polynomial(x * x, _TANH), apply("copysign", far, x))
 
 
 def erf(x: Value) -> Value:
     size = apply("abs", x)
-    far = x.like(1) - _exp_within(_polynomial(_at_most(size, 4.0) - 1.0, _LOG_ERFC))
-    return where(size < 1.0, x * _polynomial(x * x, _ERF), apply("copysign", far, x))
+    far = x.like(1) - _exp_within(polynomial(at_most(size, 4.0) - 1.0, _LOG_ERFC))
+    return where(size < 1.0, x * polynomial(x * x, _ERF), apply("copysign", far, x))
 
 
 def normal_cdf(x: Value) -> Value:
     """The tail past t is exp(-t*t/2) / (t + 4), times a function that is smooth in t / (t + 4)."""
-    size = _at_most(apply("abs", x), 15.0)
+    size = at_most(apply("abs", x), 15.0)
     inverse = x.like(1) / (size + 4.0)
-    tail = _exp_within(size * size * -0.5) * (inverse * _polynomial(size * inverse, _TAIL))
+    tail = _exp_within(size * size * -0.5) * (inverse * polynomial(size * inverse, _TAIL))
     return where(x < 0, tail, x.like(1) - tail)
 
 
@@ -118,8 +118,8 @@ def _wave(name: str, quarters: int) -> Callable[[Value], Value]:
         steps, quadrant = shifted - whole, bitcast(shifted, uint64).to(uint32) + quarters
         rest = multiply_add(steps, -_QUARTER_TURN_LOW, multiply_add(steps, -_QUARTER_TURN_HIGH, wide)).to(float32)
         square = rest * rest
-        size = where((quadrant & 1).equals(0), rest * _polynomial(square, _SIN), _polynomial(square, _COS))
-        return apply(f"{name}_if", apply("abs", x) > _MAX_ANGLE, x, where((quadrant & 2).equals(0), size, -size))
+        size = where((quadrant & 1).equals(0), rest * polynomial(square, _SIN), polynomial(square, _COS))
+        return apply(f"{name}_if", apply("abs", x) > MAX_ANGLE, x, where((quadrant & 2).equals(0), size, -size))
 
     return rule
 

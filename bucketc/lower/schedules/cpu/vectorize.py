@@ -17,18 +17,23 @@ from bucketc.lower.fusion.groups import Compute, Reduction, Running, Term
 from bucketc.lower.schedules.common.accumulate import accumulate, drifts
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.cpu.wide_maths import WIDE
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size, SizeLike, as_size
 
 _INSTRUCTIONS = {"exp": 12, "log": 20, "tanh": 28, "erf": 32, "normal_cdf": 28, "sigmoid": 20, "sin": 30, "cos": 30}
 _INSTRUCTIONS |= {"expm1": 26, "log1p": 32}
+_IN_FLOAT64 = 80
 _CHEAP = {"add", "subtract", "multiply", "maximum", "minimum", "negative", "abs", "where", "cast", "fma"}
 _CHEAP |= {"less", "less_equal", "equal"}
 
 
 def instructions(term: Term) -> int:
     """About how many a vector of it takes."""
-    return 1 if not isinstance(term, Compute) or term.op in _CHEAP else _INSTRUCTIONS.get(term.op, 6)
+    if not isinstance(term, Compute) or term.op in _CHEAP:
+        return 1
+    is_wide = term.op in WIDE and (term.dtype is float64 or term.op not in _INSTRUCTIONS)
+    return _IN_FLOAT64 if is_wide else _INSTRUCTIONS.get(term.op, 6)
 
 
 def cycles_for_a_vector(group: LoopWorkload) -> int:

@@ -42,7 +42,7 @@ def tile_axes(group: LoopWorkload, nest: LoopNest) -> tuple[Atom, Atom] | None:
         return None
     reads = [nest.offsets[x.access].axes for x in fused.varying if isinstance(x, Read)]
     written = group.packed.offsets[fused.writes[0].access]
-    inner_first = sorted(nest.kept[::-1], key=lambda axis: written.coefficient(axis) != 1)
+    inner_first = sorted(nest.kept, key=lambda axis: written.coefficient(axis) == 1)[::-1]
     pairs = ((down, across) for across, down in combinations(inner_first, 2))
     return next((pair for pair in pairs if not any(axes >= {*pair} for axes in reads)), None)
 
