@@ -48,6 +48,7 @@ class Backend:
     function: ClassVar[type[Function]]
     suffix: ClassVar[str]  # Of a file of device code.
     runs_cuda: ClassVar[bool]
+    most_parts: ClassVar[int]  # The launches that it is worth cutting a concatenation into.
 
     def space(self, group: AnyGroup, facts: Facts) -> Space:
         workload = workload_of(group, facts)
@@ -87,7 +88,7 @@ class Backend:
 @dataclass(frozen=True)
 class CudaBackend(Backend):
     target: Gpu
-    spaces, function, suffix, runs_cuda = GPU_SPACES, Function, "cu", True
+    spaces, function, suffix, runs_cuda, most_parts = GPU_SPACES, Function, "cu", True, 1
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return fuse_horizontally(program)
@@ -128,7 +129,7 @@ class CudaBackend(Backend):
 @dataclass(frozen=True)
 class CpuBackend(Backend):
     target: Cpu
-    spaces, function, suffix, runs_cuda = CPU_SPACES, HostFunction, "ll", False
+    spaces, function, suffix, runs_cuda, most_parts = CPU_SPACES, HostFunction, "ll", False, 4
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return pack_weights(program, facts, self.target, numbering)

@@ -423,6 +423,8 @@ def _ceilings(atom: Atom) -> Shape:
         return (atom.extent - 1,)
     if atom.op == "mod" and (atom.axes or (atom.args[1].value or 0) > 0):
         return (atom.args[1] - 1,)
+    if atom.op == "mod" and is_nonnegative(atom.args[1]):  # The divisor may be 0.
+        return atom.args[1:]
     if atom.op == "floordiv" and not atom.axes and all(map(is_nonnegative, atom.args)):
         return atom.args[:1]
     return atom.args if atom.op == "min" else ()

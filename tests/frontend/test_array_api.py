@@ -5,6 +5,7 @@ import pytest
 from support import H100, Runner, assert_close, assert_same_bits, random_array, with_layout
 
 import bucketc as bc
+from bucketc.pipeline import Pipeline
 
 # Functions of (namespace, x), with the number of groups that each should need.
 CALLS = {
@@ -53,7 +54,7 @@ NOT_EMPTY = {
 def test_against_numpy(target, name):
     function, groups = (CALLS | NOT_EMPTY)[name]
     runner = Runner(target, lambda x: function(bc, x), (("M", "N"), "float32"), dims={"M": (0, 80), "N": (0, 600)})
-    assert len(runner.outline.groups) <= groups
+    assert len(Pipeline(runner.graph, {}, H100).to_groups(runner.graph).groups) <= groups
     for shape in [(0, 3), (3, 0)] * (name in CALLS) + [(1, 1), (2, 8), (5, 13), (70, 24), (3, 523)]:
         for layout in ("dense", "transposed"):
             x = with_layout(random_array(shape), layout)

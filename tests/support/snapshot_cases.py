@@ -55,6 +55,18 @@ def row_sum(x):
     return bc.sum(x, axis=1)
 
 
+def both_sums(x):
+    return bc.sum(x, axis=0), bc.sum(x, axis=1)
+
+
+def distances(a, b):
+    return bc.max(a[:, None] - b, axis=2)
+
+
+def swapped_pairs(x):
+    return bc.stack([x[:, 1] * 3, bc.flip(x[:, 0])], axis=1)
+
+
 def column_max(x):
     return bc.max(x, axis=0)
 
@@ -207,6 +219,9 @@ CUDA = {
     "row_in_blocks": Case("sm_90", ("RowInBlocks", "SCALARS", 1, 64, 64, 2), row_sum, F32),
     "streamed": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_max, F32),
     "scanned": Case("sm_90", ("Scanned", "SCALARS", False, 2, 32, 1), running, F32),
+    "interleaved": Case("sm_90", ("Flat", "VECTORS", 128, 1), swapped_pairs, specs("float64", ("N", 2))),
+    "register_tile": Case("sm_90", ("RegisterTile", "STRIDED", 2), product, specs("float32", (4, "K"), ("K", 4))),
+    "bands": Case("sm_90", ("Bands", "VECTORS", 64), both_sums, specs("float32", ("M", 512)), {"M": (9000, 9999)}),
     "wgmma": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 1, 2), linear, matrices("bfloat16")),
     "wgmma_split": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 2), linear, matrices("float8_e4m3fn", k=256)),
     "mma": Case("sm_80", ("Mma", ("ANY", "K"), 16, 32, 2), linear, matrices("float16")),
@@ -228,6 +243,8 @@ CPU = {
     "rows": Case("avx2", ("Rows", True, 1000), bc.softmax, specs("float32", ("M", 8))),
     "scanned": Case("sse", ("RowScan", 1000), running, specs("int32", ("M", 8))),
     "in_parts": Case("sse", ("SplitReduce", 1000, 32), column_max, specs("int32", ("M", 4))),
+    "interleaved": Case("sse", ("Loops", True, 1000), swapped_pairs, specs("bfloat16", (8, 2))),
+    "pairs": Case("sse", ("Pairs", 1000), distances, specs("int32", (4, "K"), (4, "K"))),
     "panels": Case("sse", ("Panels", 6, 1000), product, specs("float32", (6, "K"), ("K", 8))),
     "dots": Case("sse", ("Dots", 1, 1, 1000), linear, matrices("float32")),
     "strips": Case("sse", ("Strips", 1, 1000), product, matrices("float32", False)),

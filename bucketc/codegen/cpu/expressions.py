@@ -32,6 +32,8 @@ _INSTRUCTIONS = {
 }
 _INTRINSICS = {name: name for name in ("floor", "ceil", "trunc", "sqrt", "copysign", "fma")}
 _INTRINSICS |= {"abs": "fabs", "round": "rint", "multiply_add": "fmuladd"}
+_CHOICES = {"where", "maximum", "minimum", "negative", "abs", "copysign"}
+_ARITHMETIC = {*_CHOICES, "add", "subtract", "multiply", "divide", "sqrt", "fma", "multiply_add", "scaled"}
 
 
 class Held(NamedTuple):
@@ -69,6 +71,8 @@ class ExpressionPrinter(Walker[Held]):
         self.lines: list[str] = []
         self.outside: dict[str, str] = {}  # Declarations and helper functions, by name.
         self.block, self._count = "entry", 0
+        self.bfloats: set[Value] = set()  # Floats that bfloat16 holds exactly.
+        self._from_bfloats: set[Value] = set()  # Where one of these is NaN, its low half is zero.
 
     def fresh(self, prefix: str = "v") -> str:
         self._count += 1
@@ -133,6 +137,7 @@ class ExpressionPrinter(Walker[Held]):
         return self.let(self.call("i1", f"llvm.vector.reduce.or.{self.suffix('i1')}", [(self.type("i1"), mask.text)]))
 
     def define(self, value: Value, args: list[Held]) -> Held:
+        self._note(value)
         if isinstance(value, Const):
             return Held(_constant(value))
         assert isinstance(value, Apply)
@@ -143,6 +148,20 @@ class ExpressionPrinter(Walker[Held]):
             self.as_vector(held, element_type(x.dtype), is_vector) for held, x in zip(args, value.args, strict=True)
         ]
         return Held(self._apply(value, texts, is_vector), is_vector)
+
+    def _note(self, value: Value) -> None:
+        """Arithmetic gives a NaN that it was given, or else the default one."""
+        if value.dtype is not float32:
+            return
+        floats = [arg for arg in value.args if arg.dtype is float32]
+        if isinstance(value, Const):
+            is_bfloat, is_tame = struct.pack(">f", value.value).endswith(b"\0\0"), value.value == value.value
+        else:
+            assert isinstance(value, Apply)
+            is_bfloat = value.op == "round_bfloat16" or (value.op in _CHOICES and self.bfloats.issuperset(floats))
+            is_tame = value.op in _ARITHMETIC and all(x in self.bfloats or x in self._from_bfloats for x in floats)
+        if is_bfloat or is_tame:
+            (self.bfloats if is_bfloat else self._from_bfloats).add(value)
 
     def _index(self, value: Apply, args: Sequence[Held]) -> Held | None:
         """Arithmetic that keeps the lanes evenly spaced, so that an access stays one piece of memory."""
@@ -212,9 +231,11 @@ class ExpressionPrinter(Walker[Held]):
                 return self._cast(args[0], source, value.dtype, is_vector)
             case "bitcast":
                 return self.let(f"bitcast {kind} {args[0]} to {self.type(element_type(value.dtype), is_vector)}")
-            case "round_float16" | "round_bfloat16":
-                narrow = float16 if op == "round_float16" else bfloat16
-                return self.widen(self.narrow(args[0], narrow, is_vector), narrow, is_vector)
+            case "round_float16":
+                return self.widen(self.narrow(value.args[0], float16, is_vector), float16, is_vector)
+            case "round_bfloat16":
+                bits = self._with("and", self._nearest_bfloat(value.args[0], is_vector), -1 << 16, is_vector)
+                return self._change("bitcast", bits, "i32", "float", is_vector)
             case "scaled":
                 return self._scaled(args[0], args[1], is_vector)
             case "sin_if" | "cos_if":
@@ -271,17 +292,14 @@ class ExpressionPrinter(Walker[Held]):
             ]  # All lanes, usual rounding.
             return self.let(self.call(floats, "llvm.x86.avx512.mask.scalef.ps.512", args))
 
-        def step(instruction: str, a: str, number: str) -> str:
-            return self.let(f"{instruction} {ints} {a}, {self.spread(number, 'i32', is_vector)}")
-
         # In two halves, each of which is a normal float. Adding 1.5 * 2**23 leaves the power in the low bits.
         shifted = self.let(
             f"fadd {floats} {power}, {self.spread(_constant(Const(3 << 22, float32)), 'float', is_vector)}"
         )
-        both = step("sub", self.let(f"bitcast {floats} {shifted} to {ints}"), str(0x4B400000 - 2 * 127))
-        half = step("lshr", both, "1")
+        both = self._with("sub", self.let(f"bitcast {floats} {shifted} to {ints}"), 0x4B400000 - 2 * 127, is_vector)
+        half = self._with("lshr", both, 1, is_vector)
         for exponent in (half, self.let(f"sub {ints} {both}, {half}")):
-            factor = self.let(f"bitcast {ints} {step('shl', exponent, '23')} to {floats}")
+            factor = self.let(f"bitcast {ints} {self._with('shl', exponent, 23, is_vector)} to {floats}")
             x = self.let(f"fmul {floats} {x}, {factor}")
         return x
 
@@ -309,29 +327,36 @@ class ExpressionPrinter(Walker[Held]):
             )
         if dtype is bfloat16:
             bits = self._change("zext", stored, "i16", "i32", is_vector)
-            bits = self.let(f"shl {self.type('i32', is_vector)} {bits}, {self.spread('16', 'i32', is_vector)}")
-            return self._change("bitcast", bits, "i32", "float", is_vector)
+            return self._change("bitcast", self._with("shl", bits, 16, is_vector), "i32", "float", is_vector)
         return self.let(f"icmp ne {self.type('i8', is_vector)} {stored}, zeroinitializer") if dtype is bool_ else stored
 
-    def narrow(self, x: str, dtype: DType, is_vector: bool) -> str:
+    def narrow(self, value: Value, dtype: DType, is_vector: bool) -> str:
+        """As memory of that dtype holds it."""
+        if dtype is bfloat16:
+            top = self._with("lshr", self._nearest_bfloat(value, is_vector), 16, is_vector)
+            return self._change("trunc", top, "i32", "i16", is_vector)
+        x = self.as_vector(self[value], element_type(value.dtype), is_vector)
         if dtype is float16:
-            return self._change(
-                "bitcast", self._change("fptrunc", x, "float", "half", is_vector), "half", "i16", is_vector
-            )
-        if dtype is not bfloat16:
-            return self._change("zext", x, "i1", "i8", is_vector) if dtype is bool_ else x
-        ints, bits = self.type("i32", is_vector), self._change("bitcast", x, "float", "i32", is_vector)
+            half = self._change("fptrunc", x, "float", "half", is_vector)
+            return self._change("bitcast", half, "half", "i16", is_vector)
+        return self._change("zext", x, "i1", "i8", is_vector) if dtype is bool_ else x
 
-        def step(instruction: str, a: str, number: int) -> str:
-            return self.let(f"{instruction} {ints} {a}, {self.spread(str(number), 'i32', is_vector)}")
-
+    def _nearest_bfloat(self, value: Value, is_vector: bool) -> str:
+        """In the high half of an integer."""
+        x, ints = self.as_vector(self[value], "float", is_vector), self.type("i32", is_vector)
+        bits = self._change("bitcast", x, "float", "i32", is_vector)
+        if value in self.bfloats:
+            return bits
         # Round to nearest even by adding just under half a unit, and the last kept bit.
-        nearest = self.let(f"add {ints} {step('add', bits, 0x7FFF)}, {step('and', step('lshr', bits, 16), 1)}")
-        is_nan, nan = (
-            self.let(f"fcmp uno {self.type('float', is_vector)} {x}, {x}"),
-            self.spread(str(0x7FC0), "i32", is_vector),
+        last = self._with("and", self._with("lshr", bits, 16, is_vector), 1, is_vector)
+        nearest = self.let(f"add {ints} {self._with('add', bits, 0x7FFF, is_vector)}, {last}")
+        if value in self._from_bfloats:
+            return nearest
+        is_nan = self.let(f"fcmp uno {self.type('float', is_vector)} {x}, {x}")
+        nan = self.spread(str(0x7FC0 << 16), "i32", is_vector)
+        return self.let(f"select {self.type('i1', is_vector)} {is_nan}, {ints} {nan}, {ints} {nearest}")
+
+    def _with(self, instruction: str, x: str, number: int, is_vector: bool) -> str:
+        return self.let(
+            f"{instruction} {self.type('i32', is_vector)} {x}, {self.spread(str(number), 'i32', is_vector)}"
         )
-        top = self.let(
-            f"select {self.type('i1', is_vector)} {is_nan}, {ints} {nan}, {ints} {step('lshr', nearest, 16)}"
-        )
-        return self._change("trunc", top, "i32", "i16", is_vector)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from bucketc.codegen.cpu.expressions import ExpressionPrinter, Held, element_type
 from bucketc.codegen.cpu.partial import load_first, store_first
 from bucketc.errors import InternalError
-from bucketc.ir.dtypes import DType, bool_
+from bucketc.ir.dtypes import DType, bfloat16, bool_
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.values import Value, split_constant
@@ -126,6 +126,8 @@ class StatementPrinter(ExpressionPrinter):
         def vector(step: int | None) -> str:
             if step == 1 and self[load.mask].text == "true":
                 return self.new(f"load {kind}, ptr {self._address(load, False)}, {_ANYWHERE}")
+            if step == -1 and self[load.mask].text == "true":
+                return self._reversed(self.new(f"load {kind}, ptr {self._last_lane(load)}, {_ANYWHERE}"), kind)
             if step and step in INTERLEAVED and self[load.mask].text == "true":
                 return self._pick(self._address(load, False), dtype, step)
             if name := self._in_pieces(load, step):
@@ -138,6 +140,17 @@ class StatementPrinter(ExpressionPrinter):
         else:
             raw = self.new(f"load {kind}, ptr {self._one_place(load, self.zero)}, {_ANYWHERE}")
         self.known[result] = Held(self.widen(raw, dtype, offset.varies), offset.varies)
+        if dtype is bfloat16:
+            self.bfloats.add(result)
+
+    def _last_lane(self, access: k.Load | k.Store) -> str:
+        """Its address, where the lanes run backwards."""
+        element = _stored_type(access.memory.dtype)
+        return self.let(f"getelementptr {element}, ptr {self._address(access, False)}, i64 {1 - self.lanes}")
+
+    def _reversed(self, vector: str, kind: str) -> str:
+        order = self.counting("i32", range(self.lanes)[::-1])
+        return self.let(f"shufflevector {kind} {vector}, {kind} poison, {self.type('i32')} {order}")
 
     def _pick(self, address: str, dtype: DType, step: int) -> str:
         """Every so many elements. The last vector that is read ends at the last of them."""
@@ -183,8 +196,7 @@ class StatementPrinter(ExpressionPrinter):
             kind = f"<{length} x {element}>"
             return self.let(f"shufflevector {kind} {a}, {kind} {b}, <{len(order)} x i32> {self.counting('i32', order)}")
 
-        values = (self.as_vector(self[x.values[0]], element_type(x.values[0].dtype)) for x in stores)
-        parts = [*(self.narrow(value, dtype, True) for value in values), "poison", "poison"]
+        parts = [*(self.narrow(store.values[0], dtype, True) for store in stores), "poison", "poison"]
         halves = [shuffled(parts[n], parts[n + 1], lanes, range(2 * lanes)) for n in (0, 2)]
         order = [n % count * lanes + n // count for n in range(count * lanes)]
         kind, whole = f"<{len(order)} x {element}>", shuffled(halves[0], halves[1], 2 * lanes, order)
@@ -201,11 +213,15 @@ class StatementPrinter(ExpressionPrinter):
         if (self[value].varies and not offset.varies) or (store.mode == "maximum" and self.lanes > 1):
             raise InternalError(f"in {self.launch.name} several lanes write to one place.")
         kind = self.type(_stored_type(dtype), offset.varies)
-        raw = self.narrow(self.as_vector(self[value], element_type(value.dtype), offset.varies), dtype, offset.varies)
+        raw = self.narrow(value, dtype, offset.varies)
 
         def vector(step: int | None) -> str:
             if step == 1 and self[store.mask].text == "true":
                 self.lines.append(f"  store {kind} {raw}, ptr {self._address(store, False)}, {_ANYWHERE}")
+            elif step == -1 and self[store.mask].text == "true":
+                self.lines.append(
+                    f"  store {kind} {self._reversed(raw, kind)}, ptr {self._last_lane(store)}, {_ANYWHERE}"
+                )
             elif name := self._in_pieces(store, step):
                 place, count = self._address(store, False), self[store.mask].first
                 self.lines.append(f"  call void @{name}({kind} {raw}, ptr {place}, i32 {count})")

@@ -316,6 +316,17 @@ class LoopGroup(Sourced):
         """The terms that one pass along a row goes through to compute `roots`."""
         return postorder(roots, lambda term: term.args if term in self.varying else ())
 
+    def handed_on(self, number: int) -> list[Term]:
+        """The rows' values that are known after this round, and that later ones or the last pass start from."""
+        waiting = [term for stage in self.stages[number + 1 :] for term in stage]
+        later: set[Term] = {*waiting, *self.varying}
+        for term in self.terms:
+            if not (isinstance(term, Reduction) or later.isdisjoint(term.args)):
+                later.add(term)
+        roots = [*waiting, *self.roots(self.writes if waiting else self.point_writes)]
+        reached = postorder(roots, lambda term: term.args if term in later else ())
+        return [term for term in reached if term not in later and term in self.after_reductions]
+
     @cached_property
     def held(self) -> int:
         """The most values for each point that a later pass takes over from an earlier one."""

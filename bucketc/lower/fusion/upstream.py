@@ -88,7 +88,9 @@ def _read(node: g.Node) -> Recipe:
 
 
 def _recipe(node: g.Node, operands: Sequence[Recipe]) -> Recipe:
-    if isinstance(node, g.Elementwise):
+    if isinstance(node, g.Elementwise | g.View | g.Literal | g.SizeValue) and all(x == Recipe() for x in operands):
+        return Recipe()  # It is the same at every point.
+    if isinstance(node, g.Elementwise | g.Iota):
         recipe = Recipe(work=frozenset({node}))
         for each in operands:
             recipe |= each
@@ -97,7 +99,7 @@ def _recipe(node: g.Node, operands: Sequence[Recipe]) -> Recipe:
         return Recipe(work=frozenset({node}))  # Its operand is small, and stays in the cache.
     if isinstance(node, g.Slice | ix.Window) and len(operands[0].sources) == 1 and not operands[0].work:
         return Recipe(frozenset((node, is_given) for _, is_given in operands[0].sources))  # Each part is a read.
-    return operands[0] if isinstance(node, g.View) else Recipe() if isinstance(node, FREE) else _read(node)
+    return operands[0] if isinstance(node, g.View) else _read(node)
 
 
 def _only_squeezes(node: g.Node) -> bool:

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bucketc.ir.targets import Gpu
-from bucketc.lower.fusion.draft import MAX_OPERATIONS, MAX_WRITES, volume
+from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, BandTotal, LoopGroup, Read, Term, Write
-from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, moved, total_of
+from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.gpu.reduce.bands import band_height, bands_pay
@@ -54,8 +54,7 @@ def both_ways(gpu: Gpu, stretch: Stretch) -> Replacement | None:
         totals[term] = total_of(place, term)
     joined = replace(rows, writes=tuple(writes))
     finish = LoopGroup((along,), (band,), tuple(Copier().writes(columns.row_writes, change, totals)), {}, False)
-    fits = len(writes) <= MAX_WRITES and len(joined.terms) <= MAX_OPERATIONS
-    return Replacement(2, (joined, finish), when) if fits else None
+    return Replacement(2, (joined, finish), when) if is_small(joined) else None
 
 
 def _same_axes(rows: LoopGroup, columns: LoopGroup) -> dict[Atom, Size] | None:
@@ -69,9 +68,9 @@ def _same_axes(rows: LoopGroup, columns: LoopGroup) -> dict[Atom, Size] | None:
 def _can_join(rows: LoopGroup, columns: LoopGroup, change: Mapping[Atom, Size]) -> bool:
     totals = columns.reductions
     is_one_pass = len(columns.stages) == 1 and not columns.late_writes
-    is_small = len(totals) <= _MOST_TOTALS and all(can_split(x) and x.args[0] in columns.varying for x in totals)
+    are_few = len(totals) <= _MOST_TOTALS and all(can_split(x) and x.args[0] in columns.varying for x in totals)
     shared = {moved(access, change) for access in columns.reads}.intersection(rows.accesses)
-    return is_one_pass and is_small and any(len(access.axes) == len(change) for access in shared)
+    return is_one_pass and are_few and any(len(access.axes) == len(change) for access in shared)
 
 
 def _reads_from(reader: LoopGroup, writer: LoopGroup) -> bool:

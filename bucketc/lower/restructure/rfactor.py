@@ -9,14 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bucketc.lower.fusion.draft import MAX_WRITES, volume
+from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, LoopGroup, Read, Reduction, Term, Write
-from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, moved, total_of
+from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most, multiple_of
 from bucketc.symbolic.sizes import ZERO, Atom
-from bucketc.traversal import postorder
 
 _LEAST_RUNS = 16  # In a row. With fewer, the partial totals weigh too much beside the operands.
 
@@ -43,7 +42,7 @@ def rfactor(limits: Limits, stretch: Stretch) -> Replacement | None:
     is_slow = at_most(length, limits.short) | (~multiple_of(length, group.width) if limits.is_odd_slow else NEVER)
     when = is_slow & at_least(volume(outer), _LEAST_RUNS) & at_least(group.points, limits.points)
     groups = _Rounds(stretch, when, order, run, outer).groups()
-    return Replacement(1, groups, when) if all(len(each.writes) <= MAX_WRITES for each in groups) else None
+    return Replacement(1, groups, when) if all(map(is_small, groups)) else None
 
 
 class _Rounds:
@@ -75,24 +74,12 @@ class _Rounds:
         fused, first = self.fused, dict.fromkeys(self.run, ZERO)
         given: dict[Term, Term] = {x: Read((), x.dtype, moved(at, first)) for x, at in self.stored.items()}
         given |= {term: total_of(access, term) for term, access in partials.items()}
-        new = [term for term in self._handed_on(number) if term not in self.stored]
+        new = [term for term in fused.handed_on(number) if term not in self.stored]
         self.stored |= {term: self._along_line(term) for term in new}
         writes = [Write(self.stored[term], term) for term in new]
         writes += fused.row_writes if number == len(fused.stages) - 1 else ()
         kept = tuple(axis for axis in self.line if axis not in self.run)
         return LoopGroup(kept, self.run, tuple(Copier().writes(writes, {}, given)), {}, False)
-
-    def _handed_on(self, number: int) -> list[Term]:
-        """The rows' values that are known after this round, and that later ones or the writes start from."""
-        fused, waiting = self.fused, {term for stage in self.fused.stages[number + 1 :] for term in stage}
-        later: set[Term] = {*waiting, *fused.varying}
-        for term in fused.terms:
-            if not (isinstance(term, Reduction) or later.isdisjoint(term.args)):
-                later.add(term)
-        writes = fused.writes if waiting else fused.point_writes
-        roots = [*(term for term in fused.terms if term in waiting), *(write.term for write in writes)]
-        reached = postorder(roots, lambda term: term.args if term in later else ())
-        return [term for term in reached if term not in later and term in fused.after_reductions]
 
     def _reads(self) -> dict[Term, Term]:
         return {term: Read((), term.dtype, access) for term, access in self.stored.items()}

@@ -7,6 +7,7 @@ from dataclasses import fields, replace
 from typing import TypeGuard
 
 from bucketc.ir.dtypes import DType, bool_, int64
+from bucketc.lower.fusion.draft import MAX_OPERATIONS, MAX_READS, MAX_WRITES
 from bucketc.lower.fusion.groups import (
     Access,
     AnyGroup,
@@ -22,7 +23,7 @@ from bucketc.lower.fusion.groups import (
     Term,
     Write,
 )
-from bucketc.symbolic.sizes import Atom, Size
+from bucketc.symbolic.sizes import Atom, Size, as_size, is_nonnegative, less
 from bucketc.traversal import postorder
 
 
@@ -54,8 +55,21 @@ def _cast(x: Term, to: DType) -> Term:
 
 def moved(access: Access, change: Mapping[Atom, Size]) -> Access:
     guards = (Guard(position.substitute(change), extent) for position, extent in access.guards)
-    undecided = tuple(x for x in guards if x.position.atoms or not 0 <= x.position.offset < (x.extent.value or 0))
+    undecided = tuple(x for x in guards if not (is_nonnegative(x.position) and less(x.position, x.extent) == 1))
     return Access(access.buffer, tuple(i.substitute(change) for i in access.index), undecided)
+
+
+def integer_of(term: Term) -> Size | None:
+    """Its value, if sizes and axes alone give that."""
+    if isinstance(term, Position):
+        return term.index
+    if isinstance(term, Number) and term.dtype is int64 and isinstance(term.value, int | Size):
+        return as_size(term.value)
+    return None
+
+
+def is_small(group: LoopGroup) -> bool:
+    return len(group.writes) <= MAX_WRITES and len(group.reads) <= MAX_READS and len(group.terms) <= 2 * MAX_OPERATIONS
 
 
 class Copier:
@@ -71,7 +85,7 @@ class Copier:
             if term not in given:
                 image = _folded(replace(term, args=tuple(images[arg] for arg in term.args)), change)
                 own = (getattr(image, field.name) for field in fields(image))
-                key = type(image), *(x.hex() if isinstance(x, float) else x for x in own)
+                key: Hashable = type(image).__name__, *(x.hex() if isinstance(x, float) else x for x in own)
                 images[term] = self._made.setdefault(key, image)
         return images
 
@@ -87,8 +101,10 @@ def _folded(term: Term, change: Mapping[Atom, Size]) -> Term:
         case Position():
             index = term.index.substitute(change)
             return replace(term, index=index) if index.value is None else Number((), term.dtype, index.value)
-        case Compute(op="less", args=(Number(value=int(a)) as left, Number(value=int(b)))) if left.dtype is int64:
-            return Number((), bool_, a < b)
+        case Compute(op="less", args=(left, right)):
+            a, b = integer_of(left), integer_of(right)
+            if a is not None and b is not None and (is_less := less(a, b).value) is not None:
+                return Number((), bool_, bool(is_less))
         case Compute(op="where", args=(Number(value=int(choice)), yes, no)):
             return yes if choice else no
     return term

@@ -9,12 +9,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from bucketc.ir.targets import INTERLEAVED
-from bucketc.lower.fusion.draft import MAX_OPERATIONS, MAX_READS, MAX_WRITES
 from bucketc.lower.fusion.groups import AnyGroup, Program
-from bucketc.lower.restructure.terms import Copier, is_plain
+from bucketc.lower.restructure.terms import Copier, is_plain, is_small
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import Atom, as_size
+from bucketc.symbolic.sizes import ONE, Atom, as_size
 
 
 def unroll_tiny_axes(program: Program, facts: Facts) -> Program:
@@ -31,8 +30,7 @@ def _unrolled(group: AnyGroup, facts: Facts) -> AnyGroup:
     copies = [copier.writes(group.writes, {axis: as_size(k)}, {}) for k in range(axis.extent.offset)]
     writes = tuple(write for alike in zip(*copies, strict=True) for write in alike)
     result = replace(group, kept=tuple(each for each in group.kept if each != axis), writes=writes)
-    fits = len(writes) <= MAX_WRITES and len(result.reads) <= MAX_READS and len(result.terms) <= 2 * MAX_OPERATIONS
-    return result if fits else group
+    return result if is_small(result) else group
 
 
 def _interleaves(group: LoopWorkload, tiny: Atom) -> bool:
@@ -40,7 +38,7 @@ def _interleaves(group: LoopWorkload, tiny: Atom) -> bool:
     nest, accesses = group.unmerged(packed=True), group.fused.accesses
     for axis in (axis for axis in nest.kept if axis != tiny):
         moving = [access for access in accesses if axis in access.axes]
-        alike = [x for x in moving if (nest.step(x, axis), nest.step(x, tiny)) == (tiny.extent, 1) and not x.guards]
+        alike = [x for x in moving if (nest.step(x, axis), nest.step(x, tiny)) == (tiny.extent, ONE) and not x.guards]
         if alike:
             return len(alike) < len(moving)
     return False

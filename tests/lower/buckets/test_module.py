@@ -131,10 +131,13 @@ def test_every_stage_is_dumped(tmp_path, monkeypatch):
     fn = bc.compile(graph_of("row_sum"), {"M": 4, "N": 8}, target="cuda", arch="sm_80")
     (folder,) = tmp_path.iterdir()
     texts = {name[3:]: (folder / name).read_text() for name in sorted(os.listdir(folder))}
-    assert [*texts][:1] + [*texts][-6:] == [
+    assert [*texts][:1] + [*texts][-9:] == [
         "trace.txt",
         "fuse.txt",
+        "unroll.txt",
+        "split.txt",
         "arrange.txt",
+        "versions.txt",
         "buckets.txt",
         "kernels.txt",
         "device.cu",

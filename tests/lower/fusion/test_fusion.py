@@ -7,6 +7,7 @@ from support.programs import residual_norm, spelled_softmax
 
 import bucketc as bc
 from bucketc.lower.schedules.common.search_space import default_rules
+from bucketc.options import read_ranges
 from bucketc.pipeline import Pipeline
 
 MATRIX, ROW = ("M", "N"), ("N",)
@@ -93,6 +94,51 @@ def test_temporaries_are_narrow_and_take_turns_in_scratch_memory():
 
     plan = plan_of(function, [(16, 24)], "bfloat16")
     assert len(plan.groups) == 6 and [slot[0].dtype for slot in plan.slots] == [bc.bfloat16] * 2
+
+
+def stored_by(function, *specs, dims=None):
+    """The shapes of the temporaries, and the number of groups."""
+    graph = bc.trace(function, *(bc.Spec(*spec) for spec in specs))
+    groups = Pipeline(graph, read_ranges(graph, dims), H100).to_groups(graph).groups
+    return [str(x.shape) for group in groups for x in group.results if x.role == "temporary"], len(groups)
+
+
+def test_cheap_work_is_done_again_and_costly_work_is_stored():
+    def function(steps, x, y):
+        unit = x * bc.rsqrt(bc.mean(x * x, axis=1, keepdims=True))
+        for _ in range(steps):
+            unit = bc.tanh(unit) + 1
+        return bc.max(unit * y, axis=1), bc.sum(unit, axis=0)
+
+    specs = [(MATRIX, "float32")] * 2
+    assert stored_by(lambda x, y: function(0, x, y), *specs) == (["(M, 1)"], 2)
+    assert stored_by(lambda x, y: function(4, x, y), *specs) == (["(M, N)"], 2)
+
+
+def test_a_lookup_in_a_softmax_stores_only_the_rows_totals():
+    def cross_entropy(x, labels):
+        return -bc.mean(bc.take_along_axis(bc.log_softmax(x, axis=1), labels, axis=1))
+
+    assert stored_by(cross_entropy, (MATRIX, "bfloat16"), (("M", 1), "int64")) == (["(M, 1)"] * 2, 2)
+
+
+def test_a_size_that_must_divide_is_known_to():
+    def normed(x):
+        return bc.relu(bc.layer_norm(x.reshape(x.shape[0], 4, -1)).reshape(x.shape))
+
+    assert stored_by(normed, (MATRIX, "float32")) == ([], 1)
+    runner = Runner("cpu", normed, (MATRIX, "float32"))
+    runner.check(random_array((3, 20)), ulps=32)
+    assert runner(random_array((0, 20))).shape == (0, 20)
+    with pytest.raises(ValueError, match="cannot reshape"):
+        runner(random_array((3, 18)))
+
+
+def test_a_size_that_divides_only_beside_a_size_above_zero_is_not_assumed_to():
+    def function(x):
+        return x.reshape(x.shape[0], 4, x.shape[1] // 4) + 1, bc.sum(x, axis=0) + 1
+
+    assert Runner("cpu", function, (MATRIX, "float32"))(random_array((0, 6)))[1].tolist() == [1] * 6
 
 
 def test_a_graph_deeper_than_pythons_stack():

@@ -8,6 +8,7 @@ import bucketc as bc
 from bucketc.ir.ops import OPS
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE
+from bucketc.reference.evaluator import evaluate
 
 SPECIAL = np.array(
     [0, np.inf, np.nan, 1e-45, 1, 88.72283, 88.72284, 103.97, 104.1, 1e6, 1.0000001e6, 0.625, 4], "float32"
@@ -79,6 +80,28 @@ def test_results_that_floats_hold_exactly_are_exact(dtype):
     results = Runner("cpu", function, *[(("N",), dtype)] * 2)(x, y)
     powers = [int(base) ** int(power) for base, power in zip(x, y, strict=True)]
     assert [each.tolist() for each in results] == [powers, y.tolist(), y.tolist(), (5 * abs(x)).tolist()]
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_arithmetic_in_bfloat16_keeps_every_nan(number):
+    def function(x, y, wide):
+        return x * y + y, bc.where(x < y, -x, y), x.astype("float32") * wide, (x * wide).astype("bfloat16")
+
+    x = np.arange(1 << 16, dtype=np.uint16).view("bfloat16")
+    y, wide = np.roll(x, 12345), np.full(x.shape, 0x7FFFFFFF, np.uint32).view(np.float32)
+    runner = Runner("cpu", function, *[(("N",), "bfloat16")] * 2, (("N",), "float32"), gpu=toy_cpu(number))
+    with np.errstate(all="ignore"):
+        for got, want in zip(runner(x, y, wide), evaluate(runner.graph, (x, y, wide)), strict=True):
+            assert_same_bits(got, want)
+
+
+@pytest.mark.parametrize("length", [5, 40])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_running_product_that_overflowed_still_meets_a_zero(dtype, length):
+    x = np.full((3, length), np.finfo(dtype).max, dtype)
+    x[:, -2], x[1, 0], x[2, -1] = 0, -np.inf, -1
+    got = Runner("cpu", lambda x: bc.cumulative_prod(x, axis=1), (("M", "N"), dtype))(x)
+    assert_same_bits(got[:, -3:], np.array([[np.inf, 0, 0], [-np.inf, np.nan, np.nan], [np.inf, 0, -0.0]], dtype))
 
 
 def test_gelu_keeps_its_digits_in_the_tail():

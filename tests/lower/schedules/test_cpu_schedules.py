@@ -15,7 +15,7 @@ from support.programs import PROGRAMS
 import bucketc as bc
 from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.schedule import TRIVIAL_RULES
+from bucketc.lower.schedules.common.schedule import trivial_rules
 from bucketc.lower.schedules.cpu.loops.register_transpose import RegisterTranspose
 from bucketc.pipeline import generate, search_spaces
 from bucketc.runtime import llvm as jit
@@ -59,7 +59,7 @@ def each_candidate(function, specs, cpu):
         if not x.legal_when(space.group).is_false
     }
     for schedule in kinds.values():
-        rules = [*TRIVIAL_RULES, (ALWAYS, schedule), *space.general()]
+        rules = [*trivial_rules(space.group), (ALWAYS, schedule), *space.general()]
         runner = Runner("cpu", function, *specs, gpu=cpu, policy=lambda space, rules=rules: rules)
         yield runner
         assert runner.fn.stats().buckets[runner.outline.groups[0].schedules.index(schedule)].hits, schedule
@@ -166,7 +166,11 @@ def test_very_short_rows_are_turned(number, dtype):
 
 
 def turned_first(space):
-    return [*TRIVIAL_RULES, (ALWAYS, RegisterTranspose(space.target, space.target.grain)), *space.general()]
+    return [
+        *trivial_rules(space.group),
+        (ALWAYS, RegisterTranspose(space.target, space.target.grain)),
+        *space.general(),
+    ]
 
 
 @pytest.mark.parametrize("number, n", list(enumerate(["N", 3, 2])))

@@ -65,6 +65,8 @@ def test_every_schedule_that_launches_takes_time(hardware):
     graphs = [bc.trace(f, *(bc.Spec(shape, dtype) for shape in shapes)) for f, shapes, dtype in PROGRAMS.values()]
     graphs += [ATTENTION, bc.trace(lambda a, w: a @ w.T, *specs), bc.trace(lambda a, w: a @ w.T / 2, *specs)]
     graphs.append(bc.trace(lambda a: a @ a.T, bc.Spec(("M", "K"), "float32")))
+    graphs.append(bc.trace(lambda a, b: bc.sum(a[:, None] - b, axis=2), *specs))
+    graphs.append(bc.trace(lambda a: (bc.sum(a, axis=0), bc.sum(a, axis=1)), specs[0]))
     seen = set()
     for space in (space for graph in graphs for space in search_spaces(graph, {}, hardware).values()):
         group, offered = space.group, [*space.candidates(), *(each for _, each in space.preferred())]

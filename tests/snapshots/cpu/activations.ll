@@ -8,17 +8,17 @@ entry:
   %4 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 1))
   br label %head10
 head10:
-  %5 = phi i64 [0, %entry], [%6, %after17]
+  %5 = phi i64 [0, %entry], [%6, %after21]
   br i1 (icmp slt i64 %5, 1), label %body11, label %after12
 body11:
-  br label %head15
-head15:
-  %7 = phi i64 [0, %body11], [%8, %body16]
-  br i1 (icmp slt i64 %7, 1), label %body16, label %after17
-body16:
-  %9 = fpext half (bitcast i16 (load i16, ptr (getelementptr i16, ptr %3, i64 0), align 1) to half) to float
-  %10 = fcmp olt float %9, 0xc05a000000000000
-  %11 = select i1 %10, float 0x0000000000000000, float (select i1 (fcmp olt float 0x4056400000000000, %9), float 0x4056400000000000, float %9)
+  %7 = fpext half (bitcast i16 (load i16, ptr (getelementptr i16, ptr %3, i64 0), align 1) to half) to float
+  br label %head19
+head19:
+  %8 = phi i64 [0, %body11], [%9, %body20]
+  br i1 (icmp slt i64 %8, 1), label %body20, label %after21
+body20:
+  %10 = fcmp olt float %7, 0xc05a000000000000
+  %11 = select i1 %10, float 0x0000000000000000, float (select i1 (fcmp olt float 0x4056400000000000, %7), float 0x4056400000000000, float %7)
   %12 = fsub float (call float @llvm.fmuladd.f32(float %11, float 0x3ff7154760000000, float 0x4168000000000000)), 0x4168000000000000
   %13 = call float @llvm.fmuladd.f32(float %12, float 0xbeb7f7d1c0000000, float (call float @llvm.fmuladd.f32(float %12, float 0xbfe62e4000000000, float %11)))
   %14 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float 0x3f56a4f200000000, float %13, float 0x3f81239840000000)), float %13, float 0x3fa5558ae0000000)
@@ -76,9 +76,9 @@ body16:
   %66 = select i1 %57, float 0x0000000000000000, float (fmul float (fmul float %63, (bitcast i32 (shl i32 %65, 23) to float)), (bitcast i32 (shl i32 (sub i32 %64, %65), 23) to float))
   %67 = bitcast half (fptrunc float (fmul float %53, (fdiv float (select i1 %55, float %66, float 0x3ff0000000000000), (fadd float %66, 0x3ff0000000000000))) to half) to i16
   store i16 %67, ptr (getelementptr i16, ptr %4, i64 0), align 1
-  %8 = add nsw i64 %7, 1
-  br label %head15
-after17:
+  %9 = add nsw i64 %8, 1
+  br label %head19
+after21:
   %6 = add nsw i64 %5, 1
   br label %head10
 after12:

@@ -9,20 +9,20 @@ entry:
   %5 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 2))
   br label %head13
 head13:
-  %6 = phi i64 [0, %entry], [%7, %after20]
+  %6 = phi i64 [0, %entry], [%7, %after26]
   br i1 (icmp slt i64 %6, 1), label %body14, label %after15
 body14:
-  br label %head18
-head18:
-  %8 = phi i64 [0, %body14], [%9, %body19]
-  br i1 (icmp slt i64 %8, 1), label %body19, label %after20
-body19:
-  %10 = icmp ne i8 (load i8, ptr (getelementptr i8, ptr %3, i64 0), align 1), zeroinitializer
-  %11 = icmp ne i8 (load i8, ptr (getelementptr i8, ptr %4, i64 0), align 1), zeroinitializer
-  store i8 (zext i1 (and i1 (or i1 (xor i1 (xor i1 %10, -1), %11), %11), %11) to i8), ptr (getelementptr i8, ptr %5, i64 0), align 1
-  %9 = add nsw i64 %8, 1
-  br label %head18
-after20:
+  %8 = icmp ne i8 (load i8, ptr (getelementptr i8, ptr %3, i64 0), align 1), zeroinitializer
+  %9 = icmp ne i8 (load i8, ptr (getelementptr i8, ptr %4, i64 0), align 1), zeroinitializer
+  br label %head24
+head24:
+  %10 = phi i64 [0, %body14], [%11, %body25]
+  br i1 (icmp slt i64 %10, 1), label %body25, label %after26
+body25:
+  store i8 (zext i1 (and i1 (or i1 (xor i1 (xor i1 %8, -1), %9), %9), %9) to i8), ptr (getelementptr i8, ptr %5, i64 0), align 1
+  %11 = add nsw i64 %10, 1
+  br label %head24
+after26:
   %7 = add nsw i64 %6, 1
   br label %head13
 after15:

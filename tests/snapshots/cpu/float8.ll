@@ -9,23 +9,23 @@ entry:
   %5 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 2))
   br label %head13
 head13:
-  %6 = phi i64 [0, %entry], [%7, %after20]
+  %6 = phi i64 [0, %entry], [%7, %after24]
   br i1 (icmp slt i64 %6, 1), label %body14, label %after15
 body14:
-  br label %head18
-head18:
-  %8 = phi i64 [0, %body14], [%9, %body19]
-  br i1 (icmp slt i64 %8, 1), label %body19, label %after20
-body19:
-  %10 = load i8, ptr (getelementptr i8, ptr %3, i64 0), align 1
-  %11 = load i8, ptr (getelementptr i8, ptr %4, i64 0), align 1
-  %12 = zext i8 %10 to i32
+  %8 = load i8, ptr (getelementptr i8, ptr %3, i64 0), align 1
+  %9 = load i8, ptr (getelementptr i8, ptr %4, i64 0), align 1
+  br label %head22
+head22:
+  %10 = phi i64 [0, %body14], [%11, %body23]
+  br i1 (icmp slt i64 %10, 1), label %body23, label %after24
+body23:
+  %12 = zext i8 %8 to i32
   %13 = and i32 %12, 127
   %14 = icmp ult i32 %13, 127
   %15 = fmul float (bitcast i32 (shl i32 %13, 20) to float), 0x4770000000000000
   %16 = or i32 (bitcast float (select i1 %14, float %15, float (select i1 (icmp eq i32 %13, 124), float 0x7ff0000000000000, float 0x7ff8000000000000)) to i32), (shl i32 (and i32 %12, 128), 24)
   %17 = bitcast i32 %16 to float
-  %18 = zext i8 %11 to i32
+  %18 = zext i8 %9 to i32
   %19 = and i32 %18, 127
   %20 = icmp ult i32 %19, 127
   %21 = fmul float (bitcast i32 (shl i32 %19, 20) to float), 0x4770000000000000
@@ -39,9 +39,9 @@ body19:
   %29 = call float @llvm.fabs.f32(float %28)
   %30 = select i1 (fcmp olt float %29, 0x7ff0000000000000), i32 (lshr i32 (bitcast float (fmul float %29, 0x3870000000000000) to i32), 20), i32 127
   store i8 (trunc i32 (or i32 %30, (and i32 (lshr i32 (bitcast float %28 to i32), 24), 128)) to i8), ptr (getelementptr i8, ptr %5, i64 0), align 1
-  %9 = add nsw i64 %8, 1
-  br label %head18
-after20:
+  %11 = add nsw i64 %10, 1
+  br label %head22
+after24:
   %7 = add nsw i64 %6, 1
   br label %head13
 after15:

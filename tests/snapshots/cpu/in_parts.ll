@@ -101,10 +101,7 @@ body24:
   %13 = call <4 x i32> @llvm.smax.v4i32(<4 x i32> %12, <4 x i32> %14)
   br label %head23
 after25:
-  %15 = add i64 %8, (sext i32 0 to i64)
-  %16 = getelementptr i32, ptr %3, i64 %15
-  store <4 x i32> %12, ptr %16, align 1
-  store <4 x i32> (load <4 x i32>, ptr %16, align 1), ptr (getelementptr i32, ptr %4, i64 %15), align 1
+  store <4 x i32> %12, ptr (getelementptr i32, ptr %4, i64 (add i64 %8, (sext i32 0 to i64))), align 1
   %9 = add nsw i64 %8, 4
   br label %head18
 after20:

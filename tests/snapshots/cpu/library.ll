@@ -9,59 +9,656 @@ entry:
   %5 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 2))
   br label %head13
 head13:
-  %6 = phi i64 [0, %entry], [%7, %after20]
+  %6 = phi i64 [0, %entry], [%7, %after24]
   br i1 (icmp slt i64 %6, 1), label %body14, label %after15
 body14:
-  br label %head18
-head18:
-  %8 = phi i64 [0, %body14], [%9, %body19]
-  br i1 (icmp slt i64 %8, 1), label %body19, label %after20
-body19:
-  %10 = load double, ptr (getelementptr double, ptr %3, i64 0), align 1
-  %11 = load double, ptr (getelementptr double, ptr %4, i64 0), align 1
-  %12 = call double @log10(double (call double @log2(double (call double @log1p(double (call double @log(double (call double @expm1(double (call double @exp(double %10)))))))))))
-  %13 = fcmp oeq double %12, %11
-  %14 = fadd double %12, 0x3fe62e42fefa39ef
-  %15 = select i1 (fcmp uno double %12, %12), double %12, double (select i1 (fcmp ogt double %12, %11), double %12, double %11)
-  %16 = select i1 %13, double %14, double (fadd double %15, (call double @log1p(double (call double @exp(double (fneg double (call double @llvm.fabs.f64(double (fsub double %12, %11)))))))))
-  %17 = call double @atan(double (call double @acos(double (call double @asin(double (call double @tan(double (call double @cos(double (call double @sin(double %16)))))))))))
-  %18 = call double @acosh(double (call double @asinh(double (call double @tanh(double (call double @cosh(double (call double @sinh(double (call double @atan2(double %17, double %11)))))))))))
-  %19 = call double @erf(double (call double @pow(double (call double @hypot(double (call double @atanh(double %18)), double %11)), double %11)))
-  %20 = fcmp olt double %19, 0x0000000000000000
-  %21 = call double @exp(double (fneg double (call double @llvm.fabs.f64(double %19))))
-  %22 = fdiv double (select i1 %20, double %21, double 0x3ff0000000000000), (fadd double %21, 0x3ff0000000000000)
-  %23 = fdiv double 0x3ff0000000000000, (call double @llvm.sqrt.f64(double (fmul double %22, (fmul double (call double @erfc(double (fmul double %22, 0xbfe6a09e667f3bcd))), 0x3fe0000000000000))))
-  store double %23, ptr (getelementptr double, ptr %5, i64 0), align 1
-  %9 = add nsw i64 %8, 1
-  br label %head18
-after20:
+  %8 = load double, ptr (getelementptr double, ptr %3, i64 0), align 1
+  %9 = load double, ptr (getelementptr double, ptr %4, i64 0), align 1
+  br label %head22
+head22:
+  %10 = phi i64 [0, %body14], [%11, %after592]
+  br i1 (icmp slt i64 %10, 1), label %body23, label %after24
+body23:
+  %12 = fcmp oeq double %9, 0x0000000000000000
+  %13 = fcmp olt double (call double @llvm.copysign.f64(double 0x3ff0000000000000, double %9)), 0x0000000000000000
+  %14 = call double @llvm.fabs.f64(double %9)
+  %15 = fcmp olt double (call double @llvm.copysign.f64(double 0x3ff0000000000000, double 0x3ff0000000000000)), 0x0000000000000000
+  %16 = call double @llvm.fabs.f64(double 0x3ff0000000000000)
+  %17 = fcmp olt double %8, 0xc087500000000000
+  %18 = select i1 %17, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %8), double 0x4086380000000000, double %8)
+  %19 = fsub double (call double @llvm.fmuladd.f64(double %18, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %20 = call double @llvm.fmuladd.f64(double %19, double 0xbfe62e42fefa4000, double %18)
+  %21 = fadd double 0x3ff0000000000000, %20
+  %22 = fmul double %19, 0x3d48432a1b0e2634
+  %23 = fadd double %20, %22
+  %24 = fmul double %23, %23
+  %25 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %23, double 0x3e21eed8eff8d898)), double %23, double 0x3e5ae64567f544e4)
+  %26 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %25, double %23, double 0x3e927e4fb7789f5c)), double %23, double 0x3ec71de3a556c734)
+  %27 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %26, double %23, double 0x3efa01a01a01a01a)), double %23, double 0x3f2a01a01a01a01a)
+  %28 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %27, double %23, double 0x3f56c16c16c16c17)), double %23, double 0x3f81111111111111)
+  %29 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %28, double %23, double 0x3fa5555555555555)), double %23, double 0x3fc5555555555555)
+  %30 = call double @llvm.fmuladd.f64(double %24, double (call double @llvm.fmuladd.f64(double %29, double %23, double 0x3fe0000000000000)), double %22)
+  %31 = fadd double %21, (fadd double %30, (fsub double %20, (fsub double %21, 0x3ff0000000000000)))
+  %32 = call double @llvm.floor.f64(double (fmul double %19, 0x3fe0000000000000))
+  %33 = fmul double %31, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %32, 0x0000000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %34 = fmul double %33, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %19, %32), 0x43380000000003ff) to i64), 52) to double)
+  %35 = select i1 %17, double 0x0000000000000000, double %34
+  %36 = fcmp olt double 0x4046000000000000, %35
+  %37 = fcmp olt double %35, 0xc087500000000000
+  %38 = select i1 %37, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %35), double 0x4086380000000000, double %35)
+  %39 = fsub double (call double @llvm.fmuladd.f64(double %38, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %40 = call double @llvm.fmuladd.f64(double %39, double 0xbfe62e42fefa4000, double %38)
+  %41 = fadd double 0x3ff0000000000000, %40
+  %42 = fmul double %39, 0x3d48432a1b0e2634
+  %43 = fadd double %40, %42
+  %44 = fmul double %43, %43
+  %45 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %43, double 0x3e21eed8eff8d898)), double %43, double 0x3e5ae64567f544e4)
+  %46 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %45, double %43, double 0x3e927e4fb7789f5c)), double %43, double 0x3ec71de3a556c734)
+  %47 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %46, double %43, double 0x3efa01a01a01a01a)), double %43, double 0x3f2a01a01a01a01a)
+  %48 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %47, double %43, double 0x3f56c16c16c16c17)), double %43, double 0x3f81111111111111)
+  %49 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %48, double %43, double 0x3fa5555555555555)), double %43, double 0x3fc5555555555555)
+  %50 = call double @llvm.fmuladd.f64(double %44, double (call double @llvm.fmuladd.f64(double %49, double %43, double 0x3fe0000000000000)), double %42)
+  %51 = fadd double %41, (fadd double %50, (fsub double %40, (fsub double %41, 0x3ff0000000000000)))
+  %52 = call double @llvm.floor.f64(double (fmul double %39, 0x3fe0000000000000))
+  %53 = fmul double %51, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %52, 0x0000000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %54 = fmul double %53, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %39, %52), 0x43380000000003ff) to i64), 52) to double)
+  %55 = select i1 %37, double 0x0000000000000000, double %54
+  %56 = select i1 (fcmp olt double %35, 0xc046800000000000), double 0xc046800000000000, double (select i1 (fcmp olt double 0x4046800000000000, %35), double 0x4046800000000000, double %35)
+  %57 = fsub double (call double @llvm.fmuladd.f64(double %56, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %58 = call double @llvm.fmuladd.f64(double %57, double 0xbfe62e42fefa4000, double %56)
+  %59 = fmul double %57, 0x3d48432a1b0e2634
+  %60 = fadd double %58, %59
+  %61 = fmul double %60, %60
+  %62 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %60, double 0x3e21eed8eff8d898)), double %60, double 0x3e5ae64567f544e4)
+  %63 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %62, double %60, double 0x3e927e4fb7789f5c)), double %60, double 0x3ec71de3a556c734)
+  %64 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %63, double %60, double 0x3efa01a01a01a01a)), double %60, double 0x3f2a01a01a01a01a)
+  %65 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %64, double %60, double 0x3f56c16c16c16c17)), double %60, double 0x3f81111111111111)
+  %66 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %65, double %60, double 0x3fa5555555555555)), double %60, double 0x3fc5555555555555)
+  %67 = call double @llvm.fmuladd.f64(double %61, double (call double @llvm.fmuladd.f64(double %66, double %60, double 0x3fe0000000000000)), double %59)
+  %68 = bitcast i64 (shl i64 (bitcast double (fadd double %57, 0x43380000000003ff) to i64), 52) to double
+  %69 = call double @llvm.fmuladd.f64(double %67, double %68, double (call double @llvm.fmuladd.f64(double %58, double %68, double (fsub double %68, 0x3ff0000000000000))))
+  %70 = select i1 %36, double %55, double (call double @llvm.copysign.f64(double %69, double %35))
+  %71 = fcmp olt double 0x0000000000000000, %70
+  %72 = fcmp olt double %70, 0x7ff0000000000000
+  %73 = fcmp olt double %70, 0x0010000000000000
+  %74 = add i64 (bitcast double (select i1 %73, double (fmul double %70, 0x4350000000000000), double %70) to i64), 2638147582215219
+  %75 = fsub double (bitcast i64 (or i64 (lshr i64 %74, 52), 4841369599423283200) to double), 0x4330000000000000
+  %76 = fsub double %75, (select i1 %73, double 0x4090d40000000000, double 0x408ff80000000000)
+  %77 = bitcast i64 (add i64 (and i64 %74, 4503599627370495), 4604544271217802189) to double
+  %78 = fsub double %77, 0x3ff0000000000000
+  %79 = fdiv double %78, (fadd double %77, 0x3ff0000000000000)
+  %80 = fmul double %79, %79
+  %81 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %80, double 0x3fbaf286bca1af28)), double %80, double 0x3fbe1e1e1e1e1e1e)
+  %82 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %81, double %80, double 0x3fc1111111111111)), double %80, double 0x3fc3b13b13b13b14)
+  %83 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %82, double %80, double 0x3fc745d1745d1746)), double %80, double 0x3fcc71c71c71c71c)
+  %84 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %83, double %80, double 0x3fd2492492492492)), double %80, double 0x3fd999999999999a)
+  %85 = fsub double (fmul double %80, (call double @llvm.fmuladd.f64(double %84, double %80, double 0x3fe5555555555555))), %78
+  %86 = call double @llvm.fmuladd.f64(double %76, double 0xbd48432a1b0e2634, double (call double @llvm.fmuladd.f64(double %79, double %85, double %78)))
+  %87 = select i1 %72, double (call double @llvm.fmuladd.f64(double %76, double 0x3fe62e42fefa4000, double %86)), double %70
+  %88 = select i1 %71, double %87, double (select i1 (fcmp oeq double %70, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %89 = fadd double %88, 0x3ff0000000000000
+  %90 = fcmp oeq double %89, 0x3ff0000000000000
+  %91 = fcmp olt double 0x0000000000000000, %89
+  %92 = fcmp olt double %89, 0x7ff0000000000000
+  %93 = fcmp olt double %89, 0x0010000000000000
+  %94 = add i64 (bitcast double (select i1 %93, double (fmul double %89, 0x4350000000000000), double %89) to i64), 2638147582215219
+  %95 = fsub double (bitcast i64 (or i64 (lshr i64 %94, 52), 4841369599423283200) to double), 0x4330000000000000
+  %96 = fsub double %95, (select i1 %93, double 0x4090d40000000000, double 0x408ff80000000000)
+  %97 = bitcast i64 (add i64 (and i64 %94, 4503599627370495), 4604544271217802189) to double
+  %98 = fsub double %97, 0x3ff0000000000000
+  %99 = fdiv double %98, (fadd double %97, 0x3ff0000000000000)
+  %100 = fmul double %99, %99
+  %101 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %100, double 0x3fbaf286bca1af28)), double %100, double 0x3fbe1e1e1e1e1e1e)
+  %102 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %101, double %100, double 0x3fc1111111111111)), double %100, double 0x3fc3b13b13b13b14)
+  %103 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %102, double %100, double 0x3fc745d1745d1746)), double %100, double 0x3fcc71c71c71c71c)
+  %104 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %103, double %100, double 0x3fd2492492492492)), double %100, double 0x3fd999999999999a)
+  %105 = fsub double (fmul double %100, (call double @llvm.fmuladd.f64(double %104, double %100, double 0x3fe5555555555555))), %98
+  %106 = call double @llvm.fmuladd.f64(double %96, double 0xbd48432a1b0e2634, double (call double @llvm.fmuladd.f64(double %99, double %105, double %98)))
+  %107 = select i1 %92, double (call double @llvm.fmuladd.f64(double %96, double 0x3fe62e42fefa4000, double %106)), double %89
+  %108 = select i1 %91, double %107, double (select i1 (fcmp oeq double %89, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %109 = select i1 (and i1 %91, (fcmp olt double %89, 0x43b0000000000000)), double (fdiv double (fsub double %88, (fsub double %89, 0x3ff0000000000000)), %89), double 0x0000000000000000
+  %110 = select i1 %90, double %88, double (fadd double %108, %109)
+  %111 = fcmp olt double 0x0000000000000000, %110
+  %112 = fcmp olt double %110, 0x7ff0000000000000
+  %113 = fcmp olt double %110, 0x0010000000000000
+  %114 = add i64 (bitcast double (select i1 %113, double (fmul double %110, 0x4350000000000000), double %110) to i64), 2638147582215219
+  %115 = bitcast i64 (add i64 (and i64 %114, 4503599627370495), 4604544271217802189) to double
+  %116 = fsub double %115, 0x3ff0000000000000
+  %117 = fdiv double %116, (fadd double %115, 0x3ff0000000000000)
+  %118 = fmul double %117, %117
+  %119 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %118, double 0x3fbaf286bca1af28)), double %118, double 0x3fbe1e1e1e1e1e1e)
+  %120 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %119, double %118, double 0x3fc1111111111111)), double %118, double 0x3fc3b13b13b13b14)
+  %121 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %120, double %118, double 0x3fc745d1745d1746)), double %118, double 0x3fcc71c71c71c71c)
+  %122 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %121, double %118, double 0x3fd2492492492492)), double %118, double 0x3fd999999999999a)
+  %123 = fsub double (fmul double %118, (call double @llvm.fmuladd.f64(double %122, double %118, double 0x3fe5555555555555))), %116
+  %124 = call double @llvm.fmuladd.f64(double %117, double %123, double %116)
+  %125 = fsub double (bitcast i64 (or i64 (lshr i64 %114, 52), 4841369599423283200) to double), 0x4330000000000000
+  %126 = call double @llvm.fmuladd.f64(double %124, double 0x3ff71547652b82fe, double (fsub double %125, (select i1 %113, double 0x4090d40000000000, double 0x408ff80000000000)))
+  %127 = select i1 %111, double (select i1 %112, double %126, double %110), double (select i1 (fcmp oeq double %110, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %128 = fcmp olt double 0x0000000000000000, %127
+  %129 = fcmp olt double %127, 0x7ff0000000000000
+  %130 = fcmp olt double %127, 0x0010000000000000
+  %131 = add i64 (bitcast double (select i1 %130, double (fmul double %127, 0x4350000000000000), double %127) to i64), 2638147582215219
+  %132 = fsub double (bitcast i64 (or i64 (lshr i64 %131, 52), 4841369599423283200) to double), 0x4330000000000000
+  %133 = fsub double %132, (select i1 %130, double 0x4090d40000000000, double 0x408ff80000000000)
+  %134 = fmul double %133, 0x3fe62e42fefa4000
+  %135 = bitcast i64 (add i64 (and i64 %131, 4503599627370495), 4604544271217802189) to double
+  %136 = fsub double %135, 0x3ff0000000000000
+  %137 = fadd double 0x3ff0000000000000, %135
+  %138 = fdiv double %136, %137
+  %139 = fmul double %138, 0x4000000000000000
+  %140 = fmul double %138, %138
+  %141 = fmul double %140, %138
+  %142 = fmul double %141, 0x3fe5555555555555
+  %143 = fadd double %139, %142
+  %144 = fadd double %134, %143
+  %145 = fsub double (call double @llvm.fma.f64(double (fneg double %138), double %137, double %136)), (fmul double %138, (fsub double %135, (fsub double %137, 0x3ff0000000000000)))
+  %146 = fmul double (fdiv double %145, %137), 0x4000000000000000
+  %147 = fmul double %146, (call double @llvm.fmuladd.f64(double %140, double (fadd double %140, 0x3ff0000000000000), double 0x3ff0000000000000))
+  %148 = call double @llvm.fma.f64(double %141, double 0x3fe5555555555555, double (fneg double %142))
+  %149 = call double @llvm.fma.f64(double %140, double %138, double (fneg double %141))
+  %150 = fmul double (fadd double %149, (fmul double (call double @llvm.fma.f64(double %138, double %138, double (fneg double %140))), %138)), 0x3fe5555555555555
+  %151 = fadd double (fadd double %147, (fadd double %148, (fadd double %150, (fmul double %141, 0x3c85555555555555)))), (fsub double %142, (fsub double %143, %139))
+  %152 = call double @llvm.fmuladd.f64(double %133, double 0xbd48432a1b0e2634, double (fadd double %151, (fsub double %143, (fsub double %144, %134))))
+  %153 = fmul double %141, %140
+  %154 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb47ae147ae147b, double %140, double 0x3fb642c8590b2164)), double %140, double 0x3fb8618618618618)
+  %155 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %154, double %140, double 0x3fbaf286bca1af28)), double %140, double 0x3fbe1e1e1e1e1e1e)
+  %156 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %155, double %140, double 0x3fc1111111111111)), double %140, double 0x3fc3b13b13b13b14)
+  %157 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %156, double %140, double 0x3fc745d1745d1746)), double %140, double 0x3fcc71c71c71c71c)
+  %158 = fmul double %153, (call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %157, double %140, double 0x3fd2492492492492)), double %140, double 0x3fd999999999999a))
+  %159 = fadd double %152, %158
+  %160 = fadd double %144, %159
+  %161 = fadd double (fmul double %160, 0x3c695355baaafad3), (fmul double (fsub double %159, (fsub double %160, %144)), 0x3fdbcb7b1526e50e)
+  %162 = select i1 %129, double (call double @llvm.fma.f64(double %160, double 0x3fdbcb7b1526e50e, double %161)), double %127
+  %163 = select i1 %128, double %162, double (select i1 (fcmp oeq double %127, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %164 = fcmp oeq double %163, %9
+  %165 = fadd double %163, 0x3fe62e42fefa39ef
+  %166 = select i1 (fcmp uno double %163, %163), double %163, double (select i1 (fcmp ogt double %163, %9), double %163, double %9)
+  %167 = fneg double (call double @llvm.fabs.f64(double (fsub double %163, %9)))
+  %168 = fcmp olt double %167, 0xc087500000000000
+  %169 = select i1 %168, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %167), double 0x4086380000000000, double %167)
+  %170 = fsub double (call double @llvm.fmuladd.f64(double %169, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %171 = call double @llvm.fmuladd.f64(double %170, double 0xbfe62e42fefa4000, double %169)
+  %172 = fadd double 0x3ff0000000000000, %171
+  %173 = fmul double %170, 0x3d48432a1b0e2634
+  %174 = fadd double %171, %173
+  %175 = fmul double %174, %174
+  %176 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %174, double 0x3e21eed8eff8d898)), double %174, double 0x3e5ae64567f544e4)
+  %177 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %176, double %174, double 0x3e927e4fb7789f5c)), double %174, double 0x3ec71de3a556c734)
+  %178 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %177, double %174, double 0x3efa01a01a01a01a)), double %174, double 0x3f2a01a01a01a01a)
+  %179 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %178, double %174, double 0x3f56c16c16c16c17)), double %174, double 0x3f81111111111111)
+  %180 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %179, double %174, double 0x3fa5555555555555)), double %174, double 0x3fc5555555555555)
+  %181 = call double @llvm.fmuladd.f64(double %175, double (call double @llvm.fmuladd.f64(double %180, double %174, double 0x3fe0000000000000)), double %173)
+  %182 = fadd double %172, (fadd double %181, (fsub double %171, (fsub double %172, 0x3ff0000000000000)))
+  %183 = call double @llvm.floor.f64(double (fmul double %170, 0x3fe0000000000000))
+  %184 = fmul double %182, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %183, 0x0000000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %185 = fmul double %184, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %170, %183), 0x43380000000003ff) to i64), 52) to double)
+  %186 = select i1 %168, double 0x0000000000000000, double %185
+  %187 = fadd double %186, 0x3ff0000000000000
+  %188 = fcmp oeq double %187, 0x3ff0000000000000
+  %189 = fcmp olt double 0x0000000000000000, %187
+  %190 = fcmp olt double %187, 0x7ff0000000000000
+  %191 = fcmp olt double %187, 0x0010000000000000
+  %192 = add i64 (bitcast double (select i1 %191, double (fmul double %187, 0x4350000000000000), double %187) to i64), 2638147582215219
+  %193 = fsub double (bitcast i64 (or i64 (lshr i64 %192, 52), 4841369599423283200) to double), 0x4330000000000000
+  %194 = fsub double %193, (select i1 %191, double 0x4090d40000000000, double 0x408ff80000000000)
+  %195 = bitcast i64 (add i64 (and i64 %192, 4503599627370495), 4604544271217802189) to double
+  %196 = fsub double %195, 0x3ff0000000000000
+  %197 = fdiv double %196, (fadd double %195, 0x3ff0000000000000)
+  %198 = fmul double %197, %197
+  %199 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %198, double 0x3fbaf286bca1af28)), double %198, double 0x3fbe1e1e1e1e1e1e)
+  %200 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %199, double %198, double 0x3fc1111111111111)), double %198, double 0x3fc3b13b13b13b14)
+  %201 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %200, double %198, double 0x3fc745d1745d1746)), double %198, double 0x3fcc71c71c71c71c)
+  %202 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %201, double %198, double 0x3fd2492492492492)), double %198, double 0x3fd999999999999a)
+  %203 = fsub double (fmul double %198, (call double @llvm.fmuladd.f64(double %202, double %198, double 0x3fe5555555555555))), %196
+  %204 = call double @llvm.fmuladd.f64(double %194, double 0xbd48432a1b0e2634, double (call double @llvm.fmuladd.f64(double %197, double %203, double %196)))
+  %205 = select i1 %190, double (call double @llvm.fmuladd.f64(double %194, double 0x3fe62e42fefa4000, double %204)), double %187
+  %206 = select i1 %189, double %205, double (select i1 (fcmp oeq double %187, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %207 = select i1 (and i1 %189, (fcmp olt double %187, 0x43b0000000000000)), double (fdiv double (fsub double %186, (fsub double %187, 0x3ff0000000000000)), %187), double 0x0000000000000000
+  %208 = select i1 %164, double %165, double (fadd double %166, (select i1 %188, double %186, double (fadd double %206, %207)))
+  %209 = fcmp oeq double %208, 0x0000000000000000
+  %210 = fcmp olt double 0x412e848000000000, (call double @llvm.fabs.f64(double %208))
+  %211 = call double @llvm.fmuladd.f64(double %208, double 0x3fe45f306dc9c883, double 0x4338000000000000)
+  %212 = bitcast double %211 to i64
+  %213 = icmp eq i64 (and i64 %212, 2), 0
+  %214 = icmp eq i64 (and i64 %212, 1), 0
+  %215 = fsub double %211, 0x4338000000000000
+  %216 = call double @llvm.fmuladd.f64(double %215, double 0xbdd0b4611a600000, double (call double @llvm.fmuladd.f64(double %215, double 0xbff921fb54400000, double %208)))
+  %217 = call double @llvm.fmuladd.f64(double %215, double 0xb97b839a252049c1, double (call double @llvm.fmuladd.f64(double %215, double 0xbba3198a2e000000, double %216)))
+  %218 = fmul double %217, %217
+  %219 = fmul double %217, %218
+  %220 = fneg double %218
+  %221 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3ce952c77030ad4a, double %220, double 0x3d6ae7f3e733b81f)), double %220, double 0x3de6124613a86d09)
+  %222 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %221, double %220, double 0x3e5ae64567f544e4)), double %220, double 0x3ec71de3a556c734)
+  %223 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %222, double %220, double 0x3f2a01a01a01a01a)), double %220, double 0x3f81111111111111)
+  %224 = call double @llvm.fmuladd.f64(double %219, double (fmul double (call double @llvm.fmuladd.f64(double %223, double %220, double 0x3fc5555555555555)), 0xbff0000000000000), double %217)
+  %225 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3d2ae7f3e733b81f, double %220, double 0x3da93974a8c07c9d)), double %220, double 0x3e21eed8eff8d898)
+  %226 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %225, double %220, double 0x3e927e4fb7789f5c)), double %220, double 0x3efa01a01a01a01a)
+  %227 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %226, double %220, double 0x3f56c16c16c16c17)), double %220, double 0x3fa5555555555555)
+  %228 = call double @llvm.fmuladd.f64(double %220, double (call double @llvm.fmuladd.f64(double %227, double %220, double 0x3fe0000000000000)), double 0x3ff0000000000000)
+  %229 = select i1 %214, double %224, double %228
+  %230 = select i1 %213, double %229, double (fneg double %229)
+  br i1 %210, label %slow492, label %after493
+slow492:
+  %231 = select i1 %210, double (call double @sin(double %208)), double %230
+  br label %after493
+after493:
+  %232 = select i1 %209, double %208, double (phi double [%230, %body23], [%231, %slow492])
+  %233 = fcmp olt double 0x412e848000000000, (call double @llvm.fabs.f64(double %232))
+  %234 = call double @llvm.fmuladd.f64(double %232, double 0x3fe45f306dc9c883, double 0x4338000000000000)
+  %235 = add i64 (bitcast double %234 to i64), 1
+  %236 = icmp eq i64 (and i64 %235, 2), 0
+  %237 = icmp eq i64 (and i64 %235, 1), 0
+  %238 = fsub double %234, 0x4338000000000000
+  %239 = call double @llvm.fmuladd.f64(double %238, double 0xbdd0b4611a600000, double (call double @llvm.fmuladd.f64(double %238, double 0xbff921fb54400000, double %232)))
+  %240 = call double @llvm.fmuladd.f64(double %238, double 0xb97b839a252049c1, double (call double @llvm.fmuladd.f64(double %238, double 0xbba3198a2e000000, double %239)))
+  %241 = fmul double %240, %240
+  %242 = fmul double %240, %241
+  %243 = fneg double %241
+  %244 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3ce952c77030ad4a, double %243, double 0x3d6ae7f3e733b81f)), double %243, double 0x3de6124613a86d09)
+  %245 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %244, double %243, double 0x3e5ae64567f544e4)), double %243, double 0x3ec71de3a556c734)
+  %246 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %245, double %243, double 0x3f2a01a01a01a01a)), double %243, double 0x3f81111111111111)
+  %247 = call double @llvm.fmuladd.f64(double %242, double (fmul double (call double @llvm.fmuladd.f64(double %246, double %243, double 0x3fc5555555555555)), 0xbff0000000000000), double %240)
+  %248 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3d2ae7f3e733b81f, double %243, double 0x3da93974a8c07c9d)), double %243, double 0x3e21eed8eff8d898)
+  %249 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %248, double %243, double 0x3e927e4fb7789f5c)), double %243, double 0x3efa01a01a01a01a)
+  %250 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %249, double %243, double 0x3f56c16c16c16c17)), double %243, double 0x3fa5555555555555)
+  %251 = call double @llvm.fmuladd.f64(double %243, double (call double @llvm.fmuladd.f64(double %250, double %243, double 0x3fe0000000000000)), double 0x3ff0000000000000)
+  %252 = select i1 %237, double %247, double %251
+  %253 = select i1 %236, double %252, double (fneg double %252)
+  br i1 %233, label %slow535, label %after536
+slow535:
+  %254 = select i1 %233, double (call double @cos(double %232)), double %253
+  br label %after536
+after536:
+  %255 = phi double [%253, %after493], [%254, %slow535]
+  %256 = fcmp oeq double %255, 0x0000000000000000
+  %257 = fcmp olt double 0x412e848000000000, (call double @llvm.fabs.f64(double %255))
+  %258 = call double @llvm.fmuladd.f64(double %255, double 0x3fe45f306dc9c883, double 0x4338000000000000)
+  %259 = bitcast double %258 to i64
+  %260 = icmp eq i64 (and i64 %259, 2), 0
+  %261 = icmp eq i64 (and i64 %259, 1), 0
+  %262 = fsub double %258, 0x4338000000000000
+  %263 = call double @llvm.fmuladd.f64(double %262, double 0xbdd0b4611a600000, double (call double @llvm.fmuladd.f64(double %262, double 0xbff921fb54400000, double %255)))
+  %264 = call double @llvm.fmuladd.f64(double %262, double 0xb97b839a252049c1, double (call double @llvm.fmuladd.f64(double %262, double 0xbba3198a2e000000, double %263)))
+  %265 = fmul double %264, %264
+  %266 = fmul double %264, %265
+  %267 = fneg double %265
+  %268 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3ce952c77030ad4a, double %267, double 0x3d6ae7f3e733b81f)), double %267, double 0x3de6124613a86d09)
+  %269 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %268, double %267, double 0x3e5ae64567f544e4)), double %267, double 0x3ec71de3a556c734)
+  %270 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %269, double %267, double 0x3f2a01a01a01a01a)), double %267, double 0x3f81111111111111)
+  %271 = call double @llvm.fmuladd.f64(double %266, double (fmul double (call double @llvm.fmuladd.f64(double %270, double %267, double 0x3fc5555555555555)), 0xbff0000000000000), double %264)
+  %272 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3d2ae7f3e733b81f, double %267, double 0x3da93974a8c07c9d)), double %267, double 0x3e21eed8eff8d898)
+  %273 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %272, double %267, double 0x3e927e4fb7789f5c)), double %267, double 0x3efa01a01a01a01a)
+  %274 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %273, double %267, double 0x3f56c16c16c16c17)), double %267, double 0x3fa5555555555555)
+  %275 = call double @llvm.fmuladd.f64(double %267, double (call double @llvm.fmuladd.f64(double %274, double %267, double 0x3fe0000000000000)), double 0x3ff0000000000000)
+  %276 = select i1 %261, double %271, double %275
+  %277 = select i1 %260, double %276, double (fneg double %276)
+  br i1 %257, label %slow577, label %after578
+slow577:
+  %278 = select i1 %257, double (call double @sin(double %255)), double %277
+  br label %after578
+after578:
+  %279 = select i1 %256, double %255, double (phi double [%277, %after536], [%278, %slow577])
+  %280 = add i64 %259, 1
+  %281 = icmp eq i64 (and i64 %280, 2), 0
+  %282 = select i1 (icmp eq i64 (and i64 %280, 1), 0), double %271, double %275
+  %283 = select i1 %281, double %282, double (fneg double %282)
+  br i1 %257, label %slow591, label %after592
+slow591:
+  %284 = select i1 %257, double (call double @cos(double %255)), double %283
+  br label %after592
+after592:
+  %285 = fdiv double %279, (phi double [%283, %after578], [%284, %slow591])
+  %286 = call double @llvm.sqrt.f64(double (fmul double (fsub double 0x3ff0000000000000, %285), (fadd double %285, 0x3ff0000000000000)))
+  %287 = fcmp olt double (call double @llvm.copysign.f64(double 0x3ff0000000000000, double %286)), 0x0000000000000000
+  %288 = call double @llvm.fabs.f64(double %286)
+  %289 = call double @llvm.fabs.f64(double %285)
+  %290 = fcmp olt double %288, %289
+  %291 = select i1 %290, double %289, double %288
+  %292 = fmul double %291, 0x3fda827999fcef32
+  %293 = select i1 %290, double %288, double %289
+  %294 = fcmp olt double %292, %293
+  %295 = and i1 (fcmp oeq double %293, 0x7ff0000000000000), (fcmp oeq double %291, %293)
+  %296 = or i1 %294, %295
+  %297 = select i1 %296, double 0x3ff0000000000000, double 0x0000000000000000
+  %298 = select i1 %290, double (fsub double 0x4000000000000000, %297), double %297
+  %299 = select i1 %287, double (fsub double 0x4010000000000000, %298), double %298
+  %300 = select i1 (fcmp olt double 0x43b0000000000000, %291), double 0x3fd0000000000000, double 0x3ff0000000000000
+  %301 = fmul double %293, %300
+  %302 = fcmp oeq double %301, 0x0000000000000000
+  %303 = fmul double %291, %300
+  %304 = or i1 %295, (and i1 %302, (fcmp oeq double %303, 0x0000000000000000))
+  %305 = fdiv double (select i1 %296, double (fsub double %301, %303), double %301), (select i1 %296, double (fadd double %301, %303), double %303)
+  %306 = select i1 %304, double 0x0000000000000000, double %305
+  %307 = fmul double %306, %306
+  %308 = fmul double %307, %306
+  %309 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0xbf9a41a41a41a41a, double %307, double 0x3f9bacf914c1bad0)), double %307, double 0xbf9d41d41d41d41d)
+  %310 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %309, double %307, double 0x3f9f07c1f07c1f08)), double %307, double 0xbfa0842108421084)
+  %311 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %310, double %307, double 0x3fa1a7b9611a7b96)), double %307, double 0xbfa2f684bda12f68)
+  %312 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %311, double %307, double 0x3fa47ae147ae147b)), double %307, double 0xbfa642c8590b2164)
+  %313 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %312, double %307, double 0x3fa8618618618618)), double %307, double 0xbfaaf286bca1af28)
+  %314 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %313, double %307, double 0x3fae1e1e1e1e1e1e)), double %307, double 0xbfb1111111111111)
+  %315 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %314, double %307, double 0x3fb3b13b13b13b14)), double %307, double 0xbfb745d1745d1746)
+  %316 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %315, double %307, double 0x3fbc71c71c71c71c)), double %307, double 0xbfc2492492492492)
+  %317 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %316, double %307, double 0x3fc999999999999a)), double %307, double 0xbfd5555555555555)
+  %318 = call double @llvm.fmuladd.f64(double %308, double %317, double %306)
+  %319 = select i1 %290, double (fneg double %318), double %318
+  %320 = call double @llvm.fmuladd.f64(double %299, double 0x3c81a62633145c07, double (select i1 %287, double (fneg double %319), double %319))
+  %321 = call double @llvm.copysign.f64(double (call double @llvm.fmuladd.f64(double %299, double 0x3fe921fb54442d18, double %320)), double %285)
+  %322 = fcmp olt double (call double @llvm.copysign.f64(double 0x3ff0000000000000, double %321)), 0x0000000000000000
+  %323 = call double @llvm.fabs.f64(double %321)
+  %324 = call double @llvm.sqrt.f64(double (fmul double (fsub double 0x3ff0000000000000, %321), (fadd double %321, 0x3ff0000000000000)))
+  %325 = call double @llvm.fabs.f64(double %324)
+  %326 = fcmp olt double %323, %325
+  %327 = select i1 %326, double %325, double %323
+  %328 = fmul double %327, 0x3fda827999fcef32
+  %329 = select i1 %326, double %323, double %325
+  %330 = fcmp olt double %328, %329
+  %331 = and i1 (fcmp oeq double %329, 0x7ff0000000000000), (fcmp oeq double %327, %329)
+  %332 = or i1 %330, %331
+  %333 = select i1 %332, double 0x3ff0000000000000, double 0x0000000000000000
+  %334 = select i1 %326, double (fsub double 0x4000000000000000, %333), double %333
+  %335 = select i1 %322, double (fsub double 0x4010000000000000, %334), double %334
+  %336 = select i1 (fcmp olt double 0x43b0000000000000, %327), double 0x3fd0000000000000, double 0x3ff0000000000000
+  %337 = fmul double %329, %336
+  %338 = fcmp oeq double %337, 0x0000000000000000
+  %339 = fmul double %327, %336
+  %340 = or i1 %331, (and i1 %338, (fcmp oeq double %339, 0x0000000000000000))
+  %341 = fdiv double (select i1 %332, double (fsub double %337, %339), double %337), (select i1 %332, double (fadd double %337, %339), double %339)
+  %342 = select i1 %340, double 0x0000000000000000, double %341
+  %343 = fmul double %342, %342
+  %344 = fmul double %343, %342
+  %345 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0xbf9a41a41a41a41a, double %343, double 0x3f9bacf914c1bad0)), double %343, double 0xbf9d41d41d41d41d)
+  %346 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %345, double %343, double 0x3f9f07c1f07c1f08)), double %343, double 0xbfa0842108421084)
+  %347 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %346, double %343, double 0x3fa1a7b9611a7b96)), double %343, double 0xbfa2f684bda12f68)
+  %348 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %347, double %343, double 0x3fa47ae147ae147b)), double %343, double 0xbfa642c8590b2164)
+  %349 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %348, double %343, double 0x3fa8618618618618)), double %343, double 0xbfaaf286bca1af28)
+  %350 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %349, double %343, double 0x3fae1e1e1e1e1e1e)), double %343, double 0xbfb1111111111111)
+  %351 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %350, double %343, double 0x3fb3b13b13b13b14)), double %343, double 0xbfb745d1745d1746)
+  %352 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %351, double %343, double 0x3fbc71c71c71c71c)), double %343, double 0xbfc2492492492492)
+  %353 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %352, double %343, double 0x3fc999999999999a)), double %343, double 0xbfd5555555555555)
+  %354 = call double @llvm.fmuladd.f64(double %344, double %353, double %342)
+  %355 = select i1 %326, double (fneg double %354), double %354
+  %356 = call double @llvm.fmuladd.f64(double %335, double 0x3c81a62633145c07, double (select i1 %322, double (fneg double %355), double %355))
+  %357 = call double @llvm.copysign.f64(double (call double @llvm.fmuladd.f64(double %335, double 0x3fe921fb54442d18, double %356)), double %324)
+  ; ... 2 more of the last 33 lines: ccd1ce19
+  %424 = call double @llvm.fabs.f64(double %423)
+  %425 = fcmp olt double 0x4046000000000000, %424
+  %426 = fcmp olt double %424, 0xc087500000000000
+  %427 = select i1 %426, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %424), double 0x4086380000000000, double %424)
+  %428 = fsub double (call double @llvm.fmuladd.f64(double %427, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %429 = call double @llvm.fmuladd.f64(double %428, double 0xbfe62e42fefa4000, double %427)
+  %430 = fadd double 0x3ff0000000000000, %429
+  %431 = fmul double %428, 0x3d48432a1b0e2634
+  %432 = fadd double %429, %431
+  %433 = fmul double %432, %432
+  %434 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %432, double 0x3e21eed8eff8d898)), double %432, double 0x3e5ae64567f544e4)
+  %435 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %434, double %432, double 0x3e927e4fb7789f5c)), double %432, double 0x3ec71de3a556c734)
+  %436 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %435, double %432, double 0x3efa01a01a01a01a)), double %432, double 0x3f2a01a01a01a01a)
+  %437 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %436, double %432, double 0x3f56c16c16c16c17)), double %432, double 0x3f81111111111111)
+  %438 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %437, double %432, double 0x3fa5555555555555)), double %432, double 0x3fc5555555555555)
+  %439 = call double @llvm.fmuladd.f64(double %433, double (call double @llvm.fmuladd.f64(double %438, double %432, double 0x3fe0000000000000)), double %431)
+  %440 = fadd double %430, (fadd double %439, (fsub double %429, (fsub double %430, 0x3ff0000000000000)))
+  %441 = call double @llvm.floor.f64(double (fmul double %428, 0x3fe0000000000000))
+  %442 = fmul double %440, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %441, 0x3ff0000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %443 = fmul double %442, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %428, %441), 0x43380000000003ff) to i64), 52) to double)
+  %444 = select i1 %426, double 0x0000000000000000, double %443
+  %445 = select i1 (fcmp olt double %424, 0xc046800000000000), double 0xc046800000000000, double (select i1 (fcmp olt double 0x4046800000000000, %424), double 0x4046800000000000, double %424)
+  %446 = fsub double (call double @llvm.fmuladd.f64(double %445, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %447 = call double @llvm.fmuladd.f64(double %446, double 0xbfe62e42fefa4000, double %445)
+  %448 = fmul double %446, 0x3d48432a1b0e2634
+  %449 = fadd double %447, %448
+  %450 = fmul double %449, %449
+  %451 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %449, double 0x3e21eed8eff8d898)), double %449, double 0x3e5ae64567f544e4)
+  %452 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %451, double %449, double 0x3e927e4fb7789f5c)), double %449, double 0x3ec71de3a556c734)
+  %453 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %452, double %449, double 0x3efa01a01a01a01a)), double %449, double 0x3f2a01a01a01a01a)
+  %454 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %453, double %449, double 0x3f56c16c16c16c17)), double %449, double 0x3f81111111111111)
+  %455 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %454, double %449, double 0x3fa5555555555555)), double %449, double 0x3fc5555555555555)
+  %456 = call double @llvm.fmuladd.f64(double %450, double (call double @llvm.fmuladd.f64(double %455, double %449, double 0x3fe0000000000000)), double %448)
+  %457 = bitcast i64 (shl i64 (bitcast double (fadd double %446, 0x43380000000003ff) to i64), 52) to double
+  %458 = call double @llvm.fmuladd.f64(double %456, double %457, double (call double @llvm.fmuladd.f64(double %447, double %457, double (fsub double %457, 0x3ff0000000000000))))
+  %459 = call double @llvm.copysign.f64(double %458, double %424)
+  %460 = select i1 %425, double %444, double (fmul double (fadd double %459, (fdiv double %459, (fadd double %459, 0x3ff0000000000000))), 0x3fe0000000000000)
+  %461 = call double @llvm.fabs.f64(double (call double @llvm.copysign.f64(double %460, double %423)))
+  %462 = fcmp olt double %461, 0xc087500000000000
+  %463 = select i1 %462, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %461), double 0x4086380000000000, double %461)
+  %464 = fsub double (call double @llvm.fmuladd.f64(double %463, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %465 = call double @llvm.fmuladd.f64(double %464, double 0xbfe62e42fefa4000, double %463)
+  %466 = fadd double 0x3ff0000000000000, %465
+  %467 = fmul double %464, 0x3d48432a1b0e2634
+  %468 = fadd double %465, %467
+  %469 = fmul double %468, %468
+  %470 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %468, double 0x3e21eed8eff8d898)), double %468, double 0x3e5ae64567f544e4)
+  %471 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %470, double %468, double 0x3e927e4fb7789f5c)), double %468, double 0x3ec71de3a556c734)
+  %472 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %471, double %468, double 0x3efa01a01a01a01a)), double %468, double 0x3f2a01a01a01a01a)
+  %473 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %472, double %468, double 0x3f56c16c16c16c17)), double %468, double 0x3f81111111111111)
+  %474 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %473, double %468, double 0x3fa5555555555555)), double %468, double 0x3fc5555555555555)
+  %475 = call double @llvm.fmuladd.f64(double %469, double (call double @llvm.fmuladd.f64(double %474, double %468, double 0x3fe0000000000000)), double %467)
+  %476 = fadd double %466, (fadd double %475, (fsub double %465, (fsub double %466, 0x3ff0000000000000)))
+  %477 = call double @llvm.floor.f64(double (fmul double %464, 0x3fe0000000000000))
+  %478 = fmul double %476, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %477, 0x3ff0000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %479 = fmul double %478, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %464, %477), 0x43380000000003ff) to i64), 52) to double)
+  %480 = select i1 %462, double 0x0000000000000000, double %479
+  %481 = fadd double %480, (fdiv double 0x3fd0000000000000, %480)
+  %482 = fmul double (call double @llvm.fabs.f64(double %481)), 0x4000000000000000
+  %483 = select i1 (fcmp olt double %482, 0xc046800000000000), double 0xc046800000000000, double (select i1 (fcmp olt double 0x4046800000000000, %482), double 0x4046800000000000, double %482)
+  %484 = fsub double (call double @llvm.fmuladd.f64(double %483, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %485 = call double @llvm.fmuladd.f64(double %484, double 0xbfe62e42fefa4000, double %483)
+  %486 = fmul double %484, 0x3d48432a1b0e2634
+  %487 = fadd double %485, %486
+  %488 = fmul double %487, %487
+  %489 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %487, double 0x3e21eed8eff8d898)), double %487, double 0x3e5ae64567f544e4)
+  %490 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %489, double %487, double 0x3e927e4fb7789f5c)), double %487, double 0x3ec71de3a556c734)
+  %491 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %490, double %487, double 0x3efa01a01a01a01a)), double %487, double 0x3f2a01a01a01a01a)
+  %492 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %491, double %487, double 0x3f56c16c16c16c17)), double %487, double 0x3f81111111111111)
+  %493 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %492, double %487, double 0x3fa5555555555555)), double %487, double 0x3fc5555555555555)
+  %494 = call double @llvm.fmuladd.f64(double %488, double (call double @llvm.fmuladd.f64(double %493, double %487, double 0x3fe0000000000000)), double %486)
+  %495 = bitcast i64 (shl i64 (bitcast double (fadd double %484, 0x43380000000003ff) to i64), 52) to double
+  %496 = call double @llvm.fmuladd.f64(double %494, double %495, double (call double @llvm.fmuladd.f64(double %485, double %495, double (fsub double %495, 0x3ff0000000000000))))
+  %497 = call double @llvm.copysign.f64(double %496, double %482)
+  %498 = call double @llvm.copysign.f64(double (fdiv double %497, (fadd double %497, 0x4000000000000000)), double %481)
+  %499 = call double @llvm.fabs.f64(double %498)
+  %500 = fcmp olt double 0x43b0000000000000, %499
+  %501 = fmul double %498, %498
+  %502 = fadd double %499, (fdiv double %501, (fadd double (call double @llvm.sqrt.f64(double (fadd double %501, 0x3ff0000000000000))), 0x3ff0000000000000))
+  %503 = select i1 %500, double %499, double %502
+  %504 = fadd double %503, 0x3ff0000000000000
+  %505 = fcmp oeq double %504, 0x3ff0000000000000
+  %506 = fcmp olt double 0x0000000000000000, %504
+  %507 = fcmp olt double %504, 0x7ff0000000000000
+  %508 = fcmp olt double %504, 0x0010000000000000
+  %509 = add i64 (bitcast double (select i1 %508, double (fmul double %504, 0x4350000000000000), double %504) to i64), 2638147582215219
+  %510 = fsub double (bitcast i64 (or i64 (lshr i64 %509, 52), 4841369599423283200) to double), 0x4330000000000000
+  %511 = fsub double %510, (select i1 %508, double 0x4090d40000000000, double 0x408ff80000000000)
+  %512 = bitcast i64 (add i64 (and i64 %509, 4503599627370495), 4604544271217802189) to double
+  %513 = fsub double %512, 0x3ff0000000000000
+  %514 = fdiv double %513, (fadd double %512, 0x3ff0000000000000)
+  %515 = fmul double %514, %514
+  %516 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %515, double 0x3fbaf286bca1af28)), double %515, double 0x3fbe1e1e1e1e1e1e)
+  %517 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %516, double %515, double 0x3fc1111111111111)), double %515, double 0x3fc3b13b13b13b14)
+  %518 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %517, double %515, double 0x3fc745d1745d1746)), double %515, double 0x3fcc71c71c71c71c)
+  %519 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %518, double %515, double 0x3fd2492492492492)), double %515, double 0x3fd999999999999a)
+  %520 = fsub double (fmul double %515, (call double @llvm.fmuladd.f64(double %519, double %515, double 0x3fe5555555555555))), %513
+  %521 = call double @llvm.fmuladd.f64(double %511, double 0xbd48432a1b0e2634, double (call double @llvm.fmuladd.f64(double %514, double %520, double %513)))
+  %522 = select i1 %507, double (call double @llvm.fmuladd.f64(double %511, double 0x3fe62e42fefa4000, double %521)), double %504
+  %523 = select i1 %506, double %522, double (select i1 (fcmp oeq double %504, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %524 = and i1 %506, (fcmp olt double %504, 0x43b0000000000000)
+  %525 = fadd double %523, (select i1 %524, double (fdiv double (fsub double %503, (fsub double %504, 0x3ff0000000000000)), %504), double 0x0000000000000000)
+  %526 = fadd double (select i1 %505, double %503, double %525), (select i1 %500, double 0x3fe62e42fefa39ef, double 0x0000000000000000)
+  %527 = call double @llvm.copysign.f64(double %526, double %498)
+  %528 = fcmp olt double %527, 0x3ff0000000000000
+  %529 = fcmp olt double 0x43b0000000000000, %527
+  %530 = fsub double %527, 0x3ff0000000000000
+  %531 = select i1 %529, double %527, double (fadd double %530, (call double @llvm.sqrt.f64(double (fmul double %530, (fadd double %527, 0x3ff0000000000000)))))
+  %532 = fadd double %531, 0x3ff0000000000000
+  %533 = fcmp oeq double %532, 0x3ff0000000000000
+  %534 = fcmp olt double 0x0000000000000000, %532
+  %535 = fcmp olt double %532, 0x7ff0000000000000
+  %536 = fcmp olt double %532, 0x0010000000000000
+  %537 = add i64 (bitcast double (select i1 %536, double (fmul double %532, 0x4350000000000000), double %532) to i64), 2638147582215219
+  %538 = fsub double (bitcast i64 (or i64 (lshr i64 %537, 52), 4841369599423283200) to double), 0x4330000000000000
+  %539 = fsub double %538, (select i1 %536, double 0x4090d40000000000, double 0x408ff80000000000)
+  %540 = bitcast i64 (add i64 (and i64 %537, 4503599627370495), 4604544271217802189) to double
+  %541 = fsub double %540, 0x3ff0000000000000
+  %542 = fdiv double %541, (fadd double %540, 0x3ff0000000000000)
+  %543 = fmul double %542, %542
+  %544 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %543, double 0x3fbaf286bca1af28)), double %543, double 0x3fbe1e1e1e1e1e1e)
+  %545 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %544, double %543, double 0x3fc1111111111111)), double %543, double 0x3fc3b13b13b13b14)
+  %546 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %545, double %543, double 0x3fc745d1745d1746)), double %543, double 0x3fcc71c71c71c71c)
+  %547 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %546, double %543, double 0x3fd2492492492492)), double %543, double 0x3fd999999999999a)
+  %548 = fsub double (fmul double %543, (call double @llvm.fmuladd.f64(double %547, double %543, double 0x3fe5555555555555))), %541
+  %549 = call double @llvm.fmuladd.f64(double %539, double 0xbd48432a1b0e2634, double (call double @llvm.fmuladd.f64(double %542, double %548, double %541)))
+  %550 = select i1 %535, double (call double @llvm.fmuladd.f64(double %539, double 0x3fe62e42fefa4000, double %549)), double %532
+  %551 = select i1 %534, double %550, double (select i1 (fcmp oeq double %532, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %552 = and i1 %534, (fcmp olt double %532, 0x43b0000000000000)
+  %553 = fadd double %551, (select i1 %552, double (fdiv double (fsub double %531, (fsub double %532, 0x3ff0000000000000)), %532), double 0x0000000000000000)
+  %554 = fadd double (select i1 %533, double %531, double %553), (select i1 %529, double 0x3fe62e42fefa39ef, double 0x0000000000000000)
+  %555 = select i1 %528, double 0x7ff8000000000000, double %554
+  %556 = call double @llvm.fabs.f64(double %555)
+  %557 = fdiv double (fmul double %556, 0x4000000000000000), (fsub double 0x3ff0000000000000, %556)
+  %558 = fadd double %557, 0x3ff0000000000000
+  %559 = fcmp oeq double %558, 0x3ff0000000000000
+  %560 = fcmp olt double 0x0000000000000000, %558
+  %561 = fcmp olt double %558, 0x7ff0000000000000
+  %562 = fcmp olt double %558, 0x0010000000000000
+  %563 = add i64 (bitcast double (select i1 %562, double (fmul double %558, 0x4350000000000000), double %558) to i64), 2638147582215219
+  %564 = fsub double (bitcast i64 (or i64 (lshr i64 %563, 52), 4841369599423283200) to double), 0x4330000000000000
+  %565 = fsub double %564, (select i1 %562, double 0x4090d40000000000, double 0x408ff80000000000)
+  %566 = bitcast i64 (add i64 (and i64 %563, 4503599627370495), 4604544271217802189) to double
+  %567 = fsub double %566, 0x3ff0000000000000
+  %568 = fdiv double %567, (fadd double %566, 0x3ff0000000000000)
+  %569 = fmul double %568, %568
+  %570 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb8618618618618, double %569, double 0x3fbaf286bca1af28)), double %569, double 0x3fbe1e1e1e1e1e1e)
+  %571 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %570, double %569, double 0x3fc1111111111111)), double %569, double 0x3fc3b13b13b13b14)
+  %572 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %571, double %569, double 0x3fc745d1745d1746)), double %569, double 0x3fcc71c71c71c71c)
+  %573 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %572, double %569, double 0x3fd2492492492492)), double %569, double 0x3fd999999999999a)
+  %574 = fsub double (fmul double %569, (call double @llvm.fmuladd.f64(double %573, double %569, double 0x3fe5555555555555))), %567
+  %575 = call double @llvm.fmuladd.f64(double %565, double 0xbd48432a1b0e2634, double (call double @llvm.fmuladd.f64(double %568, double %574, double %567)))
+  %576 = select i1 %561, double (call double @llvm.fmuladd.f64(double %565, double 0x3fe62e42fefa4000, double %575)), double %558
+  %577 = select i1 %560, double %576, double (select i1 (fcmp oeq double %558, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %578 = and i1 %560, (fcmp olt double %558, 0x43b0000000000000)
+  %579 = fadd double %577, (select i1 %578, double (fdiv double (fsub double %557, (fsub double %558, 0x3ff0000000000000)), %558), double 0x0000000000000000)
+  %580 = call double @llvm.copysign.f64(double (fmul double (select i1 %559, double %557, double %579), 0x3fe0000000000000), double %555)
+  %581 = call double @llvm.fabs.f64(double %580)
+  %582 = or i1 (fcmp oeq double %581, 0x7ff0000000000000), (fcmp oeq double %14, 0x7ff0000000000000)
+  %583 = select i1 (fcmp uno double %581, %581), double %581, double (select i1 (fcmp ogt double %581, %14), double %581, double %14)
+  %584 = fcmp olt double 0x5f30000000000000, %583
+  %585 = select i1 %584, double 0x1a70000000000000, double (select i1 (fcmp olt double %583, 0x26f0000000000000), double 0x6570000000000000, double 0x3ff0000000000000)
+  %586 = fmul double %580, %585
+  %587 = fmul double %9, %585
+  %588 = fdiv double (call double @llvm.sqrt.f64(double (call double @llvm.fmuladd.f64(double %586, double %586, double (fmul double %587, %587))))), %585
+  %589 = select i1 %582, double 0x7ff0000000000000, double %588
+  %590 = or i1 %12, (fcmp oeq double %589, 0x3ff0000000000000)
+  %591 = fcmp olt double %589, 0x0000000000000000
+  %592 = call double @llvm.fabs.f64(double %589)
+  %593 = fcmp olt double %592, 0x7ff0000000000000
+  %594 = and i1 %591, %593
+  %595 = fcmp oeq double (call double @llvm.floor.f64(double %9)), %9
+  %596 = and i1 %594, (xor i1 %595, -1)
+  %597 = and i1 (fcmp olt double (call double @llvm.copysign.f64(double 0x3ff0000000000000, double %589)), 0x0000000000000000), %595
+  %598 = fmul double %9, 0x3fe0000000000000
+  %599 = and i1 %597, (xor i1 (fcmp oeq double (call double @llvm.floor.f64(double %598)), %598), -1)
+  %600 = and i1 (fcmp oeq double %592, 0x3ff0000000000000), (fcmp oeq double %9, %9)
+  %601 = fcmp olt double 0x0000000000000000, %592
+  %602 = fcmp olt double %592, 0x0010000000000000
+  %603 = add i64 (bitcast double (select i1 %602, double (fmul double %592, 0x4350000000000000), double %592) to i64), 2638147582215219
+  %604 = fsub double (bitcast i64 (or i64 (lshr i64 %603, 52), 4841369599423283200) to double), 0x4330000000000000
+  %605 = fsub double %604, (select i1 %602, double 0x4090d40000000000, double 0x408ff80000000000)
+  %606 = fmul double %605, 0x3fe62e42fefa4000
+  %607 = bitcast i64 (add i64 (and i64 %603, 4503599627370495), 4604544271217802189) to double
+  %608 = fsub double %607, 0x3ff0000000000000
+  %609 = fadd double 0x3ff0000000000000, %607
+  %610 = fdiv double %608, %609
+  %611 = fmul double %610, 0x4000000000000000
+  %612 = fmul double %610, %610
+  %613 = fmul double %612, %610
+  %614 = fmul double %613, 0x3fe5555555555555
+  %615 = fadd double %611, %614
+  %616 = fadd double %606, %615
+  %617 = fsub double (call double @llvm.fma.f64(double (fneg double %610), double %609, double %608)), (fmul double %610, (fsub double %607, (fsub double %609, 0x3ff0000000000000)))
+  %618 = fmul double (fdiv double %617, %609), 0x4000000000000000
+  %619 = fmul double %618, (call double @llvm.fmuladd.f64(double %612, double (fadd double %612, 0x3ff0000000000000), double 0x3ff0000000000000))
+  %620 = call double @llvm.fma.f64(double %613, double 0x3fe5555555555555, double (fneg double %614))
+  %621 = call double @llvm.fma.f64(double %612, double %610, double (fneg double %613))
+  %622 = fmul double (fadd double %621, (fmul double (call double @llvm.fma.f64(double %610, double %610, double (fneg double %612))), %610)), 0x3fe5555555555555
+  %623 = fadd double (fadd double %619, (fadd double %620, (fadd double %622, (fmul double %613, 0x3c85555555555555)))), (fsub double %614, (fsub double %615, %611))
+  %624 = call double @llvm.fmuladd.f64(double %605, double 0xbd48432a1b0e2634, double (fadd double %623, (fsub double %615, (fsub double %616, %606))))
+  %625 = fmul double %613, %612
+  %626 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3fb47ae147ae147b, double %612, double 0x3fb642c8590b2164)), double %612, double 0x3fb8618618618618)
+  %627 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %626, double %612, double 0x3fbaf286bca1af28)), double %612, double 0x3fbe1e1e1e1e1e1e)
+  %628 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %627, double %612, double 0x3fc1111111111111)), double %612, double 0x3fc3b13b13b13b14)
+  %629 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %628, double %612, double 0x3fc745d1745d1746)), double %612, double 0x3fcc71c71c71c71c)
+  %630 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %629, double %612, double 0x3fd2492492492492)), double %612, double 0x3fd999999999999a)
+  %631 = fadd double %624, (fmul double %625, %630)
+  %632 = fadd double %616, %631
+  %633 = select i1 %593, double %632, double %592
+  %634 = select i1 %601, double %633, double (select i1 (fcmp oeq double %592, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
+  %635 = fmul double %634, %9
+  %636 = fcmp olt double %635, 0xc087500000000000
+  %637 = select i1 %636, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %635), double 0x4086380000000000, double %635)
+  %638 = fsub double (call double @llvm.fmuladd.f64(double %637, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %639 = call double @llvm.fmuladd.f64(double %638, double 0xbfe62e42fefa4000, double %637)
+  %640 = fadd double 0x3ff0000000000000, %639
+  %641 = fcmp olt double (call double @llvm.fabs.f64(double %635)), 0x4087700000000000
+  %642 = fsub double %631, (fsub double %632, %616)
+  %643 = call double @llvm.fmuladd.f64(double %642, double %9, double (call double @llvm.fma.f64(double %634, double %9, double (fneg double %635))))
+  %644 = select i1 %641, double %643, double 0x0000000000000000
+  %645 = fmul double %638, 0x3d48432a1b0e2634
+  %646 = fadd double %639, %645
+  %647 = fmul double %646, %646
+  %648 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %646, double 0x3e21eed8eff8d898)), double %646, double 0x3e5ae64567f544e4)
+  %649 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %648, double %646, double 0x3e927e4fb7789f5c)), double %646, double 0x3ec71de3a556c734)
+  %650 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %649, double %646, double 0x3efa01a01a01a01a)), double %646, double 0x3f2a01a01a01a01a)
+  %651 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %650, double %646, double 0x3f56c16c16c16c17)), double %646, double 0x3f81111111111111)
+  %652 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %651, double %646, double 0x3fa5555555555555)), double %646, double 0x3fc5555555555555)
+  %653 = call double @llvm.fmuladd.f64(double %647, double (call double @llvm.fmuladd.f64(double %652, double %646, double 0x3fe0000000000000)), double %645)
+  %654 = fadd double (call double @llvm.fmuladd.f64(double %644, double (fadd double %640, %653), double %653)), (fsub double %639, (fsub double %640, 0x3ff0000000000000))
+  %655 = fadd double %640, %654
+  %656 = call double @llvm.floor.f64(double (fmul double %638, 0x3fe0000000000000))
+  %657 = fmul double %655, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %656, 0x0000000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %658 = fmul double %657, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %638, %656), 0x43380000000003ff) to i64), 52) to double)
+  %659 = select i1 %600, double 0x3ff0000000000000, double (select i1 %636, double 0x0000000000000000, double %658)
+  %660 = select i1 %590, double 0x3ff0000000000000, double (select i1 %596, double 0x7ff8000000000000, double (select i1 %599, double (fneg double %659), double %659))
+  %661 = call double @erf(double %660)
+  %662 = fcmp olt double %661, 0x0000000000000000
+  %663 = fneg double (call double @llvm.fabs.f64(double %661))
+  %664 = fcmp olt double %663, 0xc087500000000000
+  %665 = select i1 %664, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %663), double 0x4086380000000000, double %663)
+  %666 = fsub double (call double @llvm.fmuladd.f64(double %665, double 0x3ff71547652b82fe, double 0x4338000000000000)), 0x4338000000000000
+  %667 = call double @llvm.fmuladd.f64(double %666, double 0xbfe62e42fefa4000, double %665)
+  %668 = fadd double 0x3ff0000000000000, %667
+  %669 = fmul double %666, 0x3d48432a1b0e2634
+  %670 = fadd double %667, %669
+  %671 = fmul double %670, %670
+  %672 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double 0x3de6124613a86d09, double %670, double 0x3e21eed8eff8d898)), double %670, double 0x3e5ae64567f544e4)
+  %673 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %672, double %670, double 0x3e927e4fb7789f5c)), double %670, double 0x3ec71de3a556c734)
+  %674 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %673, double %670, double 0x3efa01a01a01a01a)), double %670, double 0x3f2a01a01a01a01a)
+  %675 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %674, double %670, double 0x3f56c16c16c16c17)), double %670, double 0x3f81111111111111)
+  %676 = call double @llvm.fmuladd.f64(double (call double @llvm.fmuladd.f64(double %675, double %670, double 0x3fa5555555555555)), double %670, double 0x3fc5555555555555)
+  %677 = call double @llvm.fmuladd.f64(double %671, double (call double @llvm.fmuladd.f64(double %676, double %670, double 0x3fe0000000000000)), double %669)
+  %678 = fadd double %668, (fadd double %677, (fsub double %667, (fsub double %668, 0x3ff0000000000000)))
+  %679 = call double @llvm.floor.f64(double (fmul double %666, 0x3fe0000000000000))
+  %680 = fmul double %678, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %679, 0x0000000000000000), 0x43380000000003ff) to i64), 52) to double)
+  %681 = fmul double %680, (bitcast i64 (shl i64 (bitcast double (fadd double (fsub double %666, %679), 0x43380000000003ff) to i64), 52) to double)
+  %682 = select i1 %664, double 0x0000000000000000, double %681
+  %683 = fdiv double (select i1 %662, double %682, double 0x3ff0000000000000), (fadd double %682, 0x3ff0000000000000)
+  %684 = call double @llvm.sqrt.f64(double (fmul double %683, (fmul double (call double @erfc(double (fmul double %683, 0xbfe6a09e667f3bcd))), 0x3fe0000000000000)))
+  store double (fdiv double 0x3ff0000000000000, %684), ptr (getelementptr double, ptr %5, i64 0), align 1
+  %11 = add nsw i64 %10, 1
+  br label %head22
+after24:
   %7 = add nsw i64 %6, 1
   br label %head13
 after15:
   ret void
 }
-declare double @exp(double)
-declare double @expm1(double)
-declare double @log(double)
-declare double @log1p(double)
-declare double @log2(double)
-declare double @log10(double)
+declare double @llvm.copysign.f64(double, double)
 declare double @llvm.fabs.f64(double)
+declare double @llvm.fmuladd.f64(double, double, double)
+declare double @llvm.floor.f64(double)
+declare double @llvm.fma.f64(double, double, double)
 declare double @sin(double)
 declare double @cos(double)
-declare double @tan(double)
-declare double @asin(double)
-declare double @acos(double)
-declare double @atan(double)
-declare double @atan2(double, double)
-declare double @sinh(double)
-declare double @cosh(double)
-declare double @tanh(double)
-declare double @asinh(double)
-declare double @acosh(double)
-declare double @atanh(double)
-declare double @hypot(double, double)
-declare double @pow(double, double)
+declare double @llvm.sqrt.f64(double)
 declare double @erf(double)
 declare double @erfc(double)
-declare double @llvm.sqrt.f64(double)

@@ -18,11 +18,11 @@ head25:
   br i1 (icmp slt i64 %11, 1), label %body26, label %after27
 body26:
   %13 = urem i64 %9, %5
-  %14 = mul i64 %13, 704
-  %15 = select i1 (icmp slt i64 %13, %7), i64 (add i64 %14, 704), i64 %8
+  %14 = mul i64 %13, 176
+  %15 = select i1 (icmp slt i64 %13, %7), i64 (add i64 %14, 176), i64 %8
   br label %head35
 head35:
-  %16 = phi i64 [%14, %body26], [%17, %body36]
+  %16 = phi i64 [%14, %body26], [%17, %after113]
   br i1 (icmp slt i64 %16, %15), label %body36, label %after37
 body36:
   %18 = add i64 %16, (sext i32 0 to i64)
@@ -44,8 +44,49 @@ body36:
   %34 = call <16 x float> @llvm.fmuladd.v16f32(<16 x float> %33, <16 x float> %29, <16 x float> splat (float 0x3ff0000000000000))
   %35 = call <16 x float> @llvm.fmuladd.v16f32(<16 x float> %34, <16 x float> %29, <16 x float> splat (float 0x3ff0000000000000))
   %36 = call <16 x float> @llvm.x86.avx512.mask.scalef.ps.512(<16 x float> %35, <16 x float> %27, <16 x float> %35, i16 -1, i32 4)
-  %37 = call <16 x float> @each_tanf(<16 x float> (select <16 x i1> %23, <16 x float> splat (float 0x0000000000000000), <16 x float> %36))
-  call void @llvm.masked.store.v16f32.p0(<16 x float> %37, ptr (getelementptr float, ptr %4, i64 %18), i32 1, <16 x i1> %21)
+  %37 = fpext <16 x float> (select <16 x i1> %23, <16 x float> splat (float 0x0000000000000000), <16 x float> %36) to <16 x double>
+  %38 = fcmp oeq <16 x double> %37, splat (double 0x0000000000000000)
+  %39 = fcmp olt <16 x double> splat (double 0x412e848000000000), (call <16 x double> @llvm.fabs.v16f64(<16 x double> %37))
+  %40 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %37, <16 x double> splat (double 0x3fe45f306dc9c883), <16 x double> splat (double 0x4338000000000000))
+  %41 = bitcast <16 x double> %40 to <16 x i64>
+  %42 = icmp eq <16 x i64> (and <16 x i64> %41, splat (i64 2)), splat (i64 0)
+  %43 = icmp eq <16 x i64> (and <16 x i64> %41, splat (i64 1)), splat (i64 0)
+  %44 = fsub <16 x double> %40, splat (double 0x4338000000000000)
+  %45 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %44, <16 x double> splat (double 0xbff921fb54400000), <16 x double> %37)
+  %46 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %44, <16 x double> splat (double 0xbdd0b4611a626331), <16 x double> %45)
+  %47 = fmul <16 x double> %46, %46
+  %48 = fmul <16 x double> %46, %47
+  %49 = fneg <16 x double> %47
+  %50 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> splat (double 0x3e5ae64567f544e4), <16 x double> %49, <16 x double> splat (double 0x3ec71de3a556c734))
+  %51 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %50, <16 x double> %49, <16 x double> splat (double 0x3f2a01a01a01a01a))
+  %52 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %51, <16 x double> %49, <16 x double> splat (double 0x3f81111111111111))
+  %53 = fmul <16 x double> (call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %52, <16 x double> %49, <16 x double> splat (double 0x3fc5555555555555))), splat (double 0xbff0000000000000)
+  %54 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %48, <16 x double> %53, <16 x double> %46)
+  %55 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> splat (double 0x3e927e4fb7789f5c), <16 x double> %49, <16 x double> splat (double 0x3efa01a01a01a01a))
+  %56 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %55, <16 x double> %49, <16 x double> splat (double 0x3f56c16c16c16c17))
+  %57 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %56, <16 x double> %49, <16 x double> splat (double 0x3fa5555555555555))
+  %58 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %57, <16 x double> %49, <16 x double> splat (double 0x3fe0000000000000))
+  %59 = call <16 x double> @llvm.fmuladd.v16f64(<16 x double> %49, <16 x double> %58, <16 x double> splat (double 0x3ff0000000000000))
+  %60 = select <16 x i1> %43, <16 x double> %54, <16 x double> %59
+  %61 = select <16 x i1> %42, <16 x double> %60, <16 x double> (fneg <16 x double> %60)
+  %62 = call i1 @llvm.vector.reduce.or.v16i1(<16 x i1> %39)
+  br i1 %62, label %slow97, label %after98
+slow97:
+  %63 = select <16 x i1> %39, <16 x double> (call <16 x double> @each_sin(<16 x double> %37)), <16 x double> %61
+  br label %after98
+after98:
+  %64 = select <16 x i1> %38, <16 x double> %37, <16 x double> (phi <16 x double> [%61, %body36], [%63, %slow97])
+  %65 = add <16 x i64> %41, splat (i64 1)
+  %66 = icmp eq <16 x i64> (and <16 x i64> %65, splat (i64 2)), splat (i64 0)
+  %67 = select <16 x i1> (icmp eq <16 x i64> (and <16 x i64> %65, splat (i64 1)), splat (i64 0)), <16 x double> %54, <16 x double> %59
+  %68 = select <16 x i1> %66, <16 x double> %67, <16 x double> (fneg <16 x double> %67)
+  br i1 %62, label %slow112, label %after113
+slow112:
+  %69 = select <16 x i1> %39, <16 x double> (call <16 x double> @each_cos(<16 x double> %37)), <16 x double> %68
+  br label %after113
+after113:
+  %70 = fptrunc <16 x double> (fdiv <16 x double> %64, (phi <16 x double> [%68, %after98], [%69, %slow112])) to <16 x float>
+  call void @llvm.masked.store.v16f32.p0(<16 x float> %70, ptr (getelementptr float, ptr %4, i64 %18), i32 1, <16 x i1> %21)
   %17 = add nsw i64 %16, 16
   br label %head35
 after37:
@@ -60,23 +101,45 @@ declare i64 @llvm.smax.i64(i64, i64)
 declare <16 x float> @llvm.masked.load.v16f32.p0(ptr, i32, <16 x i1>, <16 x float>)
 declare <16 x float> @llvm.fmuladd.v16f32(<16 x float>, <16 x float>, <16 x float>)
 declare <16 x float> @llvm.x86.avx512.mask.scalef.ps.512(<16 x float>, <16 x float>, <16 x float>, i16, i32)
-declare float @tanf(float)
-define internal <16 x float> @each_tanf(<16 x float> %x0) noinline {
+declare <16 x double> @llvm.fabs.v16f64(<16 x double>)
+declare <16 x double> @llvm.fmuladd.v16f64(<16 x double>, <16 x double>, <16 x double>)
+declare i1 @llvm.vector.reduce.or.v16i1(<16 x i1>)
+declare double @sin(double)
+define internal <16 x double> @each_sin(<16 x double> %x0) noinline {
 entry:
-  %all0 = alloca <16 x float>
-  store <16 x float> %x0, ptr %all0
+  %all0 = alloca <16 x double>
+  store <16 x double> %x0, ptr %all0
   br label %again
 again:
   %lane = phi i32 [0, %entry], [%next, %again]
-  %at0 = getelementptr float, ptr %all0, i32 %lane
-  %own0 = load float, ptr %at0
-  %result = call float @tanf(float %own0)
-  store float %result, ptr %at0
+  %at0 = getelementptr double, ptr %all0, i32 %lane
+  %own0 = load double, ptr %at0
+  %result = call double @sin(double %own0)
+  store double %result, ptr %at0
   %next = add i32 %lane, 1
   %more = icmp ult i32 %next, 16
   br i1 %more, label %again, label %done
 done:
-  %after = load <16 x float>, ptr %all0
-  ret <16 x float> %after
+  %after = load <16 x double>, ptr %all0
+  ret <16 x double> %after
+}
+declare double @cos(double)
+define internal <16 x double> @each_cos(<16 x double> %x0) noinline {
+entry:
+  %all0 = alloca <16 x double>
+  store <16 x double> %x0, ptr %all0
+  br label %again
+again:
+  %lane = phi i32 [0, %entry], [%next, %again]
+  %at0 = getelementptr double, ptr %all0, i32 %lane
+  %own0 = load double, ptr %at0
+  %result = call double @cos(double %own0)
+  store double %result, ptr %at0
+  %next = add i32 %lane, 1
+  %more = icmp ult i32 %next, 16
+  br i1 %more, label %again, label %done
+done:
+  %after = load <16 x double>, ptr %all0
+  ret <16 x double> %after
 }
 declare void @llvm.masked.store.v16f32.p0(<16 x float>, ptr, i32, <16 x i1>)

@@ -8,17 +8,17 @@ entry:
   %4 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 1))
   br label %head10
 head10:
-  %5 = phi i64 [0, %entry], [%6, %after17]
+  %5 = phi i64 [0, %entry], [%6, %after19]
   br i1 (icmp slt i64 %5, 1), label %body11, label %after12
 body11:
-  br label %head15
-head15:
-  %7 = phi i64 [0, %body11], [%8, %after81]
-  br i1 (icmp slt i64 %7, 1), label %body16, label %after17
-body16:
-  %9 = load float, ptr (getelementptr float, ptr %3, i64 0), align 1
-  %10 = fcmp olt float 0x412e848000000000, (call float @llvm.fabs.f32(float %9))
-  %11 = fpext float %9 to double
+  %7 = load float, ptr (getelementptr float, ptr %3, i64 0), align 1
+  br label %head17
+head17:
+  %8 = phi i64 [0, %body11], [%9, %after81]
+  br i1 (icmp slt i64 %8, 1), label %body18, label %after19
+body18:
+  %10 = fcmp olt float 0x412e848000000000, (call float @llvm.fabs.f32(float %7))
+  %11 = fpext float %7 to double
   %12 = call double @llvm.fmuladd.f64(double %11, double 0x3fe45f306dc9c883, double 0x4338000000000000)
   %13 = trunc i64 (bitcast double %12 to i64) to i32
   %14 = icmp eq i32 (and i32 %13, 2), 0
@@ -34,10 +34,10 @@ body16:
   %24 = select i1 %14, float %23, float (fneg float %23)
   br i1 %10, label %slow48, label %after49
 slow48:
-  %25 = select i1 %10, float (call float @sinf(float %9)), float %24
+  %25 = select i1 %10, float (call float @sinf(float %7)), float %24
   br label %after49
 after49:
-  %26 = phi float [%24, %body16], [%25, %slow48]
+  %26 = phi float [%24, %body18], [%25, %slow48]
   %27 = fcmp olt float 0x412e848000000000, (call float @llvm.fabs.f32(float %26))
   %28 = fpext float %26 to double
   %29 = call double @llvm.fmuladd.f64(double %28, double 0x3fe45f306dc9c883, double 0x4338000000000000)
@@ -109,9 +109,9 @@ after81:
   %91 = lshr i32 %90, 1
   %92 = fsub float 0x3ff0000000000000, (fmul float (fmul float %89, (bitcast i32 (shl i32 %91, 23) to float)), (bitcast i32 (shl i32 (sub i32 %90, %91), 23) to float))
   store float (select i1 %76, float %80, float (call float @llvm.copysign.f32(float %92, float %74))), ptr (getelementptr float, ptr %4, i64 0), align 1
-  %8 = add nsw i64 %7, 1
-  br label %head15
-after17:
+  %9 = add nsw i64 %8, 1
+  br label %head17
+after19:
   %6 = add nsw i64 %5, 1
   br label %head10
 after12:

@@ -46,25 +46,25 @@ entry:
   %8 = load i64, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 5))
   br label %head22
 head22:
-  %9 = phi i64 [0, %entry], [%10, %after29]
+  %9 = phi i64 [0, %entry], [%10, %after40]
   br i1 (icmp slt i64 %9, 1), label %body23, label %after24
 body23:
-  br label %head27
-head27:
-  %11 = phi i64 [0, %body23], [%12, %body28]
-  br i1 (icmp slt i64 %11, 1), label %body28, label %after29
-body28:
-  %13 = load i16, ptr (getelementptr i16, ptr %3, i64 0), align 1
-  %14 = load i64, ptr (getelementptr i64, ptr %4, i64 0), align 1
-  %15 = getelementptr i32, ptr %5, i32 0
-  %16 = select i1 (icmp slt i64 %14, 0), i64 (add i64 %14, %7), i64 %14
-  %17 = icmp ult i64 %16, %7
-  store i32 1, ptr (select i1 (xor i1 %17, -1), ptr %15, ptr %2), align 1
-  %18 = select i1 %17, i64 %16, i64 -1
-  store i16 %13, ptr (select i1 (icmp ult i64 %18, %7), ptr (getelementptr i16, ptr %6, i64 (mul i64 %18, %8)), ptr %2), align 1
-  %12 = add nsw i64 %11, 1
-  br label %head27
-after29:
+  %11 = load i16, ptr (getelementptr i16, ptr %3, i64 0), align 1
+  %12 = load i64, ptr (getelementptr i64, ptr %4, i64 0), align 1
+  %13 = getelementptr i32, ptr %5, i32 0
+  %14 = select i1 (icmp slt i64 %12, 0), i64 (add i64 %12, %7), i64 %12
+  %15 = icmp ult i64 %14, %7
+  store i32 1, ptr (select i1 (xor i1 %15, -1), ptr %13, ptr %2), align 1
+  br label %head38
+head38:
+  %16 = phi i64 [0, %body23], [%17, %body39]
+  br i1 (icmp slt i64 %16, 1), label %body39, label %after40
+body39:
+  %18 = select i1 %15, i64 %14, i64 -1
+  store i16 %11, ptr (select i1 (icmp ult i64 %18, %7), ptr (getelementptr i16, ptr %6, i64 (mul i64 %18, %8)), ptr %2), align 1
+  %17 = add nsw i64 %16, 1
+  br label %head38
+after40:
   %10 = add nsw i64 %9, 1
   br label %head22
 after24:

@@ -91,8 +91,12 @@ class Combiner:
     def is_float_sum(self) -> bool:
         return self.op == "add" and self.dtype.is_float
 
+    @property
+    def is_float_product(self) -> bool:
+        return self.op == "multiply" and self.dtype.is_float
+
     def __call__(self, a: Value, b: Value) -> Value:
-        return _product(a, b) if self.op == "multiply" and self.dtype.is_float else apply(self.op, a, b)
+        return _product(a, b) if self.is_float_product else apply(self.op, a, b)
 
     def tree(self, values: Sequence[Value]) -> Value:
         """Combine in pairs, for accuracy and a short chain of dependent instructions."""
@@ -103,9 +107,12 @@ class Combiner:
         # Adding 0 makes a sum of negative zeros +0.0, whether or not idle lanes took part.
         if self.op in EXACT and self.dtype.is_float:
             return total
-        if self.op == "multiply" and self.dtype.is_float:
+        if self.is_float_product:
             total = where(apply("abs", total).equals(_OVERFLOWED), total * 2, total)
-        return _cast(total + self.start if self.is_float_sum else total, self.result)
+        return self.rounded(total + self.start if self.is_float_sum else total)
+
+    def rounded(self, total: Value) -> Value:
+        return _cast(total.to(float32) if self.result.is_narrow else total, self.result)
 
 
 def _product(a: Value, b: Value) -> Value:

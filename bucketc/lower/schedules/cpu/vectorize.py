@@ -13,10 +13,10 @@ from bucketc.ir.kernel.statements import Apart, Pointer, Worker
 from bucketc.ir.kernel.values import TRUE, Const, Value, Var, apply, where
 from bucketc.ir.plan import THREADS, WORKSPACE
 from bucketc.ir.targets import CACHE_LINE, Cpu
-from bucketc.lower.fusion.groups import Compute, Reduction, Running, Term
+from bucketc.lower.fusion.groups import Compute, Position, Read, Reduction, Running, Term
 from bucketc.lower.schedules.common.accumulate import accumulate, drifts
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
 from bucketc.lower.schedules.cpu.wide_maths import WIDE
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size, SizeLike, as_size
@@ -106,6 +106,18 @@ def each_vector(b: Builder, cpu: Cpu, start: Value | int, stop: Value, visit: Ca
             visit(rest + lane, rest + lane < stop)
 
 
+def loop_invariants(group: LoopWorkload, nest: LoopNest, moving: Sequence[Atom]) -> list[Term]:
+    """The terms that are the same along these axes. LLVM does not hoist them, as a store might hit what they read."""
+    changing = set(group.fused.after_reductions)
+    for term in group.fused.terms:
+        indices = [nest.positions[term.index]] if isinstance(term, Position) else []
+        if isinstance(term, Read):
+            indices = [nest.offsets[term.access], *(nest.positions[guard.position] for guard in term.access.guards)]
+        if any(not index.axes.isdisjoint(moving) for index in indices) or not changing.isdisjoint(term.args):
+            changing.add(term)
+    return [term for term in group.fused.terms if term not in changing]
+
+
 def across_lanes(b: Builder, combine: Callable[[Value, Value], Value], value: Value) -> Value:
     for bit in reversed(range(b.max_threads.bit_length() - 1)):
         value = combine(value, b.shuffle(value, 1 << bit))
@@ -135,9 +147,10 @@ def wide_combiner(term: Reduction | Running) -> Combiner:
 
 @dataclass(frozen=True)
 class RunningTotal:
-    """A running total. Where it would drift, what its roundings have added is kept beside it.
+    """A running total, in a form in which each step waits for just one instruction of the last.
 
-    Kahan's step would make each addition wait for the last one's correction.
+    Where a sum would drift, what its roundings have added is kept beside it. Beside a product is a zero of its sign,
+    which is NaN once a factor was not finite. That tells an overflow that met a 0 from a true NaN.
     """
 
     combiner: Combiner
@@ -145,10 +158,13 @@ class RunningTotal:
 
     @staticmethod
     def of(combiner: Combiner) -> RunningTotal:
-        return RunningTotal(combiner, [combiner.start, *[Const(0.0, combiner.dtype)] * drifts(combiner)])
+        is_paired = drifts(combiner) or combiner.is_float_product
+        return RunningTotal(combiner, [combiner.start, *[Const(0.0, combiner.dtype)] * is_paired])
 
     def plus(self, item: Value) -> RunningTotal:
         before, *gained = self.parts
+        if self.combiner.is_float_product:
+            return RunningTotal(self.combiner, [before * item, gained[0] * (item * 0.0)])
         total = self.combiner(before, item)
         if gained:
             taken = total - before
@@ -159,7 +175,13 @@ class RunningTotal:
     @property
     def total(self) -> Value:
         total, *gained = self.parts
+        if self.combiner.is_float_product:
+            return where(total.equals(total), total, gained[0])
         return total - gained[0] if gained else total
+
+    @property
+    def result(self) -> Value:
+        return self.combiner.rounded(self.total) if self.combiner.is_float_product else self.combiner.finish(self.total)
 
 
 def totals_over(

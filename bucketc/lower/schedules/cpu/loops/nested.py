@@ -15,11 +15,12 @@ from bucketc.ir.kernel.values import Value
 from bucketc.ir.plan import DENSE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Reduction, Running
+from bucketc.lower.fusion.groups import Reduction, Running, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.vectorize import (
     RunningTotal,
@@ -27,6 +28,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
     each,
     each_point,
     each_vector,
+    loop_invariants,
     points_in_a_tile,
     tile_of,
     totals_over,
@@ -42,8 +44,8 @@ _GATHER = 2.0  # Cycles for each lane.
 
 
 def takes_vectors(group: LoopWorkload, strided: bool = False) -> Condition:
-    """The lanes of a scatter could meet in one place."""
-    if any(write.access.lookups for write in group.fused.writes):
+    """The lanes of a write in any other mode could meet in one place."""
+    if any(write.mode != "set" for write in group.fused.writes):
         return NEVER
     return takes_scalars(group) & (ALWAYS if strided else is_set(DENSE))
 
@@ -61,6 +63,7 @@ def sweep(
     axes: Sequence[Atom],
     points: SizeLike,
     visit: Callable[[Builder, Point, Value], None],
+    start_line: Callable[[Builder, Point], None] = lambda b, point: None,
 ) -> Launch:
     """A launch that visits (point, mask) all over the axes, some `points` in each tile."""
     *outer, inner = axes or [sizes.axis("only", ONE)]
@@ -70,7 +73,7 @@ def sweep(
     stretch, part = b.divide(tile_of(b), along.count)
 
     def line(number: Value) -> None:
-        point = b.unflatten(number, outer)
+        start_line(b, point := b.unflatten(number, outer))
         each_vector(b, cpu, *along.ends(b, part), lambda index, mask: visit(b, {**point, inner: index}, mask))
 
     each(b, *down.ends(b, stretch), line)
@@ -112,8 +115,17 @@ class Loops(CpuLoops):
         name = "loops_strided" if self.strided else name
         is_short = self.in_vectors and facts.bounds(group.columns).high <= FEW
 
+        hoisted: dict[Term, Lanes] = {}
+
+        def start_line(b: Builder, point: Point) -> None:
+            line = Scope(b, group, nest, Chunk.single(point), on_gpu=False)
+            hoisted.update(
+                {term: line[term] for term in loop_invariants(group, nest, [*nest.kept[-1:], *nest.reduced])}
+            )
+
         def compute_row(b: Builder, point: Point, mask: Value) -> None:
             row = Scope(b, group, nest, Chunk.single(point, mask), on_gpu=False)
+            row.known |= hoisted
             for stage in fused.stages:
                 _reduce(row, stage, is_short)
             if fused.running:
@@ -124,7 +136,7 @@ class Loops(CpuLoops):
             row.write(fused.row_writes)
 
         points = points_in_a_tile(group, self.grain, lanes) // sizes.maximum(group.columns, 1)
-        return Kernel(name, (sweep(self.cpu, facts, name, lanes, nest.kept, points, compute_row),))
+        return Kernel(name, (sweep(self.cpu, facts, name, lanes, nest.kept, points, compute_row, start_line),))
 
 
 def _at(row: Scope, point: Point) -> Scope:
@@ -158,7 +170,7 @@ def _scan(row: Scope, term: Running) -> None:
     def step(index: Value, so_far: Sequence[Value]) -> Sequence[Value]:
         scope = _at(row, {axis: index})
         running = RunningTotal(combiner, so_far).plus(scope[term.args[0]][0].to(combiner.dtype))
-        scope.known[term] = (combiner.finish(running.total),)
+        scope.known[term] = (running.result,)
         scope.write(fused.writes)
         return running.parts
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -21,7 +22,14 @@ from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import pointer_to
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms, grains
 from bucketc.lower.schedules.cpu.loops.nested import FEW, sweep, takes_vectors
-from bucketc.lower.schedules.cpu.vectorize import each, lane_of, least, points_in_a_tile, transposed
+from bucketc.lower.schedules.cpu.vectorize import (
+    RunningTotal,
+    lane_of,
+    least,
+    points_in_a_tile,
+    transposed,
+    wide_combiner,
+)
 from bucketc.symbolic.conditions import NEVER, Condition, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom
@@ -49,7 +57,7 @@ def transposed_accesses(group: LoopWorkload) -> tuple[list[Access], list[Access]
 
 @dataclass(frozen=True)
 class RegisterTranspose(CpuLoops):
-    """For reductions along rows, and for elementwise work with an operand that is transposed already."""
+    """For reductions and scans along rows, and for elementwise work with an operand that is transposed already."""
 
     label = "cpu_register_transpose"
 
@@ -70,7 +78,7 @@ class RegisterTranspose(CpuLoops):
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         suits = group.along_rows and len(group.dense.reduced) == 1 if group.fused.reduced else group.crossed
-        if not suits or group.fused.running or len(_axes(group)) < 2:
+        if not suits or len(_axes(group)) < 2:
             return NEVER
         return takes_vectors(group) & at_most(_axes(group)[-1].extent, self.longest_row)
 
@@ -113,7 +121,8 @@ class _Band:
             self._reduce(number, stage)
         if writes := fused.point_writes if fused.reduced else fused.writes:
             self.rows.prepare(fused.roots(writes) if fused.reduced else ())
-            each(self.b, 0, self.end, lambda column: self._write(writes, column))
+            start = RunningTotal.of(wide_combiner(fused.running)).parts if fused.running else ()
+            self.b.loop(0, self.end, 1, start, partial(self._write, writes))
         for write, staged in self.writes.items():
             self._transpose_out(write, staged)
         self.rows.write(fused.row_writes if fused.reduced else ())
@@ -161,9 +170,16 @@ class _Band:
         for term, combiner, total in zip(stage, combiners, totals, strict=True):
             self.rows.known[term] = (combiner.finish(total),)
 
-    def _write(self, writes: Sequence[Write], column: Value) -> None:
+    def _write(self, writes: Sequence[Write], column: Value, so_far: Sequence[Value]) -> Sequence[Value]:
+        """It carries a running total from one column to the next, if there is one."""
         scope = self._at(len(self.fused.stages), column)
+        if term := self.fused.running:
+            running = RunningTotal(combiner := wide_combiner(term), so_far).plus(
+                scope[term.args[0]][0].to(combiner.dtype)
+            )
+            scope.known[term], so_far = (running.result,), running.parts
         for write in (write for write in writes if write.access in self.writes):
             value = legalise.for_store(scope[write.term][0], write.access.buffer.dtype)
             self.b.store(self.writes[write.access], column * self.lanes + self.lane, [value])
         scope.write([write for write in writes if write.access not in self.writes])
+        return so_far

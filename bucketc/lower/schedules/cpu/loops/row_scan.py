@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from bucketc.ir.dtypes import int64
+from bucketc.ir.dtypes import float64, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import Value, where
@@ -48,8 +48,8 @@ class RowScan(CpuLoops):
         term = group.fused.running
         if not term or not group.along_rows or group.fused.stages:
             return NEVER
-        # A product of some lanes may overflow where no running product does.
-        return NEVER if term.op == "multiply" and term.dtype.is_float else takes_vectors(group)
+        # With no wider float to work in, a product of some lanes may overflow where no running product does.
+        return NEVER if term.op == "multiply" and term.dtype is float64 else takes_vectors(group)
 
     def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
         return w.vectors * (w.each + 4 * np.log2(w.lanes)), w.rows
@@ -72,7 +72,10 @@ class RowScan(CpuLoops):
                 prefix, total = _within_lanes(b, combiner, scope.operands(term.args[0], combiner)[0])
                 before = RunningTotal(combiner, [b.load(memory, lane_of(b))[0] for memory in carries])
                 carry(before.plus(total))
-                scope.known[term] = (combiner.finish(combiner(before.total, prefix)),)
+                if combiner.is_float_product:
+                    scope.known[term] = (before.plus(prefix).result,)
+                else:
+                    scope.known[term] = (combiner.finish(combiner(before.total, prefix)),)
                 scope.write(fused.writes)
 
             row = Scope(b, group, nest, Chunk.single(b.unflatten(number, nest.kept)), on_gpu=False)
@@ -84,10 +87,11 @@ class RowScan(CpuLoops):
         return Kernel("scanned", (b.finish("scanned"),))
 
 
-def _within_lanes(b: Builder, combine: Combiner, value: Value) -> tuple[Value, Value]:
+def _within_lanes(b: Builder, combiner: Combiner, value: Value) -> tuple[Value, Value]:
     """In each lane, the total up to it and that of all. Each round doubles the lanes that these cover."""
     prefix = total = value
     for distance in (1 << bit for bit in range(b.max_threads.bit_length() - 1)):
-        other = b.shuffle(total, distance)
+        cannot_overflow = combiner.is_float_product and distance < 8  # Eight float32 factors, in float64.
+        other, combine = b.shuffle(total, distance), Value.__mul__ if cannot_overflow else combiner
         prefix, total = where((b.thread & distance).equals(0), prefix, combine(other, prefix)), combine(total, other)
     return prefix, total

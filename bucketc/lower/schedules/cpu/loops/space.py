@@ -10,6 +10,7 @@ import numpy as np
 from bucketc.ir.plan import DENSE, TRANSPOSED
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.reuse import tile_axes
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload
@@ -17,6 +18,7 @@ from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, TYPICAL, Cpu
 from bucketc.lower.schedules.cpu.loops.blocks import Blocks
 from bucketc.lower.schedules.cpu.loops.narrow import Narrow
 from bucketc.lower.schedules.cpu.loops.nested import FEW, Loops
+from bucketc.lower.schedules.cpu.loops.pairs import Pairs
 from bucketc.lower.schedules.cpu.loops.register_transpose import RegisterTranspose
 from bucketc.lower.schedules.cpu.loops.row_scan import RowScan
 from bucketc.lower.schedules.cpu.loops.rows import Rows
@@ -27,13 +29,14 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, at_least, at_most, is_set
 
 
 class CpuLoopSpace(SearchSpace[LoopWorkload, Cpu]):
-    schedules = Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose, RowScan, SplitReduce
+    schedules = Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose, RowScan, SplitReduce, Pairs
 
     @staticmethod
     def takes(group: Workload) -> bool:
         return isinstance(group, LoopWorkload)
 
     def preferred(self) -> Iterator[Rule]:
+        yield from _reused(self.group, self.target)
         yield from _dense(self.group, self.target, invariant=False)
         yield from _any_layout(self.group, self.target)
         yield from self.general()
@@ -50,6 +53,12 @@ class CpuLoopSpace(SearchSpace[LoopWorkload, Cpu]):
         yield LayoutVariant(is_set(DENSE))
 
 
+def _reused(group: LoopWorkload, cpu: Cpu) -> Iterator[Rule]:
+    """Where enough rows use a panel to pay for its copy, and its lanes are mostly full."""
+    if axes := tile_axes(group, group.strided):
+        yield at_least(axes[0].extent, 4 * cpu.lanes) & at_least(axes[1].extent, cpu.lanes), Pairs(cpu, cpu.grain)
+
+
 def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
     """If `invariant`, the order of a row's sum does not depend on how many rows there are."""
     grain, vectors = cpu.grain, Loops(cpu, True, cpu.grain)
@@ -59,7 +68,8 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
         yield ALWAYS, vectors
     elif group.fused.running:
         yield NEVER if group.along_rows else ALWAYS, vectors
-        yield NEVER if invariant else at_least(group.columns, max(cpu.lanes, FEW)), RowScan(cpu, grain)
+        yield ALWAYS, RegisterTranspose(cpu, grain)
+        yield NEVER if invariant else at_least(group.columns, FEW), RowScan(cpu, grain)
     elif group.along_rows:
         short = ShortRows(cpu, grain)
         for edge, each in _shortest_rows(group, cpu, [vectors, RegisterTranspose(cpu, grain)], short):

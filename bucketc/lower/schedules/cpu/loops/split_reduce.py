@@ -19,7 +19,7 @@ from bucketc.ir.kernel.values import TRUE, Const, Value
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Reduction
+from bucketc.lower.fusion.groups import Reduction, Term
 from bucketc.lower.schedules.common.accumulate import accumulate, compensated_add, drifts
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -35,6 +35,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
     each,
     each_vector,
     lane_of,
+    loop_invariants,
     points_in_a_tile,
     tile_of,
     totals_over,
@@ -99,6 +100,7 @@ class _Rounds:
         extents = (*outer, inner if group.along_rows else ceil_div(inner, self.lanes) * self.lanes)
         self.pitch = sizes.product(extents)
         self.place = flatten([axis.size for axis in self.nest.kept], extents) if self.nest.kept else ZERO
+        self.values = list(dict.fromkeys(x for k in range(len(self.fused.stages)) for x in self.fused.handed_on(k)))
 
     def kernel(self) -> Kernel:
         launches: list[Launch] = []
@@ -112,14 +114,21 @@ class _Rounds:
             kept, reduced = self.nest.kept, self.nest.reduced
             axes = (*kept, *reduced) if self.group.along_rows else (*kept[:-1], *reduced, kept[-1])
             launches.append(sweep(self.cpu, self.facts, "write", self.lanes, axes, self.points, self._write))
-        return Kernel(self.name, tuple(launches), self._start(len(self.fused.reductions)))
+        return Kernel(self.name, tuple(launches), self._value_start(len(self.values)))
 
     def _start(self, number: int) -> Size:
         return self.pitch * self.parts.count * (_SLOT * number)
 
     def _totals(self, term: Reduction) -> Pointer:
-        """Those of each part. Once they are joined, the first part has the whole."""
+        """Those of each part."""
         return Pointer(WORKSPACE.size + self._start(self.fused.reductions.index(term)), wide_combiner(term).dtype)
+
+    def _value_start(self, number: int) -> Size:
+        return self._start(len(self.fused.reductions)) + self.pitch * (_SLOT * number)
+
+    def _value(self, term: Term) -> Pointer:
+        """Where it waits for later rounds."""
+        return Pointer(WORKSPACE.size + self._value_start(self.values.index(term)), term.dtype.widened)
 
     def _offset(self, b: Builder, point: Point, part: Value) -> Value:
         return part * b.size(self.pitch) + b.offset(self.place, point)
@@ -127,8 +136,8 @@ class _Rounds:
     def _row(self, b: Builder, point: Point, mask: Value, rounds: int) -> Scope:
         """With the results of so many rounds."""
         row = Scope(b, self.group, self.nest, Chunk.single(point, mask), on_gpu=False)
-        for term in (term for stage in self.fused.stages[:rounds] for term in stage):
-            row.known[term] = (wide_combiner(term).finish(*b.load(self._totals(term), b.offset(self.place, point))),)
+        for term in self.fused.handed_on(rounds - 1) if rounds else ():
+            row.known[term] = b.load(self._value(term), b.offset(self.place, point))
         return row
 
     def _along_rows(self, number: int, stage: Sequence[Reduction]) -> Launch:
@@ -170,11 +179,17 @@ class _Rounds:
                 b.store(memory, first + lane_of(b) - columns[0], [Const(0.0, float64)])
 
         def add(count: int, first: Value) -> None:
+            places = [point | b.unflatten(first + k, self.nest.reduced) for k in range(count)]
+            starts = (Scope(b, self.group, self.nest, Chunk.single(place), on_gpu=False) for place in places)
+            hoisted = [
+                {term: start[term] for term in loop_invariants(self.group, self.nest, [inner])} for start in starts
+            ]
+
             def visit(index: Value, mask: Value) -> None:
                 row = self._row(b, at := {**point, inner: index}, mask, number)
-                lines = [
-                    row.along(Chunk.single(at | b.unflatten(first + k, self.nest.reduced), mask)) for k in range(count)
-                ]
+                lines = [row.along(Chunk.single(at | place, mask)) for place in places]
+                for line, known in zip(lines, hoisted, strict=True):
+                    line.known |= known
                 for term in stage:
                     plain, wide, offset = Combiner.of(term), wide_combiner(term), self._offset(b, at, part)
                     more = plain.tree([line[term.args[0]][0].to(plain.dtype) for line in lines]).to(wide.dtype)
@@ -202,10 +217,13 @@ class _Rounds:
             return [b.load(self._totals(term), self._offset(b, point, part))[0] for term in stage]
 
         joined = accumulate(b, list(map(wide_combiner, stage)), 0, b.size(self.parts.count), 1, totals)
-        for term, total in zip(stage, joined, strict=True):
-            b.store(self._totals(term), b.offset(self.place, point), [total])
+        row = self._row(b, point, mask, number)
+        earlier = set(row.known)
+        row.known |= {term: (wide_combiner(term).finish(total),) for term, total in zip(stage, joined, strict=True)}
+        for term in (term for term in self.fused.handed_on(number) if term not in earlier):
+            b.store(self._value(term), b.offset(self.place, point), row[term])
         if stage is self.fused.stages[-1]:
-            self._row(b, point, mask, number + 1).write(self.fused.row_writes)
+            row.write(self.fused.row_writes)
 
     def _write(self, b: Builder, point: Point, mask: Value) -> None:
         row = self._row(b, point, TRUE if self.group.along_rows else mask, len(self.fused.stages))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -53,7 +53,7 @@ _EDGES = (
 
 
 class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
-    schedules = Wgmma, Mma, Fma, FewRows, RegisterTile
+    schedules: ClassVar[Sequence[type[Schedule[Any]]]] = Wgmma, Mma, Fma, FewRows, RegisterTile
 
     @staticmethod
     def takes(group: Workload) -> bool:

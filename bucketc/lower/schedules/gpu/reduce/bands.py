@@ -26,7 +26,7 @@ from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.transfers import pointer_to
 from bucketc.lower.schedules.common.workload import Workload
-from bucketc.lower.schedules.gpu.loop_schedule import STRIDED, VECTORS, LoopRule, LoopSchedule, LoopSpace
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, LoopRule, LoopSchedule, LoopSpace
 from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
 from bucketc.lower.schedules.gpu.reduce.resident import reduce_in_registers
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, LOAD, Effort
@@ -73,7 +73,8 @@ class Bands(LoopSchedule):
         return (cls(gpu, VECTORS, gpu.max_threads // share) for share in (1, 2, 4))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
-        if not is_block(self.gpu, self.max_threads) or (self.reach.has_vectors and not group.along_rows):
+        can_be_cut = self.reach is not RAGGED and (group.along_rows or not self.reach.has_vectors)
+        if not (group.fused.band_writes and can_be_cut and is_block(self.gpu, self.max_threads)):
             return NEVER
         fits = at_most(group.columns, self.max_threads * _POINTS) & fits_32_bits(group, self.gpu, group.rows)
         return self.reach.legal_when(group) & fits

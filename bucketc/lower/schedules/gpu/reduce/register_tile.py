@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import product
 from typing import ClassVar, Self
 
 import numpy as np
@@ -18,9 +18,10 @@ from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, Contraction, Read, Reduction
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.reach import Reach, fits_32_bits
+from bucketc.lower.schedules.common.reuse import tile_axes
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, LoopSchedule
@@ -28,23 +29,10 @@ from bucketc.lower.schedules.gpu.roofline import LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_most
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import Atom, ceil_div
+from bucketc.symbolic.sizes import ceil_div
 
 _THREADS, _ABREAST = 128, 8  # In a block, and side by side. A warp's loads then touch few cache lines.
 _STEPS = 64  # So few terms can be summed one after another.
-_MOST_TERMS = 24  # The body is there once for each row of a tile.
-
-
-def tile_axes(group: LoopWorkload, nest: LoopNest) -> tuple[Atom, Atom] | None:
-    """Two kept axes, down and across, such that no read in the loop moves along both."""
-    fused = group.fused
-    if len(fused.stages) != 1 or fused.point_writes or fused.lookups or len(fused.varying) > _MOST_TERMS:
-        return None
-    reads = [nest.offsets[x.access].axes for x in fused.varying if isinstance(x, Read)]
-    written = group.packed.offsets[fused.writes[0].access]
-    inner_first = sorted(nest.kept, key=lambda axis: written.coefficient(axis) == 1)[::-1]
-    pairs = ((down, across) for across, down in combinations(inner_first, 2))
-    return next((pair for pair in pairs if not any(axes >= {*pair} for axes in reads)), None)
 
 
 @dataclass(frozen=True)

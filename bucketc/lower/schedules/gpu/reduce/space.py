@@ -9,6 +9,7 @@ from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.reuse import tile_axes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import (
     RAGGED,
@@ -21,7 +22,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     row_slots,
     unroll_for,
 )
-from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile, tile_axes
+from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
 from bucketc.lower.schedules.gpu.reduce.scanned import Scanned
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed

@@ -1,11 +1,11 @@
 """Reductions whose operands are reused: tiny matmuls, and pairwise distances."""
 
 import pytest
-from support import LAYOUTS, TOY, Runner, random_array, with_layout
+from support import LAYOUTS, TOY, Runner, random_array, toy_cpu, with_layout
 
 import bucketc as bc
 
-pytestmark = pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
+on_gpus = pytest.mark.parametrize("target", ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)])
 
 
 def kernel_of(runner, *arrays):
@@ -13,6 +13,7 @@ def kernel_of(runner, *arrays):
     return runner.fn.explain(*map(runner.place, arrays))
 
 
+@on_gpus
 @pytest.mark.slow_except("bfloat16")
 @pytest.mark.parametrize("dtype", ["bfloat16", "float32", "int32"])
 def test_many_tiny_matmuls(target, dtype):
@@ -30,10 +31,12 @@ def test_many_tiny_matmuls(target, dtype):
 def test_pairwise_distances(target, dtype):
     def distances(a, b):
         apart = bc.abs(a[:, None] - b)
-        return bc.sum(apart, axis=-1), bc.max(apart, axis=-1)
+        return bc.sum(apart, axis=-1), bc.any(apart > 5, axis=-1)
 
-    runner = Runner(target, distances, (("M", "D"), dtype), (("N", "D"), dtype), gpu=TOY)
-    for m, n, d, kernel in [(37, 70, 3, "strided"), (64, 33, 72, "vectors"), (50, 45, 64, "vectors")]:
+    hardware = toy_cpu(len(dtype)) if target == "cpu" else TOY
+    runner = Runner(target, distances, (("M", "D"), dtype), (("N", "D"), dtype), gpu=hardware)
+    for m, n, d, reach in [(67, 70, 3, "strided"), (264, 33, 72, "vectors"), (70, 45, 0, ""), (70, 45, 64, "vectors")]:
         arrays = random_array((m, d), dtype), random_array((n, d), dtype, 1)
-        assert f"register_tile_{kernel}" in kernel_of(runner, *arrays)
-    assert "register_tile_strided" in kernel_of(runner, *(with_layout(each, "transposed") for each in arrays))
+        assert ("pairs" if target == "cpu" else f"register_tile_{reach}") in kernel_of(runner, *arrays)
+    other = kernel_of(runner, *(with_layout(each, "transposed") for each in arrays))
+    assert ("pairs" if target == "cpu" else "register_tile_strided") in other

@@ -1,0 +1,61 @@
+"""Index-set splitting: cuts an axis where a concatenation's parts meet, so that each point computes just its own part.
+
+Parts of one length stay in one group, where they share what they read, as the halves of a rotation do.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from bucketc.lower.fusion.groups import AnyGroup, Compute, LoopGroup, Position, Program, Write
+from bucketc.lower.restructure.terms import Copier, integer_of, is_plain, is_small
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ZERO, Atom, Size
+
+_MOST_PARTS = 4
+
+
+def split_at_joins(program: Program, most_groups: int) -> Program:
+    """A group becomes at most so many."""
+    return replace(program, groups=tuple(new for group in program.groups for new in _split(group, most_groups)))
+
+
+def _split(group: AnyGroup, most: int) -> list[AnyGroup]:
+    if not is_plain(group) or group.reduced:
+        return [group]
+    for axis, edges in _joins(group):
+        starts = defaultdict[Size, list[Size]](list)  # By the parts' lengths.
+        for start, stop in pairwise(edges):
+            starts[stop - start].append(start)
+        parts = [_part(group, axis, length, own) for length, own in starts.items()]
+        if len(parts) <= most and all(map(is_small, parts)):
+            return [new for part in parts for new in _split(part, most // len(parts))]
+    return [group]
+
+
+def _joins(group: LoopGroup) -> Iterator[tuple[Atom, list[Size]]]:
+    """Each axis along which there is a choice by position, with the edges of its parts in order."""
+    found = defaultdict[Atom, set[Size]](set)
+    for term in group.terms:
+        if isinstance(term, Compute) and term.op == "less" and isinstance(position := term.args[0], Position):
+            axis, edge = position.index.atom, integer_of(term.args[1])
+            if axis and axis in group.kept and edge is not None and not edge.axes:
+                found[axis].add(edge)
+    for axis in (axis for axis in reversed(group.kept) if axis in found):  # A choice within a vector costs most.
+        inside = found[axis]
+        order = sorted(inside, key=lambda edge: sum(sizes.is_nonnegative(edge - other) for other in inside))
+        edges = list(dict.fromkeys([ZERO, *order, axis.extent]))
+        if 2 < len(edges) <= _MOST_PARTS + 1 and all(sizes.is_nonnegative(b - a) for a, b in pairwise(edges)):
+            yield axis, edges
+
+
+def _part(group: LoopGroup, axis: Atom, length: Size, starts: list[Size]) -> LoopGroup:
+    own, copier = [] if length == 1 else [sizes.axis(axis.name, length)], Copier()
+    copies = [copier.writes(group.writes, {axis: sizes.total([start, *(x.size for x in own)])}, {}) for start in starts]
+    writes: tuple[Write, ...] = tuple(write for alike in zip(*copies, strict=True) for write in alike)
+    return replace(
+        group, kept=tuple(x for each in group.kept for x in (own if each == axis else [each])), writes=writes
+    )
