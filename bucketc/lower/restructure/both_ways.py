@@ -14,6 +14,7 @@ from bucketc.lower.fusion.groups import Access, BandTotal, LoopGroup, Read, Term
 from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.reach import fits_32_bits
 from bucketc.lower.schedules.gpu.reduce.bands import band_height, bands_pay
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
@@ -41,8 +42,7 @@ def both_ways(gpu: Gpu, stretch: Stretch) -> Replacement | None:
     operands = copier.terms([term.args[0] for term in columns.reductions], change, passed)
 
     count, (along,) = volume(rows.kept), rows.reduced
-    when = bands_pay(gpu, rows.kept, along, [*rows.indices, *columns.indices])
-    height = band_height(gpu, count, along.extent)
+    when, height = bands_pay(gpu, count, along.extent), band_height(gpu, count, along.extent)
     band = sizes.axis("band", sizes.ceil_div(count, height))
     number = flatten([axis.size for axis in rows.kept], [axis.extent for axis in rows.kept])
     totals: dict[Term, Term] = {}
@@ -54,6 +54,7 @@ def both_ways(gpu: Gpu, stretch: Stretch) -> Replacement | None:
         totals[term] = total_of(place, term)
     joined = replace(rows, writes=tuple(writes))
     finish = LoopGroup((along,), (band,), tuple(Copier().writes(columns.row_writes, change, totals)), {}, False)
+    when &= fits_32_bits(LoopWorkload(joined, stretch.facts), gpu, count)
     return Replacement(2, (joined, finish), when) if is_small(joined) else None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,14 +14,13 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Barrier, Kernel
 from bucketc.ir.kernel.values import Const, Value, apply
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.fusion.groups import BandTotal
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, divided_indices, fits_32_bits, is_block
+from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.transfers import pointer_to
@@ -31,23 +30,18 @@ from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
 from bucketc.lower.schedules.gpu.reduce.resident import reduce_in_registers
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, LOAD, Effort
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, between
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.indices import flatten
-from bucketc.symbolic.sizes import ZERO, Atom, Size, ceil_div
+from bucketc.symbolic.sizes import ZERO, Size, ceil_div
 
 _POINTS = 8  # Of a row, in each thread.
 _LOWEST, _HIGHEST = 4, 64  # Rows in a band. So few can be summed with no compensation.
 _AHEAD = 2  # Rows that are on their way into L2.
 
 
-def bands_pay(gpu: Gpu, kept: Sequence[Atom], along: Atom, indices: Iterable[Size]) -> Condition:
+def bands_pay(gpu: Gpu, rows: Size, length: Size) -> Condition:
     """Where a row fills half a warp and fits a block, and the arrays are too large for a second pass to find in L2."""
-    number = flatten([axis.size for axis in kept], [axis.extent for axis in kept])
-    counts = volume(kept), *divided_indices([*indices, sizes.apply("floordiv", number, _HIGHEST)])
-    fits = at_least(along.extent, WARP * _POINTS // 2) & at_most(along.extent, gpu.max_threads * _POINTS)
-    is_large = at_least(volume([*kept, along]), 16 * gpu.wave)
-    return fits & is_large & all_of(at_most(count, gpu.index_limit) for count in counts)
+    return between(length, WARP * _POINTS // 2, gpu.max_threads * _POINTS) & at_least(rows * length, 16 * gpu.wave)
 
 
 def band_height(gpu: Gpu, rows: Size, length: Size) -> Size:
