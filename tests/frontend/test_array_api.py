@@ -63,6 +63,15 @@ def test_against_numpy(target, name):
                 np.testing.assert_array_equal(a, b, strict=True)
 
 
+@pytest.mark.parametrize("length", [5, 40])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_running_product_that_overflowed_still_meets_a_zero(target, dtype, length):
+    x = np.full((3, length), np.finfo(dtype).max, dtype)
+    x[:, -2], x[1, 0], x[2, -1] = 0, -np.inf, -1
+    got = Runner(target, lambda x: bc.cumulative_prod(x, axis=1), (("M", "N"), dtype))(x)
+    assert_same_bits(got[:, -3:], np.array([[np.inf, 0, 0], [-np.inf, np.nan, np.nan], [np.inf, 0, -0.0]], dtype))
+
+
 def test_outside_a_trace_they_run_at_once():
     x = random_array((5, 13))
     for function, _ in (CALLS | NOT_EMPTY).values():

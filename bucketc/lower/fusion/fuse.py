@@ -17,7 +17,7 @@ from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer, Role
-from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents
+from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, volume
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.store_operands import views_of
@@ -242,12 +242,20 @@ class _Fusion:
         roots = []
         for start in range(0, len(homes), MAX_WRITES):
             batch = homes[start : start + MAX_WRITES]
-            use = (None if users else self._beside_sibling(node, len(batch))) or self._new_root(node)
+            may_join = not users or (self.drafts[-1] not in users and self._is_row_value(node, self.drafts[-1]))
+            use = (self._beside_sibling(node, len(batch)) if may_join else None) or self._new_root(node)
             use.draft.leaves |= self.upstream[node].leaves
             use.draft.is_pointwise &= not self.upstream[node].row_lengths and self.upstream[node].operations < COSTLY
             use.draft.writes += [(home, use) for home in batch]
             roots.append(use)
         return roots
+
+    def _is_row_value(self, node: g.Node, draft: Draft) -> bool:
+        """Whether it comes of a reduction over rows like the draft's. Storing it early then takes little memory."""
+        reduction = self.upstream[node].reduction
+        if not (reduction and draft.reduced and sizes.product(node.shape) == volume(draft.kept)):
+            return False
+        return draft.has_rows(frozenset(draft.kept), sizes.product(reduced_extents(reduction)))
 
     def _beside_sibling(self, node: g.Node, writes: int) -> Use | None:
         if not self.drafts or not self.drafts[-1].leaves & self.upstream[node].leaves:

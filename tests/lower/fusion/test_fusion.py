@@ -115,6 +115,13 @@ def test_cheap_work_is_done_again_and_costly_work_is_stored():
     assert stored_by(lambda x, y: function(4, x, y), *specs) == (["(M, N)"], 2)
 
 
+def test_the_rows_values_that_a_column_sum_needs_come_from_one_pass():
+    def function(x, y):
+        return bc.sum((x - bc.mean(x, axis=1, keepdims=True)) * (y - bc.max(y * x, axis=1, keepdims=True)), axis=0)
+
+    assert stored_by(function, *[(MATRIX, "float32")] * 2) == (["(M, 1)"] * 2, 2)
+
+
 def test_a_lookup_in_a_softmax_stores_only_the_rows_totals():
     def cross_entropy(x, labels):
         return -bc.mean(bc.take_along_axis(bc.log_softmax(x, axis=1), labels, axis=1))

@@ -95,15 +95,6 @@ def test_arithmetic_in_bfloat16_keeps_every_nan(number):
             assert_same_bits(got, want)
 
 
-@pytest.mark.parametrize("length", [5, 40])
-@pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_a_running_product_that_overflowed_still_meets_a_zero(dtype, length):
-    x = np.full((3, length), np.finfo(dtype).max, dtype)
-    x[:, -2], x[1, 0], x[2, -1] = 0, -np.inf, -1
-    got = Runner("cpu", lambda x: bc.cumulative_prod(x, axis=1), (("M", "N"), dtype))(x)
-    assert_same_bits(got[:, -3:], np.array([[np.inf, 0, 0], [-np.inf, np.nan, np.nan], [np.inf, 0, -0.0]], dtype))
-
-
 def test_gelu_keeps_its_digits_in_the_tail():
     x = np.linspace(-12, 12, 100_001, dtype=np.float32)
     got, exact = Runner("cpu", bc.gelu, (("N",), "float32"))(x), bc.gelu(x.astype(np.float64))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, bool_, float32, float64, uint32
@@ -103,12 +104,28 @@ class Combiner:
         half = len(values) // 2
         return self(self.tree(values[:half]), self.tree(values[half:])) if half else values[0]
 
+    def prefixes(self, values: Sequence[Value]) -> list[Value]:
+        """The running totals of some operands."""
+        return list(accumulate(values, Value.__mul__ if self.cannot_overflow(len(values)) else self))
+
+    def finish_after(self, before: Value, prefixes: Sequence[Value]) -> list[Value]:
+        """The results of a scan, from the total so far and the running totals since."""
+        if not self.cannot_overflow(len(prefixes)):
+            return [self.finish(self(before, prefix)) for prefix in prefixes]
+        # A NaN is true unless an overflow met a 0, and then the second product is 0.
+        pairs = ((_unsaturated(before) * prefix, before * 0.0 * prefix) for prefix in prefixes)
+        return [self.rounded(where(product.equals(product), product, zero)) for product, zero in pairs]
+
+    def cannot_overflow(self, factors: int) -> bool:
+        """Whether it is a product of so few that float64 holds it, whatever they are."""
+        return self.is_float_product and self.result is not float64 and factors <= 8
+
     def finish(self, total: Value) -> Value:
         # Adding 0 makes a sum of negative zeros +0.0, whether or not idle lanes took part.
         if self.op in EXACT and self.dtype.is_float:
             return total
         if self.is_float_product:
-            total = where(apply("abs", total).equals(_OVERFLOWED), total * 2, total)
+            total = _unsaturated(total)
         return self.rounded(total + self.start if self.is_float_sum else total)
 
     def rounded(self, total: Value) -> Value:
@@ -122,6 +139,10 @@ def _product(a: Value, b: Value) -> Value:
         (larger < math.inf) & ~product.equals(0) & (apply("maximum", larger, apply("abs", product)) >= _OVERFLOWED)
     )
     return where(overflowed, apply("copysign", a.like(_OVERFLOWED), product), product)
+
+
+def _unsaturated(product: Value) -> Value:
+    return where(apply("abs", product).equals(_OVERFLOWED), product * 2, product)
 
 
 def _plain(op: str) -> Callable[..., Value]:

@@ -91,7 +91,9 @@ def _within_lanes(b: Builder, combiner: Combiner, value: Value) -> tuple[Value, 
     """In each lane, the total up to it and that of all. Each round doubles the lanes that these cover."""
     prefix = total = value
     for distance in (1 << bit for bit in range(b.max_threads.bit_length() - 1)):
-        cannot_overflow = combiner.is_float_product and distance < 8  # Eight float32 factors, in float64.
-        other, combine = b.shuffle(total, distance), Value.__mul__ if cannot_overflow else combiner
+        other, combine = (
+            b.shuffle(total, distance),
+            Value.__mul__ if combiner.cannot_overflow(2 * distance) else combiner,
+        )
         prefix, total = where((b.thread & distance).equals(0), prefix, combine(other, prefix)), combine(total, other)
     return prefix, total

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate as running
 from itertools import product
 from typing import Self
 
@@ -97,7 +96,7 @@ class _Stretch:
             so_far, lost = list(carried[:width]), list(carried[width:])
             self.b.comment("Load the next elements, and scan them across the lanes.")
             runs = self._step(start)
-            local = [[list(running(row, combiner)) for row in self._operands(scopes)] for scopes in runs]
+            local = [[combiner.prefixes(row) for row in self._operands(scopes)] for scopes in runs]
             shared = iter(self._across_lanes([row[-1] for rows in local for row in rows]))
             self.b.comment("Bring in the total so far, and store.")
             for scopes, rows in zip(runs, local, strict=True):
@@ -105,7 +104,7 @@ class _Stretch:
                 for k, row in enumerate(rows):
                     before, total = next(shared)
                     before = combiner(so_far[k], before)
-                    results.append([combiner.finish(combiner(before, value)) for value in row])
+                    results.append(combiner.finish_after(before, row))
                     if lost:
                         so_far[k], lost[k] = compensated_add(so_far[k], lost[k], total)
                     else:
