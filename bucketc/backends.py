@@ -27,6 +27,7 @@ from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
 from bucketc.lower.restructure.both_ways import both_ways
 from bucketc.lower.restructure.rfactor import Limits, rfactor
+from bucketc.lower.restructure.split import Cuts
 from bucketc.lower.restructure.versions import Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
@@ -48,7 +49,7 @@ class Backend:
     function: ClassVar[type[Function]]
     suffix: ClassVar[str]  # Of a file of device code.
     runs_cuda: ClassVar[bool]
-    most_parts: ClassVar[int]  # The launches that it is worth cutting a concatenation into.
+    cuts: ClassVar[Cuts]
 
     def space(self, group: AnyGroup, facts: Facts) -> Space:
         workload = workload_of(group, facts)
@@ -88,7 +89,7 @@ class Backend:
 @dataclass(frozen=True)
 class CudaBackend(Backend):
     target: Gpu
-    spaces, function, suffix, runs_cuda, most_parts = GPU_SPACES, Function, "cu", True, 1
+    spaces, function, suffix, runs_cuda, cuts = GPU_SPACES, Function, "cu", True, Cuts(groups=1, unit=8)
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return fuse_horizontally(program)
@@ -129,7 +130,7 @@ class CudaBackend(Backend):
 @dataclass(frozen=True)
 class CpuBackend(Backend):
     target: Cpu
-    spaces, function, suffix, runs_cuda, most_parts = CPU_SPACES, HostFunction, "ll", False, 4
+    spaces, function, suffix, runs_cuda, cuts = CPU_SPACES, HostFunction, "ll", False, Cuts(groups=4, unit=1)
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return pack_weights(program, facts, self.target, numbering)

@@ -65,7 +65,7 @@ class Pipeline:
         graph = after("store_operands", store_operands(graph, backend.runs_cuda))
         program = after("fuse", fuse(graph, self.numbering))
         program = after("unroll", unroll_tiny_axes(program, facts))
-        program = after("split", split_at_joins(program, backend.most_parts))
+        program = after("split", split_at_joins(program, facts, backend.cuts))
         return after("arrange", backend.arrange(program, facts, self.numbering))
 
     def to_versions(self, graph: Graph) -> Program:

@@ -14,6 +14,7 @@ from bucketc.ir.kernel.statements import Statement, values_in
 from bucketc.ir.kernel.values import MACHINE_OPS, Value
 from bucketc.ir.ops import OPS
 from bucketc.lower.schedules.registry import schedules_by_label
+from bucketc.runtime.cuda.nvrtc import compile_cubin
 
 # The operations that only one target's printer is ever given.
 ONLY_FOR = {
@@ -34,6 +35,13 @@ def test_generated_code_is_as_it_was(name):
     lines = list(difflib.unified_diff(before.splitlines(), now.splitlines(), name, "now", lineterm=""))
     if before != now:
         pytest.fail("\n".join([*lines[:80], "If the change is meant, run `make snapshots`."]), pytrace=False)
+
+
+@pytest.mark.slow_except("cuda/bands.cu")
+@pytest.mark.parametrize("name", [name for name in KERNELS if name.endswith(".cu")])
+def test_each_kernel_compiles_with_the_headers_that_it_is_given(name):
+    module = module_of(name)[0]
+    assert compile_cubin(module.device_source, module.plan.target).startswith(b"\x7fELF")
 
 
 def test_no_snapshot_is_left_over():

@@ -20,6 +20,12 @@ SPECS["scatter_and_search"] = (
     lambda x, i: (bc.at(x)[i].set(x[i] + 1), bc.searchsorted(i * 0, x)),
     [(("M", "N"), "float16"), (("K",), "int32")],
 )
+SPECS["both_ways"] = (
+    lambda x: (bc.sum(bc.softmax(x), axis=0), bc.max(x, axis=1)),
+    [(("M", "N"), "float16")],
+)
+SPECS["axes_apart"] = lambda x: bc.var(x, axis=(0, 2)), [(("M", 4, "N"), "float16")]
+SPECS["distances"] = lambda a, b: bc.sum(a[:, None] - b, axis=2), [(("M", "K"), "float16"), ((40, "K"), "float16")]
 LAYER = lambda a, w, bias: a @ w.T + bias, [(("M", 320), "float16"), ((192, 320), "float16"), ((192,), "float16")]
 # These need whole blocks, and most of them a strategy to reach them.
 PINNED = {

@@ -9,30 +9,40 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
+from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import AnyGroup, Compute, LoopGroup, Position, Program, Write
 from bucketc.lower.restructure.terms import Copier, integer_of, is_plain, is_small
 from bucketc.symbolic import sizes
+from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Atom, Size
 
 _MOST_PARTS = 4
 
 
-def split_at_joins(program: Program, most_groups: int) -> Program:
-    """A group becomes at most so many."""
-    return replace(program, groups=tuple(new for group in program.groups for new in _split(group, most_groups)))
+class Cuts(NamedTuple):
+    """What a target gains by."""
+
+    groups: int  # The most that one may become.
+    unit: int  # Of the elements in one run of a part. Its stores would be narrow otherwise.
 
 
-def _split(group: AnyGroup, most: int) -> list[AnyGroup]:
+def split_at_joins(program: Program, facts: Facts, cuts: Cuts) -> Program:
+    return replace(program, groups=tuple(new for group in program.groups for new in _split(group, facts, cuts)))
+
+
+def _split(group: AnyGroup, facts: Facts, cuts: Cuts) -> list[AnyGroup]:
     if not is_plain(group) or group.reduced:
         return [group]
     for axis, edges in _joins(group):
-        starts = defaultdict[Size, list[Size]](list)  # By the parts' lengths.
+        starts, inner = defaultdict[Size, list[Size]](list), volume(group.kept[group.kept.index(axis) + 1 :])
         for start, stop in pairwise(edges):
             starts[stop - start].append(start)
-        parts = [_part(group, axis, length, own) for length, own in starts.items()]
-        if len(parts) <= most and all(map(is_small, parts)):
-            return [new for part in parts for new in _split(part, most // len(parts))]
+        if len(starts) <= cuts.groups and all(facts.divides(cuts.unit, length * inner) for length in starts):
+            parts, left = [_part(group, axis, *each) for each in starts.items()], cuts.groups // len(starts)
+            if all(map(is_small, parts)):
+                return [new for part in parts for new in _split(part, facts, Cuts(left, cuts.unit))]
     return [group]
 
 

@@ -5,6 +5,7 @@ from support import H100, LAYOUTS, Runner, random_array, toy_cpu, with_layout
 
 import bucketc as bc
 from bucketc.ir.kernel.statements import Load, Store
+from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.options import read_ranges
 from bucketc.pipeline import Pipeline
@@ -63,6 +64,29 @@ def test_whole_vectors_move(name):
     statements = [each for launch in kernel.launches for each in launch.statements]
     assert {len(each.results) for each in statements if isinstance(each, Load)} == {8}
     assert {len(each.values) for each in statements if isinstance(each, Store)} == {8}
+
+
+def rotate_half(x, weight):
+    half = x.shape[1] // 2
+    return bc.concat([-x[:, half:], x[:, :half]], axis=1) * weight
+
+
+@pytest.mark.parametrize(
+    "width, hardware, writes", [(32, H100, [2]), (20, H100, [1]), (20, Cpu(), [2]), (21, Cpu(), [1, 1])], ids=str
+)
+def test_a_concatenation_is_split_where_that_pays(width, hardware, writes):
+    graph = bc.trace(rotate_half, bc.Spec(("M", width), "float16"), bc.Spec((width,), "float16"))
+    groups = Pipeline(graph, {}, hardware).to_groups(graph).groups
+    assert [len(group.writes) for group in groups] == writes
+    assert any(access.guards for group in groups for access in group.reads) == (writes == [1])
+
+
+def test_halves_may_overwrite_what_they_read(target):
+    runner = Runner(target, rotate_half, (("M", 32), "float16"), ((32,), "float16"))
+    x, weight = random_array((70, 32), "float16"), random_array((32,), "float16")
+    want, placed = runner(x, weight), runner.place(x)
+    runner.fn(placed, runner.place(weight), out=placed)
+    assert runner.outline.in_place and runner.fetch(placed).tolist() == want.tolist()
 
 
 def test_arrays_that_lie_alike_are_left_alone():

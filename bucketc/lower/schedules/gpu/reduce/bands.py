@@ -145,8 +145,8 @@ class BandSpace(LoopSpace):
     def preferred(self) -> Iterator[LoopRule]:
         """A smaller block leaves each thread more registers."""
         gpu = self.target
-        for reach in (VECTORS, STRIDED):
-            yield from ((ALWAYS, Bands(gpu, reach, gpu.max_threads // share)) for share in (2, 1))
+        for reach, share in ((VECTORS, 2), (VECTORS, 1), (STRIDED, 1)):
+            yield ALWAYS, Bands(gpu, reach, gpu.max_threads // share)
 
     def general(self) -> Iterator[Rule]:
         yield ALWAYS, Bands(self.target, STRIDED, self.target.max_threads)
