@@ -246,6 +246,7 @@ CPU = {
     "interleaved": Case("sse", ("Loops", True, 1000), swapped_pairs, specs("bfloat16", (8, 2))),
     "pairs": Case("sse", ("Pairs", 1000), distances, specs("int32", (4, "K"), (4, "K"))),
     "panels": Case("sse", ("Panels", 6, 1000), product, specs("float32", (6, "K"), ("K", 8))),
+    "split_panels": Case("sse", ("SplitPanels", 6, 1000), product, specs("float32", (2, 40000), (40000, 4))),
     "dots": Case("sse", ("Dots", 1, 1, 1000), linear, matrices("float32")),
     "strips": Case("sse", ("Strips", 1, 1000), product, matrices("float32", False)),
     "attention": Case("sse", ("CpuAttention", 1), attend, heads("float32", 2)),

@@ -1,13 +1,14 @@
-"""Factors reductions whose axes lie apart in memory, as a group norm's do when channels are last.
+"""Factors reductions over several axes that are not one in memory, as a group norm's are.
 
-A row is then many short runs. So each round first reduces the outer axes alone, down whole lines of memory, and then
-adds up what is left along the runs. A row's values are stored for every point of a run, so that lines stay whole.
+Each round first reduces some of the axes alone, along which whole lines can be read, and then the rest. A row's values
+are stored for every point of the rest, so that the lines stay whole for the next round too.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, LoopGroup, Read, Reduction, Term, Write
@@ -15,9 +16,10 @@ from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most, multiple_of
-from bucketc.symbolic.sizes import ZERO, Atom
+from bucketc.symbolic.sizes import ZERO, Atom, Size
 
-_LEAST_RUNS = 16  # In a row. With fewer, the partial totals weigh too much beside the operands.
+Axes = tuple[Atom, ...]
+_LEAST_TERMS = 16  # In a partial total. With fewer, those weigh too much beside the operands.
 
 
 @dataclass(frozen=True)
@@ -32,25 +34,42 @@ def rfactor(limits: Limits, stretch: Stretch) -> Replacement | None:
     if len(fused.reduced) < 2 or not fused.stages or not all(map(can_split, fused.reductions)):
         return None
     group = LoopWorkload(fused, stretch.facts)
-    order = group.memory_order
-    last_kept = max((k for k, axis in enumerate(order) if axis in fused.kept), default=-1)
-    run = order[last_kept + 1 :]
-    outer = tuple(axis for axis in order if axis in fused.reduced and axis not in run)
-    if not (run and outer):
+    first, when = _outer_axes_first(group, limits) or _inner_axes_first(group, limits) or ((), NEVER)
+    if not first:
         return None
-    length = volume(run)
-    is_slow = at_most(length, limits.short) | (~multiple_of(length, group.width) if limits.is_odd_slow else NEVER)
-    when = is_slow & at_least(volume(outer), _LEAST_RUNS) & at_least(group.points, limits.points)
-    groups = _Rounds(stretch, when, order, run, outer).groups()
+    when &= at_least(group.points, limits.points)
+    groups = _Rounds(stretch, when, group.memory_order, first).groups()
     return Replacement(1, groups, when) if all(map(is_small, groups)) else None
 
 
+def _outer_axes_first(group: LoopWorkload, limits: Limits) -> tuple[Axes, Condition] | None:
+    """Where a kept axis lies between the reduced ones, a row is many short runs."""
+    run = tuple(takewhile(group.fused.reduced.__contains__, reversed(group.memory_order)))
+    outer = tuple(axis for axis in group.memory_order if axis in group.fused.reduced and axis not in run)
+    is_slow = at_most(volume(run), limits.short) | _is_odd(group, limits, volume(run))
+    return (outer, is_slow & at_least(volume(outer), _LEAST_TERMS)) if run and outer else None
+
+
+def _inner_axes_first(group: LoopWorkload, limits: Limits) -> tuple[Axes, Condition] | None:
+    """An operand that changes in the middle of a row keeps its axes apart, but ragged vectors take just one."""
+    if not (limits.is_odd_slow and group.along_rows and len(group.packed.reduced) > 1):
+        return None
+    order, length = tuple(group.memory_order), group.packed.reduced[-1].extent
+    inner = next((order[-k:] for k in range(1, len(group.fused.reduced)) if volume(order[-k:]) == length), ())
+    return inner, _is_odd(group, limits, length) & at_least(length, 4 * _LEAST_TERMS)
+
+
+def _is_odd(group: LoopWorkload, limits: Limits, length: Size) -> Condition:
+    return ~multiple_of(length, group.width) if limits.is_odd_slow else NEVER
+
+
 class _Rounds:
-    def __init__(
-        self, stretch: Stretch, when: Condition, order: Sequence[Atom], run: Sequence[Atom], outer: tuple[Atom, ...]
-    ) -> None:
+    """The `first` axes are reduced first. The others make up a `line`, of which the `rest` are reduced next."""
+
+    def __init__(self, stretch: Stretch, when: Condition, order: Sequence[Atom], first: Axes) -> None:
         self.stretch, self.when, self.fused, self.order = stretch, when, stretch.groups[0], tuple(order)
-        self.run, self.outer, self.line = tuple(run), outer, tuple(axis for axis in order if axis not in outer)
+        self.first, self.line = first, tuple(axis for axis in order if axis not in first)
+        self.rest = tuple(axis for axis in self.line if axis in self.fused.reduced)
         self.stored: dict[Term, Access] = {}  # The rows' values from earlier rounds.
 
     def groups(self) -> list[LoopGroup]:
@@ -62,24 +81,23 @@ class _Rounds:
                 operand = for_partial_total(operands[term.args[0]])
                 partials[term] = self._along_line(operand)
                 writes.append(Write(partials[term], Reduction((operand,), operand.dtype, term.op)))
-            groups.append(LoopGroup(self.line, self.outer, tuple(writes), {}, False))
-            groups.append(self._along_runs(number, partials))
+            groups.append(LoopGroup(self.line, self.first, tuple(writes), {}, False))
+            groups.append(self._finish_round(number, partials))
         if fused.point_writes:
             writes = Copier().writes(fused.point_writes, {}, self._reads())
             groups.append(LoopGroup(self.order, (), tuple(writes), {}, False))
         return groups
 
-    def _along_runs(self, number: int, partials: dict[Reduction, Access]) -> LoopGroup:
-        """It finishes a round."""
-        fused, first = self.fused, dict.fromkeys(self.run, ZERO)
-        given: dict[Term, Term] = {x: Read((), x.dtype, moved(at, first)) for x, at in self.stored.items()}
+    def _finish_round(self, number: int, partials: dict[Reduction, Access]) -> LoopGroup:
+        fused, start = self.fused, dict.fromkeys(self.rest, ZERO)
+        given: dict[Term, Term] = {x: Read((), x.dtype, moved(at, start)) for x, at in self.stored.items()}
         given |= {term: total_of(access, term) for term, access in partials.items()}
         new = [term for term in fused.handed_on(number) if term not in self.stored]
         self.stored |= {term: self._along_line(term) for term in new}
         writes = [Write(self.stored[term], term) for term in new]
         writes += fused.row_writes if number == len(fused.stages) - 1 else ()
-        kept = tuple(axis for axis in self.line if axis not in self.run)
-        return LoopGroup(kept, self.run, tuple(Copier().writes(writes, {}, given)), {}, False)
+        kept = tuple(axis for axis in self.line if axis not in self.rest)
+        return LoopGroup(kept, self.rest, tuple(Copier().writes(writes, {}, given)), {}, False)
 
     def _reads(self) -> dict[Term, Term]:
         return {term: Read((), term.dtype, access) for term, access in self.stored.items()}

@@ -101,6 +101,23 @@ def test_any_legal_product_is_right_and_stays_inside_its_arrays(number, dtype):
             runner.check_exactly(*(with_layout(x, "every_other") for x in (a, w, bias)))
 
 
+@pytest.mark.slow_except("float32")
+@pytest.mark.parametrize("number, dtype", list(enumerate(["float32", "bfloat16", "int8"])))
+def test_a_deep_product_with_a_small_result_is_split(number, dtype):
+    runner = Runner("cpu", LAYER[0], *((shape, dtype) for shape in LAYER[1]), gpu=toy_cpu(number))
+    for m, n, k, is_split in [(13, 19, 1500, True), (70, 37, 803, True), (13, 19, 30, False)]:
+        arrays = [random_array((m, k), dtype), random_array((k, n), dtype), random_array((n,), dtype)]
+        check_within_fences(runner, arrays, exactly=True)
+        assert len(re.findall("tiles on|calling thread", runner.fn.explain(*arrays))) == 1 + is_split
+
+
+def test_few_rows_need_no_aligned_weights():
+    runner = Runner("cpu", LAYER[0], *((shape, "float32") for shape in LAYER[1]))
+    a, w, bias = (with_layout(random_array(shape), "misaligned") for shape in [(1, 37), (19, 37), (19,)])
+    check_within_fences(runner, [a, w.T, bias], exactly=True)
+    assert "dots_1x4" in runner.fn.explain(a, w.T, bias)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("number, dtype", list(enumerate(["float64", "float32", "bfloat16", "int8"])))
 def test_narrow_panels_go_in_bands(number, dtype):

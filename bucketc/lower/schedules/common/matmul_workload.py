@@ -181,10 +181,13 @@ class MatmulWorkload(LoopWorkload):
             zeros.append(offset.coefficient(lines[-1]) - 1)
         return width, frozenset(vectors), sizes.all_zero(map(self.facts.simplify, zeros))
 
+    def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
+        return factor.zeros(mn_major)
+
     def _flags(self) -> dict[Atom, list[Size]]:
         flags = super()._flags()
         for factor, k_flag, mn_flag in zip(self.factors, K_MAJOR, MN_MAJOR, strict=True):
-            flags |= {k_flag: factor.zeros(mn_major=False), mn_flag: factor.zeros(mn_major=True)}
+            flags |= {k_flag: self.major_zeros(factor, False), mn_flag: self.major_zeros(factor, True)}
         return {flag: list(dict.fromkeys(map(self.facts.simplify, zeros))) for flag, zeros in flags.items()}
 
     def _factor(self, access: Access, lines: Axes, nest: LoopNest) -> Factor:

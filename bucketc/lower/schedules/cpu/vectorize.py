@@ -91,6 +91,28 @@ def each_point(b: Builder, axes: Sequence[Atom], point: Point, visit: Callable[[
         visit(point)
 
 
+def each_in_order(
+    b: Builder, axes: Sequence[Atom], start: Value, stop: Value, visit: Callable[[Point], object]
+) -> None:
+    """Visits the points with these numbers. It divides once, and then counts as an odometer does."""
+
+    def step(_: Value, digits: Sequence[Value]) -> Sequence[Value]:
+        visit(dict(zip(axes, digits, strict=True)))
+        following = list[Value]()
+        carries: Value = TRUE
+        for axis, digit in zip(axes[:0:-1], digits[::-1], strict=False):
+            digit += carries.to(digit.dtype)
+            carries = digit.equals(b.size(axis.extent))
+            following.insert(0, where(carries, digit.like(0), digit))
+        return [digits[0] + carries.to(digits[0].dtype), *following]
+
+    if len(axes) < 2:
+        each(b, start, stop, lambda number: visit(b.unflatten(number, axes)))
+    else:
+        first = b.unflatten(start, axes)
+        b.loop(start, stop, 1, [first[axis] for axis in axes], step)
+
+
 def each_vector(b: Builder, cpu: Cpu, start: Value | int, stop: Value, visit: Callable[[Value, Value], object]) -> None:
     """Visits (index, mask) in every lane. Where masks are slow, only the last vector has one."""
     lanes, lane, start = b.max_threads, lane_of(b), stop.like(start)

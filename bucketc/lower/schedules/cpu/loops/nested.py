@@ -10,22 +10,23 @@ import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Kernel, Launch
-from bucketc.ir.kernel.values import Value
+from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.plan import DENSE
-from bucketc.ir.targets import Cpu
+from bucketc.ir.targets import CACHE_LINE, Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Reduction, Running, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Lanes
+from bucketc.lower.schedules.common.transfers import Lanes, pointer_to
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.vectorize import (
     RunningTotal,
     TileRange,
-    each,
+    each_in_order,
     each_point,
     each_vector,
     loop_invariants,
@@ -40,6 +41,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, SizeLike
 
 FEW = 8  # So few terms are summed one after another in their own precision.
+_AHEAD = 8  # Lines.
 _GATHER = 2.0  # Cycles for each lane.
 
 
@@ -72,11 +74,11 @@ def sweep(
     b = Builder(facts, int64, down.count * along.count, lanes)
     stretch, part = b.divide(tile_of(b), along.count)
 
-    def line(number: Value) -> None:
-        start_line(b, point := b.unflatten(number, outer))
+    def line(point: Point) -> None:
+        start_line(b, point)
         each_vector(b, cpu, *along.ends(b, part), lambda index, mask: visit(b, {**point, inner: index}, mask))
 
-    each(b, *down.ends(b, stretch), line)
+    each_in_order(b, outer, *down.ends(b, stretch), line)
     return b.finish(name)
 
 
@@ -118,6 +120,8 @@ class Loops(CpuLoops):
         hoisted: dict[Term, Lanes] = {}
 
         def start_line(b: Builder, point: Point) -> None:
+            if self.in_vectors and not (self.strided or fused.reduced):
+                _fetch_ahead(b, group, point)
             line = Scope(b, group, nest, Chunk.single(point), on_gpu=False)
             hoisted.update(
                 {term: line[term] for term in loop_invariants(group, nest, [*nest.kept[-1:], *nest.reduced])}
@@ -137,6 +141,17 @@ class Loops(CpuLoops):
 
         points = points_in_a_tile(group, self.grain, lanes) // sizes.maximum(group.columns, 1)
         return Kernel(name, (sweep(self.cpu, facts, name, lanes, nest.kept, points, compute_row, start_line),))
+
+
+def _fetch_ahead(b: Builder, group: LoopWorkload, point: Point) -> None:
+    """Where lines lie apart, the processor finds the start of each too late."""
+    if len(axes := group.dense.kept) > 1:
+        ahead = {**point, axes[-2]: point[axes[-2]] + _AHEAD, axes[-1]: b.size(0)}
+        for read in (x for x in group.fused.reads if not x.lookups and len(x.axes) == len(group.main.axes)):
+            if group.packed.step(read, axes[-1]) == 1 and group.packed.step(read, axes[-2]) != axes[-1].extent:
+                b.emit(
+                    Prefetch(pointer_to(read), b.offset(group.dense.offsets[read], ahead), b.size(2 * CACHE_LINE), TRUE)
+                )
 
 
 def _at(row: Scope, point: Point) -> Scope:

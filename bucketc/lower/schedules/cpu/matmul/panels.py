@@ -11,8 +11,9 @@ import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.statements import Kernel, Pointer
+from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
 from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -31,13 +32,14 @@ from bucketc.lower.schedules.cpu.vectorize import (
 )
 from bucketc.symbolic.conditions import Condition, at_least
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, ZERO, ceil_div, maximum, minimum
+from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div, less, maximum, minimum
 
 ROWS = 6  # With 2 or 4 vectors for each, the sums fill three quarters of the registers.
 _AHEAD = 16  # Lines of a panel that are asked for before they are read.
 _AHEAD_IN_BAND = 6  # Lines a power of two apart meet in one set of the cache, which has some 8 places.
 _RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slowly.
 _FEWEST_BANDS = 8  # Panels stay apart where threads would be short of work.
+_ENOUGH_TILES, _FEWEST_STEPS = 64, 4  # To keep many threads evenly busy, and in a part of K.
 
 
 def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
@@ -78,6 +80,24 @@ class Panels(CpuMatmul):
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         return _Panels(self, group, facts).kernel()
 
+    def parts(self, tiles: Size, steps: Size) -> Size:
+        """Of K, given the tiles of the result and the steps that each takes."""
+        return ONE
+
+
+@dataclass(frozen=True)
+class SplitPanels(Panels):
+    """Where a small result has too few tiles for the threads, each part of K gets its own. A last launch adds them."""
+
+    label = "cpu_split_panels"
+
+    @classmethod
+    def candidates(cls, group: MatmulWorkload, cpu: Cpu) -> Iterator[Self]:
+        yield cls(cpu, 86 * ROWS, cpu.grain)
+
+    def parts(self, tiles: Size, steps: Size) -> Size:
+        return maximum(minimum(_ENOUGH_TILES // maximum(tiles, 1), steps // _FEWEST_STEPS), 1)
+
 
 class _Panels:
     def __init__(self, schedule: Panels, group: MatmulWorkload, facts: Facts) -> None:
@@ -99,7 +119,9 @@ class _Panels:
         self.stretches = ceil_div(self.inner.extent, most)
         self.depth = ceil_div(self.inner.extent, self.stretches * self.cpu.lanes) * self.cpu.lanes
         cycles = (self.height + ROWS) * (group.k + 8) * (self.band // self.cpu.lanes)
-        self.cut = TileRange(group.batches * self.blocks * self.bands, schedule.grain // cycles + 1)
+        self.tiles, self.steps = group.batches * self.blocks * self.bands, volume(self.outer) * self.stretches
+        self.parts = facts.simplify(schedule.parts(self.tiles, self.steps))
+        self.cut = TileRange(self.tiles * self.parts, schedule.grain // cycles + 1)
         self.arrays = ThreadScratch(
             self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else self.depth * self.band)
         )
@@ -110,16 +132,54 @@ class _Panels:
     def kernel(self) -> Kernel:
         each(self.b, *self.cut.ends(self.b, tile_of(self.b)), self._block)
         name = f"panels_{ROWS}x{self.width}" + "_packed" * self.is_packed
-        return Kernel(name, (self.b.finish(name),), self.arrays.bytes(self.cut.count))
+        main, own = self.b.finish(name), self.arrays.bytes(self.cut.count)
+        if self.parts == 1:
+            return Kernel(name, (main,), own)
+        is_split, sums = less(1, self.parts), self.parts * self.tiles * self.height * self.widest
+        return Kernel(name, (main, self._add_parts(is_split)), own + is_split * sums * self.add.dtype.itemsize)
 
-    def _block(self, number: Value) -> None:
-        b, group = self.b, self.group
-        rest, band = b.divide(number, self.bands)
+    def _locate(self, b: Builder, tile: Value) -> tuple[Point, Value, Value, Value, Value]:
+        """Its matrix, its first row and its band, and how many rows and columns it has."""
+        group, (rest, band) = self.group, b.divide(tile, self.bands)
         batch, block = b.divide(rest, self.blocks)
-        point, top, side = b.unflatten(batch, group.batch), block * b.size(self.height), band * b.size(self.band)
+        top = block * b.size(self.height)
         rows = least(b.size(group.m) - top, b.size(self.height))
-        columns = least(b.size(group.n) - side, b.size(self.band))
-        steps = b.size(volume(self.outer) * self.stretches)
+        columns = least(b.size(group.n) - band * b.size(self.band), b.size(self.band))
+        return b.unflatten(batch, group.batch), top, band, rows, columns
+
+    def _partial_sums(self, b: Builder, number: Value, row: Value) -> tuple[Pointer, Value]:
+        """They lie behind the threads' own memory, by the number of the part and the tile."""
+        memory = Pointer(WORKSPACE.size + self.arrays.bytes(self.cut.count), self.add.dtype)
+        return memory, (number * b.size(self.height) + row) * self.widest
+
+    def _add_parts(self, is_split: Size) -> Launch:
+        b = Builder(self.b.facts, int64, is_split * self.tiles, self.cpu.lanes)
+        point, top, band, rows, columns = self._locate(b, tile := tile_of(b))
+
+        def add(row: Value, column: Value) -> None:
+            def step(part: Value, so_far: Sequence[Value]) -> list[Value]:
+                memory, start = self._partial_sums(b, part * b.size(self.tiles) + tile, row)
+                return [so_far[0] + b.load(memory, start + column + lane_of(b))[0]]
+
+            memory, start = self._partial_sums(b, tile, row)
+            b.store(memory, start + column + lane_of(b), b.loop(0, b.size(self.parts), 1, [self.add.start], step))
+
+        each(b, 0, rows, lambda row: each(b, 0, columns, partial(add, row), self.cpu.lanes))
+        sums, side = self._partial_sums(b, tile, top.like(0)), band * b.size(self.band)
+        RegisterEpilogue(b, self.cpu, self.group, point).run(top, rows, side, columns, *sums, self.widest)
+        return b.finish("add_parts")
+
+    def _block(self, tile: Value) -> None:
+        b, group, steps, parts = self.b, self.group, self.b.size(self.steps), self.b.size(self.parts)
+        part, own = (tile.like(0), tile) if self.parts == 1 else b.divide(tile, self.tiles)
+        point, top, band, rows, columns = self._locate(b, own)
+        side, begin, stop = band * b.size(self.band), part * steps // parts, (part + 1) * steps // parts
+
+        def hand_over(row: Value, sums: Value, k: Value, column: Value) -> None:
+            memory, start = self._partial_sums(b, tile, row + k)
+            b.store(
+                memory, start + column + lane_of(b), b.load(self.scratch, sums + k * self.widest + column + lane_of(b))
+            )
 
         def step(number: Value) -> None:
             outer, stretch = b.divide(number, self.stretches)
@@ -144,17 +204,21 @@ class _Panels:
                     for height in range(2, ROWS + 1, 2):
                         with b.when((end > height - 2) & (end <= height)), apart(b):
                             lines = [least(top + row + k, top + rows - 1) for k in range(height)]
-                            self._multiply(at, lines, first, count, source, own, sums + column, number > 0, row // ROWS)
+                            self._multiply(
+                                at, lines, first, count, source, own, sums + column, number > begin, row // ROWS
+                            )
 
                 self._each_panel(columns, panel)
-                with b.when(number.equals(steps - 1)):
+                with b.when(number.equals(stop - 1) & (parts > 1)):
+                    each(b, 0, end, lambda k: each(b, 0, columns, partial(hand_over, row, sums, k), self.cpu.lanes))
+                with b.when(number.equals(stop - 1) & (parts < 2)):
                     RegisterEpilogue(b, self.cpu, group, point).run(
                         top + row, end, side, columns, self.scratch, sums, self.widest
                     )
 
             each(b, 0, rows, some_rows, ROWS)
 
-        each(b, 0, steps, step)
+        each(b, begin, stop, step)
 
     def _each_panel(self, columns: Value, visit: Callable[[Value], None]) -> None:
         """Visits its first column in the band."""

@@ -8,21 +8,32 @@ import numpy as np
 
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import TYPICAL, last_win
 from bucketc.lower.schedules.cpu.loops.nested import Loops
 from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
-from bucketc.lower.schedules.cpu.matmul.panels import ROWS, Panels
+from bucketc.lower.schedules.cpu.matmul.panels import ROWS, Panels, SplitPanels
 from bucketc.symbolic.conditions import ALWAYS, at_most, is_set
+from bucketc.symbolic.sizes import Size
 
 _HEIGHT = 86 * ROWS
 
 
+class _AtAnyAddress(MatmulWorkload):
+    """A CPU's vectors need no alignment, so an operand's major order asks only that its runs are in one piece."""
+
+    def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
+        return [1 - factor.runs_along(factor.axes(mn_major)[0])]
+
+
 class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
-    schedules = Panels, Dots, Strips
+    schedules = Panels, SplitPanels, Dots, Strips
+
+    def __init__(self, group: MatmulWorkload, target: Cpu) -> None:
+        super().__init__(_AtAnyAddress(group.fused, group.facts), target)
 
     @staticmethod
     def takes(group: Workload) -> bool:
@@ -39,6 +50,8 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
         yield ALWAYS, Strips(cpu, 1, grain)
         for each in (dots, Strips(cpu, 8, grain)):
             yield at_most(group.m, last_win(each.cycles(group, counts, n, k)[0], panels)), each
+        if group.facts.bounds(group.k).high > TYPICAL and group.facts.bounds(group.n).low < TYPICAL // 2:
+            yield ALWAYS, SplitPanels(cpu, _HEIGHT, grain)
         yield from self.general()
 
     def batch_invariant(self) -> Iterator[Rule]:

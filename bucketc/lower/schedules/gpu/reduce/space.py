@@ -26,7 +26,7 @@ from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
 from bucketc.lower.schedules.gpu.reduce.scanned import Scanned
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
-from bucketc.symbolic.conditions import ALWAYS, all_of, at_least, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, Condition, all_of, at_least, at_most, is_set
 
 
 class ReduceSpace(LoopSpace):
@@ -120,13 +120,18 @@ def _columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         blocks = 1 if split is Split.NONE else 2 * count
         return Streamed(gpu, VECTORS, True, max(threads // across, 1), threads, unroll, split, blocks, max_width=width)
 
-    yield at_most(group.columns, 4), streamed(128, 128, unroll)
+    yield at_most(group.columns, 4) | _one_thread_each(group, gpu, group.width), streamed(128, 128, unroll)
     yield at_most(group.columns, 64), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
     # A second launch costs as much as a few more steps of the loop.
     filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 2 * most)
     yield filled | at_most(group.columns, most), streamed(4, 256, 2 * unroll)
     yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
+
+
+def _one_thread_each(group: LoopWorkload, gpu: Gpu, width: int) -> Condition:
+    """Short columns are not worth sharing, if there are enough of them to fill the GPU."""
+    return at_most(group.columns, WARP) & at_least(group.rows, gpu.wave * width // 2)
 
 
 def _any_layout(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
@@ -137,6 +142,7 @@ def _any_layout(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     starved = at_most(group.rows, blocks * WARP // 2) & at_least(group.columns, threads * 2)
     yield columns & starved, Streamed(gpu, STRIDED, True, warps, threads, deep, Split.LAUNCHES, blocks)
     if not group.along_rows:
+        yield columns & _one_thread_each(group, gpu, 1), Streamed(gpu, STRIDED, True, 1, threads, 2 * unroll)
         yield columns & at_least(group.rows, blocks * WARP), Streamed(gpu, STRIDED, True, warps // 2, threads, deep)
     yield columns, Streamed(gpu, STRIDED, True, warps, threads, deep)
     yield at_most(group.columns, threads * 2), Streamed(gpu, STRIDED, False, 16, threads, unroll)
