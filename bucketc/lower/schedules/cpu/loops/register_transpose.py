@@ -1,4 +1,4 @@
-"""Very short rows, one in each lane. A band of them is transposed in registers, so that a column is a vector."""
+"""Very short rows, or scans, with a row in each lane. A band is transposed in registers, so a column is a vector."""
 
 from __future__ import annotations
 
@@ -80,6 +80,8 @@ class RegisterTranspose(CpuLoops):
         suits = group.along_rows and len(group.dense.reduced) == 1 if group.fused.reduced else group.crossed
         if not suits or len(_axes(group)) < 2:
             return NEVER
+        if group.fused.running:  # It makes one pass, so a few columns at a time will do.
+            return takes_vectors(group)
         return takes_vectors(group) & at_most(_axes(group)[-1].extent, self.longest_row)
 
     def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
@@ -110,36 +112,47 @@ class _Band:
             {x: Shared(pointer_to(x).dtype.widened, width * self.lanes) for x in side}
             for side in transposed_accesses(group)
         )
+        self.first, self.count = self.end.like(0), self.end  # Of the columns that are staged.
         self.kept = costly_terms(self.fused)
         self.stack = {term: Shared(term.dtype.widened, width * self.lanes) for term in self.kept}
 
     def run(self) -> None:
-        fused = self.fused
+        if term := self.fused.running:
+            self.rows.prepare(self.fused.roots(self.fused.writes))
+            self.b.loop(0, self.end, self.width, RunningTotal.of(wide_combiner(term)).parts, self._some_columns)
+        else:
+            self._some_columns(self.first, ())
+        self.rows.write(self.fused.row_writes if self.fused.reduced else ())
+
+    def _some_columns(self, first: Value, so_far: Sequence[Value]) -> Sequence[Value]:
+        """It carries a running total on, if there is one."""
+        fused, self.first = self.fused, first
+        self.count = least(self.end - first, self.width)
         for read, staged in self.reads.items():
             self._transpose_in(read, staged)
         for number, stage in enumerate(fused.stages):
             self._reduce(number, stage)
         if writes := fused.point_writes if fused.reduced else fused.writes:
             self.rows.prepare(fused.roots(writes) if fused.reduced else ())
-            start = RunningTotal.of(wide_combiner(fused.running)).parts if fused.running else ()
-            self.b.loop(0, self.end, 1, start, partial(self._write, writes))
+            so_far = self.b.loop(0, self.count, 1, so_far, partial(self._write, writes))
         for write, staged in self.writes.items():
             self._transpose_out(write, staged)
-        self.rows.write(fused.row_writes if fused.reduced else ())
+        return so_far
 
     def _offset(self, access: Access, k: int) -> Value:
         """Of the band's k-th row. Past the last row it is that one's."""
         row = least(self.top + k, self.b.size(self.down.extent - 1))
-        return self.b.offset(self.rows.nest.offsets[access], {**self.point, self.down: row, self.along: self.lane})
+        point = {**self.point, self.down: row, self.along: self.first + self.lane}
+        return self.b.offset(self.rows.nest.offsets[access], point)
 
     def _transpose_in(self, read: Access, staged: Shared) -> None:
-        b, inside = self.b, self.lane < self.end
+        b, inside = self.b, self.lane < self.count
         rows = [b.load(pointer_to(read), self._offset(read, k), 1, inside)[0] for k in range(self.lanes)]
         for k, column in enumerate(transposed(b, rows, widest_first=True)[: self.width]):
             b.store(staged, self.lane + k * self.lanes, [column])
 
     def _transpose_out(self, write: Access, staged: Shared) -> None:
-        b, inside = self.b, self.lane < self.end
+        b, inside = self.b, self.lane < self.count
         columns = [b.load(staged, self.lane + k * self.lanes)[0] for k in range(self.width)]
         # Backwards, so that what lanes without a row put in the last row is overwritten.
         for k, row in reversed(list(enumerate(transposed(b, columns * (self.lanes // self.width))))):
@@ -148,7 +161,7 @@ class _Band:
     def _at(self, number: int, column: Value) -> Scope:
         """In the pass with this number."""
         b, rows, place = self.b, self.rows, column * self.lanes + self.lane
-        chunk = Chunk.single({**self.point, self.along: column}, rows.chunk.some)
+        chunk = Chunk.single({**self.point, self.along: self.first + column}, rows.chunk.some)
         scope = rows.along(chunk) if self.fused.reduced else Scope(b, rows.group, rows.nest, chunk, on_gpu=False)
         for read, staged in self.reads.items():
             scope.loaded[read] = (legalise.from_load(b.load(staged, place)[0], read.buffer.dtype),)
@@ -171,7 +184,6 @@ class _Band:
             self.rows.known[term] = (combiner.finish(total),)
 
     def _write(self, writes: Sequence[Write], column: Value, so_far: Sequence[Value]) -> Sequence[Value]:
-        """It carries a running total from one column to the next, if there is one."""
         scope = self._at(len(self.fused.stages), column)
         if term := self.fused.running:
             running = RunningTotal(combiner := wide_combiner(term), so_far).plus(

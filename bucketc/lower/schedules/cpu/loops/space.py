@@ -68,8 +68,10 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
         yield ALWAYS, vectors
     elif group.fused.running:
         yield NEVER if group.along_rows else ALWAYS, vectors
-        yield ALWAYS, RegisterTranspose(cpu, grain)
+        has_rows, by_bands = at_least(group.rows, cpu.lanes // 2), RegisterTranspose(cpu, grain)
+        yield has_rows & at_most(group.columns, FEW * cpu.lanes), by_bands
         yield NEVER if invariant else at_least(group.columns, FEW), RowScan(cpu, grain)
+        yield has_rows, by_bands  # It adds in the order in which scalars do.
     elif group.along_rows:
         short = ShortRows(cpu, grain)
         for edge, each in _shortest_rows(group, cpu, [vectors, RegisterTranspose(cpu, grain)], short):
