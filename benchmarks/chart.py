@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 DOCS = Path(__file__).parents[1] / "docs"
 # The background is transparent, so these are mid-tones that show on light and on dark pages.
 INK, FASTER, SLOWER = "#767d87", "#2f81d6", "#d4661c"
-TICKS = 0.03, 0.1, 0.3, 1, 3, 10
+TICKS = 0.2, 0.5, 1, 2, 4, 8
 COLUMNS = -1.72, -1.02, -0.37, -0.2  # Where the texts start, in widths of the plot.
 
 
