@@ -113,7 +113,10 @@ def _modelled(menus: Mapping[int, Menu], functions: Sequence[Function], traffic:
             own.append((estimate(group.schedules, menu.group, shapes) * taken).sum(axis=0))  # type: ignore[arg-type]
         runs = functions[0].module.plan.runs_of(number)
         times += runs * np.array(own)
-        best += runs * np.vstack([menu.own_times(shapes), *own]).min(axis=0)
+        # A strategy that keeps to the plain version says nothing of the other.
+        offered = [np.where(each > 0, each, np.inf) if menu.group.fused.version else each for each in own]
+        least = np.vstack([menu.own_times(shapes), *offered]).min(axis=0)
+        best += runs * np.where(shapes.holds(menu.group.fused.when) & np.isfinite(least), least, 0)
     return times, best
 
 
@@ -140,7 +143,8 @@ def _measured(
         finalists = [field.finalists(shape, row) for field in fields]
         found = iter(_interleaved([*own, *itertools.chain(*finalists)]))
         times[:, shape] = [next(found) for _ in functions]
-        best[shape] = sum(count * min([next(found) for _ in each]) for count, each in zip(runs, finalists, strict=True))
+        least = [min([next(found) for _ in each], default=0) for each in finalists]
+        best[shape] = np.dot(runs, least)
     return times, best
 
 
@@ -153,12 +157,15 @@ class _Field:
     def __init__(
         self, graph: Graph, signature: Signature, number: int, menu: Menu, model: NDArray, bench: Bench
     ) -> None:
+        self.group = menu.group
         self.ranks = ranks = menu.ranks(model, _HOPELESS)
         self.picks = [int(k) for k in np.argsort(ranks.min(axis=1))[:_MAX_CANDIDATES] if ranks[k].min() < _AT_A_SHAPE]
         self.contest = Contest(graph, signature, number, menu, self.picks, bench)
 
     def finalists(self, shape: int, row: Row) -> list[Timer]:
         """The fastest are timed anew, as the least of many times is in part luck."""
+        if not self.group.shapes([row]).holds(self.group.fused.when)[0]:
+            return []
         times = {k: self.contest.seconds(k, row) for k in self.picks if self.ranks[k, shape] < _AT_A_SHAPE}
         fastest = sorted((seconds, pick) for pick, seconds in times.items() if seconds)[:_FINALISTS]
         return [partial(self.contest.timed, pick, row) for _, pick in fastest] or [

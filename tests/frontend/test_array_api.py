@@ -63,7 +63,7 @@ def test_against_numpy(target, name):
                 np.testing.assert_array_equal(a, b, strict=True)
 
 
-@pytest.mark.parametrize("length", [5, 40])
+@pytest.mark.parametrize("length", [5, 40, 200])
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_a_running_product_that_overflowed_still_meets_a_zero(target, dtype, length):
     x = np.full((3, length), np.finfo(dtype).max, dtype)

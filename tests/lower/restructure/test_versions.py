@@ -131,6 +131,15 @@ def test_some_strategies_keep_to_the_plain_version(strategy):
     assert launched(runner, arrays_of(shapes, sizes), ulps=64) == [0]
 
 
+def test_regret_is_against_the_version_that_is_wanted():
+    function, shapes = BOTH_WAYS["columns_first"]
+    graph, log = bc.trace(function, bc.Spec(shapes[0], "float32")), [{"M": 8, "N": 512}, {"M": 1 << 15, "N": 512}]
+    report = bc.compare(
+        graph, {"auto": Auto(), "single": Single()}, log, {"N": 512}, arch="sm_90", holdout=0, measure=False
+    )
+    assert 1 <= report.rows[0]["regret"] < 1.3 < report.rows[1]["regret"] < 20
+
+
 def test_a_result_may_still_overwrite_its_input():
     function, shapes, (sizes, _) = APART["group_norm"]
     runner = Runner("cpu", function, *((x, "float32") for x in shapes), gpu=toy_cpu(0), whole=True)

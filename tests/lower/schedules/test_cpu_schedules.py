@@ -207,7 +207,11 @@ def test_a_running_total_owes_nothing_to_later_lanes(number):
     def function(x):
         return bc.cumulative_sum(x, axis=1), bc.cumulative_prod(x, axis=1)
 
-    runner, x = Runner("cpu", function, (("M", "N"), "float64"), gpu=toy_cpu(number)), np.ones((38, 37))
+    pinned = bc.strategies.Pinned("cpu_row_scan")
+    runner, x = (
+        Runner("cpu", function, (("M", "N"), "float64"), gpu=toy_cpu(number), strategy=pinned),
+        np.ones((38, 37)),
+    )
     x[np.arange(37), np.arange(37)] = [np.nan, np.inf, -np.inf] * 12 + [np.nan]
     x[37, :4] = 2.0**-900, 1, 2.0**900, 2.0**900
     for got, want in zip(runner(x), (np.cumsum(x, 1), np.cumprod(x, 1)), strict=True):
