@@ -27,7 +27,7 @@ from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
 from bucketc.lower.restructure.both_ways import both_ways
 from bucketc.lower.restructure.rfactor import Limits, rfactor
-from bucketc.lower.restructure.split import Cuts
+from bucketc.lower.restructure.split import Cuts, without_choices
 from bucketc.lower.restructure.versions import Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
@@ -49,7 +49,6 @@ class Backend:
     function: ClassVar[type[Function]]
     suffix: ClassVar[str]  # Of a file of device code.
     runs_cuda: ClassVar[bool]
-    cuts: ClassVar[Cuts]
 
     def space(self, group: AnyGroup, facts: Facts) -> Space:
         workload = workload_of(group, facts)
@@ -89,15 +88,15 @@ class Backend:
 @dataclass(frozen=True)
 class CudaBackend(Backend):
     target: Gpu
-    spaces, function, suffix, runs_cuda, cuts = GPU_SPACES, Function, "cu", True, Cuts(groups=1, unit=8)
+    spaces, function, suffix, runs_cuda = GPU_SPACES, Function, "cu", True
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return fuse_horizontally(program)
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:
-        gpu = self.target
-        return partial(both_ways, gpu), partial(rfactor, Limits(short=128, points=gpu.wave, is_odd_slow=True))
+        gpu, limits = self.target, Limits(short=128, points=self.target.wave, is_odd_slow=True)
+        return partial(without_choices, Cuts(groups=1, unit=8)), partial(both_ways, gpu), partial(rfactor, limits)
 
     def as_super_kernel(self, plan: Plan) -> Plan:
         kernels = ([kernel for _, kernel in group.cases] for group in plan.groups)
@@ -130,14 +129,15 @@ class CudaBackend(Backend):
 @dataclass(frozen=True)
 class CpuBackend(Backend):
     target: Cpu
-    spaces, function, suffix, runs_cuda, cuts = CPU_SPACES, HostFunction, "ll", False, Cuts(groups=4, unit=1)
+    spaces, function, suffix, runs_cuda = CPU_SPACES, HostFunction, "ll", False
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return pack_weights(program, facts, self.target, numbering)
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:
-        return (partial(rfactor, Limits(short=8 * self.target.lanes, points=self.target.grain)),)
+        limits = Limits(short=8 * self.target.lanes, points=self.target.grain)
+        return partial(without_choices, Cuts(groups=4, unit=1)), partial(rfactor, limits)
 
     def print_module(self, plan: Plan) -> Module:
         distinct, entries = _distinct(dict(enumerate(plan.launches)), lambda x: print_cpu(x, _NAME, self.target))

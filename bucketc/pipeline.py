@@ -31,8 +31,6 @@ from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
-from bucketc.lower.restructure.split import split_at_joins
-from bucketc.lower.restructure.unroll import unroll_tiny_axes
 from bucketc.lower.restructure.versions import add_versions
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.machine_code import assemble
@@ -64,8 +62,6 @@ class Pipeline:
         graph = after("pass_by_value", pass_by_value(graph))
         graph = after("store_operands", store_operands(graph, backend.runs_cuda))
         program = after("fuse", fuse(graph, self.numbering))
-        program = after("unroll", unroll_tiny_axes(program, facts))
-        program = after("split", split_at_joins(program, facts, backend.cuts))
         return after("arrange", backend.arrange(program, facts, self.numbering))
 
     def to_versions(self, graph: Graph) -> Program:

@@ -23,6 +23,7 @@ from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.sizes import Atom, Shape, Size
 
 SCRATCH_ALIGNMENT = 256
+SKIPPED = "skipped"  # The kernel of a group whose work others do.
 WORKSPACE = sizes.var("workspace")  # The address of the scratch bytes that a kernel asked for.
 THREADS = sizes.var("threads")  # How many a call on a CPU may use.
 FAULT = sizes.var("fault")  # The address of the word in which a kernel reports a failed check.

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from textwrap import fill
 
 from bucketc.ir.graph.origins import folded_places
-from bucketc.ir.plan import Plan
+from bucketc.ir.plan import SKIPPED, Plan
 
 _MOST_ROWS = 24
 _WHAT_WIDTH, _WHERE_WIDTH = 28, 60
@@ -22,7 +22,8 @@ def summary(plan: Plan, kernels: Sequence[str]) -> list[str]:
     for number, (group, own) in enumerate(zip(plan.groups, origins, strict=True)):
         # With no places to tell groups apart, only true repeats share a row.
         first = None if own.places else group.repeat.first if group.repeat else number
-        rows[own.pattern, kernels[number], first].append(number)
+        if kernels[number] != SKIPPED:
+            rows[own.pattern, kernels[number], first].append(number)
     shown = sorted(sorted(rows.values(), key=len, reverse=True)[:_MOST_ROWS])
 
     def cells(numbers: list[int]) -> list[str]:
@@ -39,6 +40,6 @@ def summary(plan: Plan, kernels: Sequence[str]) -> list[str]:
     if not any(each.places for each in origins):
         table = [[*row[:3], row[4]] for row in table]
     lines = tabulate(table, "firstrow", "plain", disable_numparse=True, colalign=("right", "right")).splitlines()
-    left_out = len(origins) - sum(map(len, shown))
-    count = f"{len(origins)} groups" + f", of which {left_out} are not shown" * bool(left_out)
+    left_out = (total := sum(map(len, rows.values()))) - sum(map(len, shown))
+    count = f"{total} groups" + f", of which {left_out} are not shown" * bool(left_out)
     return [*lines, f"{count}. For each one's bucket and launches, see explain(...).full, or `bucketc explain --full`."]

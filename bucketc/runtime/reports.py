@@ -11,7 +11,7 @@ from typing import Any
 from bucketc.errors import ArgumentError, InternalError, ShapeError
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.kernel.statements import Launch
-from bucketc.ir.plan import THREADS, Group, Part, Plan
+from bucketc.ir.plan import SKIPPED, THREADS, Group, Part, Plan
 from bucketc.ir.streams import Operation
 from bucketc.ir.super_kernel import MAX_STEPS, obstacle
 from bucketc.ir.targets import Gpu
@@ -135,6 +135,8 @@ def explain(plan: Plan, values: Mapping[Atom, int], memory: str) -> Explanation:
         condition, kernel = group.cases[k]
         reason = next(part for box in condition.boxes if (part := Condition((box,))).holds(own))
         kernels.append(kernel.name)
+        if kernel.name == SKIPPED:
+            continue
         lines.append(f"group {number}: {kernel.name} (bucket {k} of {len(group.cases)}) for {plan.origins(number)}")
         lines.append(f"  because {reason}")
         lines += [f"  {_how(plan, launch, own)}" for launch in kernel.launches if launch.grid.evaluate(own)]

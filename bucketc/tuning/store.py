@@ -16,6 +16,7 @@ from bucketc.errors import FormatError
 from bucketc.files import about, check_size, replacing
 from bucketc.ir.targets import Gpu
 from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.runtime import llvm
 from bucketc.runtime.cuda import nvrtc
 from bucketc.symbolic.conditions import Condition
@@ -36,8 +37,10 @@ class Key(NamedTuple):
     compiler: str
 
     @staticmethod
-    def of(space: Space) -> Key:
-        text, buffers, target = space.group.computation, space.group.buffers, space.target
+    def of(space: Space, group: Workload | None = None) -> Key:
+        """That of the space's own group, or of another on its target."""
+        group, target = group or space.group, space.target
+        text, buffers = group.computation, group.buffers
         # The same work is the same computation wherever in a graph it stands.
         names: dict[str, str] = {}
         text = re.sub(

@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bucketc.files import as_path
 from bucketc.lower.buckets.menu import MAX_REGIONS, NO_PICK, Menu, Region
 from bucketc.lower.buckets.strategy import Auto, Strategy
-from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.fusion.groups import AnyGroup, Version
+from bucketc.lower.schedules.common.schedule import Rule, trivial_rules
 from bucketc.lower.schedules.common.search_space import Space, default_rules
+from bucketc.lower.schedules.registry import workload_of
 from bucketc.symbolic.conditions import ALWAYS, NEVER
 from bucketc.symbolic.facts import Interval
 from bucketc.tuning import store
@@ -38,6 +41,11 @@ class Tuned(Strategy):
         return tuned
 
     def rules(self, space: Space) -> Iterator[Rule]:
+        if self._knows_only_the_plain_version(space):
+            if space.group.fused.version is Version.RESTRUCTURED:
+                yield from trivial_rules(space.group, plain=True)
+                return
+            space = type(space)(workload_of(_by_itself(space.group.fused), space.group.facts), space.target)
         if stored := store.regions_for(Key.of(space), self._entries):
             menu, covered = Menu(space), NEVER
             regions = [region for each in stored[:MAX_REGIONS] if (region := _restored(each, menu))]
@@ -49,8 +57,22 @@ class Tuned(Strategy):
                 return
         yield from default_rules(space)
 
+    def _knows_only_the_plain_version(self, space: Space) -> bool:
+        """Whether the work was tuned when it had no other. The answer is the same for each group of a stretch."""
+
+        def is_tuned(group: AnyGroup) -> bool:
+            return bool(store.regions_for(Key.of(space, workload_of(group, space.group.facts)), self._entries))
+
+        stretch = space.group.fused.stretch
+        plain = (_by_itself(group) for group in stretch if group.version is Version.PLAIN)
+        return any(map(is_tuned, plain)) and not any(map(is_tuned, stretch))
+
     def __repr__(self) -> str:
         return f"Tuned({str(self.path)!r})" if self.path else f"<Tuned for {len(self._entries)} groups>"
+
+
+def _by_itself(group: AnyGroup) -> AnyGroup:
+    return replace(group, version=None, when=ALWAYS, stretch=())
 
 
 def default_strategy() -> Strategy:

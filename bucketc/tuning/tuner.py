@@ -76,7 +76,11 @@ def tune(
     traffic.check(signature)
     (device,) = read_devices(target, None, graph=graph)
     file = _File(path)
-    groups = {Key.of(space): (k, space) for k, space in search_spaces(graph, signature.ranges, device.target).items()}
+    groups = {
+        Key.of(space): (k, space)
+        for k, space in search_spaces(graph, signature.ranges, device.target).items()
+        if space.group.shapes(traffic.rows).holds(space.group.fused.when).any()
+    }
     entries = {key: Entry(times=file.stored.get(key, Entry()).times if resume else {}) for key in groups}
     bench, end = Bench(device), start + time_limit_s
     with _bar(progress) as bar, progress_bar.hidden():

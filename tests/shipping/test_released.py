@@ -99,7 +99,8 @@ def values_of(schedule):
 
 def assert_follows(fn, target, entry):
     """Each region has each schedule that it names in a bucket of its own."""
-    (group,) = fn.module.groups
+    group, *others = fn.module.groups
+    assert all(kernel.name == "skipped" for other in others for _, kernel in other.cases)
     tuned = [(each, kernel) for each, (_, kernel) in zip(group.schedules, group.cases, strict=True)]
     for number, region in enumerate(entry["regions"]):
         own = [(each.schedule, kernel.name) for each, kernel in tuned if getattr(each, "region", None) == number]

@@ -92,6 +92,8 @@ def compiled(case):
         groups.append(space.group)
         if isinstance(space.group, CustomWorkload):
             return space.preferred()
+        if space.group.fused.when.is_false:
+            return [(ALWAYS, Unshown())]
         return [(ALWAYS, each) for each in (*(make_schedule(space.target, *each) for each in schedules), Unshown())]
 
     ranges = {dim.name: (1, 4096) for dim in graph.dims} | (case.ranges or {})

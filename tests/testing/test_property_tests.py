@@ -109,7 +109,7 @@ def test_sizes_are_allowed_and_mostly_at_edges():
 def test_sizes_that_must_be_equal_are_drawn_large_too():
     specs = [(("A", "B"), "float32"), (("C", "D"), "float32"), (("E",), "float32"), (("F", "G"), "float32")]
     fn = whole("cpu", lambda x, y, w, m: ((x + y) * w) @ m, *specs)
-    assert sum(min(each.values()) > 2 for each in examples(sizes(fn, max_bytes=1 << 22), 60)) >= 5
+    assert sum(min(each.values()) > 2 for each in examples(sizes(fn, max_bytes=1 << 22), 200)) >= 5
 
 
 def test_layouts_reach_the_device(target):

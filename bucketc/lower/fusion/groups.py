@@ -201,6 +201,7 @@ class Sourced:
     provenance: tuple[Provenance, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     version: Version | None = field(default=None, kw_only=True, repr=False)
     when: Condition = field(default=ALWAYS, kw_only=True, repr=False)  # The sizes at which its version is wanted.
+    stretch: tuple[LoopGroup, ...] = field(default=(), kw_only=True, compare=False, repr=False)  # Both versions.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,9 +12,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import AnyGroup, Compute, LoopGroup, Position, Program, Write
-from bucketc.lower.restructure.terms import Copier, integer_of, is_plain, is_small
+from bucketc.lower.fusion.groups import Compute, LoopGroup, Position, Write
+from bucketc.lower.restructure.terms import Copier, integer_of, is_small
+from bucketc.lower.restructure.unroll import unrolled
+from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import ALWAYS
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Atom, Size
 
@@ -28,13 +31,15 @@ class Cuts(NamedTuple):
     unit: int  # Of the elements in one run of a part. Its stores would be narrow otherwise.
 
 
-def split_at_joins(program: Program, facts: Facts, cuts: Cuts) -> Program:
-    return replace(program, groups=tuple(new for group in program.groups for new in _split(group, facts, cuts)))
+def without_choices(cuts: Cuts, stretch: Stretch) -> Replacement | None:
+    """Elementwise work with its tiny axes unrolled and its joins split, which suits all sizes."""
+    if (group := stretch.groups[0]).reduced:
+        return None
+    parts = _split(unrolled(group, stretch.facts), stretch.facts, cuts)
+    return None if parts == [group] else Replacement(1, parts, ALWAYS)
 
 
-def _split(group: AnyGroup, facts: Facts, cuts: Cuts) -> list[AnyGroup]:
-    if not is_plain(group) or group.reduced:
-        return [group]
+def _split(group: LoopGroup, facts: Facts, cuts: Cuts) -> list[LoopGroup]:
     for axis, edges in _joins(group):
         starts, inner = defaultdict[Size, list[Size]](list), volume(group.kept[group.kept.index(axis) + 1 :])
         for start, stop in pairwise(edges):

@@ -9,20 +9,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from bucketc.ir.targets import INTERLEAVED
-from bucketc.lower.fusion.groups import AnyGroup, Program
-from bucketc.lower.restructure.terms import Copier, is_plain, is_small
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.restructure.terms import Copier, is_small
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, as_size
 
 
-def unroll_tiny_axes(program: Program, facts: Facts) -> Program:
-    return replace(program, groups=tuple(_unrolled(group, facts) for group in program.groups))
-
-
-def _unrolled(group: AnyGroup, facts: Facts) -> AnyGroup:
-    if not is_plain(group) or group.reduced:
-        return group
+def unrolled(group: LoopGroup, facts: Facts) -> LoopGroup:
     tiny = (axis for axis in reversed(group.kept) if axis.extent.value in INTERLEAVED)
     if not (axis := next((axis for axis in tiny if _interleaves(LoopWorkload(group, facts), axis)), None)):
         return group

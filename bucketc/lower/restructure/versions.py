@@ -69,10 +69,11 @@ def add_versions(
 
 def _both(old: Sequence[LoopGroup], new: Replacement) -> list[LoopGroup]:
     provenance = tuple(dict.fromkeys(each for group in old for each in group.provenance))
-    return [
+    groups = (
         *(replace(group, version=Version.PLAIN, when=~new.when) for group in old),
         *(replace(group, version=Version.RESTRUCTURED, when=new.when, provenance=provenance) for group in new.groups),
-    ]
+    )
+    return [replace(group, stretch=groups) for group in groups]
 
 
 def _indicator(condition: Condition) -> Size:

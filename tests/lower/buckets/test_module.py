@@ -65,7 +65,7 @@ def test_either_size_may_pass_the_limit_of_a_grid(name, shape):
 @pytest.mark.slow_except("softmax")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_exactly_one_sympy_condition_is_true_at_every_edge(name):
-    (group,) = recorded(name)[0].module.groups
+    group = recorded(name)[0].module.groups[-1]
     lengths = sorted({1, 8} | {max(end + k, 1) for _, end in edges_of(group) for k in (0, 1, 8)})
     symbols = sympy.symbols("M N dense aligned transposed")
     tests = [sympy.lambdify(symbols, condition, "math") for condition, _ in group.buckets]
@@ -131,11 +131,9 @@ def test_every_stage_is_dumped(tmp_path, monkeypatch):
     fn = bc.compile(graph_of("row_sum"), {"M": 4, "N": 8}, target="cuda", arch="sm_80")
     (folder,) = tmp_path.iterdir()
     texts = {name[3:]: (folder / name).read_text() for name in sorted(os.listdir(folder))}
-    assert [*texts][:1] + [*texts][-9:] == [
+    assert [*texts][:1] + [*texts][-7:] == [
         "trace.txt",
         "fuse.txt",
-        "unroll.txt",
-        "split.txt",
         "arrange.txt",
         "versions.txt",
         "buckets.txt",

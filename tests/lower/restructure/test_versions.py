@@ -140,6 +140,16 @@ def test_regret_is_against_the_version_that_is_wanted():
     assert 1 <= report.rows[0]["regret"] < 1.3 < report.rows[1]["regret"] < 20
 
 
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error")
+def test_a_tuning_takes_the_version_that_is_wanted(tmp_path):
+    graph = bc.trace(lambda x: bc.stack([x, -x], axis=1), bc.Spec(("N",), "float32"))
+    tuned = bc.tune(graph, [{"N": 64}, {"N": 4096}], target="cpu", path=tmp_path / "t.json", progress=False)
+    fn = bc.compile(graph, target="cpu", strategy=tuned)
+    assert fn(np.ones(70, "float32")).tolist() == [[1, -1]] * 70
+    assert "group 1:" in fn.explain(N=70) and "group 0:" not in fn.explain(N=70)
+
+
 def test_a_result_may_still_overwrite_its_input():
     function, shapes, (sizes, _) = APART["group_norm"]
     runner = Runner("cpu", function, *((x, "float32") for x in shapes), gpu=toy_cpu(0), whole=True)

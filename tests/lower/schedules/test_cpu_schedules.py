@@ -51,7 +51,8 @@ def check_within_fences(runner, arrays, exactly=False, layout="dense"):
 
 def each_candidate(function, specs, cpu):
     """A runner for each schedule that the tuner may pick, one grain of each."""
-    space = search_spaces(bc.trace(function, *(bc.Spec(*spec) for spec in specs)), {}, cpu)[0]
+    spaces = search_spaces(bc.trace(function, *(bc.Spec(*spec) for spec in specs)), {}, cpu)
+    number, space = max(spaces.items())
     offered = (each for each in space.candidates() if each.grain == cpu.grain)
     kinds = {
         (type(x), *(getattr(x, name, 0) for name in ("keeps", "in_vectors", "rows"))): x
@@ -59,10 +60,13 @@ def each_candidate(function, specs, cpu):
         if not x.legal_when(space.group).is_false
     }
     for schedule in kinds.values():
-        rules = [*trivial_rules(space.group), (ALWAYS, schedule), *space.general()]
-        runner = Runner("cpu", function, *specs, gpu=cpu, policy=lambda space, rules=rules: rules)
-        yield runner
-        assert runner.fn.stats().buckets[runner.outline.groups[0].schedules.index(schedule)].hits, schedule
+
+        def policy(space, schedule=schedule):
+            return [*trivial_rules(space.group), (ALWAYS, schedule), *space.general()]
+
+        yield (runner := Runner("cpu", function, *specs, gpu=cpu, policy=policy))
+        own = [bucket for bucket in runner.fn.stats().buckets if bucket.group == number]
+        assert own[runner.outline.groups[number].schedules.index(schedule)].hits, schedule
 
 
 @pytest.mark.slow_except("softmax", "column_sum", "row_scan", "scale", "transpose_add")

@@ -98,7 +98,8 @@ def test_any_candidate_is_right(target, family, kind, gpu):
             k, n = least + random.randrange(150), n + -n % random.choice([1, 8])
             sizes.append({"B": batch, "M": m, "N": n, "K": k + -k % (16 if family.label == "few_rows" else 1)})
         # What is fixed is folded into the kernel.
-        fixed = {name: random.choice(sizes)[name] for name in random.choice(["", "", "NK", "MK"])}
+        # A side that is fixed at 1 would make the operands change places.
+        fixed = {name: max(random.choice(sizes)[name], 2) for name in random.choice(["", "", "NK", "MK"])}
         runner = Runner(target, function, *specs, dims=fixed, gpu=gpu, policy=forcing(schedule))
         for batch, m, n, k in ((each | fixed).values() for each in sizes):
             shapes = (batch, m, k), (batch, n, k)

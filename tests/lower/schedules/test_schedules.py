@@ -77,7 +77,7 @@ def test_any_legal_schedule_is_right(target, name):
         assume(cases)
 
         def policy(space):
-            return [(ALWAYS, schedule), list(default_rules(space))[-1]]
+            return [(ALWAYS, schedule), list(default_rules(space))[-1]]  # Both versions run, if there are two.
 
         runner = Runner(target, function, *((shape, dtype) for shape in shapes), gpu=ROOMY, policy=policy)
         for m, n, layout in [max(cases, key=lambda case: case[1]), *random.sample(cases, min(len(cases), 4))]:

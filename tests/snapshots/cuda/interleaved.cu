@@ -1,6 +1,6 @@
 // result[i0, 0] = x[i0, 1] * 3
 // result[i0, 1] = x[N - i0 - 1, 0]
-// Group 0, in the bucket: dense and aligned and N % 2 == 0
+// Group 1, in the bucket: dense and aligned and N % 2 == 0
 extern "C" __global__ void __launch_bounds__(128)
 flat_vectors_x1_k0(
     const double* x,

@@ -12,7 +12,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.plan import IN_PLACE
+from bucketc.ir.plan import IN_PLACE, SKIPPED
 from bucketc.lower.fusion.groups import Version
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
@@ -144,7 +144,7 @@ class Unchanged(NoLaunch):
 class Skipped(NoLaunch):
     """Other groups do the work, or it is not wanted."""
 
-    label = "skipped"
+    label = SKIPPED
 
     def legal_when(self, group: Workload) -> Condition:
         return ALWAYS

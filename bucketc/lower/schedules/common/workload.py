@@ -47,7 +47,8 @@ class Workload:
     @property
     def computation(self) -> str:
         """What it computes. Tuning files store a hash of this text, so it must not change."""
-        return "\n".join([repr(self.fused), *(f"{b}: {b.dtype}{list(b.shape)}" for b in self.buffers)])
+        lines = [repr(self.fused), *(f"{b}: {b.dtype}{list(b.shape)}" for b in self.buffers)]
+        return "\n".join([*lines, version.value] if (version := self.fused.version) else lines)
 
     @cached_property
     def facts_with_flags(self) -> Facts:

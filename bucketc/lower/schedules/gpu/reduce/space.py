@@ -120,7 +120,8 @@ def _columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         blocks = 1 if split is Split.NONE else 2 * count
         return Streamed(gpu, VECTORS, True, max(threads // across, 1), threads, unroll, split, blocks, max_width=width)
 
-    yield at_most(group.columns, 4) | _one_thread_each(group, gpu, group.width), streamed(128, 128, unroll)
+    yield at_most(group.columns, 4), streamed(128, 128, unroll)
+    yield _one_thread_each(group, gpu, group.width), streamed(128, 128, 2 * unroll)
     yield at_most(group.columns, 64), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
     # A second launch costs as much as a few more steps of the loop.
