@@ -337,7 +337,9 @@ class ExpressionPrinter(Walker[Held]):
             return self._change("trunc", top, "i32", "i16", is_vector)
         x = self.as_vector(self[value], element_type(value.dtype), is_vector)
         if dtype is float16:
-            half = self._change("fptrunc", x, "float", "half", is_vector)
+            # LLVM may otherwise go straight from a double, by a library function that not every process has.
+            fenced = self._intrinsic("arithmetic.fence", "float", [x], is_vector)
+            half = self._change("fptrunc", fenced, "float", "half", is_vector)
             return self._change("bitcast", half, "half", "i16", is_vector)
         return self._change("zext", x, "i1", "i8", is_vector) if dtype is bool_ else x
 

@@ -9,6 +9,7 @@ from bucketc.ir.ops import OPS
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE
 from bucketc.reference.evaluator import evaluate
+from bucketc.runtime.llvm import kernel_assembly, this_processor
 
 SPECIAL = np.array(
     [0, np.inf, np.nan, 1e-45, 1, 88.72283, 88.72284, 103.97, 104.1, 1e6, 1.0000001e6, 0.625, 4], "float32"
@@ -80,6 +81,23 @@ def test_results_that_floats_hold_exactly_are_exact(dtype):
     results = Runner("cpu", function, *[(("N",), dtype)] * 2)(x, y)
     powers = [int(base) ** int(power) for base, power in zip(x, y, strict=True)]
     assert [each.tolist() for each in results] == [powers, y.tolist(), y.tolist(), (5 * abs(x)).tolist()]
+
+
+@pytest.mark.slow_except("0-float16")
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+@pytest.mark.parametrize("length", [0, 1, 19])
+def test_narrow_results_of_float64_arithmetic(length, dtype):
+    """Each is the last step before a store. A length of 0 stands for a scalar."""
+    x = np.linspace(0.1, 0.94, max(length, 1)).astype(dtype).reshape([length] * bool(length))
+
+    def function(x):
+        results = [getattr(bc, name)(*[x] * OPS[name].arity) for name in WIDE]
+        return *results, bc.sum(x), bc.prod(x), bc.abs(x.astype("float64") / 3).astype("float32").astype(dtype)
+
+    runner = Runner("cpu", function, (x.shape, dtype), whole=True)
+    runner.check(x, ulps=1)
+    kernels = runner.fn.module.functions.values()
+    assert not any("__truncdf" in kernel_assembly(each, this_processor()) for each in kernels)
 
 
 @pytest.mark.parametrize("number", range(3))

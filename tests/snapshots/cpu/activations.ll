@@ -27,7 +27,7 @@ body20:
   %17 = sub i32 (bitcast float (fadd float %12, 0x4168000000000000) to i32), 1262485250
   %18 = lshr i32 %17, 1
   %19 = select i1 %10, float 0x0000000000000000, float (fmul float (fmul float %16, (bitcast i32 (shl i32 %18, 23) to float)), (bitcast i32 (shl i32 (sub i32 %17, %18), 23) to float))
-  %20 = fpext half (bitcast i16 (bitcast half (fptrunc float %19 to half) to i16) to half) to float
+  %20 = fpext half (bitcast i16 (bitcast half (fptrunc float (call float @llvm.arithmetic.fence.f32(float %19)) to half) to i16) to half) to float
   %21 = fcmp olt float %20, 0x0000000000000000
   %22 = fneg float (call float @llvm.fabs.f32(float %20))
   %23 = fcmp olt float %22, 0xc05a000000000000
@@ -40,8 +40,8 @@ body20:
   %30 = sub i32 (bitcast float (fadd float %25, 0x4168000000000000) to i32), 1262485250
   %31 = lshr i32 %30, 1
   %32 = select i1 %23, float 0x0000000000000000, float (fmul float (fmul float %29, (bitcast i32 (shl i32 %31, 23) to float)), (bitcast i32 (shl i32 (sub i32 %30, %31), 23) to float))
-  %33 = bitcast i16 (bitcast half (fptrunc float (fdiv float (select i1 %21, float %32, float 0x3ff0000000000000), (fadd float %32, 0x3ff0000000000000)) to half) to i16) to half
-  %34 = fpext half %33 to float
+  %33 = fptrunc float (call float @llvm.arithmetic.fence.f32(float (fdiv float (select i1 %21, float %32, float 0x3ff0000000000000), (fadd float %32, 0x3ff0000000000000)))) to half
+  %34 = fpext half (bitcast i16 (bitcast half %33 to i16) to half) to float
   %35 = fcmp olt float %34, 0x0000000000000000
   %36 = call float @llvm.fabs.f32(float %34)
   %37 = select i1 (fcmp olt float 0x402e000000000000, %36), float 0x402e000000000000, float %36
@@ -60,22 +60,23 @@ body20:
   %50 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float %49, float %48, float 0x3fca43bb80000000)), float %48, float 0xc0096968c0000000)
   %51 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float %50, float %48, float 0x4014ee1460000000)), float %48, float 0xc0118839c0000000)
   %52 = fmul float %46, (fmul float %47, (call float @llvm.fmuladd.f32(float %51, float %48, float 0x3fffffffc0000000)))
-  %53 = fpext half (bitcast i16 (bitcast half (fptrunc float (fmul float %34, (select i1 %35, float %52, float (fsub float 0x3ff0000000000000, %52))) to half) to i16) to half) to float
-  %54 = fmul float %53, (call float @llvm.fma.f32(float (fmul float %53, %53), float 0x3fb2444f20000000, float 0x3ff9884540000000))
-  %55 = fcmp olt float %54, 0x0000000000000000
-  %56 = fneg float (call float @llvm.fabs.f32(float %54))
-  %57 = fcmp olt float %56, 0xc05a000000000000
-  %58 = select i1 %57, float 0x0000000000000000, float (select i1 (fcmp olt float 0x4056400000000000, %56), float 0x4056400000000000, float %56)
-  %59 = fsub float (call float @llvm.fmuladd.f32(float %58, float 0x3ff7154760000000, float 0x4168000000000000)), 0x4168000000000000
-  %60 = call float @llvm.fmuladd.f32(float %59, float 0xbeb7f7d1c0000000, float (call float @llvm.fmuladd.f32(float %59, float 0xbfe62e4000000000, float %58)))
-  %61 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float 0x3f56a4f200000000, float %60, float 0x3f81239840000000)), float %60, float 0x3fa5558ae0000000)
-  %62 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float %61, float %60, float 0x3fc5554920000000)), float %60, float 0x3fdfffffc0000000)
-  %63 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float %62, float %60, float 0x3ff0000000000000)), float %60, float 0x3ff0000000000000)
-  %64 = sub i32 (bitcast float (fadd float %59, 0x4168000000000000) to i32), 1262485250
-  %65 = lshr i32 %64, 1
-  %66 = select i1 %57, float 0x0000000000000000, float (fmul float (fmul float %63, (bitcast i32 (shl i32 %65, 23) to float)), (bitcast i32 (shl i32 (sub i32 %64, %65), 23) to float))
-  %67 = bitcast half (fptrunc float (fmul float %53, (fdiv float (select i1 %55, float %66, float 0x3ff0000000000000), (fadd float %66, 0x3ff0000000000000))) to half) to i16
-  store i16 %67, ptr (getelementptr i16, ptr %4, i64 0), align 1
+  %53 = bitcast half (fptrunc float (call float @llvm.arithmetic.fence.f32(float (fmul float %34, (select i1 %35, float %52, float (fsub float 0x3ff0000000000000, %52))))) to half) to i16
+  %54 = fpext half (bitcast i16 %53 to half) to float
+  %55 = fmul float %54, (call float @llvm.fma.f32(float (fmul float %54, %54), float 0x3fb2444f20000000, float 0x3ff9884540000000))
+  %56 = fcmp olt float %55, 0x0000000000000000
+  %57 = fneg float (call float @llvm.fabs.f32(float %55))
+  %58 = fcmp olt float %57, 0xc05a000000000000
+  %59 = select i1 %58, float 0x0000000000000000, float (select i1 (fcmp olt float 0x4056400000000000, %57), float 0x4056400000000000, float %57)
+  %60 = fsub float (call float @llvm.fmuladd.f32(float %59, float 0x3ff7154760000000, float 0x4168000000000000)), 0x4168000000000000
+  %61 = call float @llvm.fmuladd.f32(float %60, float 0xbeb7f7d1c0000000, float (call float @llvm.fmuladd.f32(float %60, float 0xbfe62e4000000000, float %59)))
+  %62 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float 0x3f56a4f200000000, float %61, float 0x3f81239840000000)), float %61, float 0x3fa5558ae0000000)
+  %63 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float %62, float %61, float 0x3fc5554920000000)), float %61, float 0x3fdfffffc0000000)
+  %64 = call float @llvm.fmuladd.f32(float (call float @llvm.fmuladd.f32(float %63, float %61, float 0x3ff0000000000000)), float %61, float 0x3ff0000000000000)
+  %65 = sub i32 (bitcast float (fadd float %60, 0x4168000000000000) to i32), 1262485250
+  %66 = lshr i32 %65, 1
+  %67 = select i1 %58, float 0x0000000000000000, float (fmul float (fmul float %64, (bitcast i32 (shl i32 %66, 23) to float)), (bitcast i32 (shl i32 (sub i32 %65, %66), 23) to float))
+  %68 = call float @llvm.arithmetic.fence.f32(float (fmul float %54, (fdiv float (select i1 %56, float %67, float 0x3ff0000000000000), (fadd float %67, 0x3ff0000000000000))))
+  store i16 (bitcast half (fptrunc float %68 to half) to i16), ptr (getelementptr i16, ptr %4, i64 0), align 1
   %9 = add nsw i64 %8, 1
   br label %head19
 after21:
@@ -85,5 +86,6 @@ after12:
   ret void
 }
 declare float @llvm.fmuladd.f32(float, float, float)
+declare float @llvm.arithmetic.fence.f32(float)
 declare float @llvm.fabs.f32(float)
 declare float @llvm.fma.f32(float, float, float)

@@ -23,8 +23,8 @@ body18:
   %13 = call double @llvm.fabs.f64(double %10)
   %14 = fpext float %11 to double
   %15 = sub i32 %12, (zext i1 (fcmp olt double %13, (call double @llvm.fabs.f64(double %14))) to i32)
-  %16 = bitcast i16 (bitcast half (fptrunc float (bitcast i32 (or i32 %15, (zext i1 (or i1 (fcmp olt double %14, %10), (fcmp olt double %10, %14)) to i32)) to float) to half) to i16) to half
-  %17 = fpext half %16 to float
+  %16 = call float @llvm.arithmetic.fence.f32(float (bitcast i32 (or i32 %15, (zext i1 (or i1 (fcmp olt double %14, %10), (fcmp olt double %10, %14)) to i32)) to float))
+  %17 = fpext half (bitcast i16 (bitcast half (fptrunc float %16 to half) to i16) to half) to float
   %18 = fcmp ole float %17, 0xc0e0000000000000
   %19 = fcmp ole float 0x40e0000000000000, %17
   %20 = select i1 %19, i16 32767, i16 (fptosi float (select i1 (or i1 (or i1 %18, %19), (xor i1 (fcmp oeq float %17, %17), -1)), float 0x0000000000000000, float %17) to i16)
@@ -45,3 +45,4 @@ after12:
   ret void
 }
 declare double @llvm.fabs.f64(double)
+declare float @llvm.arithmetic.fence.f32(float)
