@@ -13,6 +13,7 @@ from support.matmuls import E4M3, E5M2, small
 
 import bucketc as bc
 from bucketc.ir.dtypes import as_dtype
+from bucketc.lower.schedules.common.schedule import Skipped
 from bucketc.lower.schedules.gpu.matmul.tiling import MAX_PARTIAL_SUMS
 from bucketc.pipeline import build
 from bucketc.reference.tolerance import Expected
@@ -140,7 +141,7 @@ AROUND = {
 def test_work_around_a_product(target, name):
     function, groups = AROUND[name]
     fn = runner(target, function, ((2, "S", 32), "bfloat16"), ((32, 48), "bfloat16"), dims={"S": (0, 200)}, stored=True)
-    assert len(fn.outline.groups) <= groups
+    assert sum(group.schedules != (Skipped(),) for group in fn.outline.groups) <= groups
     # What passes between groups has been rounded already.
     assert {buffer.dtype.name for slot in fn.outline.slots for buffer in slot} <= {"bfloat16"}
     if target != "cpu" and name != "sliced_operands":
