@@ -53,7 +53,7 @@ class Pipeline:
         after, facts, backend = self.after, self.facts, self.backend
         graph = after("trace", graph)
         graph = after("select_custom", for_target(graph, backend.runs_cuda))
-        graph = after("assume_requirements", assume_requirements(graph, self.signature))
+        graph = after("assume_requirements", assume_requirements(graph, self.signature.requirements, facts))
         graph = after("simplify", simplify(graph, facts))
         graph = after("fold_constants", fold_constants(graph))
         graph = after("join_matmuls", join_matmuls(graph))

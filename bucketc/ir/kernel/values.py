@@ -273,6 +273,10 @@ def where(condition: Value, yes: Value, no: Operand) -> Value:
     return apply("where", condition, yes, yes.like(no))
 
 
+def least(a: Value, b: Operand) -> Value:
+    return apply("minimum", a, a.like(b))
+
+
 def packed(low: Value, high: Value, dtype: DType) -> Value:
     """Two floats, rounded to 16 bits, in one word."""
     return Apply(f"pack_{dtype}", (low, high), dtypes.uint32)

@@ -76,6 +76,10 @@ def reduced_extents(node: g.Reduce) -> Shape:
     return tuple(node.args[0].shape[k] for k in node.axes)
 
 
+def squeezed(shape: Shape) -> list[Size]:
+    return [size for size in shape if size != 1]
+
+
 def volume(axes: Sequence[Atom]) -> Size:
     return sizes.product(axis.extent for axis in axes)
 
@@ -185,17 +189,13 @@ class Draft:
         """An index that gives each point, or each row, one element of this shape, if there is one."""
         if shape in self._indices:
             return self._indices[shape]
-        fits = (
-            self.reduced
-            and not self._sealed
-            and [size for size in shape if size != 1] == [axis.extent for axis in self.kept]
-        )
+        fits = self.reduced and not self._sealed and squeezed(shape) == [axis.extent for axis in self.kept]
         return self._index(shape, self.kept) if fits else None
 
     def make_rows_of(self, reduction: g.Reduce, shape: Shape) -> Shape | None:
         """If its points are those that the reduction runs over, an index that gives each row an element of `shape`."""
         whole = self._indices.get(reduction.args[0].shape)
-        is_one_each = [n for n in shape if n != 1] == [n for n in reduction.shape if n != 1]
+        is_one_each = squeezed(shape) == squeezed(reduction.shape)
         if whole is None or self.reduced or self._sealed or not (self.is_pointwise and is_one_each):
             return None
         rows = [i for i, n in zip(whole, reduction.shape, strict=True) if n != 1]
@@ -322,7 +322,7 @@ class Draft:
         return False
 
     def _new_axes(self, shape: Shape) -> list[Atom]:
-        extents = [size for size in shape if size != 1]
+        extents = squeezed(shape)
         self._names += len(extents)
         return [sizes.axis(f"i{k}", size) for k, size in enumerate(extents, self._names - len(extents))]
 

@@ -200,8 +200,8 @@ class _Fusion:
         rounds_matmul = narrows(node) and self.upstream[node.args[-1]].is_unrounded_matmul
         if rounds_matmul and not (len(uses) == 1 and draft.can_multiply(uses[0])):
             return False
-        is_cheap = self.upstream[node].recipe.beats_storing(node, 3)  # Its user may make two passes.
-        if narrows(node) and reduction and node.shape == reduction.args[0].shape and not is_cheap:
+        recipe = self.upstream[node].recipe  # Its user may make two passes, which count as two users.
+        if narrows(node) and reduction and node.shape == reduction.args[0].shape and not recipe.beats_storing(node, 3):
             for use in uses:
                 kept = (i.axes for k, i in enumerate(use.index) if k not in reduction.axes)
                 length = sizes.product(reduced_extents(reduction))

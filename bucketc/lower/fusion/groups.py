@@ -196,7 +196,7 @@ class Version(Enum):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sourced:
-    """Where a group comes from has no bearing on what it does."""
+    """What any group has beside its work: where it comes from, and the version that it is part of."""
 
     provenance: tuple[Provenance, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     version: Version | None = field(default=None, kw_only=True, repr=False)
@@ -304,6 +304,13 @@ class LoopGroup(Sourced):
 
     def writes_beside(self, stage: Sequence[Reduction]) -> tuple[Write, ...]:
         return self.point_writes if stage is self.stages[-1] and not self.late_writes else ()
+
+    def roots_of_round(self, stage: Sequence[Reduction]) -> list[Term]:
+        return [*(term.args[0] for term in stage), *self.roots(self.writes_beside(stage))]
+
+    @cached_property
+    def varying_reads(self) -> tuple[Access, ...]:
+        return tuple(term.access for term in self.terms if isinstance(term, Read) and term in self.varying)
 
     @cached_property
     def band_writes(self) -> tuple[Write, ...]:

@@ -10,7 +10,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom
 from bucketc.ir.ops import OPS
-from bucketc.lower.fusion.draft import FREE, reduced_extents
+from bucketc.lower.fusion.draft import FREE, reduced_extents, squeezed
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Size
 
@@ -103,6 +103,4 @@ def _recipe(node: g.Node, operands: Sequence[Recipe]) -> Recipe:
 
 
 def _only_squeezes(node: g.Node) -> bool:
-    return isinstance(node, g.Reshape) and [n for n in node.shape if n != 1] == [
-        n for n in node.args[0].shape if n != 1
-    ]
+    return isinstance(node, g.Reshape) and squeezed(node.shape) == squeezed(node.args[0].shape)

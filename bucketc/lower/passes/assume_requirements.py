@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.signature import Signature
+from bucketc.ir.graph.nodes import Requirement
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom, Size
 
 
-def assume_requirements(graph: Graph, signature: Signature) -> Graph:
-    zeros, facts = list(_zeros(signature)), signature.facts
+def assume_requirements(graph: Graph, requirements: Iterable[Requirement], facts: Facts) -> Graph:
+    zeros = list(_zeros(requirements, facts))
     used = {atom for node in graph.nodes for size in node.sizes for atom in size.all_atoms}
     values = {atom: value for zero in zeros for atom, value in _solved(zero) if atom in used}
     units = _units(used.union(*(value.all_atoms for value in values.values())), zeros, facts)
@@ -28,10 +28,9 @@ def assume_requirements(graph: Graph, signature: Signature) -> Graph:
     return graph.rewrite(lambda node: node.map_sizes(plain))
 
 
-def _zeros(signature: Signature) -> Iterator[Size]:
+def _zeros(requirements: Iterable[Requirement], facts: Facts) -> Iterator[Size]:
     """The sizes that are 0 in every call."""
-    facts = signature.facts
-    for boxes in (requirement.condition.boxes for requirement in signature.requirements):
+    for boxes in (requirement.condition.boxes for requirement in requirements):
         for size, interval in boxes[0].items() if len(boxes) == 1 else ():
             low, high = interval.meet(facts.bounds(size))
             if low == high:

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Compute, LoopGroup, Position, Write
-from bucketc.lower.restructure.terms import Copier, integer_of, is_small
+from bucketc.lower.fusion.groups import Compute, LoopGroup, Position
+from bucketc.lower.restructure.terms import integer_of, is_small, part_along
 from bucketc.lower.restructure.unroll import unrolled
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.symbolic import sizes
@@ -45,7 +44,7 @@ def _split(group: LoopGroup, facts: Facts, cuts: Cuts) -> list[LoopGroup]:
         for start, stop in pairwise(edges):
             starts[stop - start].append(start)
         if len(starts) <= cuts.groups and all(facts.divides(cuts.unit, length * inner) for length in starts):
-            parts, left = [_part(group, axis, *each) for each in starts.items()], cuts.groups // len(starts)
+            parts, left = [part_along(group, axis, *each) for each in starts.items()], cuts.groups // len(starts)
             if all(map(is_small, parts)):
                 return [new for part in parts for new in _split(part, facts, Cuts(left, cuts.unit))]
     return [group]
@@ -65,12 +64,3 @@ def _joins(group: LoopGroup) -> Iterator[tuple[Atom, list[Size]]]:
         edges = list(dict.fromkeys([ZERO, *order, axis.extent]))
         if 2 < len(edges) <= _MOST_PARTS + 1 and all(sizes.is_nonnegative(b - a) for a, b in pairwise(edges)):
             yield axis, edges
-
-
-def _part(group: LoopGroup, axis: Atom, length: Size, starts: list[Size]) -> LoopGroup:
-    own, copier = [] if length == 1 else [sizes.axis(axis.name, length)], Copier()
-    copies = [copier.writes(group.writes, {axis: sizes.total([start, *(x.size for x in own)])}, {}) for start in starts]
-    writes: tuple[Write, ...] = tuple(write for alike in zip(*copies, strict=True) for write in alike)
-    return replace(
-        group, kept=tuple(x for each in group.kept for x in (own if each == axis else [each])), writes=writes
-    )

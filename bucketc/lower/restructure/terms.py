@@ -23,6 +23,7 @@ from bucketc.lower.fusion.groups import (
     Term,
     Write,
 )
+from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size, as_size, is_nonnegative, less
 from bucketc.traversal import postorder
 
@@ -31,7 +32,7 @@ def is_plain(group: AnyGroup) -> TypeGuard[LoopGroup]:
     """Whether it has only elementwise work and reductions, at places that no data decides."""
     if not isinstance(group, LoopGroup) or group.updates or group.lookups or group.contraction or group.running:
         return False
-    return not (group.version or any(isinstance(term, Searched | Checked) for term in group.terms))
+    return not any(isinstance(term, Searched | Checked) for term in group.terms)
 
 
 def can_split(term: Reduction) -> bool:
@@ -92,6 +93,14 @@ class Copier:
     def writes(self, writes: Sequence[Write], change: Mapping[Atom, Size], given: Mapping[Term, Term]) -> list[Write]:
         images = self.terms([write.term for write in writes], change, given)
         return [Write(moved(write.access, change), images[write.term], write.mode) for write in writes]
+
+
+def part_along(group: LoopGroup, axis: Atom, length: Size, starts: Iterable[Size]) -> LoopGroup:
+    """One group for some stretches of a kept axis, all of this length. Stretches of 1 leave no axis."""
+    own, copier = [] if length == 1 else [sizes.axis(axis.name, length)], Copier()
+    copies = [copier.writes(group.writes, {axis: sizes.total([start, *(x.size for x in own)])}, {}) for start in starts]
+    kept = tuple(x for each in group.kept for x in (own if each == axis else [each]))
+    return replace(group, kept=kept, writes=tuple(write for alike in zip(*copies, strict=True) for write in alike))
 
 
 def _folded(term: Term, change: Mapping[Atom, Size]) -> Term:

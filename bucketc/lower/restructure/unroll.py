@@ -6,11 +6,9 @@ position on the tiny axis are made at compile time.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from bucketc.ir.targets import INTERLEAVED
 from bucketc.lower.fusion.groups import LoopGroup
-from bucketc.lower.restructure.terms import Copier, is_small
+from bucketc.lower.restructure.terms import is_small, part_along
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, as_size
@@ -20,10 +18,7 @@ def unrolled(group: LoopGroup, facts: Facts) -> LoopGroup:
     tiny = (axis for axis in reversed(group.kept) if axis.extent.value in INTERLEAVED)
     if not (axis := next((axis for axis in tiny if _interleaves(LoopWorkload(group, facts), axis)), None)):
         return group
-    copier = Copier()
-    copies = [copier.writes(group.writes, {axis: as_size(k)}, {}) for k in range(axis.extent.offset)]
-    writes = tuple(write for alike in zip(*copies, strict=True) for write in alike)
-    result = replace(group, kept=tuple(each for each in group.kept if each != axis), writes=writes)
+    result = part_along(group, axis, ONE, map(as_size, range(axis.extent.offset)))
     return result if is_small(result) else group
 
 

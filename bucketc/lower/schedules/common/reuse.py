@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from bucketc.lower.fusion.groups import Read
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
 from bucketc.symbolic.sizes import Atom
 
@@ -16,7 +15,7 @@ def tile_axes(group: LoopWorkload, nest: LoopNest) -> tuple[Atom, Atom] | None:
     fused = group.fused
     if len(fused.stages) != 1 or fused.point_writes or fused.lookups or len(fused.varying) > _MOST_TERMS:
         return None
-    reads = [nest.offsets[x.access].axes for x in fused.varying if isinstance(x, Read)]
+    reads = [nest.offsets[access].axes for access in fused.varying_reads]
     written = group.packed.offsets[fused.writes[0].access]
     inner_first = sorted(nest.kept, key=lambda axis: written.coefficient(axis) == 1)[::-1]
     pairs = ((down, across) for across, down in combinations(inner_first, 2))

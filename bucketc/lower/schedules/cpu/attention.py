@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 from bucketc.ir.dtypes import NDArray, float32, int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.kernel.values import TRUE, Const, Value, where
+from bucketc.ir.kernel.values import TRUE, Const, Value, least, where
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, initial_softmax, normaliser
@@ -20,7 +20,7 @@ from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu import maths
 from bucketc.lower.schedules.cpu.cost_model import cpu_seconds
-from bucketc.lower.schedules.cpu.vectorize import ThreadScratch, TileRange, each, lane_of, least, tile_of
+from bucketc.lower.schedules.cpu.vectorize import ThreadScratch, TileRange, each, lane_of, tile_of
 from bucketc.symbolic.conditions import ALWAYS, Condition, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div

@@ -5,7 +5,8 @@ It places the default edges, and ranks what is not timed.
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Self
 
 import numpy as np
 
@@ -65,6 +66,12 @@ class LoopWork:
 class CpuLoops(Schedule[LoopWorkload]):
     cpu: Cpu
     grain: int
+
+    @classmethod
+    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
+        """For a schedule whose only setting is its grain."""
+        make: Callable[..., Self] = cls
+        return (make(cpu, grain) for grain in grains(cpu))
 
     def cycles(self, group: LoopWorkload, work: LoopWork) -> Cycles:
         raise NotImplementedError

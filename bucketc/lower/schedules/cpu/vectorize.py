@@ -225,10 +225,6 @@ def totals_over(
     )
 
 
-def least(a: Value, b: Value | int) -> Value:
-    return apply("minimum", a, a.like(b))
-
-
 @dataclass(frozen=True)
 class ThreadScratch:
     """Scratch arrays that each worker has for itself, by their lengths."""

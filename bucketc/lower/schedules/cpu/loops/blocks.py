@@ -11,7 +11,7 @@ from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Kernel, Pointer, Shared
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.targets import INTERLEAVED, Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access
@@ -26,7 +26,6 @@ from bucketc.lower.schedules.cpu.vectorize import (
     each,
     each_vector,
     lane_of,
-    least,
     points_in_a_tile,
     tile_of,
     transposed,

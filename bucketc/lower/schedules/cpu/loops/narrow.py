@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
 
 from bucketc.ir.dtypes import float32, int32, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
@@ -18,9 +16,9 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Transfers
-from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork, grains
+from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
-from bucketc.lower.schedules.cpu.vectorize import TileRange, each, lane_of, least, points_in_a_tile, tile_of
+from bucketc.lower.schedules.cpu.vectorize import TileRange, each, lane_of, points_in_a_tile, tile_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_most, is_set
 from bucketc.symbolic.facts import Facts
@@ -52,10 +50,6 @@ class Narrow(CpuLoops):
 
     cpu: Cpu
     grain: int
-
-    @classmethod
-    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
-        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         if group.fused.reduced or len(group.packed.kept) < 2:

@@ -5,19 +5,18 @@ As in a matmul, some rows of one operand are first copied into a panel in which 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Read
+from bucketc.lower.fusion.groups import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
@@ -26,7 +25,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.reuse import tile_axes
 from bucketc.lower.schedules.common.transfers import pointer_to
-from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     ThreadScratch,
@@ -34,7 +33,6 @@ from bucketc.lower.schedules.cpu.vectorize import (
     each,
     each_vector,
     lane_of,
-    least,
     points_in_a_tile,
     tile_of,
     wide_combiner,
@@ -53,7 +51,7 @@ def _copied(group: LoopWorkload) -> list[Access]:
     nest = group.strided
     if not (axes := tile_axes(group, nest)) or len(nest.reduced) != 1:
         return []
-    reads = [x.access for x in group.fused.terms if isinstance(x, Read) and x in group.fused.varying]
+    reads = group.fused.varying_reads
     found = [access for access in reads if axes[1] in nest.offsets[access].axes]
     is_plain = not any(access.guards for access in reads) and len({x.buffer.dtype for x in found}) == 1
     return found if is_plain else []
@@ -65,10 +63,6 @@ class Pairs(CpuLoops):
 
     cpu: Cpu
     grain: int
-
-    @classmethod
-    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
-        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         fits = at_most(group.columns, self.cpu.cache_bytes)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
 
 import numpy as np
 
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Shared
-from bucketc.ir.kernel.values import Value
+from bucketc.ir.kernel.values import Value, least
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.groups import Access, Reduction, Write
 from bucketc.lower.schedules.common import legalise
@@ -20,12 +19,11 @@ from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import pointer_to
-from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms, grains
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms
 from bucketc.lower.schedules.cpu.loops.nested import FEW, sweep, takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     RunningTotal,
     lane_of,
-    least,
     points_in_a_tile,
     transposed,
     wide_combiner,
@@ -63,10 +61,6 @@ class RegisterTranspose(CpuLoops):
 
     cpu: Cpu
     grain: int
-
-    @classmethod
-    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
-        return (cls(cpu, grain) for grain in grains(cpu))
 
     @property
     def longest_row(self) -> int:

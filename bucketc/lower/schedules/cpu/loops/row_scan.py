@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -17,7 +15,7 @@ from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     RunningTotal,
@@ -39,10 +37,6 @@ class RowScan(CpuLoops):
 
     cpu: Cpu
     grain: int
-
-    @classmethod
-    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
-        return (cls(cpu, grain) for grain in grains(cpu))
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         term = group.fused.running

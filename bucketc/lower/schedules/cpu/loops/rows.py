@@ -13,7 +13,7 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import LoopGroup, Reduction, Term
+from bucketc.lower.fusion.groups import Reduction
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -41,10 +41,6 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom
 
 Visit = Callable[[Point, Value], Scope]  # The scope at a vector of points, given their mask.
-
-
-def roots_of_round(fused: LoopGroup, stage: Sequence[Reduction]) -> list[Term]:
-    return [*(term.args[0] for term in stage), *fused.roots(fused.writes_beside(stage))]
 
 
 def lane_totals(
@@ -143,7 +139,7 @@ class Rows(CpuLoops):
                 return scope
 
             for k, stage in enumerate(fused.stages):
-                row.prepare(roots_of_round(fused, stage))
+                row.prepare(fused.roots_of_round(stage))
                 combiners = [wide_combiner(term) for term in stage]
                 along = partial(lane_totals, b, stage, inner, end.like(0), end, visit=partial(visit, k))
                 for term, own, total in zip(

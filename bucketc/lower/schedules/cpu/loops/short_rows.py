@@ -6,31 +6,29 @@ what is worked out once for a row, such as a square root, is worked out once for
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
 
 import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Shared
-from bucketc.ir.kernel.values import TRUE, Value, where
+from bucketc.ir.kernel.values import TRUE, Value, least, where
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.groups import Reduction, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms, grains
+from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms
 from bucketc.lower.schedules.cpu.loops.nested import FEW, takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
     TileRange,
     each,
     each_vector,
     lane_of,
-    least,
     points_in_a_tile,
     tile_of,
 )
@@ -44,10 +42,6 @@ class ShortRows(CpuLoops):
 
     cpu: Cpu
     grain: int
-
-    @classmethod
-    def candidates(cls, group: LoopWorkload, cpu: Cpu) -> Iterator[Self]:
-        return (cls(cpu, grain) for grain in grains(cpu))
 
     @property
     def keeps_costly_terms(self) -> bool:

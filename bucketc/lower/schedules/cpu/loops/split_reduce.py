@@ -27,7 +27,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import sweep, takes_vectors
-from bucketc.lower.schedules.cpu.loops.rows import lane_totals, roots_of_round
+from bucketc.lower.schedules.cpu.loops.rows import lane_totals
 from bucketc.lower.schedules.cpu.vectorize import (
     TileRange,
     across_lanes,
@@ -145,7 +145,7 @@ class _Rounds:
         (own, part), (first, *rest) = b.divide(tile_of(b), self.parts.count), self.nest.reduced
         row = self._row(b, point := b.unflatten(own, self.nest.kept), TRUE, number)
         combiners = list(map(wide_combiner, stage))
-        row.prepare(roots_of_round(self.fused, stage))
+        row.prepare(self.fused.roots_of_round(stage))
         ends, inner = self.parts.ends(b, part), self.nest.reduced[-1]
         stretch = (ends[0].like(0), b.size(inner.extent)) if rest else ends
 

@@ -12,14 +12,14 @@ import numpy as np
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Shared
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
-from bucketc.lower.schedules.cpu.vectorize import TileRange, across_lanes, each, each_vector, lane_of, least, tile_of
+from bucketc.lower.schedules.cpu.vectorize import TileRange, across_lanes, each, each_vector, lane_of, tile_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_most, is_set
 from bucketc.symbolic.facts import Facts

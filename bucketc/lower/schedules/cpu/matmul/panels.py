@@ -12,7 +12,7 @@ import numpy as np
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
-from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.kernel.values import Value, least, where
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
@@ -26,7 +26,6 @@ from bucketc.lower.schedules.cpu.vectorize import (
     apart,
     each,
     lane_of,
-    least,
     tile_of,
     transposed,
 )
@@ -35,6 +34,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div, less, maximum, minimum
 
 ROWS = 6  # With 2 or 4 vectors for each, the sums fill three quarters of the registers.
+HEIGHT = 86 * ROWS  # Of a block, by default.
 _AHEAD = 16  # Lines of a panel that are asked for before they are read.
 _AHEAD_IN_BAND = 6  # Lines a power of two apart meet in one set of the cache, which has some 8 places.
 _RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slowly.
@@ -93,7 +93,7 @@ class SplitPanels(Panels):
 
     @classmethod
     def candidates(cls, group: MatmulWorkload, cpu: Cpu) -> Iterator[Self]:
-        yield cls(cpu, 86 * ROWS, cpu.grain)
+        yield cls(cpu, HEIGHT, cpu.grain)
 
     def parts(self, tiles: Size, steps: Size) -> Size:
         return maximum(minimum(_ENOUGH_TILES // maximum(tiles, 1), steps // _FEWEST_STEPS), 1)

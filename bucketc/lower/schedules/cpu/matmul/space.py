@@ -15,11 +15,9 @@ from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import TYPICAL, last_win
 from bucketc.lower.schedules.cpu.loops.nested import Loops
 from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
-from bucketc.lower.schedules.cpu.matmul.panels import ROWS, Panels, SplitPanels
+from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT, Panels, SplitPanels
 from bucketc.symbolic.conditions import ALWAYS, at_most, is_set
 from bucketc.symbolic.sizes import Size
-
-_HEIGHT = 86 * ROWS
 
 
 class _AtAnyAddress(MatmulWorkload):
@@ -44,21 +42,21 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
         group, cpu = self.group, self.target
         n, k = (max(np.clip(TYPICAL, *group.facts.bounds(size)), 1) for size in (group.n, group.k))
         counts, grain, dots = np.arange(1, 65), cpu.grain, Dots(cpu, cpu.registers // 8, 4, cpu.grain)
-        panels = Panels(cpu, _HEIGHT, grain).cycles(group, counts, n, k)[0]
+        panels = Panels(cpu, HEIGHT, grain).cycles(group, counts, n, k)[0]
         yield at_most(group.m, 1), Dots(cpu, 1, 4, grain)
         yield at_most(group.n, cpu.lanes // 4), dots
         yield ALWAYS, Strips(cpu, 1, grain)
         for each in (dots, Strips(cpu, 8, grain)):
             yield at_most(group.m, last_win(each.cycles(group, counts, n, k)[0], panels)), each
         if group.facts.bounds(group.k).high > TYPICAL and group.facts.bounds(group.n).low < TYPICAL // 2:
-            yield ALWAYS, SplitPanels(cpu, _HEIGHT, grain)
+            yield ALWAYS, SplitPanels(cpu, HEIGHT, grain)
         yield from self.general()
 
     def batch_invariant(self) -> Iterator[Rule]:
         return self.general()
 
     def general(self) -> Iterator[Rule]:
-        yield ALWAYS, Panels(self.target, _HEIGHT, self.target.grain)
+        yield ALWAYS, Panels(self.target, HEIGHT, self.target.grain)
         yield ALWAYS, Loops(self.target, False, self.target.grain)
 
     def variants(self) -> Iterator[LayoutVariant]:

@@ -12,10 +12,10 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.kernel.values import TRUE, Const, Value, apply
+from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Contraction, Read, Reduction
+from bucketc.lower.fusion.groups import Access, Contraction, Reduction
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
@@ -79,7 +79,7 @@ class RegisterTile(LoopSchedule):
         threads, block = volume([*others, *places]), min(_THREADS, self.gpu.max_threads)
         b = Builder(facts, int32, ceil_div(threads, block), block)
         exists = (number := b.tile * block + b.thread) < b.size(threads, name="threads")
-        point = b.unflatten(_at_most(number, b.size(threads - 1)), [*others, *places])
+        point = b.unflatten(least(number, b.size(threads - 1)), [*others, *places])
         strip, band, lane = (point.pop(place) for place in places)
         coordinates = {
             down: [band * side + k for k in range(side)],
@@ -87,7 +87,7 @@ class RegisterTile(LoopSchedule):
         }
         # Past an edge the last row is done again and not stored, so no load needs a mask.
         last = {axis: b.size(axis.extent - 1) for axis in axes}
-        inside = {axis: [_at_most(at, last[axis]) for at in own] for axis, own in coordinates.items()}
+        inside = {axis: [least(at, last[axis]) for at in own] for axis, own in coordinates.items()}
         points = [{**point, down: i, across: j} for i, j in product(inside[down], inside[across])]
         rows = [Scope(b, group, nest, Chunk.single(each)) for each in points]
         totals = iter(_totals(rows, stage, Line(group, nest.reduced, self.reach)))
@@ -99,14 +99,9 @@ class RegisterTile(LoopSchedule):
         return Kernel(name := f"register_tile_{self.reach.value}_{side}x{side}", (b.finish(name),))
 
 
-def _at_most(value: Value, limit: Value) -> Value:
-    return apply("minimum", value, limit)
-
-
 def _totals(rows: Sequence[Scope], stage: Sequence[Reduction], line: Line) -> Sequence[Value]:
     """Those of each row in turn."""
-    b, nest, fused = rows[0].b, rows[0].nest, rows[0].group.fused
-    reads = [term.access for term in fused.terms if isinstance(term, Read) and term in fused.varying]
+    b, nest, reads = rows[0].b, rows[0].nest, rows[0].group.fused.varying_reads
 
     def step(number: Value, so_far: Sequence[Value]) -> list[Value]:
         chunk, before, after = line.chunk(b, number, Const(0, int32)).inside(), iter(so_far), []

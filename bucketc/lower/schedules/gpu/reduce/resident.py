@@ -15,7 +15,6 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import MIN_CLUSTER, WARP, Gpu
 from bucketc.lower.fusion.formula import total_name
-from bucketc.lower.fusion.groups import Access, Read
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
@@ -173,12 +172,11 @@ def _holds(group: LoopWorkload, gpu: Gpu, reach: Reach, chunks: int, blocks: int
     return reach.legal_when(group) & fits & fits_32_bits(group, gpu, group.rows * blocks)
 
 
-def reduce_in_registers(row: Scope, scopes: list[Scope], all_reduce: RowAllReduce, points: int) -> list[Access]:
-    """Gives the row its totals, from the chunks that hold so many points. Returns the reads that move along it."""
+def reduce_in_registers(row: Scope, scopes: list[Scope], all_reduce: RowAllReduce, points: int) -> None:
+    """Gives the row its totals, from the chunks that hold so many points."""
     b, group, fused = row.b, row.group, row.group.fused
-    varying = [term.access for term in fused.terms if isinstance(term, Read) and term in fused.varying]
     # With few points there are registers to spare, and the wait for memory is paid just once.
-    early = [a for a in varying if points <= 8 or len(a.axes) == len(group.main.axes)]
+    early = [a for a in fused.varying_reads if points <= 8 or len(a.axes) == len(group.main.axes)]
     b.comment("Load this thread's part of the row into registers.")
     for scope in scopes:
         scope.preload(early)
@@ -192,7 +190,6 @@ def reduce_in_registers(row: Scope, scopes: list[Scope], all_reduce: RowAllReduc
         ]
         for term, combiner, total in zip(stage, combiners, all_reduce.combine(combiners, partials), strict=True):
             row.known[term] = (combiner.finish(total),)
-    return varying
 
 
 def _compute_row(
@@ -214,12 +211,12 @@ def _compute_row(
     else:
         chunks = [line.chunk(b, each, lead) for each in own]
     scopes = [row.along(chunk.within(point, inside)) for chunk in chunks]
-    varying = reduce_in_registers(row, scopes, all_reduce, len(own) * line.width)
+    reduce_in_registers(row, scopes, all_reduce, len(own) * line.width)
     b.comment("Compute the results and store them.")
     batch = {Reach.VECTORS: 2, Reach.RAGGED: 1}.get(reach, 8)
     for start in range(0, len(scopes), batch):
         for scope in scopes[start : start + batch]:
-            scope.preload(varying)
+            scope.preload(fused.varying_reads)
         for scope in scopes[start : start + batch]:
             scope.write(fused.point_writes)
     row.write(fused.row_writes, lane.equals(0))

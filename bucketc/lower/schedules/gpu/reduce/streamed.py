@@ -258,7 +258,7 @@ class _Pass:
     def _reduce(self, stage: Stage) -> list[Value]:
         self.b.comment("Reduce the row: each thread loops over its share, and then the threads combine.")
         roots, combiners = [term.args[0] for term in stage], self._combiners(stage)
-        needed = [*roots, *self.fused.roots(writes := self.fused.writes_beside(stage))]
+        needed, writes = self.fused.roots_of_round(stage), self.fused.writes_beside(stage)
 
         def items(first: Value) -> list[Value]:
             scopes = self._step(first, needed)
