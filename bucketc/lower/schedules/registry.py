@@ -20,7 +20,8 @@ from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
 from bucketc.lower.schedules.gpu.elementwise.space import ElementwiseSpace
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.lower.schedules.gpu.reduce.bands import BandSpace
-from bucketc.lower.schedules.gpu.reduce.space import ReduceSpace, ScanSpace
+from bucketc.lower.schedules.gpu.reduce.scan_space import ScanSpace
+from bucketc.lower.schedules.gpu.reduce.space import ReduceSpace
 from bucketc.symbolic.facts import Facts
 
 Spaces = Sequence[type[Space]]
