@@ -62,6 +62,10 @@ class Backend:
     def restructurings(self) -> Sequence[Restructuring]:
         raise NotImplementedError
 
+    @property
+    def matmul_fusions(self) -> Sequence[Restructuring]:
+        return ()
+
     def as_super_kernel(self, plan: Plan) -> Plan:
         """The plan with its launches as steps, if launches cost enough for that to pay."""
         return plan

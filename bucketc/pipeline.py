@@ -31,7 +31,7 @@ from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
-from bucketc.lower.restructure.versions import add_versions
+from bucketc.lower.restructure.versions import Restructurings, add_versions
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.machine_code import assemble
 from bucketc.observing import Observer
@@ -66,7 +66,7 @@ class Pipeline:
 
     def to_versions(self, graph: Graph) -> Program:
         """The groups, with those beside them that do the same work better at some sizes."""
-        restructurings = self.backend.restructurings
+        restructurings = Restructurings(self.backend.matmul_fusions, self.backend.restructurings)
         return self.after("versions", add_versions(self.to_groups(graph), restructurings, self.facts, self.numbering))
 
     def to_kernels(self, group: AnyGroup, policy: Policy) -> Group:

@@ -345,10 +345,9 @@ def _access(use: Use) -> Access:
 
 def _contraction(node: g.MatMul, *operands: Term) -> Term:
     a, b = operands
-    assert isinstance(a, f.Read) and isinstance(b, f.Read), "operands are stored before fusion"
     wide = tuple(x if x.dtype is node.dtype else f.Compute((x,), node.dtype, "cast", False) for x in operands)
     product = f.Compute(wide, node.dtype, "multiply", False)
-    return f.Contraction((product,), node.dtype, "add", (a.access, b.access), node.tf32)
+    return f.Contraction((product,), node.dtype, "add", (a.dtype, b.dtype), node.tf32)
 
 
 def _term(use: Use, args: tuple[Term, ...], met: Mapping[object, Use], checks: dict[str, int]) -> Term:

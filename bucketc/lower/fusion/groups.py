@@ -149,10 +149,16 @@ class Reduction(Term):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Contraction(Reduction):
-    """The sum of the products of two reads. A schedule that knows no better takes it as any other sum."""
+    """The sum of the products of two operands. A schedule that knows no better takes it as any other sum."""
 
-    factors: tuple[Access, Access]
+    dtypes: tuple[DType, DType]  # Of the operands, which are cast to its own.
     tf32: bool
+
+    @property
+    def operands(self) -> tuple[Term, Term]:
+        wide = zip(self.args[0].args, self.dtypes, strict=True)
+        a, b = (x if dtype is self.dtype else x.args[0] for x, dtype in wide)
+        return a, b
 
     @property
     def text(self) -> str:
@@ -261,9 +267,13 @@ class LoopGroup(Sourced):
         return next((term for term in self.terms if isinstance(term, Running)), None)
 
     @cached_property
+    def contractions(self) -> tuple[Contraction, ...]:
+        """They share one operand. A group that has any writes once for each row."""
+        return tuple(term for term in self.terms if isinstance(term, Contraction))
+
+    @property
     def contraction(self) -> Contraction | None:
-        """A group that has one has no other reduction, and writes once for each row."""
-        return next((term for term in self.terms if isinstance(term, Contraction)), None)
+        return self.contractions[0] if self.contractions else None
 
     @cached_property
     def accesses(self) -> tuple[Access, ...]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel
 from bucketc.ir.plan import Buffer, Group
-from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Read
 from bucketc.lower.fusion.repeats import form_of
 
 _MOST_MEMBERS = 4  # Each adds to the bytes of the launch's arguments.
@@ -37,7 +37,7 @@ def fuse_horizontally(program: Program) -> Program:
 
 def _factors(group: AnyGroup) -> set[Buffer]:
     matmul = group.contraction if isinstance(group, LoopGroup) else None
-    return {access.buffer for access in matmul.factors} if matmul else set()
+    return {x.access.buffer for x in matmul.operands if isinstance(x, Read)} if matmul else set()
 
 
 def _must_precede(first: AnyGroup, then: AnyGroup) -> bool:

@@ -1,6 +1,6 @@
 """Puts the operands of matmuls and attention in memory, as matrices that tensor cores can read.
 
-An element is used many times, so nothing is computed on the way in: only views fuse there.
+An element is used many times, so fusion takes in only views. Where more pays, `restructure/prologue.py` adds it.
 """
 
 from __future__ import annotations

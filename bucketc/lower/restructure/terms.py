@@ -22,6 +22,7 @@ from bucketc.lower.fusion.groups import (
     Searched,
     Term,
     Write,
+    lookups_of,
 )
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size, as_size, is_nonnegative, less
@@ -56,8 +57,13 @@ def _cast(x: Term, to: DType) -> Term:
 
 def moved(access: Access, change: Mapping[Atom, Size]) -> Access:
     guards = (Guard(position.substitute(change), extent) for position, extent in access.guards)
-    undecided = tuple(x for x in guards if not (is_nonnegative(x.position) and less(x.position, x.extent) == 1))
-    return Access(access.buffer, tuple(i.substitute(change) for i in access.index), undecided)
+    return Access(access.buffer, tuple(i.substitute(change) for i in access.index), tuple(filter(_may_fail, guards)))
+
+
+def _may_fail(guard: Guard) -> bool:
+    """A lookup's bounds say only what its guard lets through."""
+    position, extent = guard
+    return bool(lookups_of([position])) or not (is_nonnegative(position) and less(position, extent) == 1)
 
 
 def integer_of(term: Term) -> Size | None:
@@ -101,6 +107,14 @@ def part_along(group: LoopGroup, axis: Atom, length: Size, starts: Iterable[Size
     copies = [copier.writes(group.writes, {axis: sizes.total([start, *(x.size for x in own)])}, {}) for start in starts]
     kept = tuple(x for each in group.kept for x in (own if each == axis else [each]))
     return replace(group, kept=kept, writes=tuple(write for alike in zip(*copies, strict=True) for write in alike))
+
+
+def rebuilt(
+    group: LoopGroup, copier: Copier, change: Mapping[Atom, Size], given: Mapping[Term, Term]
+) -> tuple[tuple[Write, ...], dict[str, Term]]:
+    """The images of its writes and of its lookups."""
+    lookups = copier.terms(group.lookups.values(), change, given)
+    return tuple(copier.writes(group.writes, change, given)), {name: lookups[x] for name, x in group.lookups.items()}
 
 
 def _folded(term: Term, change: Mapping[Atom, Size]) -> Term:

@@ -9,6 +9,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import NamedTuple
 
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.nodes import Node
@@ -21,12 +23,12 @@ from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
-_LONGEST = 2  # Groups in a stretch.
+_LONGEST = 3  # Groups in a stretch.
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """The plain groups at some place in a program."""
+    """The groups at some place in a program."""
 
     groups: Sequence[LoopGroup]
     facts: Facts
@@ -49,20 +51,27 @@ class Replacement:
 Restructuring = Callable[[Stretch], Replacement | None]
 
 
-def add_versions(
-    program: Program, restructurings: Sequence[Restructuring], facts: Facts, numbering: Numbering
-) -> Program:
+class Restructurings(NamedTuple):
+    """A target's, in order of preference."""
+
+    matmuls: Sequence[Restructuring]
+    loops: Sequence[Restructuring]  # They see only plain groups.
+
+
+def add_versions(program: Program, restructurings: Restructurings, facts: Facts, numbering: Numbering) -> Program:
     readers = Counter(buffer for group in program.groups for buffer in set(group.operands))
+    in_fusions = {program.groups[k] for members in program.horizontal_fusions for k in members}
     groups, at = list[AnyGroup](), 0
     while at < len(program.groups):
-        plain = list[LoopGroup]()
+        window = list[LoopGroup]()
         for group in program.groups[at : at + _LONGEST]:
-            if not is_plain(group):
+            if not isinstance(group, LoopGroup) or group.updates or group in in_fusions:
                 break
-            plain.append(group)
-        offers = (restructure(Stretch(plain, facts, readers, numbering)) for restructure in restructurings if plain)
+            window.append(group)
+        seen = zip(restructurings, (window, list(takewhile(is_plain, window))), strict=True)
+        offers = (each(Stretch(own, facts, readers, numbering)) for kind, own in seen if own for each in kind)
         new = next((offer for offer in offers if offer and not offer.when.under(facts).is_false), None)
-        groups += _both(plain[: new.count], new) if new else [program.groups[at]]
+        groups += _both(window[: new.count], new) if new else [program.groups[at]]
         at += new.count if new else 1
     return replace(program, groups=tuple(groups))
 

@@ -1,120 +1,49 @@
 """A group with a contraction, seen as a batch of matmuls: which axes are rows, columns and depth.
 
-Two more flags for each operand say whether it can be copied in vectors: as K-major, or as MN-major.
+Two more flags for each operand say whether it can be read in aligned vectors: as K-major, or as MN-major. A last one
+says that the arrays of both are dense.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import product
 
-from bucketc.ir.dtypes import DType
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Value
-from bucketc.ir.plan import K_MAJOR, MN_MAJOR, Demand
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR, OPERANDS_DENSE, Demand
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Read, Term
 from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
 from bucketc.traversal import postorder
 
-Axes = tuple[Atom, ...]
-_MAX_STRIDE = 1 << 40  # In bytes, of a tensor map.
-
-
-@dataclass(frozen=True)
-class Factor:
-    """One operand, as `lines` by `depth`. The lines are the matmul's rows, or its columns."""
-
-    address: Size
-    dtype: DType
-    offset: Size
-    lines: Axes
-    depth: Axes
-    batch: Axes  # Those that it moves along.
-    is_aligned: bool  # Whether its address is sure to be.
-
-    @cached_property
-    def start(self) -> Size:
-        """The offset of a matrix's first element."""
-        return self.offset.substitute(dict.fromkeys((*self.lines, *self.depth), ZERO))
-
-    @cached_property
-    def first(self) -> Size:
-        """That of the first matrix."""
-        return self.start.substitute({atom: ZERO for atom in self.start.atoms if atom.axes})
-
-    @property
-    def first_address(self) -> Size:
-        return self.address + self.first * self.dtype.itemsize
-
-    @property
-    def usually_mn_major(self) -> bool:
-        return bool(self.lines) and self.offset.coefficient(self.lines[-1]) == 1
-
-    def axes(self, mn_major: bool) -> tuple[Axes, Axes]:
-        """Those that run in memory, and those from one run to the next."""
-        return (self.lines, self.depth) if mn_major else (self.depth, self.lines)
-
-    def pitch(self, mn_major: bool) -> Size:
-        """The distance between runs. Where there is only one, any that will do."""
-        inner, outer = self.axes(mn_major)
-        width = VECTOR_BYTES // self.dtype.itemsize
-        return self._step(outer, sizes.ceil_div(volume(inner), width) * width)[0]
-
-    def zeros(self, mn_major: bool) -> list[Size]:
-        """The sizes that are all zero when the runs are contiguous, aligned and in order."""
-        if any(atom.op != "axis" and not atom.axes.isdisjoint(self.lines + self.depth) for atom in self.offset.atoms):
-            return [ONE]
-        (inner, outer), size = self.axes(mn_major), self.dtype.itemsize
-        (unit, uneven), pitch = self._step(inner, ONE), self.pitch(mn_major)
-        moving = [atom for atom in self.start.atoms if atom.axes]
-        strides = [pitch, *(self.start.coefficient(atom) * sizes.less(1, volume(list(atom.axes))) for atom in moving)]
-        first = self.first * size if self.is_aligned else self.first_address
-        zeros = [unit - 1, *uneven, *self._step(outer, ZERO)[1], sizes.less(pitch, volume(inner)), first % VECTOR_BYTES]
-        for stride in strides:
-            zeros += [stride * size % VECTOR_BYTES, sizes.less(stride, 0), sizes.less(_MAX_STRIDE // size - 1, stride)]
-        return zeros
-
-    def runs_along(self, axes: Axes) -> Size:
-        """1 where the axes, taken as one, have a step of one element."""
-        if any(atom.op != "axis" and not atom.axes.isdisjoint(axes) for atom in self.offset.atoms):
-            return ZERO
-        unit, uneven = self._step(axes, ONE)
-        return sizes.all_zero([unit - 1, *uneven])
-
-    def _step(self, axes: Axes, otherwise: Size) -> tuple[Size, list[Size]]:
-        """The step of the axes taken as one, and what is zero if they can be. An axis of size 1 has no say."""
-        step, count, uneven = otherwise, ONE, []
-        for k, axis in enumerate(reversed(axes)):
-            own, moves = self.offset.coefficient(axis), sizes.less(1, axis.extent)
-            step += (own - step) * moves * sizes.less(count, 2)
-            uneven += [(own - step * count) * moves] * bool(k)
-            count *= axis.extent
-        return step, uneven
-
 
 class MatmulWorkload(LoopWorkload):
-    term: Contraction
+    """Several contractions share the rows' operand. Each has its own for the columns, and `factors` has the first's."""
+
+    terms: tuple[Contraction, ...]
 
     def __init__(self, fused: LoopGroup, facts: Facts) -> None:
         super().__init__(fused, facts)
-        assert fused.contraction
-        self.term, self.nest, self._usual = fused.contraction, self.unmerged(False), self.unmerged(True)
-        accesses = self.term.factors
-        written = next((axis for axis in fused.kept if self._usual.step(fused.writes[0].access, axis) == 1), None)
+        self.terms, self.term = fused.contractions, fused.contractions[0]
+        self.nest, self.usual = self.unmerged(False), self.unmerged(True)
+        pair = self.term.operands
+        written = next((axis for axis in fused.kept if self.usual.step(fused.writes[0].access, axis) == 1), None)
         # Results are stored in vectors along the columns, so those come from the operand that has that axis.
-        if written in accesses[0].axes - accesses[1].axes:
-            accesses = accesses[::-1]
-        self.accesses = accesses
-        own = [self._lines(this, other) for this, other in (accesses, accesses[::-1])]
+        sides = (1, 0) if written in axes_of(pair[0]) - axes_of(pair[1]) else (0, 1)
+        own = [self._lines(pair[side], pair[1 - side]) for side in sides]
         self.batch = tuple(axis for axis in fused.kept if axis not in own[0] + own[1])
-        self.factors = tuple(self._factor(*each, self.nest) for each in zip(accesses, own, strict=True))
-        self.usual_factors = tuple(self._factor(*each, self._usual) for each in zip(accesses, own, strict=True))
+        self.factors, self.usual_factors = (
+            tuple(self._factor(pair[side], lines, nest) for side, lines in zip(sides, own, strict=True))
+            for nest in (self.nest, self.usual)
+        )
+        self.column_factors = tuple(self._factor(term.operands[sides[1]], own[1], self.nest) for term in self.terms)
         self.batches, self.m, self.n, self.k = map(volume, (self.batch, *own, fused.reduced))
         self.elements = self.batches * self.m * self.n
 
@@ -132,7 +61,15 @@ class MatmulWorkload(LoopWorkload):
 
     @property
     def demand(self) -> Demand:
-        return Demand(super().demand.bytes, self.points, "tf32" if self.term.tf32 else self.factors[0].dtype.name)
+        dtype = "tf32" if self.term.tf32 else self.factors[0].dtype.name
+        return Demand(super().demand.bytes, self.points * len(self.terms), dtype)
+
+    def factors_of(self, side: int) -> tuple[Factor, ...]:
+        return self.column_factors if side else self.factors[:1]
+
+    @property
+    def has_prologue(self) -> bool:
+        return any(factor.is_computed for factor in self.factors)
 
     @property
     def has_matrices(self) -> bool:
@@ -142,8 +79,16 @@ class MatmulWorkload(LoopWorkload):
     @cached_property
     def kind(self) -> Hashable:
         """All that a schedule's fitness and its work on one tile depend on."""
-        factors = tuple((each.dtype, each.offset.is_affine, len(each.batch)) for each in self.factors)
-        return factors, self.term.tf32, self.epilogue_instructions
+        factors = tuple(
+            (x.dtype, x.offset.is_affine, len(x.batch), x.bytes_read, x.instructions, bool(x.statistics))
+            for x in (self.factors[0], *self.column_factors)
+        )
+        return (
+            factors,
+            tuple(x.usually_mn_major for x in self.usual_factors),
+            self.term.tf32,
+            self.epilogue_instructions,
+        )
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
         return {**batch, **b.unflatten(row, self.factors[0].lines), **b.unflatten(column, self.factors[1].lines)}
@@ -151,7 +96,7 @@ class MatmulWorkload(LoopWorkload):
     @cached_property
     def epilogue_terms(self) -> list[Term]:
         """The epilogue: the work after the matmul."""
-        return postorder(self.fused.roots(self.fused.writes), lambda term: () if term is self.term else term.args)
+        return postorder(self.fused.roots(self.fused.writes), lambda term: () if term in self.terms else term.args)
 
     @cached_property
     def epilogue_instructions(self) -> int:
@@ -168,7 +113,7 @@ class MatmulWorkload(LoopWorkload):
         lines, writes = self.factors[1].lines, [write.access for write in self.fused.writes]
         width = min(VECTOR_BYTES // max(access.buffer.dtype.itemsize for access in writes), MAX_WIDTH)
         plain = (a for a in (*writes, *self.epilogue_reads) if not a.guards and self.nest.offsets[a].is_affine)
-        vectors = [a for a in plain if lines and self._usual.step(a, lines[-1]) == 1]
+        vectors = [a for a in plain if lines and self.usual.step(a, lines[-1]) == 1]
         if not vectors:
             return 1, frozenset(), ZERO
         zeros = [lines[-1].extent % width]
@@ -182,27 +127,63 @@ class MatmulWorkload(LoopWorkload):
         return width, frozenset(vectors), sizes.all_zero(map(self.facts.simplify, zeros))
 
     def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
-        return factor.zeros(mn_major)
+        if not factor.is_computed:
+            return factor.zeros(mn_major)
+        usual, inner = self._factor(factor.term, factor.lines, self.usual), factor.axes(mn_major)[0]
+        if mn_major != usual.usually_mn_major or not inner:
+            return [ONE]
+        return [inner[-1].extent % (VECTOR_BYTES // factor.dtype.itemsize), *self._dense_zeros(factor.reads)]
+
+    def vectors_of(self, factor: Factor, axis: Atom, width: int, is_whole: bool) -> tuple[frozenset[Access], ...]:
+        """Of its reads in dense arrays, the aligned vectors and the loose ones. `is_whole` if they tile the axis."""
+        runs = {x: self.usual.offsets[x] - axis.size for x in factor.reads if self.usual.step(x, axis) == 1}
+        aligned = (x for x, rest in runs.items() if is_whole and self._is_multiple(rest, width, axis.extent))
+        return frozenset(aligned), frozenset(
+            x for x in runs if width * x.buffer.dtype.itemsize in (8, 16) and width > 2
+        )
+
+    def _dense_zeros(self, reads: Iterable[Access]) -> list[Size]:
+        zeros = [step.args[0] - step.args[1] for step in self._steps]
+        for buffer in (access.buffer for access in reads if access.buffer.is_callers):
+            strides = zip(buffer.shape, buffer.strides, sizes.dense_strides(buffer.shape), strict=True)
+            zeros += [(stride.size - wanted) * sizes.less(1, size) for size, stride, wanted in strides]
+            zeros.append(buffer.address.size % VECTOR_BYTES)
+        return zeros
 
     def _flags(self) -> dict[Atom, list[Size]]:
         flags = super()._flags()
-        for factor, k_flag, mn_flag in zip(self.factors, K_MAJOR, MN_MAJOR, strict=True):
-            flags |= {k_flag: self.major_zeros(factor, False), mn_flag: self.major_zeros(factor, True)}
+        for side, (mn_major, each) in product((0, 1), enumerate((K_MAJOR, MN_MAJOR))):
+            flags[each[side]] = [
+                x for factor in self.factors_of(side) for x in self.major_zeros(factor, bool(mn_major))
+            ]
+        flags[OPERANDS_DENSE] = self._dense_zeros(
+            x for own in (self.factors[0], *self.column_factors) for x in own.reads
+        )
         return {flag: list(dict.fromkeys(map(self.facts.simplify, zeros))) for flag, zeros in flags.items()}
 
-    def _factor(self, access: Access, lines: Axes, nest: LoopNest) -> Factor:
-        buffer, batch = access.buffer, tuple(axis for axis in self.batch if axis in access.axes)
-        offset = nest.offsets[access]
+    def _factor(self, operand: Term, lines: Axes, nest: LoopNest) -> Factor:
+        access, batch = max(reads_of(operand), key=lambda x: len(x.axes)), axes_of(operand)
         return Factor(
-            buffer.address.size, buffer.dtype, offset, lines, self.fused.reduced, batch, not buffer.is_callers
+            operand,
+            access,
+            not is_in_memory(operand),
+            access.buffer.address.size,
+            operand.dtype,
+            nest.offsets[access],
+            lines,
+            self.fused.reduced,
+            tuple(axis for axis in self.batch if axis in batch),
+            not access.buffer.is_callers,
         )
 
-    def _lines(self, access: Access, other: Access) -> Axes:
-        """Of the axes that only this operand has, the longest chain that is one axis in the usual layout."""
-        own = [axis for axis in self.fused.kept if axis in access.axes - other.axes]
-        return max((self._chain(access, inner, own) for inner in reversed(own)), key=len, default=())
+    def _lines(self, operand: Term, other: Term) -> Axes:
+        """The axes that only this operand has. If it is in memory, the longest chain of them that is one axis there."""
+        own = [axis for axis in self.fused.kept if axis in axes_of(operand) - axes_of(other)]
+        if not is_in_memory(operand):
+            return tuple(own)
+        return max((self._chain(reads_of(operand)[0], inner, own) for inner in reversed(own)), key=len, default=())
 
     def _chain(self, access: Access, inner: Atom, others: Sequence[Atom]) -> Axes:
-        step, rest = self._usual.step(access, inner), [axis for axis in others if axis != inner]
-        outer = next((a for a in rest if step is not None and self._usual.step(access, a) == step * inner.extent), None)
+        step, rest = self.usual.step(access, inner), [axis for axis in others if axis != inner]
+        outer = next((a for a in rest if step is not None and self.usual.step(access, a) == step * inner.extent), None)
         return (*self._chain(access, outer, rest), inner) if outer else (inner,)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -20,6 +20,7 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_mos
 from bucketc.symbolic.facts import Facts
 
 W = TypeVar("W", bound=Workload)
+V = TypeVar("V")
 
 
 class Schedule(Generic[W]):
@@ -82,7 +83,7 @@ class Schedule(Generic[W]):
     def settings(self) -> dict[str, Any]:
         """Its fields, but for the target."""
         own: Any = self
-        return {field.name: vars(own)[field.name] for field in fields(own)[1:]}
+        return {each.name: vars(own)[each.name] for each in fields(own)[1:]}
 
     def with_settings(self, **settings: Any) -> Self:
         own: Any = self
@@ -90,7 +91,15 @@ class Schedule(Generic[W]):
 
     def __str__(self) -> str:
         """As tuning files have it."""
-        return f"{self.label}({', '.join(f'{name}={_text(value)}' for name, value in self.settings.items())})"
+        own: Any = self
+        silent = {x.name for x in fields(own) if x.metadata.get("is_added") and vars(own)[x.name] == x.default}
+        said = (f"{name}={_text(value)}" for name, value in self.settings.items() if name not in silent)
+        return f"{self.label}({', '.join(said)})"
+
+
+def added(default: V) -> V:
+    """A field that is newer than its schedule. At its default it goes unsaid, so older tuning files still match."""
+    return field(default=default, kw_only=True, metadata={"is_added": True})
 
 
 Rule = tuple[Condition, Schedule[Any]]  # A schedule, and where it is wanted.

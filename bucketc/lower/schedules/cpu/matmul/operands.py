@@ -14,7 +14,8 @@ from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest
-from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.maths import multiply_add
 from bucketc.lower.schedules.cpu.vectorize import each, each_vector, lane_of

@@ -11,8 +11,9 @@ from bucketc.ir.graph.nodes import Borrowed, Node
 from bucketc.ir.plan import Buffer
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.fuse import Numbering
-from bucketc.lower.fusion.groups import Access, AnyGroup, Contraction, LoopGroup, Program, Read, Term
-from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.fusion.groups import Access, AnyGroup, LoopGroup, Program, Read, Term
+from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.matmul.panels import panel_width
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
@@ -28,7 +29,7 @@ def pack_weights(program: Program, facts: Facts, cpu: Cpu, numbering: Numbering)
         if not (isinstance(fused, LoopGroup) and fused.contraction):
             return fused
         group = MatmulWorkload(fused, facts)
-        factor, access = group.factors[1], group.accesses[1]
+        factor, access = group.factors[1], group.factors[1].access
         data, width = program.constants.get(access.buffer), panel_width(group, cpu)
         if data is None or isinstance(data, Borrowed) or not _is_one_matrix(factor):
             return fused
@@ -71,9 +72,6 @@ def _with_factor(fused: LoopGroup, old: Access, new: Access) -> LoopGroup:
         image = replace(term, args=tuple(images[arg] for arg in term.args))
         if isinstance(image, Read) and image.access == old:
             image = replace(image, access=new)
-        elif isinstance(image, Contraction):
-            a, b = (new if access == old else access for access in image.factors)
-            image = replace(image, factors=(a, b))
         images[term] = image
     writes = tuple(replace(write, term=images[write.term]) for write in fused.writes)
     return replace(fused, writes=writes, lookups={name: images.get(term, term) for name, term in fused.lookups.items()})

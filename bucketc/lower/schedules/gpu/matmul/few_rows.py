@@ -13,7 +13,8 @@ from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
 from bucketc.ir.kernel.values import Const, Param, Value
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors

@@ -13,7 +13,8 @@ from bucketc.ir.kernel.tensor_cores import STEP_BYTES, LoadMatrices, WarpMma
 from bucketc.ir.kernel.values import Const, Value, Var, apply, split_constant
 from bucketc.ir.targets import LINE_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, tensor_core_dtypes

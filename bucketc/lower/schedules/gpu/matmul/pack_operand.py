@@ -10,7 +10,7 @@ from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import where
 from bucketc.ir.targets import LINE_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.matmul_workload import Factor
+from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.gpu.matmul.shared_tile import Corner, carried_as, is_mn_major, is_same_bits, load_element
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts

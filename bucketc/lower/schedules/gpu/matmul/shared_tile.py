@@ -15,7 +15,7 @@ from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.matmul_workload import Factor
+from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.gpu.pipelining import stage_start
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Atom, Size, SizeLike

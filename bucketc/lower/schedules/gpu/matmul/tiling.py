@@ -17,7 +17,8 @@ from bucketc.ir.kernel.values import Value, apply
 from bucketc.ir.plan import SCRATCH_ALIGNMENT, WORKSPACE
 from bucketc.ir.targets import LINE_BYTES, Gpu
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.reach import fits_32_bits
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule

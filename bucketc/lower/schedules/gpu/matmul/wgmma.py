@@ -33,7 +33,8 @@ from bucketc.ir.kernel.tensor_cores import (
 )
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP, Gpu
-from bucketc.lower.schedules.common.matmul_workload import Factor, MatmulWorkload
+from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors

@@ -1,0 +1,99 @@
+"""Prologue fusion: a matmul works out an operand as it loads it, in place of reading what an earlier group stored.
+
+Every tile that uses an element computes it again. So it pays where those are few, and the target says where that is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+from bucketc.lower.fusion.draft import volume
+from bucketc.lower.fusion.groups import Access, LoopGroup, Read, Searched, Term, Write
+from bucketc.lower.restructure.terms import Copier, is_small, rebuilt
+from bucketc.lower.restructure.versions import Replacement, Stretch
+from bucketc.lower.schedules.common.matmul_factor import axes_of, reads_of
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import Condition, at_least
+from bucketc.symbolic.indices import flatten
+from bucketc.symbolic.sizes import Atom, Size
+
+Change = dict[Atom, Size]
+
+
+def fuse_prologue(pays: Callable[[MatmulWorkload], Condition], stretch: Stretch) -> Replacement | None:
+    """Of two computed operands it takes the columns', which are the weights as a rule."""
+    count = next((k for k, group in enumerate(stretch.groups) if group.contraction), 0)
+    before, matmul = stretch.groups[:count], stretch.groups[count]
+    if not before or not all(_only_feeds(group, matmul, stretch) for group in before):
+        return None
+    for factor in reversed(MatmulWorkload(matmul, stretch.facts).factors):
+        producer = next((group for group in before if group.results == (factor.access.buffer,)), None)
+        if producer and (fused := _inlined(producer, matmul, factor.term)):
+            group = MatmulWorkload(fused, stretch.facts)
+            # With no result, the operand's indices would go unchecked.
+            when = pays(group) & at_least(group.elements, 1) if group.has_matrices else None
+            if when and not when.under(stretch.facts).is_false:
+                return Replacement(count + 1, (*(x for x in before if x is not producer), fused), when)
+    return None
+
+
+def _only_feeds(group: LoopGroup, matmul: LoopGroup, stretch: Stretch) -> bool:
+    """Whether its one result is an operand of the matmul, and nothing else."""
+    buffer, *others = group.results
+    assert matmul.contraction
+    reads = [term for term in matmul.terms if isinstance(term, Read) and term.access.buffer is buffer]
+    is_private = buffer.role == "temporary" and stretch.readers[buffer] == 1 and not others
+    return is_private and len(reads) == 1 and matmul.contraction.operands.count(reads[0]) == 1
+
+
+def _inlined(producer: LoopGroup, matmul: LoopGroup, operand: Term) -> LoopGroup | None:
+    assert isinstance(operand, Read)
+    (write,), read = producer.writes, operand.access
+    is_local = not (producer.running or any(isinstance(term, Searched) for term in producer.terms))
+    is_whole = volume(list(read.axes)) == read.buffer.elements and not write.access.guards
+    if not (is_local and is_whole and reads_of(write.term)) or producer.lookups.keys() & matmul.lookups.keys():
+        return None
+    if (matched := _match_axes(write.access, read)) is None:
+        return None
+    change, splits = matched
+    kept, reduced = (
+        tuple(x for axis in own for x in splits.get(axis, (axis,))) for own in (matmul.kept, matmul.reduced)
+    )
+    # A reduction stays one over a whole row only if it runs along K.
+    if producer.reduced and (len(producer.stages) > 1 or {change[x].atom for x in producer.reduced} != {*reduced}):
+        return None
+    copier = Copier()
+    (inlined,), lookups = rebuilt(
+        replace(producer, writes=(Write(Access(read.buffer, ()), write.term),)), copier, change, {}
+    )
+    if axes_of(inlined.term) != {x for axis in read.axes for x in splits.get(axis, (axis,))}:
+        return None  # It is broadcast, and the matmul would lose an axis.
+    joined = {axis: _position(parts) for axis, parts in splits.items()}
+    writes, own = rebuilt(matmul, copier, joined, {operand: inlined.term})
+    fused = replace(matmul, kept=kept, reduced=reduced, writes=writes, lookups=lookups | own)
+    return fused if is_small(fused) else None
+
+
+def _match_axes(written: Access, read: Access) -> tuple[Change, dict[Atom, tuple[Atom, ...]]] | None:
+    """The index of the reader for each axis of the writer. Where the writer has split an axis, the reader does too."""
+    change, splits = Change(), dict[Atom, tuple[Atom, ...]]()
+    for own, wanted in zip(written.index, read.index, strict=True):
+        axes = sorted(own.axes, key=lambda axis: axis.key)
+        order = next((each for each in permutations(axes) if _position(each) == own), None)
+        if order is None or not change.keys().isdisjoint(order):
+            return None
+        if len(order) == 1:
+            change[order[0]] = wanted
+        elif order:
+            if not (axis := wanted.atom) or axis.op != "axis" or axis.extent != volume(order):
+                return None
+            splits[axis] = tuple(sizes.axis(f"{axis.name}_{k}", x.extent) for k, x in enumerate(order))
+            change |= {x: part.size for x, part in zip(order, splits[axis], strict=True)}
+    return change, splits
+
+
+def _position(axes: Sequence[Atom]) -> Size:
+    return flatten([axis.size for axis in axes], [axis.extent for axis in axes])
