@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from bucketc.codegen.cuda.legend import Legend
-from bucketc.codegen.cuda.printer import Printer, pack
+from bucketc.codegen.cuda.printer import Printer
 from bucketc.errors import InternalError
 from bucketc.ir.dtypes import DType, uint32
 from bucketc.ir.kernel import pipelining as p
@@ -114,7 +114,7 @@ class PipelinePrinter(Printer):
         if (at := self._place(store)) is None:
             return super().on_store(store)
         dtype, mask = store.memory.dtype, self[store.mask]
-        words = ", ".join(pack([self[value] for value in store.values], dtype))
+        words = self.words(store)
         self.line(f"store_shared<{len(store.values) * dtype.itemsize}>({at}, {mask}, {words});")
 
     def _receive(self, results: Sequence[Value], dtype: DType, call: str) -> None:

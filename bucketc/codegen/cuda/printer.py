@@ -265,18 +265,27 @@ class Printer(Walker[str]):
         vector = f"shifted<{size}>({raw})" if load.loose else raw
         self.packed.update({result: (vector, memory.dtype, lane) for lane, result in enumerate(load.results)})
 
+    def words(self, store: k.Store) -> str:
+        """A vector that is stored just as it was loaded is not unpacked."""
+        dtype, sources = store.memory.dtype, [self.packed.get(value) for value in store.values]
+        raw, count = sources[0][0] if sources[0] else "", len(sources) * dtype.itemsize // 4
+        if count and raw.isalnum() and sources == [(raw, dtype, lane) for lane in range(len(sources))]:
+            return ", ".join(f"{raw}.{field}" for field in "xyzw"[:count])
+        return ", ".join(pack([self[value] for value in store.values], dtype))
+
     def on_store(self, store: k.Store) -> None:
-        memory, values, mask = store.memory, [self[value] for value in store.values], self[store.mask]
+        memory = store.memory
         if isinstance(memory, k.Shared):
+            value, mask = self[store.values[0]], self[store.mask]
             cell = f"{self.shared(memory)}[{self[store.offset]}]"
-            self.line(f"{'' if store.mask is TRUE else f'if ({mask}) '}{cell} = {values[0]};")
+            self.line(f"{'' if store.mask is TRUE else f'if ({mask}) '}{cell} = {value};")
             return
-        at, words = self.address(store), ", ".join(pack(values, memory.dtype))
+        words, mask, at = self.words(store), self[store.mask], self.address(store)
         self.wait_once()
         if store.mode == "maximum":
-            self.line(f"store_maximum({at}, {mask}, {values[0]});")
+            self.line(f"store_maximum({at}, {mask}, {self[store.values[0]]});")
         else:
-            self.line(f"store<{len(values) * memory.dtype.itemsize}>({at}, {mask}, {words});")
+            self.line(f"store<{len(store.values) * memory.dtype.itemsize}>({at}, {mask}, {words});")
 
     def on_if(self, branch: k.If) -> None:
         condition = self[branch.condition]

@@ -79,8 +79,6 @@ def _scatter(node: ix.Scatter) -> Node:
     coordinates = _coordinates(node)[0] if node.indices else []
     if coordinates and not _are_distinct(node):
         coordinates[0] = combine("where", _is_last(coordinates, node.extents), coordinates[0], -1)
-        if coordinates[0].shape != values.shape:  # Each serves many values.
-            coordinates[0] = _stored(coordinates[0])
     # Whatever reads the base does so first, so that the update can then be made in place.
     reads_base = base in g.sort_nodes([values]) if isinstance(base, g.Input) else False
     args = (base, ix.Stored((values,), values.shape, values.dtype) if reads_base else values, *coordinates)

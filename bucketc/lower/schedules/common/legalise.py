@@ -20,6 +20,8 @@ from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
 
 _OVERFLOWED = float(float64.finfo.max)
+# On a GPU an operand of 0 sends the whole warp down a long path, and masked points hold 0.
+SLOW_AT_ZERO = frozenset(("divide", "sqrt"))
 
 
 def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
@@ -41,6 +43,19 @@ def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
     else:
         rule = (_FLOAT if source.is_float else _BOOL if source is bool_ else _INTEGER).get(term.op, _plain(term.op))
     return rule(*args) if term.op in EXACT else rounded(rule(*args), term.dtype)
+
+
+def divides_by_reciprocal(term: Compute) -> bool:
+    return term.op == "divide" and all(each.dtype is dtypes.bfloat16 for each in (term, *term.args))
+
+
+def by_reciprocal(dividends: Sequence[Value], divisor: Value) -> tuple[Value, ...]:
+    """Quotients in bfloat16, with the bits of true division. They lie too far from any tie for the error to show,
+    but for subnormal ones, which float32 rounds to the tie itself. The scale keeps the reciprocal normal."""
+    size = apply("abs", divisor)
+    scale = where(size < 2.0**-100, size.like(2.0**64), where(size > 2.0**100, size.like(2.0**-64), 1.0))
+    reciprocal = size.like(1) / (divisor * scale)
+    return tuple(rounded(x * scale * reciprocal, dtypes.bfloat16) for x in dividends)
 
 
 def rounded(value: Value, dtype: DType) -> Value:

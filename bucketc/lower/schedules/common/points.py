@@ -61,16 +61,21 @@ class Scope:
         self.fetch([term])
         return self.known[term]
 
+    def at_points(self, term: Term) -> Lanes:
+        """A value for each point, even if they are all the same."""
+        values = self[term]
+        return values * len(self.chunk.points) if len(values) == 1 else values
+
     def operands(self, term: Term, combiner: Combiner) -> list[Value]:
         """What each point adds to a reduction or a scan."""
-        values = (value.to(combiner.dtype) for value in self._spread(self[term]))
+        values = (value.to(combiner.dtype) for value in self.at_points(term))
         return [where(mask, value, combiner.start) for value, mask in zip(values, self.chunk.masks, strict=True)]
 
     def reduced(self, term: Term, combiner: Combiner) -> Value:
         """What the whole chunk adds to a reduction."""
         if self.chunk.some is not self.chunk.whole:
             return combiner.tree(self.operands(term, combiner))
-        total = combiner.tree([value.to(combiner.dtype) for value in self._spread(self[term])])
+        total = combiner.tree([value.to(combiner.dtype) for value in self.at_points(term)])
         return where(self.chunk.whole, total, combiner.start)
 
     def write(self, writes: Sequence[Write], mask: Value = TRUE) -> None:
@@ -78,12 +83,9 @@ class Scope:
             writes = [write for write in writes if self.b.facts.bounds(write.access.buffer.elements).high > 0]
         # Every load comes before any store, so an output may be one of the inputs.
         self.fetch(self.group.fused.roots(writes))
-        done = self._transfers(()).store_runs({x.access: self._spread(self[x.term]) for x in writes}, mask)
+        done = self._transfers(()).store_runs({x.access: self.at_points(x.term) for x in writes}, mask)
         for write in (write for write in writes if write.access not in done):
-            self._transfers(write.access.lookups).store(write.access, self._spread(self[write.term]), mask, write.mode)
-
-    def _spread(self, values: Lanes) -> Lanes:
-        return values * len(self.chunk.points) if len(values) == 1 else values
+            self._transfers(write.access.lookups).store(write.access, self.at_points(write.term), mask, write.mode)
 
     def _is_rows(self, term: Term) -> bool:
         return self.row is not None and term not in self.group.fused.varying
@@ -126,7 +128,18 @@ class Scope:
                 return self._search(term, args[0])
         assert isinstance(term, Compute), "a schedule defines each reduction before it is used"
         width = max(map(len, args))
+        if self.on_gpu and legalise.divides_by_reciprocal(term) and len(args[1]) == 1 and (self.row or width > 1):
+            return legalise.by_reciprocal(args[0], args[1][0])
+        if self.on_gpu and self.row and term.op in legalise.SLOW_AT_ZERO:
+            args = [
+                self._ones_outside(arg) if x in self.group.fused.varying else arg
+                for x, arg in zip(term.args, args, strict=True)
+            ]
         return tuple(legalise.compute(term, [arg[k % len(arg)] for arg in args], self.on_gpu) for k in range(width))
+
+    def _ones_outside(self, values: Lanes) -> Lanes:
+        masks = self.chunk.masks if len(values) > 1 else [self.chunk.some]
+        return tuple(where(mask, value, 1) for value, mask in zip(values, masks, strict=True))
 
     def _flag(self, number: int, failed: Lanes) -> None:
         masks = self.chunk.masks if len(failed) > 1 else [self.chunk.some]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bucketc.ir.dtypes import DType, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Barrier, ClusterArrive, ClusterWait, Expect, Receive, Send, Shared, Signal
-from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.kernel.values import Value, apply, where
 from bucketc.ir.targets import WARP
+from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.fusion.groups import Reduction
 from bucketc.lower.schedules.common.legalise import Combiner
 
@@ -19,6 +20,19 @@ def _across_lanes(b: Builder, combiner: Combiner, value: Value, span: int, strid
         value = combiner(value, b.shuffle(value, stride))
         stride *= 2
     return value
+
+
+def doubling(
+    b: Builder,
+    count: Value,
+    first: Sequence[Value],
+    step: Callable[[Value, Sequence[Value]], Sequence[Value]],
+    names: Sequence[str],
+) -> Sequence[Value]:
+    """A loop over the first `count` of the distances 1, 2, 4 and so on."""
+    if count.bounds.high == 0:
+        return first
+    return b.loop(0, count, 1, first, lambda k, x: step(apply("bitwise_left_shift", k.like(1), k), x), "level", names)
 
 
 def _gather(b: Builder, combiner: Combiner, memory: Shared, places: Sequence[Value], count: Value) -> Value:
@@ -49,6 +63,20 @@ class _Cluster:
             self.b.emit(ClusterWait())
             self._all_run = True
         return self._signals.pop(0)
+
+
+class LaneAllReduce:
+    """Runs of `2 ** doublings` lanes of a warp, where only the call knows how many those are."""
+
+    def __init__(self, b: Builder, doublings: Value) -> None:
+        self.b, self.doublings = b, doublings
+
+    def combine(self, combiners: Sequence[Combiner], partials: Sequence[Value]) -> list[Value]:
+        def step(distance: Value, values: Sequence[Value]) -> list[Value]:
+            other = self.b.thread % WARP ^ distance
+            return [c(value, self.b.from_lane(value, other)) for c, value in zip(combiners, values, strict=True)]
+
+        return list(doubling(self.b, self.doublings, partials, step, [total_name(c.op) for c in combiners]))
 
 
 class RowAllReduce:

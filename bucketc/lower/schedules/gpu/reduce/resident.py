@@ -31,7 +31,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     LoopSchedule,
     row_slots,
 )
-from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
+from bucketc.lower.schedules.gpu.reduce.all_reduce import LaneAllReduce, RowAllReduce
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, IN_WARP, LOAD, Effort
 from bucketc.lower.schedules.gpu.step_tiles import StepTiles
 from bucketc.symbolic import sizes
@@ -58,7 +58,7 @@ class RowsInWarp(LoopSchedule):
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
         if group.along_rows:
-            yield from (cls(gpu, SCALARS, *each, 128) for each in ((4, 4), (8, 4), (16, 8), (32, 8)))
+            yield from (cls(gpu, SCALARS, *each, 128) for each in ((2, 4), (4, 4), (8, 4), (16, 8), (32, 8)))
             yield from (cls(gpu, reach, *each, 128) for reach in (VECTORS, RAGGED) for each in _LANES_AND_SLOTS)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
@@ -172,7 +172,7 @@ def _holds(group: LoopWorkload, gpu: Gpu, reach: Reach, chunks: int, blocks: int
     return reach.legal_when(group) & fits & fits_32_bits(group, gpu, group.rows * blocks)
 
 
-def reduce_in_registers(row: Scope, scopes: list[Scope], all_reduce: RowAllReduce, points: int) -> None:
+def reduce_in_registers(row: Scope, scopes: list[Scope], all_reduce: RowAllReduce | LaneAllReduce, points: int) -> None:
     """Gives the row its totals, from the chunks that hold so many points."""
     b, group, fused = row.b, row.group, row.group.fused
     # With few points there are registers to spare, and the wait for memory is paid just once.

@@ -9,7 +9,6 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.reach import Reach
 from bucketc.lower.schedules.gpu.loop_schedule import (
     RAGGED,
-    SCALARS,
     VECTOR_LADDER,
     VECTORS,
     LoopRule,
@@ -17,6 +16,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     unroll_for,
 )
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
+from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, at_most
 
@@ -26,12 +26,12 @@ def row_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     few = at_most(group.rows, gpu.multiprocessors * 2)
     ladders = {
         VECTORS: VECTOR_LADDER,
-        RAGGED: ((4, 1), (8, 2), (16, 2), (16, 4), (32, 4)),
+        RAGGED: ((8, 2), (16, 2), (16, 4), (32, 4)),
     }
     for reach, ladder in ladders.items():
         yield few, RowInBlocks(gpu, reach, 1, most, most)
         if reach is RAGGED:
-            yield at_most(group.columns, 8), RowsInWarp(gpu, SCALARS, 2, 4, min(256, most))
+            yield from _short_rows(group, gpu)
         for lanes, wanted in ladder:
             # Blocks start at a fixed rate, so one with little work for each thread takes more threads.
             each = min(wanted, slots)
@@ -40,6 +40,12 @@ def row_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     for reach in ladders:
         blocks = gpu.multiprocessors * 4
         yield ALWAYS, Streamed(gpu, reach, False, most // 2, most // 2, unroll_for(group, 2), Split.LAUNCHES, blocks)
+
+
+def _short_rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    """Of odd length. Ragged vectors would leave most lanes idle."""
+    short = at_most(group.columns, 8 * group.width)
+    yield short, StagedRows(gpu, 8, 16, min(128, gpu.max_threads))
 
 
 def _long_rows(group: LoopWorkload, gpu: Gpu, reach: Reach, slots: int) -> Iterator[LoopRule]:

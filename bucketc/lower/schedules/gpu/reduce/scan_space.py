@@ -16,43 +16,62 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     LoopSpace,
     unroll_for,
 )
+from bucketc.lower.schedules.gpu.reduce.block_scan import ScanInBlock
 from bucketc.lower.schedules.gpu.reduce.invariant_rules import by_length_alone
 from bucketc.lower.schedules.gpu.reduce.scanned import Scanned
+from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Split
-from bucketc.symbolic.conditions import ALWAYS, at_least, at_most
+from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, multiple_of
 
 
 class ScanSpace(LoopSpace):
-    schedules = (Scanned,)
+    schedules = Scanned, ScanInBlock, StagedRows
 
     @staticmethod
     def takes(group: Workload) -> bool:
         return isinstance(group, LoopWorkload) and bool(group.fused.running)
 
     def preferred(self) -> Iterator[LoopRule]:
-        return _scans(self.group, self.target)
+        return (_along_rows if self.group.along_rows else _down_columns)(self.group, self.target)
 
     def batch_invariant(self) -> Iterator[LoopRule]:
         return by_length_alone(self.group, self.target, Scanned)
 
 
-def _scans(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
-    threads, unroll, blocks = min(256, gpu.max_threads), unroll_for(group, 4), 4 * gpu.multiprocessors
-    for reach in (VECTORS, RAGGED, STRIDED) if group.along_rows else (VECTORS, STRIDED):
+def _along_rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    most, blocks = gpu.max_threads, 4 * gpu.multiprocessors
+    threads, slots = min(256, most), unroll_for(group, 2)
+    staged = StagedRows(gpu, 8, 16, min(128, most))
+    yield at_most(group.columns, 2 * group.width) | ~multiple_of(group.columns, group.width), staged
+    for reach in (VECTORS, RAGGED, STRIDED):
         width = reach.width(group)
-        if group.along_rows:
-            deep = max(unroll * 2 // max(width, 2), 1)
-            yield at_most(group.columns, 8 * width), Scanned(gpu, reach, False, 8, threads, 1)
-            yield at_most(group.columns, WARP * 8 * width), Scanned(gpu, reach, False, WARP, threads, min(deep, 2))
-            long = Scanned(gpu, reach, False, threads, threads, deep)
-            enough = at_least(group.rows, blocks // 2) | at_most(group.columns, 4 * threads * deep * width)
-        else:
-            yield at_most(group.columns, 8), Scanned(gpu, reach, True, 1, threads // 2, unroll, max_width=4)
-            across = 16 if reach is VECTORS else WARP
-            long = Scanned(gpu, reach, True, threads // across, threads, unroll * (1 + (width == 1)), max_width=4)
-            enough = at_least(group.rows, blocks // 2 * across * min(width, 4)) | at_most(group.columns, threads)
-        yield enough, long
+        short = STRIDED if reach is RAGGED else reach  # Short ragged rows come here only if they cannot be staged.
+        yield (
+            reach.legal_when(group) & at_most(group.columns, WARP * short.width(group)),
+            Scanned(gpu, short, False, 8, threads, slots),
+        )
+        each = slots if reach.has_vectors else 2 * slots
+        enough = at_least(group.rows, gpu.multiprocessors // 2) | at_most(group.columns, 4 * most * each * width)
+        yield enough, ScanInBlock(gpu, reach, each, 1, WARP, most)
+        yield (
+            ALWAYS,
+            (
+                long := Scanned(
+                    gpu, reach, False, threads, threads, max(each * 4 // max(width, 4), 1), Split.LAUNCHES, blocks
+                )
+            ),
+        )
+    yield at_most(group.columns, threads * 2), Scanned(gpu, STRIDED, False, 4, threads, 1, wide=True)
+    yield ALWAYS, replace(long, wide=True)
+
+
+def _down_columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    threads, unroll, blocks = min(256, gpu.max_threads), unroll_for(group, 4), 4 * gpu.multiprocessors
+    for reach in (VECTORS, STRIDED):
+        width = reach.width(group)
+        yield at_most(group.columns, 8), Scanned(gpu, reach, True, 1, threads // 2, unroll, max_width=4)
+        across = 16 if reach is VECTORS else WARP
+        long = Scanned(gpu, reach, True, threads // across, threads, unroll * (1 + (width == 1)), max_width=4)
+        yield at_least(group.rows, blocks // 2 * across * min(width, 4)) | at_most(group.columns, threads), long
         yield ALWAYS, replace(long, split=Split.LAUNCHES, blocks=blocks)
-    if group.along_rows:
-        yield at_most(group.columns, threads * 2), Scanned(gpu, STRIDED, False, 4, threads, 1, wide=True)
     yield ALWAYS, replace(long, split=Split.LAUNCHES, blocks=blocks, wide=True)

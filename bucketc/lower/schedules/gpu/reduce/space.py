@@ -19,12 +19,13 @@ from bucketc.lower.schedules.gpu.reduce.invariant_rules import by_length_alone
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
 from bucketc.lower.schedules.gpu.reduce.row_rules import row_rules
+from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Streamed
 from bucketc.symbolic.conditions import all_of, at_least
 
 
 class ReduceSpace(LoopSpace):
-    schedules = RowsInWarp, RowInBlocks, Streamed, RegisterTile
+    schedules = RowsInWarp, RowInBlocks, StagedRows, Streamed, RegisterTile
 
     @staticmethod
     def takes(group: Workload) -> bool:
