@@ -7,8 +7,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
-from operator import itemgetter
+from dataclasses import dataclass
 from types import MethodType
 from typing import Any, overload
 
@@ -31,7 +30,6 @@ _OPTIONS = ("target", "arch", "strategy", "stream_fusion", "executor")
 _MANY_VALUES = 8  # Of one fixed argument, at which the user is told that each has cost a compile.
 
 Shapes = Mapping[str, Sequence[int | str]]
-Picker = Callable[[tuple[Any, ...]], tuple[Any, ...]]
 
 
 @overload
@@ -61,13 +59,24 @@ class _Compiled:
     floats: Mapping[str, str]  # Those whose values the trace needed, in hexadecimal.
 
 
-@dataclass
 class _Shortcut:
-    """For calls whose arguments have the same types and names. The native entry checks the rest, or refuses."""
+    """For calls whose arguments have the same types and names. The native entry checks the rest, or refuses.
 
-    inputs: Picker | None  # None if they are the arguments themselves.
-    fixed: Picker | None
-    known: dict[tuple[Any, ...], list[_Compiled]] = field(default_factory=dict)
+    `take(args, kwargs)` gives such a call's inputs and what is `known` for its fixed values, and False for any other.
+    It is written out as one expression, since loops over the arguments would take as long as a small call.
+    """
+
+    def __init__(self, places: Sequence[int | str], types: Sequence[type], inputs: Sequence[int], fixed: Sequence[int]):
+        self.known: dict[tuple[Any, ...], list[_Compiled]] = {}
+        self.form = places, types
+        keywords = [place for place in places if isinstance(place, str)]
+        values = [f"{'kwargs' if place in keywords else 'args'}[{place!r}]" for place in places]
+        tests = [f"len(args) == {len(places) - len(keywords)}", f"len(kwargs) == {len(keywords)}"]
+        tests += [f"{keyword!r} in kwargs" for keyword in keywords]
+        tests += [f"type({value}) is type{k}" for k, value in enumerate(values)]
+        taken, key = ("".join(f"{values[k]}, " for k in each) for each in (inputs, fixed))
+        text = f"lambda args, kwargs: {' and '.join(tests)} and (({taken}), known.get(({key}), ()))"
+        self.take = eval(text, {"known": self.known} | {f"type{k}": each for k, each in enumerate(types)})
 
 
 class Jitted:
@@ -83,17 +92,16 @@ class Jitted:
         self._shapes = _read_shapes(shapes, self._signature)
         self.functions: list[Function] = []
         self._compiled: dict[Hashable, list[_Compiled]] = {}
-        self._shortcuts: dict[tuple[Any, ...], _Shortcut] = {}
+        self._shortcuts: list[_Shortcut] = []
         self._values: dict[str, set[object]] = {}
         self._lock = Lock()
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        values = args + tuple(kwargs.values()) if kwargs else args
-        if shortcut := self._shortcuts.get((*map(type, values), *kwargs)):
-            inputs = shortcut.inputs(values) if shortcut.inputs else values
-            for each in shortcut.known.get(shortcut.fixed(values) if shortcut.fixed else (), ()):
-                if (result := each.function._attempt(inputs)) is not None:
-                    return each.result(result) if each.result else result
+        for shortcut in self._shortcuts:
+            if taken := shortcut.take(args, kwargs):
+                for each in taken[1]:
+                    if (result := each.function._attempt(taken[0])) is not None:
+                        return each.result(result) if each.result else result
         return self._call(args, kwargs)
 
     def __get__(self, owner: object, kind: object = None) -> Any:
@@ -121,7 +129,7 @@ class Jitted:
                 compiled = self._find(key, leaves) or self._compile(key, bound, tree, leaves, kinds)
         result = compiled.function(*(leaves[name] for name in compiled.inputs))
         if len(leaves) == len(bound.arguments) == len(args) + len(kwargs) and leaves.keys() == bound.arguments.keys():
-            self._add_shortcut(compiled, [*bound.arguments][: len(args)], kwargs, leaves)
+            self._add_shortcut(compiled, [*bound.arguments], len(args), leaves)
         return compiled.result(result) if compiled.result else result
 
     def _find(self, key: Hashable, leaves: Leaves) -> _Compiled | None:
@@ -166,16 +174,14 @@ class Jitted:
             warnings.warn(message, UserWarning, stacklevel=5)
         seen.add(value)
 
-    def _add_shortcut(
-        self, compiled: _Compiled, positional: list[str], kwargs: Mapping[str, Any], leaves: Leaves
-    ) -> None:
-        names = [*positional, *kwargs]
+    def _add_shortcut(self, compiled: _Compiled, names: list[str], positional: int, leaves: Leaves) -> None:
         if compiled.floats or not compiled.inputs:  # Equal floats, such as 0.0 and -0.0, may differ.
             return
         inputs, fixed = list(map(names.index, compiled.inputs)), [k for k, x in enumerate(names) if is_fixed(leaves[x])]
-        pickers = None if inputs == list(range(len(names))) else _picker(inputs), _picker(fixed) if fixed else None
-        form = *(type(leaves[name]) for name in names), *kwargs
-        known = self._shortcuts.setdefault(form, _Shortcut(*pickers)).known
+        places, types = (*range(positional), *names[positional:]), tuple(type(leaves[name]) for name in names)
+        if not (shortcut := next((each for each in self._shortcuts if each.form == (places, types)), None)):
+            self._shortcuts.append(shortcut := _Shortcut(places, types, inputs, fixed))
+        known = shortcut.known
         others = known.get(values := tuple(leaves[names[k]] for k in fixed), [])
         known[values] = [compiled, *(each for each in others if each is not compiled)]
 
@@ -201,10 +207,6 @@ def _kind(name: str, value: object) -> Hashable:
             )
         view = library_of(value).view(value, CpuDevice(), 0)
         return _ArrayKind(dtype_of(view), len(view.shape), view.device)
-
-
-def _picker(places: Sequence[int]) -> Picker:
-    return itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1))
 
 
 def _as_identifier(name: str) -> str:

@@ -94,6 +94,13 @@ def test_ints_bools_strings_and_none_are_fixed():
     assert len(fn.functions) == 4
 
 
+def test_the_short_way_tells_keywords_apart():
+    fn = bc.jit(lambda x, times=1.0, plus=0.0, axis=0: bc.sum(x * times + plus, axis=axis), **quick)
+    for named in [{"times": 2.0}, {"plus": 2.0}, {"axis": 1, "plus": 3.0}, {"plus": 3.0, "axis": 0}, {}] * 2:
+        want = (X * named.get("times", 1) + named.get("plus", 0)).sum(named.get("axis", 0))
+        assert np.array_equal(fn(X, **named), want)
+
+
 def test_containers_go_in_and_out():
     Pair = collections.namedtuple("Pair", "low high")
 
