@@ -186,7 +186,7 @@ class RunningTotal:
     def plus(self, item: Value) -> RunningTotal:
         before, *gained = self.parts
         if self.combiner.is_float_product:
-            return RunningTotal(self.combiner, [before * item, gained[0] * (item * 0.0)])
+            return RunningTotal(self.combiner, [before * item, gained[0] * item])
         total = self.combiner(before, item)
         if gained:
             taken = total - before
