@@ -19,7 +19,7 @@ from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Reduction, Running, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes, pointer_to
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
@@ -38,7 +38,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, is_set
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, Atom, SizeLike
+from bucketc.symbolic.sizes import ONE, Atom, Size, SizeLike
 
 FEW = 8  # So few terms are summed one after another in their own precision.
 _AHEAD = 8  # Lines.
@@ -66,12 +66,13 @@ def sweep(
     points: SizeLike,
     visit: Callable[[Builder, Point, Value], None],
     start_line: Callable[[Builder, Point], None] = lambda b, point: None,
+    runs: Size = ONE,
 ) -> Launch:
-    """A launch that visits (point, mask) all over the axes, some `points` in each tile."""
+    """A launch that visits (point, mask) all over the axes, some `points` in each tile, where `runs` is 1."""
     *outer, inner = axes or [sizes.axis("only", ONE)]
     along = TileRange(inner.extent, (points // lanes + 1) * lanes)
     down = TileRange(volume(outer), points // (inner.extent + lanes) + 1)
-    b = Builder(facts, int64, down.count * along.count, lanes)
+    b = Builder(facts, int64, runs * down.count * along.count, lanes)
     stretch, part = b.divide(tile_of(b), along.count)
 
     def line(point: Point) -> None:
@@ -112,9 +113,12 @@ class Loops(CpuLoops):
         return w.vectors * (w.each + w.gathered * w.lanes * _GATHER + missing), w.rows / w.lanes
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        fused, nest = group.fused, group.dense if self.in_vectors and not self.strided else group.strided
-        lanes, name = (self.cpu.lanes, "loops_vectors") if self.in_vectors else (1, "loops_scalars")
-        name = "loops_strided" if self.strided else name
+        if self.in_vectors and not self.strided:
+            return self.build_for(group, facts, group.dense, "loops_vectors")
+        return self.build_for(group, facts, group.strided, "loops_strided" if self.strided else "loops_scalars")
+
+    def build_for(self, group: LoopWorkload, facts: Facts, nest: LoopNest, name: str) -> Kernel:
+        fused, lanes = group.fused, self.cpu.lanes if self.in_vectors else 1
         is_short = self.in_vectors and facts.bounds(group.columns).high <= FEW
 
         hoisted: dict[Term, Lanes] = {}
@@ -141,6 +145,29 @@ class Loops(CpuLoops):
 
         points = points_in_a_tile(group, self.grain, lanes) // sizes.maximum(group.columns, 1)
         return Kernel(name, (sweep(self.cpu, facts, name, lanes, nest.kept, points, compute_row, start_line),))
+
+
+@dataclass(frozen=True)
+class ScalarScan(CpuLoops):
+    """Running totals along dense rows so short that moving them into lanes would take longer."""
+
+    label = "cpu_scalar_scan"
+
+    cpu: Cpu
+    grain: int
+
+    @property
+    def longest_row(self) -> int:
+        return self.cpu.lanes - 1
+
+    def legal_when(self, group: LoopWorkload) -> Condition:
+        return is_set(DENSE) if group.fused.running and group.along_rows else NEVER
+
+    def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
+        return Loops(self.cpu, False, self.grain).cycles(group, w)
+
+    def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
+        return Loops(self.cpu, False, self.grain).build_for(group, facts, group.dense, "scalar_scan")
 
 
 def _fetch_ahead(b: Builder, group: LoopWorkload, point: Point) -> None:

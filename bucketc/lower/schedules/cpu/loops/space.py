@@ -17,7 +17,7 @@ from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, TYPICAL, CpuLoops, LoopWork, last_win
 from bucketc.lower.schedules.cpu.loops.blocks import Blocks
 from bucketc.lower.schedules.cpu.loops.narrow import Narrow
-from bucketc.lower.schedules.cpu.loops.nested import FEW, Loops
+from bucketc.lower.schedules.cpu.loops.nested import FEW, Loops, ScalarScan
 from bucketc.lower.schedules.cpu.loops.pairs import Pairs
 from bucketc.lower.schedules.cpu.loops.register_transpose import RegisterTranspose
 from bucketc.lower.schedules.cpu.loops.row_scan import RowScan
@@ -29,7 +29,7 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, at_least, at_most, is_set
 
 
 class CpuLoopSpace(SearchSpace[LoopWorkload, Cpu]):
-    schedules = Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose, RowScan, SplitReduce, Pairs
+    schedules = Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose, RowScan, ScalarScan, SplitReduce, Pairs
 
     @staticmethod
     def takes(group: Workload) -> bool:
@@ -69,6 +69,8 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
     elif group.fused.running:
         yield NEVER if group.along_rows else ALWAYS, vectors
         has_rows, by_bands = at_least(group.rows, cpu.lanes // 2), RegisterTranspose(cpu, grain)
+        for edge, each in _shortest_rows(group, cpu, [ScalarScan(cpu, grain)], by_bands):
+            yield at_most(group.columns, edge), each
         yield has_rows & at_most(group.columns, FEW * cpu.lanes), by_bands
         yield NEVER if invariant else at_least(group.columns, FEW), RowScan(cpu, grain)
         yield has_rows, by_bands  # It adds in the order in which scalars do.
