@@ -223,6 +223,14 @@ def test_a_running_total_owes_nothing_to_later_lanes(number):
     assert runner.fn.explain(x).count("scanned") == 1
 
 
+@pytest.mark.parametrize("number", range(3))
+def test_columns_of_one_part_are_finished_by_their_tile(number):
+    runner = Runner("cpu", lambda x: bc.sum(x * x, axis=1), (("B", "M", "N"), "float32"), gpu=toy_cpu(number))
+    for shape, launches in [((70, 9, 3), 1), ((2, 41, 333), 1), ((2, 300, 77), 2)]:
+        check_within_fences(runner, [x := random_array(shape)], exactly=True)
+        assert len(re.findall("tiles on|calling thread", runner.fn.explain(x))) == launches
+
+
 def test_batch_invariance():
     def function(x):
         return bc.sum(x, axis=1), x @ x[:1].T

@@ -55,6 +55,9 @@ class LoopWork:
         fused, cpu = group.fused, schedule.cpu
         self.rows, self.columns, self.inner, self.points, self.lanes = rows, columns, inner, rows * columns, cpu.lanes
         self.passes = len(fused.stages) + bool(fused.point_writes)
+        self.fewest_passes = len(fused.stages) + bool(
+            fused.late_writes
+        )  # Where the last round makes what writes it can.
         self.each = cycles_for_a_vector(group)
         if fused.reduced and not schedule.keeps_costly_terms:
             self.each += sum(instructions(term) for term in costly_terms(fused))

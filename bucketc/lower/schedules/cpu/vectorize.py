@@ -21,6 +21,7 @@ from bucketc.lower.schedules.cpu.wide_maths import WIDE
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size, SizeLike, as_size
 
+ENOUGH_TILES = 64  # To keep many threads evenly busy.
 _INSTRUCTIONS = {"exp": 12, "log": 20, "tanh": 28, "erf": 32, "normal_cdf": 28, "sigmoid": 20, "sin": 30, "cos": 30}
 _INSTRUCTIONS |= {"expm1": 26, "log1p": 32}
 _IN_FLOAT64 = 80

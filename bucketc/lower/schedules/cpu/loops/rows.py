@@ -103,7 +103,7 @@ class Rows(CpuLoops):
         return takes_vectors(group) & at_most(group.columns, 8 * self.cpu.cache_bytes) if can_keep else NEVER
 
     def cycles(self, group: LoopWorkload, w: LoopWork) -> Cycles:
-        return w.vectors * w.each + w.rows * w.passes * ROUND, w.rows
+        return w.vectors * w.each + w.rows * w.fewest_passes * ROUND, w.rows
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         fused, nest, lanes = group.fused, group.strided if self.strided else group.dense, self.cpu.lanes

@@ -21,6 +21,7 @@ from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
 from bucketc.lower.schedules.cpu.vectorize import (
+    ENOUGH_TILES,
     ThreadScratch,
     TileRange,
     apart,
@@ -39,7 +40,7 @@ _AHEAD = 16  # Lines of a panel that are asked for before they are read.
 _AHEAD_IN_BAND = 6  # Lines a power of two apart meet in one set of the cache, which has some 8 places.
 _RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slowly.
 _FEWEST_BANDS = 8  # Panels stay apart where threads would be short of work.
-_ENOUGH_TILES, _FEWEST_STEPS = 64, 4  # To keep many threads evenly busy, and in a part of K.
+_FEWEST_STEPS = 4  # In a part of K.
 
 
 def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
@@ -96,7 +97,7 @@ class SplitPanels(Panels):
         yield cls(cpu, HEIGHT, cpu.grain)
 
     def parts(self, tiles: Size, steps: Size) -> Size:
-        return maximum(minimum(_ENOUGH_TILES // maximum(tiles, 1), steps // _FEWEST_STEPS), 1)
+        return maximum(minimum(ENOUGH_TILES // maximum(tiles, 1), steps // _FEWEST_STEPS), 1)
 
 
 class _Panels:
