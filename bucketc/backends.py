@@ -26,6 +26,7 @@ from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
 from bucketc.lower.restructure.both_ways import both_ways
+from bucketc.lower.restructure.ranks import by_ranks
 from bucketc.lower.restructure.rfactor import Limits, rfactor
 from bucketc.lower.restructure.split import Cuts, without_choices
 from bucketc.lower.restructure.versions import Restructuring
@@ -100,7 +101,12 @@ class CudaBackend(Backend):
     @property
     def restructurings(self) -> Sequence[Restructuring]:
         gpu, limits = self.target, Limits(short=128, points=self.target.wave, is_odd_slow=True)
-        return partial(without_choices, Cuts(groups=1, unit=8)), partial(both_ways, gpu), partial(rfactor, limits)
+        return (
+            partial(without_choices, Cuts(groups=1, unit=8)),
+            partial(both_ways, gpu),
+            by_ranks,
+            partial(rfactor, limits),
+        )
 
     def as_super_kernel(self, plan: Plan) -> Plan:
         kernels = ([kernel for _, kernel in group.cases] for group in plan.groups)

@@ -93,7 +93,7 @@ def values_of(schedule):
             return {"K": "along", "MN": "across"}.get(value.name, value.name.lower())
         return (value.name if isinstance(value, enum.Enum) else str(value)).lower()
 
-    values = (getattr(schedule, field.name) for field in dataclasses.fields(schedule))
+    values = (getattr(schedule, field.name) for field in dataclasses.fields(schedule) if not field.kw_only)
     return [text(value) for value in values if not isinstance(value, Cpu | Gpu)]
 
 

@@ -18,6 +18,7 @@ from bucketc.ir.kernel.walker import Walker
 from bucketc.ir.ops import OPS
 from bucketc.ir.targets import Gpu
 
+_MOST_PAST = 1 << 23  # Bytes that an instruction can add to its address.
 _FORMS = {
     "add": "{} + {}",
     "subtract": "{} - {}",
@@ -241,6 +242,13 @@ class Printer(Walker[str]):
         rest, constant = split_constant(access.offset)
         return f"{self.names[access.memory]} + {self[rest]}" + f" + {constant}" * bool(constant)
 
+    def template(self, access: k.Load | k.Store, count: int) -> str:
+        """The call of `load` or `store`, up to its address. A single element's constant goes into the instruction."""
+        (rest, constant), size = split_constant(access.offset), access.memory.dtype.itemsize
+        if count > 1 or not 0 < constant * size < _MOST_PAST:
+            return f"<{count * size}>({self.address(access)}"
+        return f"<{size}, {constant * size}>({self.names[access.memory]} + {self[rest]}"
+
     def on_load(self, load: k.Load) -> None:
         memory, mask = load.memory, self[load.mask]
         if isinstance(memory, k.Shared):
@@ -256,7 +264,7 @@ class Printer(Walker[str]):
             ends = "" if load.end is None else f", {self[load.offset]}, {self[load.end]}"
             call = f"load_loose<{size}>({at}, {mask}, {skip}{ends})"
         elif load.end is None:
-            call = f"load<{size}>({at}, {mask})"
+            call = f"load{self.template(load, len(load.results))}, {mask})"
         else:
             call = f"load_until<{size}>({at}, {mask}, {self[load.end - load.offset]})"
         self.wait_once()
@@ -285,7 +293,7 @@ class Printer(Walker[str]):
         if store.mode == "maximum":
             self.line(f"store_maximum({at}, {mask}, {self[store.values[0]]});")
         else:
-            self.line(f"store<{len(store.values) * memory.dtype.itemsize}>({at}, {mask}, {words});")
+            self.line(f"store{self.template(store, len(store.values))}, {mask}, {words});")
 
     def on_if(self, branch: k.If) -> None:
         condition = self[branch.condition]

@@ -24,6 +24,7 @@ def pixel_shuffle(x):
 CASES = {
     "rotary": (rotary, [("M", "2*N"), ("N",), ("N",)], 2),
     "pixel_shuffle": (pixel_shuffle, [(2, 2, "M", "N")], 2),
+    "scaled_then_shuffled": (lambda x: pixel_shuffle((x * x).reshape(2, 2, *x.shape[1:])), [(4, "M", "N")], 2),
     "stack_of_three": (lambda x, y: bc.stack([x, x * y, y], axis=-1), [("M", "N")] * 2, 3),
     "repeat": (lambda x: bc.repeat(x, 4, axis=1), [("M", "N")], 4),
     "channels_first": (lambda x: bc.permute_dims(x, (2, 0, 1)) * 2, [("M", "N", 3)], 3),

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from bucketc.ir import dtypes
-from bucketc.ir.dtypes import DType, bool_, float32, float64, uint32
+from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, int64, uint32, uint64
 from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast, where
 from bucketc.ir.ops import EXACT, identity
 from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running
@@ -19,6 +19,8 @@ from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
 
+# For a reducer, the operation that makes a key of an operand and its position. No graph has these.
+RANKS = {"maximum": "rank_by_greatest", "minimum": "rank_by_least"}
 _OVERFLOWED = float(float64.finfo.max)
 # On a GPU an operand of 0 sends the whole warp down a long path, and masked points hold 0.
 SLOW_AT_ZERO = frozenset(("divide", "sqrt"))
@@ -30,6 +32,8 @@ def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
         return _cast(args[0], term.dtype)
     if term.op == "where":
         return apply("where", *args)
+    if term.op in RANKS.values():
+        return _rank(args[0], args[1], term.op == RANKS["minimum"])
     if term.op == "nextafter" and source.is_narrow:
         return _narrow_nextafter(args[0], args[1], source)
     if term.rough and on_gpu and term.op in _ROUGH:
@@ -177,6 +181,19 @@ def _cast(x: Value, to: DType) -> Value:
     return rounded(x.to(to.widened), to)
 
 
+def _rank(x: Value, position: Value, is_reversed: bool) -> Value:
+    """An int64 that is greatest for the first extreme, or the first NaN. Its low half is the position, inverted."""
+    if x.dtype.is_float:
+        x = x.like(0) - x if is_reversed else x + 0.0  # Neither gives -0.0.
+        bits = where(x.equals(x), bitcast(x, int32), int32.limits[1])
+        order = bits ^ (apply("bitwise_right_shift", bits, bits.like(31)) & int32.limits[1])
+    else:
+        order = bitcast(x ^ 1 << 31, int32) if x.dtype is uint32 else x.to(int32)
+        order = ~order if is_reversed else order
+    high = apply("bitwise_left_shift", order.to(uint32).to(uint64), Const(32, uint64))
+    return (high | (~position.to(uint32)).to(uint64)).to(int64)
+
+
 def _to_odd_float32(x: Value) -> Value:
     """Round towards zero and set the last bit if inexact, so that a second rounding is still right."""
     near = x.to(float32)
@@ -283,7 +300,7 @@ _ROUGH: dict[str, Callable[..., Value]] = {
 
 def _wrapping(op: str) -> Callable[..., Value]:
     def rule(*args: Value) -> Value:
-        plain = uint32 if args[0].dtype.bits <= 32 else dtypes.uint64
+        plain = uint32 if args[0].dtype.bits <= 32 else uint64
         return apply(op, *(arg.to(plain) for arg in args)).to(args[0].dtype)
 
     return rule

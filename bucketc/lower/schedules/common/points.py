@@ -69,7 +69,7 @@ class Scope:
     def operands(self, term: Term, combiner: Combiner) -> list[Value]:
         """What each point adds to a reduction or a scan."""
         values = (value.to(combiner.dtype) for value in self.at_points(term))
-        return [where(mask, value, combiner.start) for value, mask in zip(values, self.chunk.masks, strict=True)]
+        return [where(mask, value, combiner.start) for value, mask in zip(values, self.chunk.existing, strict=True)]
 
     def reduced(self, term: Term, combiner: Combiner) -> Value:
         """What the whole chunk adds to a reduction."""
@@ -138,7 +138,7 @@ class Scope:
         return tuple(legalise.compute(term, [arg[k % len(arg)] for arg in args], self.on_gpu) for k in range(width))
 
     def _ones_outside(self, values: Lanes) -> Lanes:
-        masks = self.chunk.masks if len(values) > 1 else [self.chunk.some]
+        masks = self.chunk.existing if len(values) > 1 else [self.chunk.some]
         return tuple(where(mask, value, 1) for value, mask in zip(values, masks, strict=True))
 
     def _flag(self, number: int, failed: Lanes) -> None:
@@ -164,3 +164,10 @@ class Scope:
             return result
 
         return tuple(b.loop(0, steps, 1, [Const(0, int64)] * len(values), step, "halving", ["found"]))
+
+
+def preload_together(scopes: Sequence[Scope], reads: Sequence[Access]) -> None:
+    """A gather waits for its index, so the loads of all the chunks' indices go first."""
+    for batch in ([access for access in reads if not access.lookups], reads):
+        for scope in scopes:
+            scope.preload(batch)

@@ -9,9 +9,10 @@ from functools import reduce
 
 from bucketc.ir.dtypes import int64, uint64
 from bucketc.ir.kernel.builder import Builder
-from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import FALSE, TRUE, Value
+from bucketc.ir.kernel.statements import Pointer, Shared, WarpBarrier
+from bucketc.ir.kernel.values import FALSE, TRUE, Value, where
 from bucketc.ir.plan import Buffer
+from bucketc.ir.targets import VECTOR_BYTES, WARP
 from bucketc.lower.fusion.groups import Access, Guard
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
@@ -64,14 +65,38 @@ class Transfers:
                 for x in members
                 for k, value in enumerate(writes[x])
             }
-            for at in range(0, len(placed), width):
-                values = [placed[at + k] for k in range(width)]
-                self.b.store(pointer_to(members[0]), self._start(members[0]) + at, values, chunk.whole & mask)
+            vectors = [[placed[at + k] for k in range(width)] for at in range(0, len(placed), width)]
+            self._store_vectors(pointer_to(members[0]), self._start(members[0]), vectors, chunk.whole & mask)
             with self.b.when(FALSE if chunk.some is chunk.whole else chunk.some & ~chunk.whole):
                 for access in members:
                     self.store(access, writes[access], mask, "set")
             done.update(members)
         return done
+
+    def _store_vectors(self, pointer: Pointer, start: Value, vectors: Sequence[Sequence[Value]], mask: Value) -> None:
+        """They follow each other. So a warp first trades them, or each of its stores would fill parts of sectors."""
+        b, count, width = self.b, len(vectors), len(vectors[0])
+        if count == 1 or not self.chunk.in_warp or width * pointer.dtype.itemsize != VECTOR_BYTES:
+            for k, values in enumerate(vectors):
+                b.store(pointer, start + k * width, values, mask)
+            return
+        lane, start = b.thread % WARP, where(mask, start, -1)
+        shared = Shared(pointer.dtype, b.max_threads * count * width, vectors=True)
+
+        def place(number: Value) -> Value:
+            """Of one of the warp's vectors. An even count is swizzled, to spread a thread's over the banks."""
+            swizzled = number if count % 2 else number ^ (number // 8 % count)
+            return ((b.thread - lane) * count + swizzled) * width
+
+        b.comment("Trade vectors within the warp, so that neighbouring lanes store neighbouring ones.")
+        for k, values in enumerate(vectors):
+            b.store(shared, place(lane * count + k), values)
+        b.emit(WarpBarrier())
+        for number in (lane + k * WARP for k in range(count)):
+            first = b.from_lane(start, number // count)
+            b.store(
+                pointer, first + (number % count * width).to(int64), b.load(shared, place(number), width), first >= 0
+            )
 
     def _run_of(self, access: Access) -> Run:
         return access.buffer, self.nest.offsets[access] - self.chunk.spaced[access].first
@@ -111,7 +136,7 @@ class Transfers:
         allowed = self._allowed(access.guards)
         if len(offsets) == len(allowed) == 1:
             return b.load(pointer, offsets[0], 1, chunk.some & allowed[0])
-        masks = [mask & allowed[k % len(allowed)] for k, mask in enumerate(chunk.masks)]
+        masks = [mask & allowed[k % len(allowed)] for k, mask in enumerate(chunk.existing)]
         if len(offsets) == 1:
             return b.load(pointer, offsets[0], 1, reduce(Value.__or__, masks))
         return tuple(b.load(pointer, offset, 1, mask)[0] for offset, mask in zip(offsets, masks, strict=True))
@@ -146,7 +171,7 @@ class Transfers:
         if step is None:
             return tuple(b.offset(size, point) for point in chunk.points)
         start = b.offset(size, first)
-        return tuple(start + b.size(step, int64) * k for k in range(len(chunk.points)))
+        return tuple(start + b.size(step, int64) * (k * chunk.gap) for k in range(len(chunk.points)))
 
 
 def pointer_to(access: Access) -> Pointer:

@@ -14,12 +14,13 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.plan import UNPADDED
-from bucketc.ir.targets import Gpu
+from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
+from bucketc.lower.fusion.draft import MAX_WRITES
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.points import Scope, preload_together
 from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
-from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.schedule import Rule, added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import (
     RAGGED,
@@ -33,7 +34,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
 )
 from bucketc.lower.schedules.gpu.roofline import LOAD, Effort
 from bucketc.lower.schedules.gpu.step_tiles import StepTiles
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, is_set, multiple_of
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, is_set, multiple_of
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Size, all_zero, as_size, ceil_div, less, maximum, minimum
 
@@ -42,7 +43,11 @@ _ROUNDS = 8  # Tiles for each multiprocessor, from which a step has full tiles.
 
 @dataclass(frozen=True)
 class Flat(LoopSchedule):
-    """Each thread takes `unroll` chunks. A ragged chunk may run from one row into the next."""
+    """Each thread takes `unroll` chunks. A ragged chunk may run from one row into the next.
+
+    Not so `by_rows`, where an operand that is broadcast or shifted needs one address for a whole chunk. Scalars are
+    then one chunk of `unroll` points, a warp apart.
+    """
 
     label = "flat"
     parameters: ClassVar = {"threads": THREAD_COUNTS, "unroll": UNROLLS}
@@ -52,12 +57,19 @@ class Flat(LoopSchedule):
     threads: int
     unroll: int
     wide: bool = False  # 64-bit indices.
+    by_rows: bool = added(False)
+    gap: int = added(WARP)
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
         most = gpu.max_threads
         yield from (cls(gpu, *each) for each in product((VECTORS, RAGGED), (most // 8, most // 4, most // 2), (1, 2)))
         yield from (cls(gpu, SCALARS, most // 4, unroll) for unroll in (4, 8))
+        yield from (cls(gpu, RAGGED, most // 4, unroll, by_rows=True) for unroll in (1, 2))
+        yield from (
+            cls(gpu, SCALARS, most // 4, unroll, by_rows=True, gap=gap)
+            for unroll, gap in ((4, 32), (8, 32), (8, 16), (8, 8), (4, 8))
+        )
 
     @property
     def is_wide(self) -> bool:
@@ -67,8 +79,12 @@ class Flat(LoopSchedule):
         if group.fused.reduced or not is_block(self.gpu, self.threads):
             return NEVER
         legal = self.reach.legal_when(group) & (ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows))
+        if self.by_rows and (self.reach not in (RAGGED, SCALARS) or not group.inner):
+            return NEVER
+        if self.by_rows and self.reach is SCALARS and group.inner:  # Or it would have more chunks than points.
+            return legal & at_least(group.inner.extent, self.gap)
         if self.reach is Reach.RAGGED and group.inner:
-            return (legal & is_set(UNPADDED)) - multiple_of(group.inner.extent, group.width)
+            return (legal if self.by_rows else legal & is_set(UNPADDED)) - multiple_of(group.inner.extent, group.width)
         return legal
 
     def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
@@ -85,28 +101,33 @@ class Flat(LoopSchedule):
         return wanted, StepTiles(FlatInRows(gpu, VECTORS, threads, unroll, chunks=chunks), chunks * group.width)
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        ragged, span = self.reach is Reach.RAGGED, self.tile_chunks()
+        ragged, is_comb = self.reach is RAGGED and not self.by_rows, self.reach is SCALARS and self.by_rows
         nest = group.packed if ragged else self.reach.nest(group)
-        b = Builder(
-            facts, int64 if self.wide else int32, ceil_div(group.rows, span * self.reach.width(group)), self.threads
-        )
+        line = Line(group, nest.kept, self.reach, *((self.unroll, self.gap) if is_comb else ()))
+        slots, span = (1, as_size(self.threads)) if is_comb else (self.unroll, self.tile_chunks())
+        tiles = ceil_div(line.count, span) if self.by_rows else ceil_div(group.rows, span * line.width)
+        b = Builder(facts, int64 if self.wide else int32, tiles, self.threads)
         first = b.tile.to(b.index) * b.size(span) + b.thread.to(b.index)
-        numbers = [first + k * self.threads for k in range(self.unroll)]
+        numbers = [first + k * self.threads for k in range(slots)]
         if ragged:
             chunks = [across_rows(b, group, number) for number in numbers]
         else:
-            line = Line(group, nest.kept, self.reach)
             chunks = [line.chunk(b, number, line.lead(b, {})) for number in numbers]
-        if span != self.threads * self.unroll:
+        if span != self.threads * slots:
             chunks = [each.within({}, b.thread + k * self.threads < b.size(span)) for k, each in enumerate(chunks)]
-        scopes = [Scope(b, group, nest, chunk) for chunk in chunks]
+        in_warp = slots == 1 and self.threads * MAX_WRITES * VECTOR_BYTES <= self.gpu.max_shared_bytes
+        scopes = [Scope(b, group, nest, replace(chunk, in_warp=in_warp)) for chunk in chunks]
         b.comment("Load the operands.")
-        for scope in scopes:
-            scope.preload(group.fused.reads)
+        preload_together(scopes, group.fused.reads)
         b.comment("Compute and store.")
         for scope in scopes:
             scope.write(group.fused.writes)
-        name = f"flat_{self.reach.value}_x{self.unroll}" + "_wide" * self.wide
+        name = (
+            f"flat_{self.reach.value}_x{self.unroll}"
+            + "_by_rows" * self.by_rows
+            + f"_{self.gap}" * is_comb
+            + "_wide" * self.wide
+        )
         return Kernel(name, (b.finish(name),))
 
     def tile_chunks(self) -> Size:

@@ -8,6 +8,7 @@ from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.gpu.loop_schedule import (
+    SCALARS,
     STRIDED,
     VECTORS,
     LoopRule,
@@ -34,6 +35,21 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 2 * most)
     yield filled | at_most(group.columns, most), streamed(4, 256, 2 * unroll)
     yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
+    yield from _odd_widths(group, gpu)
+
+
+def _odd_widths(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    """Dense columns that are no whole vectors."""
+    if not group.inner:
+        return
+    threads, unroll, teeth = min(256, gpu.max_threads), unroll_for(group, 4), 4
+    blocks, warps = gpu.wave // threads // 2, threads // WARP
+    broad = at_least(group.inner.extent, teeth * WARP)
+    yield broad & _one_thread_each(group, gpu, 1), Streamed(gpu, SCALARS, True, 1, threads // 2, unroll, teeth=teeth)
+    filled = at_least(group.rows, blocks // 2 * teeth * WARP)
+    yield broad & filled, Streamed(gpu, SCALARS, True, warps, threads, unroll, teeth=teeth)
+    long = at_least(group.columns, 2 * threads)
+    yield broad & long, Streamed(gpu, SCALARS, True, warps, threads, unroll, Split.LAUNCHES, blocks, teeth=teeth)
 
 
 def _one_thread_each(group: LoopWorkload, gpu: Gpu, width: int) -> Condition:
@@ -50,7 +66,6 @@ def strided_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     yield columns & starved, Streamed(gpu, STRIDED, True, warps, threads, deep, Split.LAUNCHES, blocks)
     if not group.along_rows:
         yield columns & _one_thread_each(group, gpu, 1), Streamed(gpu, STRIDED, True, 1, threads, 2 * unroll)
-        yield columns & at_least(group.rows, blocks * WARP), Streamed(gpu, STRIDED, True, warps // 2, threads, deep)
     yield columns, Streamed(gpu, STRIDED, True, warps, threads, deep)
     yield at_most(group.columns, threads * 2), Streamed(gpu, STRIDED, False, 16, threads, unroll)
     enough = at_least(group.rows, blocks // 2) | at_most(group.columns, threads * 32)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import product
+from itertools import islice, product
 from typing import ClassVar, Self
 
 import numpy as np
@@ -21,19 +21,22 @@ from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.points import Scope, preload_together
 from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, UNROLLS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
 from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, LOAD, Effort
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least
 from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
 
 Stage = Sequence[Reduction]
+_COMBS = (32, 8, 4, 4), (32, 8, 8, 4), (32, 8, 4, 8), (16, 16, 4, 4), (8, 32, 4, 2)
 
 
 class Split(Enum):
@@ -50,6 +53,7 @@ class Streamed(LoopSchedule):
 
     With `columns`, neighbouring threads and the points of a chunk lie in neighbouring rows, as suits
     a sum over the first axis. Rows are split over blocks until there are about `blocks` of those.
+    Without vectors, a thread may still take `teeth` columns, up to a warp apart.
     """
 
     label = "streamed"
@@ -65,6 +69,7 @@ class Streamed(LoopSchedule):
     blocks: int = 1
     wide: bool = False  # 64-bit indices.
     max_width: int = 8
+    teeth: int = added(1)
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
@@ -79,6 +84,19 @@ class Streamed(LoopSchedule):
             yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, *split)
         for (lanes, threads), split in product([(8, 256), (16, 512)], splits):
             yield cls(gpu, SCALARS, True, lanes, threads, 16, *split)
+        yield from (cls(gpu, SCALARS, True, 32, 256, 8, *split) for split in splits[:1] + splits[2:3])
+        for (side, lanes, unroll, teeth), split in product(_COMBS, splits[:1] + splits[2:3]):
+            yield cls(gpu, SCALARS, True, lanes, side * lanes, unroll, *split, teeth=teeth)
+        for rows, threads, unroll, width in (
+            (32, 128, 8, 4),
+            (32, 256, 4, 2),
+            (16, 256, 8, 2),
+            (32, 512, 8, 1),
+            (32, 128, 4, 8),
+        ):
+            yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, max_width=width)
+        for reach, unroll in product((VECTORS, SCALARS), (4, 8)):
+            yield cls(gpu, reach, True, 1, 128, unroll, teeth=1 if reach is VECTORS else 4)
 
     @property
     def kind(self) -> Hashable:
@@ -93,8 +111,13 @@ class Streamed(LoopSchedule):
         kind = "columns" if self.columns else "rows"
         return (
             f"{kind}_{self.label}_{self.reach.value}_{self.threads // self.lanes}x{self.lanes}{self.split.value}"
+            + f"_by{self.teeth}" * (self.teeth > 1)
             + "_wide" * self.wide
         )
+
+    @property
+    def gap(self) -> int:
+        return min(self.threads // self.lanes, WARP) * (self.teeth > 1)
 
     @property
     def most_parts(self) -> int:
@@ -104,6 +127,10 @@ class Streamed(LoopSchedule):
         if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.lanes_can_combine(group):
             return NEVER
         fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
+        if self.teeth > 1:
+            if self.reach is not SCALARS or not self.columns or not group.dense.kept:
+                return NEVER
+            fits &= at_least(group.dense.kept[-1].extent, self.gap * self.teeth)
         return self.reach.legal_when(group) & fits
 
     def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
@@ -140,7 +167,7 @@ class Streamed(LoopSchedule):
         return rounds + bool(group.fused.late_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
 
     def width(self, group: LoopWorkload) -> int:
-        return min(self.reach.width(group), self.max_width)
+        return self.teeth if self.teeth > 1 else min(self.reach.width(group), self.max_width)
 
     def lanes_can_combine(self, group: LoopWorkload) -> bool:
         clustered = self.split is Split.CLUSTER
@@ -156,7 +183,8 @@ class Streamed(LoopSchedule):
 
     def _finisher(self) -> Streamed:
         """Adding up partial results is all latency, so it takes many lanes with a few loads each."""
-        return replace(self, lanes=max(self.threads // 8, self.lanes), unroll=8, max_width=1) if self.columns else self
+        lanes = max(self.threads // 8, self.lanes)
+        return replace(self, lanes=lanes, unroll=8, max_width=1, teeth=1) if self.columns else self
 
 
 class Cut:
@@ -165,9 +193,11 @@ class Cut:
     def __init__(self, schedule: Streamed, group: LoopWorkload, parts: Size | None = None) -> None:
         self.schedule, self.group, self.nest = schedule, group, schedule.reach.nest(group)
         singly, by_chunks = (Reach.STRIDED, 1), (schedule.reach, schedule.width(group))
-        self.rows = Line(group, self.nest.kept, *(by_chunks if schedule.columns else singly))
-        self.row = Line(group, self.nest.reduced, *(singly if schedule.columns else by_chunks))
         self.side_by_side = schedule.threads // schedule.lanes
+        self.rows = Line(
+            group, self.nest.kept, *(by_chunks if schedule.columns else singly), schedule.gap, overlap=True
+        )
+        self.row = Line(group, self.nest.reduced, *(singly if schedule.columns else by_chunks))
         self.tiles = ceil_div(self.rows.count, self.side_by_side)
         self.span = schedule.lanes * schedule.unroll
         useful = sizes.minimum(ceil_div(self.row.count, self.span), schedule.blocks // self.tiles)
@@ -193,7 +223,7 @@ class Cut:
             chunk = self.row.chunk(rows.b, number, lead)
             wide, single = (rows.chunk, chunk) if self.schedule.columns else (chunk, rows.chunk)
             scopes.append(rows.along(wide.within(single.points[0], single.whole)))
-            scopes[-1].preload(reads)
+        preload_together(scopes, reads)
         return scopes
 
 
@@ -229,13 +259,21 @@ class _Pass:
         else:
             totals = self._reduce(stages[k])
             self.b.comment("Leave this part's totals in scratch memory.")
-            mask = self.rows.chunk.whole & self.lane.equals(0)
             for j, term in enumerate(stages[k]):
-                self.b.store(partials[term], self._partial(self.part), totals[j * width : (j + 1) * width], mask)
+                own = iter(totals[j * width : (j + 1) * width])
+                for at, count, mask in self._partials(self.part):
+                    self.b.store(partials[term], at, list(islice(own, count)), mask & self.lane.equals(0))
         return self.b.finish(f"{self.cut.schedule.name}_{k}")
 
-    def _partial(self, part: Value) -> Value:
-        return part.to(int64) * self.b.size(self.cut.group.rows, int64) + self.first_row.to(int64)
+    def _partials(self, part: Value, to_read: bool = False) -> list[tuple[Value, int, Value]]:
+        """Where a part's totals for this thread's rows are: each run's offset, its length, and its mask."""
+        b, chunk, start = self.b, self.rows.chunk, part.to(int64) * self.b.size(self.cut.group.rows, int64)
+        if not self.cut.rows.gap:
+            return [(start + self.first_row.to(int64), self.cut.rows.width, chunk.whole)]
+        axes = self.cut.nest.kept
+        start += b.offset(flatten([axis.size for axis in axes], [axis.extent for axis in axes]), chunk.points[0])
+        masks = chunk.existing if to_read else chunk.masks
+        return [(start + k * chunk.gap, 1, mask) for k, mask in enumerate(masks)]
 
     def _combiners(self, stage: Stage) -> list[Combiner]:
         """One for each reduction and each row that a thread holds."""
@@ -288,9 +326,8 @@ class _Pass:
             for term in stage:
                 combiner, taken = Combiner.of(term), []
                 for part in (first + k * lanes for k in range(unroll)):
-                    mask = (part < count) & self.rows.chunk.whole
-                    values = b.load(partials[term], self._partial(part), cut.rows.width, mask)
-                    taken.append([where(mask, value, combiner.start) for value in values])
+                    runs = [(at, width, (part < count) & mask) for at, width, mask in self._partials(part, True)]
+                    taken.append([where(x[2], v, combiner.start) for x in runs for v in b.load(partials[term], *x)])
                 result += map(combiner.tree, zip(*taken, strict=True))
             return result
 

@@ -1,0 +1,55 @@
+"""Rows whose length is no multiple of a vector's, for elementwise work and for reductions down columns."""
+
+import dataclasses
+
+import pytest
+from support import TOY, Runner, random_array, with_layout
+
+import bucketc as bc
+from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.search_space import default_rules
+from bucketc.lower.schedules.gpu.elementwise.flat import Flat
+from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
+from bucketc.symbolic.conditions import ALWAYS
+
+ON_GPUS = ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)]
+ROOMY = dataclasses.replace(TOY, index_limit=1 << 20)
+
+
+def check(target, function, shapes, dtype, make, lengths):
+    """That the schedule runs at each length of a row, and is right."""
+
+    def policy(space):
+        return [(ALWAYS, make(space.target)), *default_rules(space)]
+
+    runner = Runner(target, function, *((shape, dtype) for shape in shapes), gpu=ROOMY, policy=policy)
+    for n in lengths:
+        sizes = {"A": 3, "M": 21, "N": n}
+        arrays = [random_array([sizes.get(x, x) for x in shape], dtype, seed=k) for k, shape in enumerate(shapes)]
+        runner.check(*arrays, ulps=16)
+    assert runner.fn.stats().buckets[0].hits == len(lengths)
+    runner.check(*(with_layout(x, "padded") for x in arrays), ulps=16)
+
+
+def views(x, scale, shift):
+    return bc.roll(x, 3, axis=-1) * scale + bc.flip(x, axis=-1) + shift
+
+
+@pytest.mark.parametrize("target", ON_GPUS)
+@pytest.mark.parametrize("reach, dtype", [(Reach.RAGGED, "bfloat16"), (Reach.RAGGED, "int32"), (Reach.SCALARS, "int8")])
+def test_elementwise_work_by_rows(target, reach, dtype):
+    shapes = ("A", "M", "N"), ("A", 1, "N"), ("M", 1)
+    check(target, views, shapes, dtype, lambda gpu: Flat(gpu, reach, 64, 2, by_rows=True), (33, 63, 65, 130))
+
+
+def centred_and_greatest(x):
+    return x - bc.mean(x, axis=1, keepdims=True), bc.max(x, axis=1)
+
+
+@pytest.mark.parametrize("target", ON_GPUS)
+@pytest.mark.parametrize("split", Split)
+def test_columns_by_combs(target, split):
+    def make(gpu):
+        return Streamed(gpu, Reach.SCALARS, True, 4, 32, 2, split, 64, teeth=4)
+
+    check(target, centred_and_greatest, [("A", "M", "N")], "float32", make, (32, 33, 63, 70))
