@@ -147,7 +147,14 @@ class ExpressionPrinter(Walker[Held]):
         texts = [
             self.as_vector(held, element_type(x.dtype), is_vector) for held, x in zip(args, value.args, strict=True)
         ]
-        return Held(self._apply(value, texts, is_vector), is_vector)
+        return Held(self._apply(value, texts, is_vector), is_vector, first=self._first_lanes(value, args))
+
+    def _first_lanes(self, value: Apply, args: Sequence[Held]) -> str:
+        """A mask of the first lanes is still one under a condition that is the same in all."""
+        mask, other = sorted((args[0], args[-1]), key=lambda held: not held.first)
+        if value.op != "bitwise_and" or not mask.first or other.varies:
+            return ""
+        return self.let(f"select i1 {other.text}, i32 {mask.first}, i32 0")
 
     def _note(self, value: Value) -> None:
         """Arithmetic gives a NaN that it was given, or else the default one."""

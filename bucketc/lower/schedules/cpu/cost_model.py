@@ -107,7 +107,7 @@ class CpuMatmul(Schedule[MatmulWorkload]):
 
     def stream_and_epilogue(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> tuple[Any, Any]:
         """The cycles to read the second operand once, and for the epilogue."""
-        stream = n * k * group.factors[1].dtype.itemsize / _STREAM
+        stream = n * k * group.factors[1].bytes_read / _STREAM
         return stream, m * np.ceil(n / self.cpu.lanes) * group.epilogue_instructions
 
     def cost(self, group: MatmulWorkload, shapes: Shapes) -> NDArray:

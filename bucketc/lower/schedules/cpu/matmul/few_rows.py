@@ -15,15 +15,28 @@ from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
+from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
-from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
-from bucketc.lower.schedules.cpu.vectorize import TileRange, across_lanes, each, each_vector, lane_of, tile_of
-from bucketc.symbolic import sizes
+from bucketc.lower.schedules.cpu.matmul.epilogue import Block, run_epilogue
+from bucketc.lower.schedules.cpu.matmul.operands import Operand, add_product, extra_instructions
+from bucketc.lower.schedules.cpu.matmul.parts import Parts
+from bucketc.lower.schedules.cpu.vectorize import (
+    ENOUGH_TILES,
+    TileRange,
+    across_lanes,
+    each,
+    each_vector,
+    lane_of,
+    tile_of,
+)
 from bucketc.symbolic.conditions import NEVER, Condition, at_most, is_set
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ceil_div
+from bucketc.symbolic.sizes import Size, ceil_div, maximum, minimum
+
+_SHALLOWEST = 32  # Lines of a part for each row, so that its sums are little beside what it reads.
+_NARROWEST = 32  # Vectors in a strip.
 
 
 def _is_unpacked(group: MatmulWorkload) -> bool:
@@ -51,7 +64,7 @@ class Dots(CpuMatmul):
     def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
         lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
         dots = np.ceil(m / self.rows) * self.rows * np.ceil(n / self.columns) * self.columns
-        each = 1 + (1 / self.rows + 1 / self.columns) / 3
+        each = 1 + (1 / self.rows + 1 / self.columns) / 3 + extra_instructions(group.factors[1]) / self.rows
         return np.maximum(dots * (np.ceil(k / lanes) * each + 8), stream) + epilogue, np.ceil(n / lanes) * m
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
@@ -59,41 +72,44 @@ class Dots(CpuMatmul):
         downs, sides = ceil_div(group.m, self.rows), ceil_div(group.n, lanes)
         cut = TileRange(group.batches * sides * downs, self.grain // (max(self.rows, 4) * (group.k + 4 * lanes)) + 1)
         b, sums = Builder(facts, int64, cut.count, lanes), Shared(add.dtype, self.rows * lanes)
-        left, right = (Operand(b, factor, add.dtype) for factor in group.factors)
-        origin, lane, depth = dict.fromkeys(group.fused.reduced, b.size(0)), lane_of(b), b.size(group.k)
+        left, right = (Operand(b, group, factor) for factor in group.factors)
+        # What is in memory is one run along all of K.
+        cut_at = -1 if group.has_prologue else 0
+        outer, inner = group.fused.reduced[:cut_at], group.fused.reduced[cut_at:]
+        origin, lane, depth = dict.fromkeys(inner, b.size(0)), lane_of(b), b.size(volume(inner))
 
         def block(number: Value) -> None:
             rest, down = b.divide(number, downs)
-            batch, side = b.divide(rest, sides)
-            point, top, side = b.unflatten(batch, group.batch), down * self.rows, side * lanes
+            matrix, side = b.divide(rest, sides)
+            point, top, side = b.unflatten(matrix, group.batch), down * self.rows, side * lanes
             rows, columns = least(b.size(group.m) - top, self.rows), least(b.size(group.n) - side, lanes)
 
-            def starts(operand: Operand, first: Value, count: int, end: Value) -> list[Value]:
-                return [operand.offset(point | origin, least(first + k, end - 1)) for k in range(count)]
-
-            def some_columns(column: Value) -> None:
-                lefts = starts(left, top, self.rows, top + rows)
-                rights = starts(right, side + column, self.columns, side + columns)
+            def add_run(column: Value, number: Value, so_far: Sequence[Value]) -> Sequence[Value]:
+                at = point | origin | b.unflatten(number, outer)
+                lefts = [left.run(at, top + least(top.like(k), rows - 1), inner) for k in range(self.rows)]
+                rights = [right.run(at, side + least(column + k, columns - 1), inner) for k in range(self.columns)]
 
                 def step(has_end: bool, k: Value, totals: Sequence[Value]) -> list[Value]:
                     mask = k + lane < depth if has_end else TRUE
-                    xs, ys = (
-                        [x.read(at + k + lane, mask) for at in own] for x, own in ((left, lefts), (right, rights))
-                    )
+                    xs, ys = ([run(k + lane, mask) for run in own] for own in (lefts, rights))
                     return [
                         add_product(total, *pair)
                         for total, pair in zip(totals, ((x, y) for x in xs for y in ys), strict=True)
                     ]
 
                 last = depth - depth % lanes
-                totals = b.loop(0, last, lanes, [add.start] * (self.rows * self.columns), partial(step, False))
-                for k, total in enumerate(b.loop(last, depth, lanes, totals, partial(step, True))):
+                totals = b.loop(0, last, lanes, so_far, partial(step, False))
+                return b.loop(last, depth, lanes, totals, partial(step, True))
+
+            def some_columns(column: Value) -> None:
+                starts = [add.start] * (self.rows * self.columns)
+                for k, total in enumerate(b.loop(0, b.size(volume(outer)), 1, starts, partial(add_run, column))):
                     b.store(
                         sums, column + (k // self.columns * lanes + k % self.columns), [across_lanes(b, add, total)]
                     )
 
             each(b, 0, columns, some_columns, self.columns)
-            RegisterEpilogue(b, self.cpu, group, point).run(top, rows, side, columns, sums, top.like(0), lanes)
+            run_epilogue(b, self.cpu, group, Block(matrix, top, rows, side, columns), sums, top.like(0), lanes)
 
         each(b, *cut.ends(b, tile_of(b)), block)
         return Kernel(name, (b.finish(name),))
@@ -101,7 +117,10 @@ class Dots(CpuMatmul):
 
 @dataclass(frozen=True)
 class Strips(CpuMatmul):
-    """The columns' operand is N-major. A few of its lines at a time stream past the sums of up to `rows` rows."""
+    """The columns' operand is N-major. A few of its lines at a time stream past the sums of up to `rows` rows.
+
+    Where the strips are too few for many threads K is split, as long runs stream faster than narrow strips do.
+    """
 
     label = "cpu_strips"
 
@@ -122,8 +141,9 @@ class Strips(CpuMatmul):
         lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
         # The more rows there are, the narrower a strip is, and the less of the waiting for memory is hidden.
         height, waits = min(self.rows, self.cpu.registers // 8), stream * min(self.rows / 16, 1)
-        multiplying = np.ceil(m / height) * height * k * np.ceil(n / lanes) * 1.4
-        return np.maximum(multiplying + waits, stream) + epilogue, np.maximum(n * self.rows / 8192, 2)
+        each = height * 1.4 + extra_instructions(group.factors[1])
+        multiplying = np.ceil(m / height) * k * np.ceil(n / lanes) * each
+        return np.maximum(multiplying + waits, stream) + epilogue, ENOUGH_TILES
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         add, lanes, name = Combiner.of(group.term), self.cpu.lanes, f"strips_{self.rows}"
@@ -131,32 +151,35 @@ class Strips(CpuMatmul):
         height = min(self.rows, self.cpu.registers // 8)
         unroll = min(self.cpu.registers // 2 // height, 8)
         most = max(self.cpu.cache_bytes // (max(self.rows, 2) * lanes * add.dtype.itemsize), 1) * lanes
-        # Even a narrow matrix makes two strips if it is large, for two threads.
-        strips = sizes.maximum(ceil_div(group.n, most), 1 + sizes.less(self.grain * lanes // 4, group.n * group.k))
+        strips, parts = self._cut(group, most, facts)
         width, pitch = ceil_div(group.n, strips * lanes) * lanes, most + lanes
-        cut = TileRange(group.batches * strips, self.grain * lanes // (4 * width * (group.k + 1) + 1) + 1)
+        cut = TileRange(group.batches * strips * parts, self._tile // (width * (group.k // parts + 1) + 1) + 1)
         b, sums = Builder(facts, int64, cut.count, lanes), Shared(add.dtype, (self.rows + -self.rows % height) * pitch)
-        left, right = (Operand(b, factor, add.dtype) for factor in group.factors)
-        rows, depth = b.size(group.m), b.size(group.k)
+        (left, right), split = (Operand(b, group, factor) for factor in group.factors), Parts(self.cpu, group, parts)
+        rows, depth = b.size(group.m), b.size(ceil_div(group.k, parts * unroll) * unroll)
 
         def strip(number: Value) -> None:
-            batch, side = b.divide(number, strips)
-            point, side = b.unflatten(batch, group.batch), side * b.size(width)
+            rest, side = b.divide(number, strips)
+            matrix, part = b.divide(rest, parts)
+            point, side = b.unflatten(matrix, group.batch), side * b.size(width)
             columns = least(b.size(group.n) - side, b.size(width))
+            start, stop = (least(k * depth, b.size(group.k)) for k in (part, part + 1))
 
             def add_lines(count: int, first: Value) -> None:
                 points = [point | b.unflatten(first + k, group.fused.reduced) for k in range(count)]
 
+                runs = [right.run(at, side, right.factor.lines) for at in points]
+
                 def to_rows(top: Value) -> None:
                     def visit(column: Value, mask: Value) -> None:
-                        ys = [right.read(right.offset(at, side) + column, mask) for at in points]
+                        ys = [run(column, mask) for run in runs]
                         for k, xs in enumerate(lefts):
                             (total,) = b.load(sums, place := (top + k) * pitch + column)
                             for x, y in zip(xs, ys, strict=True):
                                 total = add_product(total, x, y)
                             b.store(sums, place, [total])
 
-                    lefts = [[left.load(at, least(top + k, rows - 1)) for at in points] for k in range(height)]
+                    lefts = [[left.element(at, least(top + k, rows - 1)) for at in points] for k in range(height)]
                     each_vector(b, replace(self.cpu, has_masks=self.cpu.has_masks and count == 1), 0, columns, visit)
 
                 each(b, 0, rows, to_rows, height)
@@ -166,11 +189,21 @@ class Strips(CpuMatmul):
 
             with b.when(columns > 0):
                 each(b, 0, (rows + (height - 1)) // height * height, clear)
-                each(b, 0, depth - depth % unroll, partial(add_lines, unroll), unroll)
-                each(b, depth - depth % unroll, depth, partial(add_lines, 1))
-                RegisterEpilogue(b, self.cpu, group, point).run(
-                    rows.like(0), rows, side, columns, sums, rows.like(0), pitch
-                )
+                each(b, start, last := stop - (stop - start) % unroll, partial(add_lines, unroll), unroll)
+                each(b, last, stop, partial(add_lines, 1))
+                split.finish(b, part, Block(matrix, rows.like(0), rows, side, columns), sums, rows.like(0), pitch)
 
         each(b, *cut.ends(b, tile_of(b)), strip)
-        return Kernel(name, (b.finish(name),))
+        return split.kernel(b.finish(name), facts)
+
+    @property
+    def _tile(self) -> int:
+        """The elements that are worth a hand-over."""
+        return self.grain * self.cpu.lanes // 4
+
+    def _cut(self, group: MatmulWorkload, widest: int, facts: Facts) -> tuple[Size, Size]:
+        """How many strips a matrix has, and how many parts of K."""
+        wanted = minimum(ENOUGH_TILES // maximum(group.batches, 1), group.n * group.k // (self._tile + 1))
+        fewest = maximum(ceil_div(group.n, widest), 1)
+        parts = facts.simplify(maximum(minimum(wanted // fewest, group.k // (_SHALLOWEST * (self.rows + 3))), 1))
+        return maximum(fewest, minimum(wanted // parts, group.n // (_NARROWEST * self.cpu.lanes))), parts

@@ -1,100 +1,119 @@
-"""How a matmul's schedules read its operands, and run its epilogue."""
+"""How a matmul's schedules read its operands, or work them out."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from bucketc.ir.dtypes import DType
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
-from bucketc.ir.kernel.statements import Memory, Pointer
-from bucketc.ir.kernel.values import TRUE, Value
-from bucketc.ir.targets import Cpu
+from bucketc.ir.kernel.statements import Pointer
+from bucketc.ir.kernel.values import TRUE, Value, where
+from bucketc.lower.fusion.groups import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest
-from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, terms_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.maths import multiply_add
-from bucketc.lower.schedules.cpu.vectorize import each, each_vector, lane_of
+from bucketc.lower.schedules.cpu.vectorize import instructions, loop_invariants
 from bucketc.symbolic import sizes
-from bucketc.symbolic.sizes import ZERO, Size
+from bucketc.symbolic.sizes import ZERO, Atom, Size
+
+Run = Callable[[Value, Value], Value]  # The elements at these distances from a start. They are 0 outside the mask.
 
 
 def add_product(total: Value, x: Value, y: Value) -> Value:
     return multiply_add(x, y, total) if total.dtype.is_float else total + x * y
 
 
+def with_unit_steps(group: MatmulWorkload, accesses: Iterable[Access], axis: Atom) -> tuple[LoopNest, list[Size]]:
+    """The offsets if these accesses move by one element along the axis, and what is zero where they do."""
+    steps = {x: step for x in accesses if (step := group.nest.step(x, axis)) is not None}
+    offsets = {x: group.nest.offsets[x] + (1 - step) * axis.size for x, step in steps.items()}
+    return replace(group.nest, offsets={**group.nest.offsets, **offsets}), [step - 1 for step in steps.values()]
+
+
+def has_runs(group: MatmulWorkload, factor: Factor, axes: Axes) -> Size:
+    """1 where vectors can lie along the axes. Those of a computed operand stay within the last."""
+    if not factor.is_computed:
+        return factor.runs_along(axes)
+    if not axes or (len(axes) > 1 and axes == factor.lines):
+        return ZERO
+    if any(group.nest.step(read, axes[-1]) is None for read in factor.reads):
+        return ZERO
+    return sizes.all_zero(_in_runs(group, factor, axes[-1])[1])
+
+
+def _in_runs(group: MatmulWorkload, factor: Factor, axis: Atom) -> tuple[LoopNest, list[Size]]:
+    """A smaller read, such as that of a scale for each group of weights, may lie the other way."""
+    moving = (x for x in factor.reads if axis in x.axes)
+    return with_unit_steps(
+        group, (x for x in moving if x.axes == factor.access.axes or group.usual.step(x, axis) == 1), axis
+    )
+
+
+def extra_instructions(factor: Factor) -> int:
+    """For a vector, beyond its load."""
+    return sum(map(instructions, terms_of(factor.term))) - 1
+
+
 @dataclass(frozen=True)
 class Operand:
-    """Its elements come in the `dtype` of the sums."""
+    """Its elements come in the dtype of the sums."""
 
     b: Builder
+    group: MatmulWorkload
     factor: Factor
-    dtype: DType
 
     @property
     def pointer(self) -> Pointer:
-        return Pointer(self.factor.address, legalise.in_memory(self.factor.dtype))
+        return Pointer(self.factor.address, legalise.in_memory(self.factor.access.buffer.dtype))
 
     def widened(self, loaded: Value) -> Value:
-        return legalise.from_load(loaded, self.factor.dtype).to(self.dtype)
+        return legalise.from_load(loaded, self.factor.dtype).to(Combiner.of(self.group.term).dtype)
 
-    def offset(self, point: Point, line: Value) -> Value:
-        return self.b.offset(self.factor.offset, point | self.b.unflatten(line, self.factor.lines))
+    def runs_along(self, axes: Axes) -> Value:
+        return self.b.size(has_runs(self.group, self.factor, axes)) > 0
 
-    def read(self, offset: Value, mask: Value = TRUE) -> Value:
-        return self.widened(*self.b.load(self.pointer, offset, 1, mask))
+    def run(self, point: Point, line: Value, axes: Axes) -> Run:
+        """From this element on, along axes that it `runs_along`."""
+        b, factor, at = self.b, self.factor, self._at(point, line)
+        if not factor.is_computed:
+            start = b.offset(factor.offset, at)
+            return lambda index, mask: self.widened(*b.load(self.pointer, start + index, 1, mask))
+        axis, (nest, _) = axes[-1], _in_runs(self.group, factor, axes[-1])
+        first, own = self._scope(nest, at, TRUE), set(terms_of(factor.term))
+        hoisted = {term: first[term] for term in loop_invariants(self.group, nest, [axis]) if term in own}
+
+        def compute(index: Value, mask: Value) -> Value:
+            scope = self._scope(nest, at | {axis: at[axis] + index}, mask)
+            scope.known |= hoisted
+            return where(mask, value := self._value(scope), value.like(0))
+
+        return compute
+
+    def element(self, point: Point, line: Value) -> Value:
+        """In any layout."""
+        if self.factor.is_computed:
+            return self._value(self._scope(self.group.nest, self._at(point, line), TRUE))
+        return self.widened(*self.b.load(self.pointer, self.b.offset(self.factor.offset, self._at(point, line))))
 
     def prefetch(self, offset: Value, count: int, is_near: bool = False) -> None:
-        self.b.emit(Prefetch(self.pointer, offset, offset.like(count * self.factor.dtype.itemsize), TRUE, is_near))
+        size = count * self.factor.access.buffer.dtype.itemsize
+        self.b.emit(Prefetch(self.pointer, offset, offset.like(size), TRUE, is_near))
 
-    def load(self, point: Point, line: Value) -> Value:
-        return self.read(self.offset(point, line))
+    def prefetch_run(self, point: Point, line: Value, count: int) -> None:
+        if not self.factor.access.lookups:
+            self.prefetch(self.b.offset(self.factor.offset, self._at(point, line)), count)
 
+    def _at(self, point: Point, line: Value) -> Point:
+        return point | self.b.unflatten(line, self.factor.lines)
 
-@dataclass(frozen=True)
-class RegisterEpilogue:
-    b: Builder
-    cpu: Cpu
-    group: MatmulWorkload
-    batch: Point
+    def _scope(self, nest: LoopNest, point: Point, mask: Value) -> Scope:
+        return Scope(self.b, self.group, nest, Chunk.single(point, mask), on_gpu=False)
 
-    def run(self, top: Value, rows: Value, side: Value, columns: Value, sums: Memory, start: Value, pitch: int) -> None:
-        """For a block whose sums lie in memory. It goes in vectors if the arrays let it, which a call may decide."""
-        b, group, lines = self.b, self.group, self.group.factors[1].lines
-        nest, fits = self._in_vectors()
-
-        def finish(nest: LoopNest, row: Value, column: Value, point: Point, mask: Value) -> None:
-            scope = Scope(b, group, nest, Chunk.single(point, mask), on_gpu=False)
-            scope.known[group.term] = (Combiner.of(group.term).finish(*b.load(sums, start + row * pitch + column)),)
-            scope.write(group.fused.writes)
-
-        def vector(row: Value, column: Value, mask: Value) -> None:
-            point = group.point(b, self.batch, top + row, side + b.uniform(column))
-            finish(nest, row, column, point | {lines[-1]: point[lines[-1]] + lane_of(b)}, mask)
-
-        def single(row: Value, column: Value) -> None:
-            finish(group.nest, row, column, group.point(b, self.batch, top + row, side + column), TRUE)
-
-        if (size := b.facts.simplify(fits)) != 0:
-            with b.when(b.size(size) > 0):
-                each(b, 0, rows, lambda row: each_vector(b, self.cpu, 0, columns, lambda *at: vector(row, *at)))
-        if size != 1:
-            with b.when(b.size(size) < 1):
-                each(b, 0, rows, lambda row: each(b, 0, columns, lambda column: single(row, column)))
-
-    def _in_vectors(self) -> tuple[LoopNest, Size]:
-        """The offsets with the steps along the columns that dense arrays have, and 1 where those are the true ones."""
-        group, lines = self.group, self.group.factors[1].lines
-        if not lines or any(write.access.lookups for write in group.fused.writes):
-            return group.nest, ZERO
-        inner, usual, offsets = lines[-1], group.unmerged(True), dict(group.nest.offsets)
-        zeros = [inner.extent % self.cpu.lanes] * (len(lines) > 1)
-        for access in (*(write.access for write in group.fused.writes), *group.epilogue_reads):
-            if usual.step(access, inner) == 1 and (step := group.nest.step(access, inner)) is not None:
-                offsets[access] += (1 - step) * inner.size
-                zeros.append(step - 1)
-        return replace(group.nest, offsets=offsets), sizes.all_zero(zeros)
+    def _value(self, scope: Scope) -> Value:
+        return scope[self.factor.term][0].to(Combiner.of(self.group.term).dtype)

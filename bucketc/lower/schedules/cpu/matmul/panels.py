@@ -11,15 +11,16 @@ import numpy as np
 
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
+from bucketc.ir.kernel.statements import Kernel, Pointer
 from bucketc.ir.kernel.values import Value, least, where
-from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
-from bucketc.lower.schedules.cpu.matmul.operands import Operand, RegisterEpilogue, add_product
+from bucketc.lower.schedules.cpu.matmul.epilogue import Block
+from bucketc.lower.schedules.cpu.matmul.operands import Operand, add_product, extra_instructions
+from bucketc.lower.schedules.cpu.matmul.parts import Parts
 from bucketc.lower.schedules.cpu.vectorize import (
     ENOUGH_TILES,
     ThreadScratch,
@@ -32,7 +33,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
 )
 from bucketc.symbolic.conditions import Condition, at_least
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div, less, maximum, minimum
+from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div, maximum, minimum
 
 ROWS = 6  # With 2 or 4 vectors for each, the sums fill three quarters of the registers.
 HEIGHT = 86 * ROWS  # Of a block, by default.
@@ -76,7 +77,7 @@ class Panels(CpuMatmul):
         multiplying, pieces = vectors * np.ceil(m / 2) * 2, blocks * np.ceil(n / width)
         if any(buffer.panel for buffer in group.fused.operands):
             return np.maximum(multiplying + vectors * blocks, stream) + epilogue, pieces
-        return multiplying + blocks * (vectors * 4 + stream) + epilogue, pieces
+        return multiplying + blocks * (vectors * (4 + extra_instructions(group.factors[1])) + stream) + epilogue, pieces
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         return _Panels(self, group, facts).kernel()
@@ -126,61 +127,25 @@ class _Panels:
         self.arrays = ThreadScratch(
             self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else self.depth * self.band)
         )
+        self.split = Parts(self.cpu, group, self.parts, self.arrays.bytes(self.cut.count))
         b = self.b = Builder(facts, int64, self.cut.count, self.cpu.lanes)
-        self.left, self.right = (Operand(b, factor, self.add.dtype) for factor in group.factors)
+        self.left, self.right = (Operand(b, group, factor) for factor in group.factors)
         self.scratch, (self.sums, self.copy) = self.arrays.open(b)
 
     def kernel(self) -> Kernel:
         each(self.b, *self.cut.ends(self.b, tile_of(self.b)), self._block)
         name = f"panels_{ROWS}x{self.width}" + "_packed" * self.is_packed
-        main, own = self.b.finish(name), self.arrays.bytes(self.cut.count)
-        if self.parts == 1:
-            return Kernel(name, (main,), own)
-        is_split, sums = less(1, self.parts), self.parts * self.tiles * self.height * self.widest
-        return Kernel(name, (main, self._add_parts(is_split)), own + is_split * sums * self.add.dtype.itemsize)
-
-    def _locate(self, b: Builder, tile: Value) -> tuple[Point, Value, Value, Value, Value]:
-        """Its matrix, its first row and its band, and how many rows and columns it has."""
-        group, (rest, band) = self.group, b.divide(tile, self.bands)
-        batch, block = b.divide(rest, self.blocks)
-        top = block * b.size(self.height)
-        rows = least(b.size(group.m) - top, b.size(self.height))
-        columns = least(b.size(group.n) - band * b.size(self.band), b.size(self.band))
-        return b.unflatten(batch, group.batch), top, band, rows, columns
-
-    def _partial_sums(self, b: Builder, number: Value, row: Value) -> tuple[Pointer, Value]:
-        """They lie behind the threads' own memory, by the number of the part and the tile."""
-        memory = Pointer(WORKSPACE.size + self.arrays.bytes(self.cut.count), self.add.dtype)
-        return memory, (number * b.size(self.height) + row) * self.widest
-
-    def _add_parts(self, is_split: Size) -> Launch:
-        b = Builder(self.b.facts, int64, is_split * self.tiles, self.cpu.lanes)
-        point, top, band, rows, columns = self._locate(b, tile := tile_of(b))
-
-        def add(row: Value, column: Value) -> None:
-            def step(part: Value, so_far: Sequence[Value]) -> list[Value]:
-                memory, start = self._partial_sums(b, part * b.size(self.tiles) + tile, row)
-                return [so_far[0] + b.load(memory, start + column + lane_of(b))[0]]
-
-            memory, start = self._partial_sums(b, tile, row)
-            b.store(memory, start + column + lane_of(b), b.loop(0, b.size(self.parts), 1, [self.add.start], step))
-
-        each(b, 0, rows, lambda row: each(b, 0, columns, partial(add, row), self.cpu.lanes))
-        sums, side = self._partial_sums(b, tile, top.like(0)), band * b.size(self.band)
-        RegisterEpilogue(b, self.cpu, self.group, point).run(top, rows, side, columns, *sums, self.widest)
-        return b.finish("add_parts")
+        return self.split.kernel(self.b.finish(name), self.b.facts)
 
     def _block(self, tile: Value) -> None:
         b, group, steps, parts = self.b, self.group, self.b.size(self.steps), self.b.size(self.parts)
         part, own = (tile.like(0), tile) if self.parts == 1 else b.divide(tile, self.tiles)
-        point, top, band, rows, columns = self._locate(b, own)
-        side, begin, stop = band * b.size(self.band), part * steps // parts, (part + 1) * steps // parts
-
-        def hand_over(row: Value, sums: Value, k: Value, column: Value) -> None:
-            memory, start = self._partial_sums(b, tile, row + k)
-            b.store(
-                memory, start + column + lane_of(b), b.load(self.scratch, sums + k * self.widest + column + lane_of(b))
-            )
+        rest, band = b.divide(own, self.bands)
+        matrix, block = b.divide(rest, self.blocks)
+        point, top, side = b.unflatten(matrix, group.batch), block * b.size(self.height), band * b.size(self.band)
+        rows = least(b.size(group.m) - top, b.size(self.height))
+        columns = least(b.size(group.n) - side, b.size(self.band))
+        begin, stop = part * steps // parts, (part + 1) * steps // parts
 
         def step(number: Value) -> None:
             outer, stretch = b.divide(number, self.stretches)
@@ -210,12 +175,9 @@ class _Panels:
                             )
 
                 self._each_panel(columns, panel)
-                with b.when(number.equals(stop - 1) & (parts > 1)):
-                    each(b, 0, end, lambda k: each(b, 0, columns, partial(hand_over, row, sums, k), self.cpu.lanes))
-                with b.when(number.equals(stop - 1) & (parts < 2)):
-                    RegisterEpilogue(b, self.cpu, group, point).run(
-                        top + row, end, side, columns, self.scratch, sums, self.widest
-                    )
+                with b.when(number.equals(stop - 1)):
+                    done = Block(matrix, top + row, end, side, columns)
+                    self.split.finish(b, part, done, self.scratch, sums, self.widest)
 
             each(b, 0, rows, some_rows, ROWS)
 
@@ -235,9 +197,9 @@ class _Panels:
         share = b.size(ceil_div(self.depth, maximum(self.height // ROWS * (self.band // self.width), 1)))
 
         def line(k: Value) -> None:
-            right.prefetch(right.offset(at | {self.inner: first + k}, side), self.widest + 1)
+            right.prefetch_run(at | {self.inner: first + k}, side, self.widest + 1)
 
-        with b.when(b.size(right.factor.runs_along(right.factor.lines)) > 0):
+        with b.when(right.runs_along(right.factor.lines)):
             each(b, iteration * share, least((iteration + 1) * share, b.size(self.depth)), line)
 
     def _multiply(
@@ -267,7 +229,7 @@ class _Panels:
         def step(k: Value, totals: Sequence[Value]) -> list[Value]:
             raw = (b.load(panel, start + k * self.width + column)[0] for column in columns)
             right = [self.right.widened(each) if self.is_packed else each for each in raw]
-            left = [self.left.load(at | {self.inner: first + k}, row) for row in rows]
+            left = [self.left.element(at | {self.inner: first + k}, row) for row in rows]
             return [
                 add_product(total, *pair)
                 for total, pair in zip(totals, ((x, y) for x in left for y in right), strict=True)
@@ -292,8 +254,8 @@ class _Panels:
         """Columns past the end get zeros or repeat the last. Whatever memory held might be slow to multiply."""
         b, right, lanes, lane = self.b, self.right, self.cpu.lanes, lane_of(self.b)
 
-        def offset(column: Value, k: Value) -> Value:
-            return right.offset(at | {self.inner: first + k}, side + column)
+        def depth(k: Value) -> Point:
+            return at | {self.inner: first + k}
 
         def put(panel: Value, k: Value, column: Value, value: Value) -> None:
             b.store(self.scratch, self.copy + panel * b.size(self.depth) + k * self.width + column, [value])
@@ -301,15 +263,16 @@ class _Panels:
         def line(k: Value) -> None:
             def piece(panel: Value) -> None:
                 for column in (lane + start for start in range(0, self.width, lanes)):
-                    put(panel, k, column, right.read(offset(k.like(0), k) + panel + column, panel + column < columns))
+                    put(panel, k, column, run(panel + column, panel + column < columns))
 
-            right.prefetch(offset(k.like(0), k + (_AHEAD_IN_BAND if self.is_banded else _AHEAD)), self.widest + 1)
+            run = right.run(depth(k), side, right.factor.lines)
+            right.prefetch_run(depth(k + (_AHEAD_IN_BAND if self.is_banded else _AHEAD)), side, self.widest + 1)
             self._each_panel(columns, piece)
 
         def in_squares(panel: Value) -> None:
             def square(column: Value, k: Value) -> None:
-                starts = (offset(least(panel + column + j, columns - 1), k) for j in range(lanes))
-                lines = [right.read(start + lane, k + lane < count) for start in starts]
+                starts = (side + least(panel + column + j, columns - 1) for j in range(lanes))
+                lines = [right.run(depth(k), start, (self.inner,))(lane, k + lane < count) for start in starts]
                 for j, vector in enumerate(transposed(b, lines)):
                     put(panel, k + j, column + lane, vector)
 
@@ -317,12 +280,11 @@ class _Panels:
 
         def singly(panel: Value) -> None:
             def one(k: Value, j: Value) -> None:
-                put(panel, k, j, right.read(offset(least(panel + j, columns - 1), k)))
+                put(panel, k, j, right.element(depth(k), side + least(panel + j, columns - 1)))
 
             each(b, 0, count, lambda k: each(b, 0, k.like(self.width), partial(one, k)))
 
-        n_major = b.size(right.factor.runs_along(right.factor.lines)) > 0
-        k_major = b.size(right.factor.runs_along((self.inner,))) > 0
+        n_major, k_major = right.runs_along(right.factor.lines), right.runs_along((self.inner,))
         with b.when(n_major):
             each(b, 0, count, line)
         with b.when(k_major & ~n_major):

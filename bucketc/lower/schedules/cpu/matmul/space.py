@@ -16,6 +16,7 @@ from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import TYPICAL, last_win
 from bucketc.lower.schedules.cpu.loops.nested import Loops
 from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
+from bucketc.lower.schedules.cpu.matmul.operands import has_runs
 from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT, Panels, SplitPanels
 from bucketc.symbolic.conditions import ALWAYS, at_most, is_set
 from bucketc.symbolic.sizes import Size
@@ -25,7 +26,7 @@ class _AtAnyAddress(MatmulWorkload):
     """A CPU's vectors need no alignment, so an operand's major order asks only that its runs are in one piece."""
 
     def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
-        return [1 - factor.runs_along(factor.axes(mn_major)[0])]
+        return [1 - has_runs(self, factor, factor.axes(mn_major)[0])]
 
 
 class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):

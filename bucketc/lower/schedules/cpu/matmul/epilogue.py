@@ -1,0 +1,66 @@
+"""The work after a matmul, for a block whose sums lie in memory."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.statements import Memory
+from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.targets import Cpu
+from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.loop_workload import LoopNest
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.cpu.matmul.operands import with_unit_steps
+from bucketc.lower.schedules.cpu.vectorize import each, each_vector, lane_of
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ZERO, Size
+
+
+class Block(NamedTuple):
+    """So many rows and columns of one matrix of the result, from `top` and `side`."""
+
+    matrix: Value
+    top: Value
+    rows: Value
+    side: Value
+    columns: Value
+
+
+def run_epilogue(
+    b: Builder, cpu: Cpu, group: MatmulWorkload, block: Block, sums: Memory, start: Value, pitch: int
+) -> None:
+    """It goes in vectors if the arrays let it, which a call may decide."""
+    (matrix, top, rows, side, columns), lines = block, group.factors[1].lines
+    (nest, fits), batch = _in_vectors(cpu, group), b.unflatten(matrix, group.batch)
+
+    def finish(nest: LoopNest, row: Value, column: Value, point: Point, mask: Value) -> None:
+        scope = Scope(b, group, nest, Chunk.single(point, mask), on_gpu=False)
+        scope.known[group.term] = (Combiner.of(group.term).finish(*b.load(sums, start + row * pitch + column)),)
+        scope.write(group.fused.writes)
+
+    def vector(row: Value, column: Value, mask: Value) -> None:
+        point = group.point(b, batch, top + row, side + b.uniform(column))
+        finish(nest, row, column, point | {lines[-1]: point[lines[-1]] + lane_of(b)}, mask)
+
+    def single(row: Value, column: Value) -> None:
+        finish(group.nest, row, column, group.point(b, batch, top + row, side + column), TRUE)
+
+    if (size := b.facts.simplify(fits)) != 0:
+        with b.when(b.size(size) > 0):
+            each(b, 0, rows, lambda row: each_vector(b, cpu, 0, columns, lambda *at: vector(row, *at)))
+    if size != 1:
+        with b.when(b.size(size) < 1):
+            each(b, 0, rows, lambda row: each(b, 0, columns, lambda column: single(row, column)))
+
+
+def _in_vectors(cpu: Cpu, group: MatmulWorkload) -> tuple[LoopNest, Size]:
+    """The offsets with the steps along the columns that dense arrays have, and 1 where those are the true ones."""
+    lines = group.factors[1].lines
+    if not lines or any(write.access.lookups for write in group.fused.writes):
+        return group.nest, ZERO
+    accesses = (*(write.access for write in group.fused.writes), *group.epilogue_reads)
+    nest, zeros = with_unit_steps(group, (x for x in accesses if group.usual.step(x, lines[-1]) == 1), lines[-1])
+    return nest, sizes.all_zero([*[lines[-1].extent % cpu.lanes] * (len(lines) > 1), *zeros])
