@@ -28,6 +28,8 @@ SLOW_AT_ZERO = frozenset(("divide", "sqrt"))
 
 def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
     source = term.args[-1].dtype
+    if term.op == "cast" and source.is_int and source.bits == 8 and term.dtype.is_narrow and not term.dtype.is_float8:
+        return args[0].to(float32)  # Every byte is exact in 16 bits.
     if term.op == "cast":
         return _cast(args[0], term.dtype)
     if term.op == "where":

@@ -27,6 +27,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
     TileRange,
     apart,
     each,
+    each_vector,
     lane_of,
     tile_of,
     transposed,
@@ -55,6 +56,7 @@ class Panels(CpuMatmul):
 
     Unless it was packed at compile time, each stretch of the panel is first copied so that it is read in order.
     Narrow panels are copied a few at a time, as one band, whose next stretch is fetched while this one is multiplied.
+    Rows that have to be widened or worked out are staged, so that the main loop only broadcasts them.
     """
 
     label = "cpu_panels"
@@ -77,7 +79,11 @@ class Panels(CpuMatmul):
         multiplying, pieces = vectors * np.ceil(m / 2) * 2, blocks * np.ceil(n / width)
         if any(buffer.panel for buffer in group.fused.operands):
             return np.maximum(multiplying + vectors * blocks, stream) + epilogue, pieces
-        return multiplying + blocks * (vectors * (4 + extra_instructions(group.factors[1])) + stream) + epilogue, pieces
+        # A panel's runs are short, so narrow elements come no sooner than words.
+        packing = vectors * (4 + extra_instructions(group.factors[1])) + stream * max(
+            4 / group.factors[1].bytes_read, 1
+        )
+        return multiplying + blocks * packing + epilogue, pieces
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         return _Panels(self, group, facts).kernel()
@@ -124,13 +130,15 @@ class _Panels:
         self.tiles, self.steps = group.batches * self.blocks * self.bands, volume(self.outer) * self.stretches
         self.parts = facts.simplify(schedule.parts(self.tiles, self.steps))
         self.cut = TileRange(self.tiles * self.parts, schedule.grain // cycles + 1)
+        self.is_staged = group.factors[0].is_computed or group.factors[0].dtype.itemsize < self.add.dtype.itemsize
+        copy, staged = self.depth * self.band, (self.depth + self.cpu.lanes) * ROWS
         self.arrays = ThreadScratch(
-            self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else self.depth * self.band)
+            self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else copy, staged * self.is_staged)
         )
         self.split = Parts(self.cpu, group, self.parts, self.arrays.bytes(self.cut.count))
         b = self.b = Builder(facts, int64, self.cut.count, self.cpu.lanes)
         self.left, self.right = (Operand(b, group, factor) for factor in group.factors)
-        self.scratch, (self.sums, self.copy) = self.arrays.open(b)
+        self.scratch, (self.sums, self.copy, self.staged) = self.arrays.open(b)
 
     def kernel(self) -> Kernel:
         each(self.b, *self.cut.ends(self.b, tile_of(self.b)), self._block)
@@ -161,6 +169,7 @@ class _Panels:
             def some_rows(row: Value) -> None:
                 # With one step, all rows pass through the same few lines of the first cache.
                 sums, end = self.sums + where(steps > 1, row * self.widest, 0), least(rows - row, ROWS)
+                left = self._stage(at, top + row, end, first, count)
 
                 def panel(column: Value) -> None:
                     own = start + column * b.size(self.depth)
@@ -169,9 +178,8 @@ class _Panels:
                         self._fetch_next(at, side, first + count, iteration)
                     for height in range(2, ROWS + 1, 2):
                         with b.when((end > height - 2) & (end <= height)), apart(b):
-                            lines = [least(top + row + k, top + rows - 1) for k in range(height)]
                             self._multiply(
-                                at, lines, first, count, source, own, sums + column, number > begin, row // ROWS
+                                left[:height], count, source, own, sums + column, number > begin, row // ROWS
                             )
 
                 self._each_panel(columns, panel)
@@ -202,11 +210,51 @@ class _Panels:
         with b.when(right.runs_along(right.factor.lines)):
             each(b, iteration * share, least((iteration + 1) * share, b.size(self.depth)), line)
 
+    def _stage(self, at: Point, top: Value, rows: Value, first: Value, count: Value) -> list[Callable[[Value], Value]]:
+        """Gives what reads each row at a depth. Those past the end repeat the last."""
+        b, left, lanes, lane = self.b, self.left, self.cpu.lanes, lane_of(self.b)
+
+        def depth(k: Value) -> Point:
+            return at | {self.inner: first + k}
+
+        def in_place(row: int, k: Value) -> Value:
+            return left.element(depth(k), top + least(rows - 1, row))
+
+        if not self.is_staged:
+            return [partial(in_place, row) for row in range(ROWS)]
+        k_major = left.runs_along((self.inner,))
+        m_major = left.runs_along(left.factor.lines) & ~k_major & (lanes >= ROWS)
+        down, along = where(m_major, count.like(1), b.size(self.depth + lanes)), where(m_major, count.like(ROWS), 1)
+
+        def put(row: Value | int, k: Value, value: Value) -> None:
+            b.store(self.scratch, self.staged + row * down + k * along, [value])
+
+        def along_row(row: Value) -> None:
+            run, start = left.run(depth(row.like(0)), top + row, (self.inner,)), self.staged + row * down
+            each_vector(b, self.cpu, 0, count, lambda k, mask: b.store(self.scratch, start + k, [run(k, mask)]))
+
+        def across_rows(k: Value) -> None:
+            """The lanes past these rows go where the next depth's will."""
+            value = left.run(depth(k), top, left.factor.lines)(lane, lane < b.size(self.group.m) - top)
+            b.store(self.scratch, self.staged + k * ROWS + lane, [value])
+
+        def singly(row: Value) -> None:
+            each(b, 0, count, lambda k: put(row, k, left.element(depth(k), top + row)))
+
+        def staged(row: int, k: Value) -> Value:
+            return b.load(self.scratch, self.staged + least(rows - 1, row) * down + k * along)[0]
+
+        with b.when(k_major):
+            each(b, 0, rows, along_row)
+        with b.when(m_major):
+            each(b, 0, count, across_rows)
+        with b.when(~k_major & ~m_major):
+            each(b, 0, rows, singly)
+        return [partial(staged, row) for row in range(ROWS)]
+
     def _multiply(
         self,
-        at: Point,
-        rows: Sequence[Value],
-        first: Value,
+        rows: Sequence[Callable[[Value], Value]],
         count: Value,
         panel: Pointer,
         start: Value,
@@ -229,7 +277,7 @@ class _Panels:
         def step(k: Value, totals: Sequence[Value]) -> list[Value]:
             raw = (b.load(panel, start + k * self.width + column)[0] for column in columns)
             right = [self.right.widened(each) if self.is_packed else each for each in raw]
-            left = [self.left.element(at | {self.inner: first + k}, row) for row in rows]
+            left = [row(k) for row in rows]
             return [
                 add_product(total, *pair)
                 for total, pair in zip(totals, ((x, y) for x in left for y in right), strict=True)
