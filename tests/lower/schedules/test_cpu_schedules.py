@@ -1,8 +1,6 @@
 """Every CPU schedule at each width of vector, on a toy description on which small tensors make many tiles."""
 
-import ctypes
 import itertools
-import mmap
 import re
 
 import numpy as np
@@ -10,6 +8,7 @@ import pytest
 from llvmlite import binding as llvm
 from support import Runner, assert_same_bits, random_array, toy_cpu, with_layout
 from support.edges import arrays_for
+from support.fences import check_within_fences
 from support.programs import PROGRAMS
 
 import bucketc as bc
@@ -23,30 +22,6 @@ from bucketc.runtime.devices import CpuDevice
 from bucketc.symbolic.conditions import ALWAYS
 
 LAYER = (lambda a, w, bias: bc.relu(a @ w + bias)), (("M", "K"), ("K", "N"), ("N",))
-
-
-def fenced(array, at_end):
-    """A copy with the same strides, beside a page that no access survives."""
-    low, high = np.lib.array_utils.byte_bounds(array)
-    size = -(-(high - low) // mmap.PAGESIZE) * mmap.PAGESIZE
-    memory = np.frombuffer(mmap.mmap(-1, size + 2 * mmap.PAGESIZE), np.uint8)
-    for fence in (0, mmap.PAGESIZE + size):
-        assert not ctypes.CDLL(None).mprotect(ctypes.c_void_p(memory.ctypes.data + fence), mmap.PAGESIZE, 0)
-    start = mmap.PAGESIZE + (size - high + low) * at_end + array.ctypes.data - low
-    copy = np.ndarray(array.shape, array.dtype, memory, start, array.strides)
-    copy[...] = array
-    return copy
-
-
-def check_within_fences(runner, arrays, exactly=False, layout="dense"):
-    (runner.check_exactly if exactly else runner.check)(*arrays)
-    want = runner.fn(*arrays)
-    want = want if isinstance(want, tuple) else (want,)
-    for at_end in (False, True):
-        outs = tuple(fenced(with_layout(np.zeros_like(x), layout), at_end) for x in want)
-        runner.fn(*(fenced(x, at_end) for x in arrays), out=outs)
-        for got, own in zip(outs, want, strict=True):
-            np.testing.assert_allclose(got.astype(float), own.astype(float), rtol=1e-2, atol=1e-3)
 
 
 def each_candidate(function, specs, cpu):
@@ -113,6 +88,17 @@ def test_a_deep_product_with_a_small_result_is_split(number, dtype):
         arrays = [random_array((m, k), dtype), random_array((k, n), dtype), random_array((n,), dtype)]
         check_within_fences(runner, arrays, exactly=True)
         assert len(re.findall("tiles on|calling thread", runner.fn.explain(*arrays))) == 1 + is_split
+
+
+@pytest.mark.parametrize("number, dtype", list(enumerate(["float32", "int8"])))
+def test_few_rows_against_deep_weights_are_split(number, dtype):
+    specs = (("B", "M", "K"), dtype), (("B", "K", "N"), dtype), (("N",), dtype)
+    runner = Runner("cpu", LAYER[0], *specs, gpu=toy_cpu(number))
+    for m, n, k, is_split in [(1, 300, 601, True), (2, 19, 1500, True), (1, 700, 30, False)]:
+        arrays = [random_array((2, m, k), dtype), random_array((2, k, n), dtype), random_array((n,), dtype)]
+        check_within_fences(runner, arrays, exactly=True)
+        text = runner.fn.explain(*arrays)
+        assert "strips" in text and len(re.findall("tiles on|calling thread", text)) == 1 + is_split
 
 
 def test_few_rows_need_no_aligned_weights():

@@ -50,6 +50,10 @@ def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
     return int(min(vectors, max(group.facts.bounds(ceil_div(group.n, cpu.lanes)).high, 1))) * cpu.lanes
 
 
+def _narrower(width: int, cpu: Cpu) -> list[int]:
+    return [each for each in (cpu.lanes, 2 * cpu.lanes) if each < width]
+
+
 @dataclass(frozen=True)
 class Panels(CpuMatmul):
     """A block of at most `height` rows meets a panel of a few vectors of columns, which stays in the second cache.
@@ -75,7 +79,8 @@ class Panels(CpuMatmul):
     def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
         lanes, (stream, epilogue) = self.cpu.lanes, self.stream_and_epilogue(group, m, n, k)
         width, blocks = panel_width(group, self.cpu), np.ceil(m / self.height)
-        vectors = np.ceil(n / width) * width / lanes * k
+        # With one vector, too few sums are under way to keep the multipliers busy.
+        vectors = np.maximum(np.ceil(n / lanes), 1.5) * k
         multiplying, pieces = vectors * np.ceil(m / 2) * 2, blocks * np.ceil(n / width)
         if any(buffer.panel for buffer in group.fused.operands):
             return np.maximum(multiplying + vectors * blocks, stream) + epilogue, pieces
@@ -176,11 +181,10 @@ class _Panels:
                     if self.is_banded:
                         iteration = (row // ROWS * b.size(self.band) + column) // self.width
                         self._fetch_next(at, side, first + count, iteration)
-                    for height in range(2, ROWS + 1, 2):
-                        with b.when((end > height - 2) & (end <= height)), apart(b):
-                            self._multiply(
-                                left[:height], count, source, own, sums + column, number > begin, row // ROWS
-                            )
+                    for height, width, is_wanted in self._tiles(end, columns - column):
+                        with b.when(is_wanted), apart(b):
+                            adds = number > begin
+                            self._multiply(left[:height], width, count, source, own, sums + column, adds, row // ROWS)
 
                 self._each_panel(columns, panel)
                 with b.when(number.equals(stop - 1)):
@@ -190,6 +194,15 @@ class _Panels:
             each(b, 0, rows, some_rows, ROWS)
 
         each(b, begin, stop, step)
+
+    def _tiles(self, rows: Value, columns: Value) -> Iterator[tuple[int, int, Value]]:
+        """The heights and widths that have a loop, and where each is wanted. The last rows and columns need less."""
+        before = 0
+        for width in _narrower(self.width, self.cpu):
+            yield ROWS, width, (columns > before) & (columns <= width)
+            before = width
+        for height in range(2, ROWS + 1, 2):
+            yield height, self.width, (columns > before) & (rows > height - 2) & (rows <= height)
 
     def _each_panel(self, columns: Value, visit: Callable[[Value], None]) -> None:
         """Visits its first column in the band."""
@@ -207,7 +220,7 @@ class _Panels:
         def line(k: Value) -> None:
             right.prefetch_run(at | {self.inner: first + k}, side, self.widest + 1)
 
-        with b.when(right.runs_along(right.factor.lines)):
+        with b.when(right.runs_along(right.factor.lines) & (side < b.size(self.group.n))):
             each(b, iteration * share, least((iteration + 1) * share, b.size(self.depth)), line)
 
     def _stage(self, at: Point, top: Value, rows: Value, first: Value, count: Value) -> list[Callable[[Value], Value]]:
@@ -255,6 +268,7 @@ class _Panels:
     def _multiply(
         self,
         rows: Sequence[Callable[[Value], Value]],
+        width: int,
         count: Value,
         panel: Pointer,
         start: Value,
@@ -262,9 +276,9 @@ class _Panels:
         adds: Value,
         iteration: Value,
     ) -> None:
-        b, columns = self.b, [lane_of(self.b) + k for k in range(0, self.width, self.cpu.lanes)]
+        b, columns = self.b, [lane_of(self.b) + k for k in range(0, width, self.cpu.lanes)]
         # The first few iterations over a packed stretch each fetch a share of the next.
-        iterations = max(len(columns), 2)
+        iterations = max(self.width // self.cpu.lanes, 2)
         share = self.width // iterations
         fetches = (iteration < iterations) & self.is_packed
         iteration = least(iteration, iterations - 1)

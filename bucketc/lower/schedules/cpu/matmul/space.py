@@ -18,7 +18,7 @@ from bucketc.lower.schedules.cpu.loops.nested import Loops
 from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
 from bucketc.lower.schedules.cpu.matmul.operands import has_runs
 from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT, Panels, SplitPanels
-from bucketc.symbolic.conditions import ALWAYS, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, is_set
 from bucketc.symbolic.sizes import Size
 
 
@@ -47,6 +47,10 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
         panels = Panels(cpu, HEIGHT, grain).cycles(group, counts, n, k)[0]
         yield at_most(group.m, 1), Dots(cpu, 1, 4, grain)
         yield at_most(group.n, cpu.lanes // 4), dots
+        by_columns = (
+            each.cycles(group, TYPICAL, counts, 16 * cpu.lanes)[0] for each in (dots, Panels(cpu, HEIGHT, grain))
+        )
+        yield at_most(group.n, last_win(*by_columns)) & at_least(group.k, 8 * cpu.lanes), dots
         yield ALWAYS, Strips(cpu, 1, grain)
         for each in (dots, Strips(cpu, 8, grain)):
             yield at_most(group.m, last_win(each.cycles(group, counts, n, k)[0], panels)), each
