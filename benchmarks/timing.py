@@ -37,15 +37,17 @@ def _side_stream() -> torch.cuda.Stream:
     return torch.cuda.Stream()
 
 
-def device_us(fn: Callable[..., Any], sets: Sequence[Sequence[torch.Tensor]], replays: int = 15) -> float:
-    """The median time of one call in a graph of 16. Each set's result has memory of its own."""
+def device_us(
+    fn: Callable[..., Any], sets: Sequence[Sequence[torch.Tensor]], replays: int = 15, calls: int = CALLS
+) -> float:
+    """The median time of one call in a graph of so many. Each set's result has memory of its own."""
     graph, stream = torch.cuda.CUDAGraph(), _side_stream()
     results: list[Any] = [None] * len(sets)
     torch.cuda.synchronize()
     with torch.cuda.stream(stream):
         fn(*sets[0])
         graph.capture_begin()
-        for k in range(CALLS):
+        for k in range(calls):
             results[k % len(sets)] = None
             results[k % len(sets)] = fn(*sets[k % len(sets)])
         graph.capture_end()
@@ -59,7 +61,7 @@ def device_us(fn: Callable[..., Any], sets: Sequence[Sequence[torch.Tensor]], re
             graph.replay()
         events[-1].record()
     torch.cuda.synchronize()
-    return statistics.median(a.elapsed_time(b) for a, b in pairwise(events)) * 1000 / CALLS
+    return statistics.median(a.elapsed_time(b) for a, b in pairwise(events)) * 1000 / calls
 
 
 def taking_turns(

@@ -26,16 +26,20 @@ from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
 from bucketc.lower.restructure.both_ways import both_ways
+from bucketc.lower.restructure.gated import join_gated
+from bucketc.lower.restructure.prologue import fuse_prologue
 from bucketc.lower.restructure.ranks import by_ranks
 from bucketc.lower.restructure.rfactor import Limits, rfactor
 from bucketc.lower.restructure.split import Cuts, without_choices
 from bucketc.lower.restructure.versions import Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
+from bucketc.lower.schedules.gpu.matmul.space import prologue_pays
 from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
 from bucketc.runtime import llvm
 from bucketc.runtime.function import Function
 from bucketc.runtime.host_function import HostFunction
+from bucketc.symbolic.conditions import ALWAYS
 from bucketc.symbolic.facts import Facts
 
 Text = TypeVar("Text", str, Listing)
@@ -97,6 +101,10 @@ class CudaBackend(Backend):
 
     def arrange(self, program: Program, facts: Facts, numbering: Numbering) -> Program:
         return fuse_horizontally(program)
+
+    @property
+    def matmul_fusions(self) -> Sequence[Restructuring]:
+        return partial(join_gated, lambda _: ALWAYS), partial(fuse_prologue, partial(prologue_pays, self.target))
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:

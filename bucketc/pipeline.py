@@ -31,7 +31,7 @@ from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
-from bucketc.lower.restructure.versions import Restructurings, add_versions
+from bucketc.lower.restructure.versions import Restructurings, add_versions, stand_ins
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.machine_code import assemble
 from bucketc.observing import Observer
@@ -83,9 +83,8 @@ class Pipeline:
         progress_bar.stage("choosing buckets")
         groups = once_each(program.groups, partial(self.to_kernels, policy=policy))
         groups = with_horizontal_fusion(groups, program.horizontal_fusions)
-        plan = replace(
-            self._plan([program], groups, assign_slots(program)), horizontal_fusions=program.horizontal_fusions
-        )
+        slots = assign_slots(program, stand_ins(program, groups, self.facts, self.numbering))
+        plan = replace(self._plan([program], groups, slots), horizontal_fusions=program.horizontal_fusions)
         return self.after("buckets", plan)
 
     def to_super_kernel(self, policy: Policy, streams: Streams) -> Plan:

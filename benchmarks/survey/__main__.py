@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("--known", action="store_true", help="add the known hard cases")
     parser.add_argument("--only", nargs="+", metavar="WHAT", help="kinds, names or numbers of programs")
     parser.add_argument("--peers", nargs="*", choices=measure.PEERS, default=measure.PEERS, help="none: the floor")
+    parser.add_argument("--sweep", type=int, default=0, metavar="N", help="on a GPU, time N schedules for each group")
     parser.add_argument("--jobs", type=int, default=bc.get_num_threads(), help="processes that compile")
     parser.add_argument("--worst", type=int, default=20, help="how many cases to list")
     parser.add_argument("--json", type=Path, help="where to write the figures, a line for each case")
@@ -37,6 +38,8 @@ def main() -> None:
     is_on_gpu = options.target == "cuda" and not options.estimate
     if is_on_gpu and not torch.cuda.is_available():
         parser.error("there is no GPU. Use --target cpu, or --estimate sm_90")
+    if options.sweep and not is_on_gpu:
+        parser.error("--sweep needs a GPU")
     described = {k: names[k % len(names)] for k in range(options.count)}
     described |= {k - len(KNOWN): (each.kind, each.name) for k, each in enumerate(KNOWN) if options.known}
     # Backwards, so that matmuls, which take longest to compile, are not left for last.

@@ -13,6 +13,7 @@ import torch
 import bucketc as bc
 from benchmarks import timing
 from benchmarks.survey.program import Program, Sizes, results_of
+from benchmarks.survey.sweep import Sweep
 from bucketc.ir.targets import Gpu
 from bucketc.lower.buckets.partition import partition
 from bucketc.lower.schedules.common.schedule import Skipped
@@ -54,11 +55,12 @@ def estimated(program: Program, gpu: Gpu) -> Iterator[Case]:
 class Contest:
     """Everything is compiled when it is made, so that no compile disturbs a timing."""
 
-    def __init__(self, program: Program, device: str, peers: Sequence[str]) -> None:
+    def __init__(self, program: Program, device: str, peers: Sequence[str], sweep: int = 0) -> None:
         self.program, self.device = program, device
         exported, start = program.exported(device), time.perf_counter()
-        self.ours = bc.compile(bc.from_torch(exported), target=device)
+        self.ours = bc.compile(graph := bc.from_torch(exported), target=device)
         self.compile_s, self.peers = time.perf_counter() - start, []
+        self.sweep = Sweep(program, graph, sweep) if sweep else None
         for sizes in program.shapes:
             found = {"eager": program.form.function} if "eager" in peers else {}
             if "compiled" in peers:
@@ -68,7 +70,7 @@ class Contest:
         torch.cuda.empty_cache()
 
     def timed(self) -> Iterator[Case]:
-        for sizes, peers in zip(self.program.shapes, self.peers, strict=True):
+        for k, (sizes, peers) in enumerate(zip(self.program.shapes, self.peers, strict=True)):
             case = _case(self.program, sizes)
             count = timing.set_count(case["bytes"]) if self.device == "cuda" else 1
             sets = [self.program.random_inputs(sizes, self.device) for _ in range(count)]
@@ -80,6 +82,8 @@ class Contest:
             case["groups"] = [(row["bucket"], row["us"]) for row in rows]
             measure = partial(timing.device_us, replays=3) if self.device == "cuda" else _wall_us
             us = {name: measure(fn, sets) for name, fn in {"bucketc": self.ours, **peers}.items()}
+            if self.sweep:
+                case["sweep"] = self.sweep.timed(k, sets, self.ours)
             yield case | {"us": us, "compile_s": self.compile_s}
         torch.cuda.empty_cache()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections.abc import Iterator, Sequence
 
@@ -27,6 +28,8 @@ def report(cases: Sequence[Case], worst: int) -> Iterator[str]:
         us = case["us"]["bucketc"]
         yield f"{ratio(case):5.2f}x {us:9.1f} us, {us / case['floor_us']:5.1f}x the floor: {title(case)}"
         yield from (f"{each:16.1f} us  {bucket}" for bucket, each in case["groups"])
+        tried = sorted(case.get("sweep", ()), key=lambda each: each[2] or 0)
+        yield from (f"{us or math.nan:16.1f} us  with {name} as group {k}" for k, name, us, _ in tried[:5])
     rows = []
     for kind in (*sorted({case["kind"] for case in timed}), "all") if timed else ():
         own = [case for case in timed if kind in (case["kind"], "all")]

@@ -38,7 +38,7 @@ def _work(options: argparse.Namespace, waiting: Any, all_compiled: Any, turn: An
         if options.estimate:
             yield from measure.estimated(program, Gpu.named(options.estimate))
         else:
-            contests[number] = Contest(program, options.target, options.peers)
+            contests[number] = Contest(program, options.target, options.peers, options.sweep)
 
     try:
         for number in iter(waiting.get, None):

@@ -64,6 +64,11 @@ INLINE void copy_vector(u32 to, const void* from, bool wanted) {
                :: "r"(to), "l"(from), "r"((u32)wanted));
 }
 
+template <int BYTES> INLINE void copy_element(u32 to, const void* from, bool wanted) {
+  asm volatile("{ .reg .pred p; setp.eq.u32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
+               :: "r"(to), "l"(from), "r"((u32)wanted), "n"(BYTES));
+}
+
 // A size takes some ten instructions more than a flag.
 INLINE void copy_vector_part(u32 to, const void* from, u32 size, bool wanted) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" :: "r"(to), "l"(from), "r"(wanted ? size : 0));
@@ -84,7 +89,7 @@ struct __align__(64) TensorMap { char bytes[128]; };
 
 INLINE void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
-// TMA does not see ordinary accesses to shared memory in order without it.
+// TMA and wgmma do not see ordinary accesses to shared memory in order without it.
 INLINE void fence_proxy_async() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 INLINE bool is_elected() {

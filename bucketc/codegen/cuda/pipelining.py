@@ -159,6 +159,8 @@ class PipelinePrinter(Printer):
         self.line(f"wait_for({self._signal(wait)}, {self[wait.ring.round(wait.iteration)]} & 1);")
 
     def on_signalfull(self, signal: p.SignalFull) -> None:
+        if self._does(k.Store, signal.ring) and self._does(t.WarpGroupMma, signal.ring):
+            self.line("fence_proxy_async();")
         if signal.size is not None:
             self.line(f"arrive_expecting({self._signal(signal)}, {self[signal.size]});")
         elif self._does(p.Copy, signal.ring):
@@ -183,8 +185,9 @@ class PipelinePrinter(Printer):
         operands = [self._in_stage(copy), f"{self.names[copy.source]} + {self[rest]} + {constant}", self[copy.size]]
         operands.append(self._signal(copy) if copy.tma else self[copy.mask])
         name = "copy_run" if copy.tma else "copy_vector_part"
-        if not copy.tma and copy.size.bounds.low == VECTOR_BYTES:
-            name, operands = "copy_vector", operands[:2] + operands[3:]
+        if not copy.tma and copy.size.bounds.low == copy.width:
+            name = "copy_vector" if copy.width == VECTOR_BYTES else f"copy_element<{copy.width}>"
+            del operands[2]
         self.wait_once()
         self.line(f"{name}({', '.join(operands)});")
 

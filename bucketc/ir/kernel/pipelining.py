@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from bucketc.ir.kernel.statements import Nested, OneResult, Place, Pointer, Ring, Statement, TensorMap
 from bucketc.ir.kernel.values import FALSE, TRUE, Value, Var
+from bucketc.ir.targets import VECTOR_BYTES
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ class SignalFree(OnIteration):
 class Copy(OnIteration):
     """Starts a copy of `size` bytes to the byte `place` of the stage.
 
-    A thread's own copy (cp.async) fills 16 bytes, with zeros after `size`, and with only zeros unless `mask`.
+    A thread's own copy (cp.async) fills `width` bytes, with zeros after `size`, and with only zeros unless `mask`.
     One by `tma` takes any multiple of 16, which SignalFull must count.
     """
 
@@ -65,6 +66,7 @@ class Copy(OnIteration):
     size: Value
     mask: Value = TRUE
     tma: bool = False
+    width: int = VECTOR_BYTES  # Or 4 or 8, which come whole.
 
     @property
     def operands(self) -> Sequence[Value]:

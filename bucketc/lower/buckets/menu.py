@@ -48,8 +48,8 @@ class Menu:
         self.spans: list[slice] = []  # Each variant's part of the schedules.
         self._limits: list[Box] = []
         left, candidates = ALWAYS, space.candidates()
-        for variant, key in space.variants():
-            offered = (each for each in candidates if each.variant in (None, key))
+        for variant, *keys in space.variants():
+            offered = (each for each in candidates if each.variant in (None, *keys))
             if not (left & variant).under(self.group.facts_with_flags).is_false and self._add(variant, offered):
                 left -= variant
 

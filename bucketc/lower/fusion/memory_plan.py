@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from bucketc.ir.plan import Buffer
@@ -11,8 +11,11 @@ from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
 from bucketc.symbolic.sizes import Size, is_nonnegative
 
 
-def assign_slots(program: Program) -> tuple[tuple[Buffer, ...], ...]:
-    """A temporary takes over the place of a dead one. The first in a slot is the largest at every shape."""
+def assign_slots(program: Program, stand_ins: Mapping[Buffer, Buffer] | None = None) -> tuple[tuple[Buffer, ...], ...]:
+    """A temporary takes over the place of a dead one. The first in a slot is the largest at every shape.
+
+    One that has a stand-in takes only as much room as that.
+    """
     last = {buffer: k for k, group in enumerate(program.groups) for buffer in (*group.operands, *group.results)}
     ends = {k: members[-1] for members in program.horizontal_fusions for k in members}
     slots: list[list[Buffer]] = []
@@ -24,12 +27,14 @@ def assign_slots(program: Program) -> tuple[tuple[Buffer, ...], ...]:
             if buffer in placed:
                 continue  # An update writes into what an earlier group has filled.
             placed.add(buffer)
-            size = _closest(buffer.bytes, [size for size, each in free.items() if each])
+            sized = (stand_ins or {}).get(buffer, buffer)
+            size = _closest(sized.bytes, [size for size, each in free.items() if each])
             if size is None:
-                slots.append(slot := [buffer])
+                slots.append(slot := [sized])
             else:
                 slot = free[size].pop()
-                slot.insert(len(slot) if is_nonnegative(size - buffer.bytes) else 0, buffer)
+                slot.insert(len(slot) if is_nonnegative(size - sized.bytes) else 0, sized)
+            slot += [buffer] * (sized is not buffer)
             freed_after[ends.get(last[buffer], last[buffer])].append(slot)
         for slot in freed_after.pop(k, []):
             free[slot[0].bytes].append(slot)

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.nodes import Node
-from bucketc.ir.plan import Buffer
+from bucketc.ir.plan import SKIPPED, Buffer, Group
 from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import Access, AnyGroup, LoopGroup, Program, Version
 from bucketc.lower.restructure.terms import is_plain
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
@@ -37,8 +37,7 @@ class Stretch:
 
     def temporary(self, when: Condition, index: Shape, shape: Shape, dtype: DType) -> Access:
         """A new one, which takes no memory where its version does not run."""
-        node = Node((), (_indicator(when.under(self.facts)), *shape), dtype)
-        return Access(self.numbering.buffer("temporary", node), (ZERO, *index))
+        return Access(_temporary(self.numbering, when.under(self.facts), shape, dtype), (ZERO, *index))
 
 
 @dataclass(frozen=True)
@@ -83,6 +82,22 @@ def _both(old: Sequence[LoopGroup], new: Replacement) -> list[LoopGroup]:
         *(replace(group, version=Version.RESTRUCTURED, when=new.when, provenance=provenance) for group in new.groups),
     )
     return [replace(group, stretch=groups) for group in groups]
+
+
+def stand_ins(program: Program, lowered: Sequence[Group], facts: Facts, numbering: Numbering) -> dict[Buffer, Buffer]:
+    """For each temporary that only a plain version uses, one that is empty where the strategy skips that version."""
+    wanted: dict[Buffer, Condition] = {}
+    for group, own in zip(program.groups, lowered, strict=True):
+        running = (condition for condition, kernel in own.cases if kernel.name != SKIPPED)
+        obeys = group.version is Version.PLAIN and all((x - group.when).under(facts).is_false for x in running)
+        for buffer in (*group.operands, *group.results):
+            wanted[buffer] = wanted.get(buffer, NEVER) | (group.when if obeys else ALWAYS)
+    idle = ((buffer, when) for buffer, when in wanted.items() if buffer.role == "temporary" and not when.is_true)
+    return {x: _temporary(numbering, when.under(facts), x.shape, x.dtype) for x, when in idle}
+
+
+def _temporary(numbering: Numbering, when: Condition, shape: Shape, dtype: DType) -> Buffer:
+    return numbering.buffer("temporary", Node((), (_indicator(when), *shape), dtype))
 
 
 def _indicator(condition: Condition) -> Size:

@@ -182,9 +182,9 @@ class Rings(Memories):
         state, who, stages, _ = self._iteration(copy)
         sizes, places = (self.each(copy.size) * self.each(copy.mask))[who], self.each(copy.place)[who]
         offsets = self.each(copy.offset)[who].astype(np.int64) * copy.source.dtype.itemsize
-        aligned = ((self.addresses[copy.source] + offsets) | places | sizes * copy.tma) % VECTOR_BYTES == 0
-        self.check(aligned & (sizes >= copy.tma) & (copy.tma | (sizes <= VECTOR_BYTES)), "a copy is misaligned")
-        span = np.arange(sizes.max() if copy.tma else VECTOR_BYTES)
+        aligned = ((self.addresses[copy.source] + offsets) | places | sizes * copy.tma) % copy.width == 0
+        self.check(aligned & (sizes >= copy.tma) & (copy.tma | (sizes <= copy.width)), "a copy is misaligned")
+        span = np.arange(sizes.max() if copy.tma else copy.width)
         exists = span < sizes[:, None]
         data = np.zeros(exists.shape, np.uint8)
         data[exists] = self._read_bytes(self.addresses[copy.source], (offsets[:, None] + span)[exists])

@@ -16,8 +16,9 @@ from bucketc.ir.signature import Signature
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.fuse import fuse
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.majors import Major
+from bucketc.lower.schedules.gpu.matmul.majors import LOOSE, Major
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
+from bucketc.lower.schedules.gpu.matmul.tiling import FILL
 from bucketc.reference.simulator.pipelining import Rings
 
 FAMILIES = {kind.label: kind for kind in MatmulSpace.schedules}
@@ -51,6 +52,8 @@ def group_of(kind):
 def operand(random, shape, dtype, major, seed):
     """In a layout that the schedule can read. Padding makes runs of any length aligned."""
     values = (small if "8" in dtype else random_array)(shape, dtype, seed)
+    if major is Major.LOOSE:
+        return values
     if major in (Major.PACKED, Major.ANY):
         return with_layout(values, random.choice(["dense", "swapped", "misaligned", "every_other", "reversed"]))
     values = values.mT if major is Major.MN else values
@@ -81,7 +84,7 @@ def test_any_candidate_is_right(target, family, kind, gpu):
     choices = {**family.parameters, "split_k": [k for k in family.parameters["split_k"] if k <= 6]}
     found = {
         majors: list(family.possible(group_of(kind), gpu, majors, choices))
-        for majors in itertools.product(Major, Major)
+        for majors in [*itertools.product([x for x in Major if x is not Major.LOOSE], repeat=2), LOOSE]
     }
     usable = [alike for alike in found.values() if alike]
 
@@ -89,13 +92,17 @@ def test_any_candidate_is_right(target, family, kind, gpu):
     @given(st.integers())
     def holds(seed):
         random = Random(f"{family.label} {kind} {seed}")
-        alikes, splits = random.choice(usable), random.random() < 0.3
-        schedule = random.choice(random.choice([each for each in alikes if (each[0].split_k > 1) == splits]))
+        alikes, parts = random.choice(usable), random.choice([FILL, 1, 1, 2])
+        schedule = random.choice(random.choice([x for x in alikes if min(x[0].split_k, 2) == parts] or alikes))
         least, sizes = schedule.limits(group_of(kind))[0], []
         for big in (False, True):
-            batch = random.choice([1, 2]) if big else 3
+            is_deep = schedule.split_k == FILL and not big
+            batch = random.choice([1, 2]) if big or is_deep else 3
             m, n = (random.randint(1, 2 * side + 20 if big else 20) for side in (schedule.tile_m, schedule.tile_n))
-            k, n = least + random.randrange(150), n + -n % random.choice([1, 8])
+            k, n = (
+                least + random.randrange(150) + 2600 // group_of(kind).factors[0].dtype.itemsize * is_deep,
+                n + -n % random.choice([1, 8]),
+            )
             sizes.append({"B": batch, "M": m, "N": n, "K": k + -k % (16 if family.label == "few_rows" else 1)})
         # What is fixed is folded into the kernel.
         # A side that is fixed at 1 would make the operands change places.
@@ -152,7 +159,7 @@ def test_the_space_is_filtered_by_what_the_gpu_holds():
 
     for found in (space(H100, "wgmma"), space(Gpu.of(80), "mma")):
         assert len({(each.tile_m, each.tile_n) for each in found}) >= 12
-        assert {(each.stages, each.split_k) for each in found} >= set(itertools.product(range(2, 9), range(1, 7)))
+        assert {(each.stages, each.split_k) for each in found} >= set(itertools.product(range(2, 9), range(7)))
     deepest = [max(s.stages for s in space(Gpu.of(n), "mma") if s.tile_m == s.tile_n == 128) for n in (89, 80, 90)]
     assert deepest == [3, 5, 7] and space(Gpu.of(100), "wgmma") == []
 

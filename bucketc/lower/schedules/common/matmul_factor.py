@@ -114,15 +114,20 @@ class Factor:
         """The sizes that are all zero when the runs are contiguous, aligned and in order."""
         if any(atom.op != "axis" and not atom.axes.isdisjoint(self.lines + self.depth) for atom in self.offset.atoms):
             return [ONE]
-        (inner, outer), size = self.axes(mn_major), self.dtype.itemsize
-        (unit, uneven), pitch = self._step(inner, ONE), self.pitch(mn_major)
+        inner, size, pitch = self.axes(mn_major)[0], self.dtype.itemsize, self.pitch(mn_major)
         moving = [atom for atom in self.start.atoms if atom.axes]
         strides = [pitch, *(self.start.coefficient(atom) * sizes.less(1, volume(list(atom.axes))) for atom in moving)]
         first = self.first * size if self.is_aligned else self.first_address
-        zeros = [unit - 1, *uneven, *self._step(outer, ZERO)[1], sizes.less(pitch, volume(inner)), first % VECTOR_BYTES]
+        zeros = [*self.breaks(mn_major), sizes.less(pitch, volume(inner)), first % VECTOR_BYTES]
         for stride in strides:
             zeros += [stride * size % VECTOR_BYTES, sizes.less(stride, 0), sizes.less(_MAX_STRIDE // size - 1, stride)]
         return zeros
+
+    def breaks(self, mn_major: bool) -> list[Size]:
+        """The sizes that are all zero when each run is contiguous, and they are evenly spaced."""
+        inner, outer = self.axes(mn_major)
+        unit, uneven = self._step(inner, ONE)
+        return [unit - 1, *uneven, *self._step(outer, ZERO)[1]]
 
     def runs_along(self, axes: Axes) -> Size:
         """1 where the axes, taken as one, have a step of one element."""

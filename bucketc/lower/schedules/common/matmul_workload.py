@@ -83,12 +83,8 @@ class MatmulWorkload(LoopWorkload):
             (x.dtype, x.offset.is_affine, len(x.batch), x.bytes_read, x.instructions, bool(x.statistics))
             for x in (self.factors[0], *self.column_factors)
         )
-        return (
-            factors,
-            tuple(x.usually_mn_major for x in self.usual_factors),
-            self.term.tf32,
-            self.epilogue_instructions,
-        )
+        orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs
+        return factors, orders, self.term.tf32, self.epilogue_instructions
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
         return {**batch, **b.unflatten(row, self.factors[0].lines), **b.unflatten(column, self.factors[1].lines)}
@@ -129,15 +125,44 @@ class MatmulWorkload(LoopWorkload):
     def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
         if not factor.is_computed:
             return factor.zeros(mn_major)
-        usual, inner = self._factor(factor.term, factor.lines, self.usual), factor.axes(mn_major)[0]
+        usual, inner = self.as_usual(factor), factor.axes(mn_major)[0]
         if mn_major != usual.usually_mn_major or not inner:
             return [ONE]
         return [inner[-1].extent % (VECTOR_BYTES // factor.dtype.itemsize), *self._dense_zeros(factor.reads)]
 
-    def vectors_of(self, factor: Factor, axis: Atom, width: int, is_whole: bool) -> tuple[frozenset[Access], ...]:
-        """Of its reads in dense arrays, the aligned vectors and the loose ones. `is_whole` if they tile the axis."""
+    def with_operands_stored(self) -> MatmulWorkload:
+        """The same matmul as a cost model sees it, had earlier groups stored what it computes."""
+
+        def stored(x: Factor) -> Factor:
+            mn_major = self.as_usual(x).usually_mn_major
+            return x.stored(x.address, x.dtype, mn_major, volume(x.axes(mn_major)[0])) if x.is_computed else x
+
+        other = MatmulWorkload(self.fused, self.facts)
+        other.factors, other.usual_factors, other.column_factors = (
+            tuple(map(stored, own)) for own in (self.factors, self.usual_factors, self.column_factors)
+        )
+        return other
+
+    def as_usual(self, factor: Factor) -> Factor:
+        """With the offsets that it has if its arrays are dense."""
+        return self._factor(factor.term, factor.lines, self.usual)
+
+    def has_runs(self, factor: Factor, mn_major: bool) -> bool:
+        """Whether it lies in this order then, in runs that are one piece and a fixed distance apart."""
+        usual = self.as_usual(factor)
+        is_straight = usual.offset.is_affine and mn_major == usual.usually_mn_major
+        return is_straight and all(self.facts.simplify(size) == 0 for size in usual.breaks(mn_major))
+
+    @cached_property
+    def has_loose_runs(self) -> list[bool]:
+        """For the rows and for the columns, whether they have such runs in their usual order."""
+        sides = enumerate(self.usual_factors)
+        return [all(self.has_runs(x, usual.usually_mn_major) for x in self.factors_of(side)) for side, usual in sides]
+
+    def vectors_of(self, factor: Factor, axis: Atom, width: int) -> tuple[frozenset[Access], frozenset[Access]]:
+        """Of its reads in dense arrays, the aligned vectors and the loose ones, given that they tile the axis."""
         runs = {x: self.usual.offsets[x] - axis.size for x in factor.reads if self.usual.step(x, axis) == 1}
-        aligned = (x for x, rest in runs.items() if is_whole and self._is_multiple(rest, width, axis.extent))
+        aligned = (x for x, rest in runs.items() if self._is_multiple(rest, width, axis.extent))
         return frozenset(aligned), frozenset(
             x for x in runs if width * x.buffer.dtype.itemsize in (8, 16) and width > 2
         )

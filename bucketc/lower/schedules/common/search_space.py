@@ -21,6 +21,7 @@ class LayoutVariant(NamedTuple):
 
     condition: Condition
     key: Hashable = None
+    other_key: Hashable = None  # That of another variant, whose schedules can serve it too.
 
 
 class SearchSpace(Generic[W, T]):

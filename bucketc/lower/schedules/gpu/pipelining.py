@@ -46,11 +46,13 @@ def run_ahead(
     late: bool = False,
     meanwhile: Callable[[], None] = lambda: None,
     names: Sequence[str] = ("acc",),
+    fetch: Callable[[Value, Value], Fill] | None = None,
 ) -> Sequence[Value]:
     """A loop over `use(iteration, carried)`, with all the other stages loading meanwhile.
 
     If `late`, a stage is filled one iteration after it was freed, so that no warp waits for the others each time.
-    `meanwhile` runs while the first stages load.
+    `meanwhile` runs while the first stages load. `fetch(iteration, exists)` starts loads into registers, which are
+    under way while a stage is used, and gives what then takes the place of `fill`.
     """
     ahead = ring.stages - 1
 
@@ -58,21 +60,22 @@ def run_ahead(
         fill_stage(b, ring, iteration, fill)
         return ()
 
-    def fill_ahead(iteration: Value) -> None:
+    def fill_ahead(iteration: Value, fill: Fill) -> None:
         b.comment("Start to load a later stage.")
         with b.when(is_filler & (iteration + ahead < iterations)):
             fill_stage(b, ring, iteration + ahead, fill)
 
     def body(iteration: Value, carried: Sequence[Value]) -> Sequence[Value]:
-        if not late:
-            fill_ahead(iteration)
+        own = fetch(iteration + ahead, iteration + ahead < iterations) if fetch else fill
+        if not (late or fetch):
+            fill_ahead(iteration, own)
         b.comment("Wait for this stage.")
         b.emit(WaitFull(ring, iteration))
         following = use(iteration, carried)
         b.comment("Hand the stage back.")
         b.emit(SignalFree(ring, iteration))
-        if late:
-            fill_ahead(iteration)
+        if late or fetch:
+            fill_ahead(iteration, own)
         return following
 
     b.comment("Start to load the first stages.")

@@ -10,12 +10,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray, float32, int32, uint16, uint32
+from bucketc.ir.dtypes import NDArray, float32, int32, int64, uint16
 from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.pipelining import Copy, SignalFree, WaitFull
+from bucketc.ir.kernel.pipelining import SignalFree, WaitFull
 from bucketc.ir.kernel.statements import Arena, Kernel, Launch, LetNextStart, Pointer, Ring
-from bucketc.ir.kernel.tensor_cores import LoadMatrices
-from bucketc.ir.kernel.values import Const, Value, Var, apply, packed, where
+from bucketc.ir.kernel.values import Const, Value, apply, packed, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload, HeadOperand
@@ -36,6 +35,7 @@ from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
 from bucketc.lower.schedules.gpu.pipelining import fill_stage, run_ahead, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
+from bucketc.lower.schedules.gpu.shared_tile import Cell, Crew, SharedTile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least, at_most, is_set
 from bucketc.symbolic.facts import Facts
@@ -43,57 +43,28 @@ from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size, ceil_div
 
 SLAB = 16  # The rows of one tensor core step, and also its depth.
 _WIDTH = VECTOR_BYTES // 2
-_IN_LINE = LINE_BYTES // VECTOR_BYTES
 _WARPS, _STAGES = THREADS // WARP, 2
 _SAME_ROW = (1, 2)  # The lanes that hold parts of one row differ in these bits.
 
 Fragments = list[list[Value]]
 
 
-@dataclass(frozen=True)
-class _HeadTile:
-    """`lines` of `size` elements in a stage, from the byte `start`. Each 64 of them are one block of swizzled lines."""
+def _fill(
+    b: Builder,
+    tile: SharedTile,
+    iteration: Value,
+    array: HeadOperand,
+    inner: Atom,
+    at: Callable[[Value], tuple[Point, Value]],
+) -> None:
+    """`at` gives a run's point, and whether it exists."""
 
-    ring: Ring
-    start: int
-    lines: int
-    size: int
+    def locate(cell: Cell) -> tuple[Value, Value, Value]:
+        (point, exists), element = at(cell.run), cell.number * _WIDTH
+        offset = b.offset(array.offset.substitute({inner: ZERO}), point) + element.to(int64)
+        return offset, element.like(VECTOR_BYTES), exists & (element < b.size(inner.extent))
 
-    @staticmethod
-    def bytes(lines: int, size: int) -> int:
-        return lines * math.ceil(size / (_WIDTH * _IN_LINE)) * LINE_BYTES
-
-    def _place(self, line: Value, first_line: int, vector: Value, first_vector: int) -> Value:
-        """`first_line` is a multiple of 8, so the swizzle does not see it."""
-        block, within = divmod(first_vector, _IN_LINE)
-        constant = self.start + (block * self.lines + first_line) * LINE_BYTES
-        return line * LINE_BYTES + (vector + within ^ line % 8) * VECTOR_BYTES + constant
-
-    def fill(
-        self, b: Builder, iteration: Value, array: HeadOperand, inner: Atom, at: Callable[[Value], tuple[Point, Value]]
-    ) -> None:
-        """`at` gives a line's point, and whether it exists. What does not is filled with zeros."""
-        line, vector, source = b.thread // _IN_LINE, b.thread % _IN_LINE, Pointer(array.address, uint16)
-        start = array.offset.substitute({inner: ZERO})
-        for first_vector in range(0, self.size // _WIDTH, _IN_LINE):
-            element = (vector + first_vector) * _WIDTH
-            with b.when(element < self.size):
-                for first_line in range(0, self.lines, THREADS // _IN_LINE):
-                    point, exists = at(line + first_line)
-                    offset, place = b.offset(start, point), self._place(line, first_line, vector, first_vector)
-                    size, wanted = element.like(VECTOR_BYTES), exists & (element < b.size(inner.extent))
-                    b.emit(Copy(self.ring, iteration, place, source, offset + element.to(offset.dtype), size, wanted))
-
-    def matrices(
-        self, b: Builder, base: Value, line: int, element: int, lines_first: bool, flipped: bool
-    ) -> list[Value]:
-        """16 lines by 16 elements, as four words. They go through the halves of the lines first, or of the elements."""
-        low, high = b.thread // 8 % 2, b.thread // 16 % 2
-        line_half, element_half = (low, high) if lines_first else (high, low)
-        place = self._place(b.thread % 8 + line_half * 8, line, element_half, element // _WIDTH)
-        results = tuple(Var(uint32) for _ in range(4))
-        b.emit(LoadMatrices(results, self.ring, base + place, flipped))
-        return list(results)
+    tile.copy(b, iteration, Crew(b.thread, THREADS), Pointer(array.address, uint16), locate)
 
 
 @dataclass(frozen=True)
@@ -167,12 +138,13 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
             return Kernel(name, (block.launch(name),))
         return Kernel(name, (block.launch(name), split.join(facts, block.weigh)), split.bytes)
 
-    def shared_tiles(self) -> tuple[_HeadTile, _HeadTile, _HeadTile]:
-        key_bytes = _HeadTile.bytes(self.keys, self.depth)
-        own = Ring(1, _HeadTile.bytes(self.rows, self.depth), THREADS, _WARPS)
-        ring = Ring(_STAGES, key_bytes + _HeadTile.bytes(self.keys, self.columns), THREADS, _WARPS)
-        keys, values = _HeadTile(ring, 0, self.keys, self.depth), _HeadTile(ring, key_bytes, self.keys, self.columns)
-        return _HeadTile(own, 0, self.rows, self.depth), keys, values
+    def shared_tiles(self) -> tuple[SharedTile, SharedTile, SharedTile]:
+        depth, columns = self.depth // _WIDTH, self.columns // _WIDTH
+        key_bytes = SharedTile.bytes(self.keys, depth)
+        own = Ring(1, SharedTile.bytes(self.rows, depth), THREADS, _WARPS)
+        ring = Ring(_STAGES, key_bytes + SharedTile.bytes(self.keys, columns), THREADS, _WARPS)
+        keys, values = SharedTile(ring, 0, self.keys, depth), SharedTile(ring, key_bytes, self.keys, columns)
+        return SharedTile(own, 0, self.rows, depth), keys, values
 
     def tiles(self, heads: AttentionWorkload) -> Size:
         return heads.count * ceil_div(heads.rows, self.rows)
@@ -224,8 +196,8 @@ class _Block:
                 number = self.start + iteration * schedule.keys + line
                 return {**self.head, heads.key: number}, number < self.stop
 
-            self.k.fill(b, iteration, heads.k, heads.depth, key)
-            self.v.fill(b, iteration, heads.v, heads.column, key)
+            _fill(b, self.k, iteration, heads.k, heads.depth, key)
+            _fill(b, self.v, iteration, heads.v, heads.column, key)
 
         def await_queries() -> None:
             b.comment("Wait for the queries.")
@@ -234,7 +206,7 @@ class _Block:
 
         kept: list[Fragments] = []
         b.comment("Start to load the queries.")
-        fill_stage(b, self.q.ring, zero, lambda iteration: self.q.fill(b, iteration, heads.q, heads.depth, row))
+        fill_stage(b, self.q.ring, zero, lambda iteration: _fill(b, self.q, iteration, heads.q, heads.depth, row))
         iterations = (apply("maximum", self.stop - self.start, zero) + (schedule.keys - 1)) // schedule.keys
         first = [*initial_softmax(float32), *[Const(0, float32)] * (schedule.columns // 4)] * len(self.rows)
         use, names = partial(self._key_block, kept), softmax_names(schedule.columns // 4)
@@ -251,8 +223,8 @@ class _Block:
         return [list(carried[start : start + count]) for start in range(0, len(carried), count)]
 
     def _queries(self, element: int) -> Fragments:
-        base = self.warp_top * LINE_BYTES
-        return [self.q.matrices(self.b, base, slab * SLAB, element, True, False) for slab in range(self.schedule.slabs)]
+        base, tops = self.warp_top * LINE_BYTES, range(0, self.schedule.slabs * SLAB, SLAB)
+        return [list(self.q.matrices(self.b, base, top, element // _WIDTH, True, False)) for top in tops]
 
     def _multiply(self, lefts: Fragments, right: Sequence[Value], rows: Fragments, at: int) -> None:
         """Add each slab's matmul with 16 columns to the four values from `at` on of its two rows."""
@@ -271,7 +243,9 @@ class _Block:
         for element in range(0, schedule.depth, SLAB):
             queries = kept[element // SLAB] if kept else self._queries(element)
             for key in range(0, schedule.keys, SLAB):
-                self._multiply(queries, self.k.matrices(b, stage, key, element, False, False), scores, key // 4)
+                self._multiply(
+                    queries, self.k.matrices(b, stage, key, element // _WIDTH, False, False), scores, key // 4
+                )
         scores, rows, weights = self._masked(scores, first, has_effect), [], []
         b.comment("Online softmax: raise each row's max, and rescale its sums.")
         for (old, row_sum, *sums), own in zip(self._by_row(carried), scores, strict=True):
@@ -291,7 +265,9 @@ class _Block:
             halves = key // 8, key // 8 + 1
             lefts = [[row[half] for half in halves for row in weights[k : k + 2]] for k in range(0, len(rows), 2)]
             for column in range(0, schedule.columns, SLAB):
-                self._multiply(lefts, self.v.matrices(b, stage, key, column, True, True), rows, 2 + column // 4)
+                self._multiply(
+                    lefts, self.v.matrices(b, stage, key, column // _WIDTH, True, True), rows, 2 + column // 4
+                )
         return [value for row in rows for value in row]
 
     def _key_mask(self, key: Value) -> Value:

@@ -22,6 +22,9 @@ INTAKE = 87  # The bytes that one multiprocessor can load in a cycle.
 MEMORY_SHARE = 0.97  # Of its rate, for an operand that is read once.
 REREADING = 0.6  # The most that many readers add to an operand's cost, as L2 has two halves that each fetch it.
 UNHIDDEN = 0.68  # What is left of a main loop and a finish that run beside each other.
+MAX_PARTIAL_SUMS = 1 << 23  # In scratch memory, for all the parts of a split together.
+_WORTH_SPLITTING, _WORTH_A_BLOCK = 8000, 1500  # Cycles of a main loop, and of a part of one.
+_UNSURE = 1.02  # A kernel that the host may split is longer, and cannot share a launch. So it must gain by splitting.
 # A cluster lies within one of a few uneven groups of multiprocessors. The share that each size of cluster can fill:
 _FILLED = np.array([0, 132, 132, 117, 120, 110, 102, 105, 120]) / 132
 
@@ -45,41 +48,57 @@ class Work(NamedTuple):
     finish: float  # For each element of the tile.
     setup: float  # Until the first loads have come, and between the last step and the first store.
     resident: int  # Blocks on one multiprocessor.
-    split: int = 1
+    split: int = 1  # With 0, as many parts as fill the GPU.
     cluster: int = 1
     down: int = 1  # The tiles below each other, and side by side, that fetch their common operand once.
     across: int = 1
     persistent: bool = False
     hides_finish: bool = False
     parts_in_scratch: bool = False
-    packs: bool = False
+    packs: float = 0  # Its copies of the operands, in those at the speed of memory.
+    row_bytes: float = 1  # Those that are read for each one of an operand in a stage.
+    column_bytes: float = 1
+    contractions: int = 1
+
+
+def steps_worth_splitting(work: Any) -> tuple[Any, Any]:
+    """The fewest steps that pay for a second launch, and the fewest for a part."""
+    cycles = np.maximum(work.step + work.pause, 400)
+    return np.ceil(_WORTH_SPLITTING / cycles), np.ceil(_WORTH_A_BLOCK / cycles)
 
 
 def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArray:
     """A row for each work, and a column for each set of sizes."""
     work: Any = Work(*np.array(works, np.float32).T[..., None])
     chip, (batches, m, n, k) = gpu.generation, (each.astype(np.float32) for each in given)
-    memory_rate = gpu.bytes_per_cycle * MEMORY_SHARE
+    memory_rate, n = gpu.bytes_per_cycle * MEMORY_SHARE, n * work.contractions
     usable = np.ceil(_FILLED[work.cluster.astype(int)] * gpu.multiprocessors - 1e-6).astype(np.float32)
     down, across = np.ceil(m / (work.height * work.down)), np.ceil(n / (work.width * work.across))
-    blocks = batches * down * across * (work.down * work.across * work.split)
-    waves, steps = np.ceil(blocks / usable), np.ceil(np.ceil(k * work.itemsize / LINE_BYTES) / work.split)
+    tiles, all_steps = batches * down * across * (work.down * work.across), np.ceil(k * work.itemsize / LINE_BYTES)
+    results, (least, each) = batches * m * n, steps_worth_splitting(work)
+    filling = np.minimum(
+        np.minimum(gpu.multiprocessors * work.resident / tiles, all_steps / each), MAX_PARTIAL_SUMS / results
+    )
+    split = np.where(work.split > 0, work.split, np.maximum(np.floor(filling) * (all_steps >= least), 1))
+    blocks, in_scratch = tiles * split, work.parts_in_scratch * (split > 1)
+    waves, steps = np.ceil(blocks / usable), np.ceil(all_steps / split)
     rounds = np.ceil(waves / work.resident)
-    rows, columns, together = np.minimum(m, work.height), np.minimum(n, work.width), waves / rounds
-    fetched = (rows / np.sqrt(work.across) + columns / np.sqrt(work.down)) * LINE_BYTES * blocks / waves
+    rows, together = np.minimum(m, work.height), waves / rounds
+    left, right = rows * work.row_bytes, np.minimum(n, work.width) * work.column_bytes
+    fetched = (left / np.sqrt(work.across) + right / np.sqrt(work.down)) * LINE_BYTES * blocks / waves
     loop = steps * overlapped(
         work.step + work.pause / together,
-        (rows + columns) * (LINE_BYTES / INTAKE),
+        (left + right) * (LINE_BYTES / INTAKE),
         fetched / (memory_rate * CACHE_SPEEDUP),
         MEMORY_LATENCY / (work.in_flight * together),
     )
     finish = np.where(work.persistent, work.height, rows) * work.width * work.finish
     starts = work.setup * np.where(work.persistent, 1, rounds)
     each_wave = np.where(work.hides_finish, np.maximum(loop, (loop + finish) * UNHIDDEN), loop + finish)
-    operands, results = batches * (m + n) * k * work.itemsize, batches * m * n
-    again = batches * (m * (1 - 1 / across) + n * (1 - 1 / down)) * k * (work.itemsize * REREADING)
-    moved = operands + again + 2 * results * (1 - 1 / waves)
+    left, right = (batches * k * work.itemsize * lines for lines in (m * work.row_bytes, n * work.column_bytes))
+    again = (left * (1 - 1 / across) + right * (1 - 1 / down)) * REREADING
+    moved = left + right + again + 2 * results * (1 - 1 / waves)
     cycles = starts + overlapped(loop + (waves - 1) * each_wave, moved / memory_rate) + finish
-    cycles += (work.parts_in_scratch * 8 * work.split * results + work.packs * 2 * operands) / memory_rate
-    later_launches = work.parts_in_scratch + work.packs
-    return np.asarray(cycles / chip.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * later_launches)
+    cycles += (in_scratch * 8 * split * results + work.packs * 2 * (left + right)) / memory_rate
+    cycles *= np.where(work.split, 1, _UNSURE)
+    return np.asarray(cycles / chip.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * (in_scratch + (work.packs > 0)))

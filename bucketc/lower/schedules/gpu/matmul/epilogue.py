@@ -8,20 +8,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bucketc.ir.dtypes import DType, int32, int64
+from bucketc.ir.dtypes import DType, int32
 from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.statements import Launch, Pointer, Ring, Shared
+from bucketc.ir.kernel.statements import Ring, Shared
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, split_constant, where
-from bucketc.ir.plan import WORKSPACE
-from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
 from bucketc.lower.fusion.groups import Access
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes
-from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ZERO, ceil_div
+from bucketc.lower.schedules.gpu.matmul.split import Part, finish, leave_partial
+from bucketc.symbolic.sizes import ZERO
 
 _MAX_EARLY_VALUES = 32  # They take registers beside the sums.
 _LIGHT = 40  # Instructions for each result.
@@ -51,6 +50,11 @@ class EpilogueBuffer:
         """A warp's sums for 16 rows, as the tensor cores leave them. This lane's first goes to `row` and `column`."""
         for k in range(0, len(sums), 2):
             b.store(self.memory, self.place(row + k % 4 * 4, column + k // 4 * 8), sums[k : k + 2])
+
+    def put_transposed(self, b: Builder, row: Value, column: Value, sums: Sequence[Value]) -> None:
+        """The same for 16 columns, where the operands have changed places."""
+        for k, total in enumerate(sums):
+            b.store(self.memory, self.place(row + (k // 4 * 8 + k % 2), column + k % 4 // 2 * 8), [total])
 
     def get(self, b: Builder, row: Value, column: Value, width: int, mask: Value, rank: Value | None = None) -> Lanes:
         most = min(VECTOR_BYTES // self.memory.dtype.itemsize, width)
@@ -82,9 +86,9 @@ Source = Callable[[Value, Value, int, Value], Sequence[Lanes]]  # (row, column, 
 
 
 class Epilogue:
-    """Made before the main loop, so that its first loads are under loop meanwhile.
+    """Made before the main loop, so that its first loads are under way meanwhile.
 
-    With `part`, the sums are stored as they are, for `add_parts` to finish.
+    The sums of several contractions lie side by side in the staging buffer. Partial ones are stored as they are.
     """
 
     def __init__(
@@ -93,18 +97,23 @@ class Epilogue:
         group: MatmulWorkload,
         staging: EpilogueBuffer,
         patch: Patch,
-        part: Value | None = None,
+        part: Part,
         vectors: bool = True,
     ) -> None:
         self.b, self.group, self.staging, self.patch, self.part = b, group, staging, patch, part
         width, self.vectors, allowed = group.result_vectors
-        in_vectors = b.size(allowed if vectors and part is None else ZERO, int32, "in_vectors") > 0
+        self.columns, finishes = staging.columns // len(group.terms), ~part.is_partial
+        in_vectors = b.size(allowed if vectors else ZERO, int32, "in_vectors") > 0
         # More chunks hide more latency, but leave no registers for reading whole tiles ahead.
         is_light = group.epilogue_instructions <= _LIGHT and not any(
             all(a.axes.intersection(factor.lines) for factor in group.factors) for a in group.epilogue_reads
         )
         unroll = 4 if is_light and width <= 8 and patch.pieces > 1 else 2
-        loops = [_ChunkLoop(self, width, unroll, in_vectors), _ChunkLoop(self, 1, 4, ~in_vectors)]
+        loops = (
+            _ChunkLoop(self, width, unroll, finishes & in_vectors),
+            _ChunkLoop(self, 1, 4, finishes & ~in_vectors),
+            _ChunkLoop(self, 1, 4, part.is_partial, is_partial=True),
+        )
         self._loops = [loop for loop in loops if not isinstance(loop.wanted, Const) or loop.wanted.value]
         b.comment("Start the epilogue's first loads.")
         self._loops[0].look_ahead()
@@ -113,7 +122,8 @@ class Epilogue:
         """`bring(piece)` puts a piece in the staging buffer."""
         for loop in self._loops:
             with self.b.when(loop.wanted):
-                self.b.comment(f"Epilogue: finish and store the results, {loop.width} at a time.")
+                finishing = f"Epilogue: finish and store the results, {loop.width} at a time."
+                self.b.comment("Leave this part's sums in scratch memory." if loop.is_partial else finishing)
                 loop.run(source, bring)
 
 
@@ -129,9 +139,15 @@ class _Spot:
 class _ChunkLoop:
     """The loop for chunks of one width. Each step takes up to `unroll` of them."""
 
-    def __init__(self, epilogue: Epilogue, width: int, unroll: int, wanted: Value) -> None:
-        self.epilogue, self.b, self.width, self.wanted = epilogue, epilogue.b, width, wanted
-        self.in_row, threads = epilogue.staging.columns // width, epilogue.patch.threads
+    def __init__(self, epilogue: Epilogue, width: int, unroll: int, wanted: Value, is_partial: bool = False) -> None:
+        self.epilogue, self.b, self.width, self.wanted, self.is_partial = (
+            epilogue,
+            epilogue.b,
+            width,
+            wanted,
+            is_partial,
+        )
+        self.in_row, threads = epilogue.columns // width, epilogue.patch.threads
         self.chunks = epilogue.staging.rows * self.in_row
         self.unroll = min(unroll, -(-self.chunks // threads))
         self.steps = -(-self.chunks // (threads * self.unroll))  # For each piece.
@@ -140,7 +156,7 @@ class _ChunkLoop:
         self.kept: dict[Access, list[Lanes]] = {}
 
     def look_ahead(self) -> None:
-        if self.epilogue.part is not None:
+        if self.is_partial:
             return
         self._keep()
         with self.b.nested():
@@ -196,7 +212,7 @@ class _ChunkLoop:
                 with b.when((step % self.steps).equals(0)):
                     bring(step // self.steps)
             spots = self._spots(step, TRUE)
-            sums = [_added(group, source(*spot.in_staging, self.width, spot.scope.chunk.whole)) for spot in spots]
+            sums = [self._sums(source, spot) for spot in spots]
             kept = {access: self._recall(access, step) for access in self.kept}
             for spot in spots:
                 spot.scope.loaded |= kept
@@ -205,18 +221,21 @@ class _ChunkLoop:
 
         b.loop(0, count, 1, [value for lanes in self.ahead.values() for value in lanes], body, "step", ["read_ahead"])
 
-    def _finish(self, spots: Sequence[_Spot], sums: Sequence[Lanes], read: Ahead) -> None:
-        b, group, part = self.b, self.epilogue.group, self.epilogue.part
-        if part is not None:
-            matrix = part * b.size(group.batches) + self.epilogue.patch.batch_number
-            for spot, lanes in zip(spots, sums, strict=True):
-                place = (matrix * b.size(group.m) + spot.in_result[0]).to(int64) * b.size(group.n, int64)
-                b.store(_parts(group), place + spot.in_result[1].to(int64), lanes, spot.scope.chunk.whole)
+    def _sums(self, source: Source, spot: _Spot) -> list[Lanes]:
+        epilogue, (row, column) = self.epilogue, spot.in_staging
+        starts = range(0, epilogue.staging.columns, epilogue.columns)
+        return [_added(epilogue.group, source(row, column + k, self.width, spot.scope.chunk.whole)) for k in starts]
+
+    def _finish(self, spots: Sequence[_Spot], sums: Sequence[Sequence[Lanes]], read: Ahead) -> None:
+        group, matrix = self.epilogue.group, self.epilogue.patch.batch_number
+        if self.is_partial:
+            for spot, own in zip(spots, sums, strict=True):
+                leave_partial(self.b, group, self.epilogue.part, (matrix, *spot.in_result), own, spot.scope.chunk.whole)
             return
         read = read or self._read(spots)
         for k, (spot, lanes) in enumerate(zip(spots, sums, strict=True)):
             spot.scope.loaded |= {access: read.get((access, k)) or read[access, 0] for access, _ in read}
-            _write(spot.scope, group, lanes)
+            finish(spot.scope, group, lanes)
 
     def _read(self, spots: Sequence[_Spot]) -> Ahead:
         """Of what is the same in every row, only the first chunk's: the others lie below it."""
@@ -231,7 +250,7 @@ class _ChunkLoop:
         b, group, patch, staging = self.b, self.epilogue.group, self.epilogue.patch, self.epilogue.staging
         piece, spots = step // self.steps if patch.pieces > 1 else step.like(0), []
         top = patch.row + piece // patch.across * patch.rows_apart
-        left = patch.column + piece % patch.across * staging.columns
+        left = patch.column + piece % patch.across * self.epilogue.columns
         first = (step % self.steps if patch.pieces > 1 else step) * (self.unroll * patch.threads) + patch.member
         for k in range(self.unroll):
             if self.same_columns:
@@ -259,32 +278,5 @@ def _loaded(scope: Scope, access: Access) -> Lanes:
     return scope.loaded[access]
 
 
-def add_parts(group: MatmulWorkload, parts: int, gpu: Gpu, facts: Facts, name: str) -> Launch:
-    """Adds up what the blocks of a split left in scratch memory, always in the same order, and finishes the work."""
-    threads = min(128, gpu.max_threads)
-    b = Builder(facts, int32, ceil_div(group.elements, threads), threads)
-    number, count = b.tile * threads + b.thread, b.size(group.elements)
-    rest, column = b.divide(number, group.n)
-    matrix, row = b.divide(rest, group.m)
-    chunk = Chunk.single(group.point(b, b.unflatten(matrix, group.batch), row, column), number < count)
-    scope = Scope(b, group, group.nest, chunk)
-    b.comment("Add up the parts of K, and run the epilogue.")
-    scope.preload(group.epilogue_reads)
-    _write(
-        scope, group, _added(group, [b.load(_parts(group), number + count * k, 1, chunk.whole) for k in range(parts)])
-    )
-    return b.finish(name)
-
-
-def _parts(group: MatmulWorkload) -> Pointer:
-    return Pointer(WORKSPACE.size, Combiner.of(group.term).dtype)
-
-
 def _added(group: MatmulWorkload, parts: Sequence[Lanes]) -> Lanes:
     return tuple(map(Combiner.of(group.term).tree, zip(*parts, strict=True)))
-
-
-def _write(scope: Scope, group: MatmulWorkload, sums: Lanes) -> None:
-    term = group.term
-    scope.known[term] = sums if term.dtype.is_float else tuple(map(Combiner.of(term).finish, sums))
-    scope.write(group.fused.writes)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -19,14 +19,18 @@ from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
 from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
-from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Tile, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot
+from bucketc.lower.schedules.gpu.matmul.split import KSplit
+from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tile, Tiling
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import Condition, multiple_of
+from bucketc.symbolic.conditions import ALWAYS, Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
 
 _WORDS = VECTOR_BYTES // 4
 _HALF_LINE = 4 * _WORDS  # The words of a line that four lanes load at once.
+_CAN_READ = {Major.K, Major.LOOSE, Major.COMPUTED}
+_MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
 _PREFETCHED_BYTES = 1024  # Of each column. More pushes out of the cache what is still being read.
 
 
@@ -52,19 +56,27 @@ class FewRows(Tiling):
 
     @classmethod
     def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
-        return cls.parameters if majors == (Major.K, Major.K) else None
+        if not _CAN_READ.issuperset(majors):
+            return None
+        return cls.parameters if majors == (Major.K, Major.K) else {**cls.parameters, "split_k": (1,)}
 
     @property
     def name(self) -> str:
         return f"{super().name}_{self.warps}_warps"
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
-        return super().legal_when(group) & multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
+        whole_vectors = multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
+        return super().legal_when(group) & (whole_vectors if Major.K in self.majors else ALWAYS)
+
+    def can_read_across(self, dtype: DType) -> bool:
+        return False
 
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
         shaped = self.tile_m in (8, 16, 32) and self.tile_n in (16, 32, 64) and self.stages in range(1, 9)
         warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
-        return shaped and warps and self.majors == (Major.K, Major.K) and self._resident(dtypes) > 0
+        worked_on = sum(lines for lines, major in zip(self.lines, self.majors, strict=True) if major is not Major.K)
+        can_read = _CAN_READ.issuperset(self.majors) and self.stages * worked_on // 4 <= _MOST_THROUGH_REGISTERS
+        return shaped and warps and can_read and self.split_k > 0 and self._resident(dtypes) > 0
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
@@ -72,26 +84,24 @@ class FewRows(Tiling):
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=3.7 * multiplying + 1.7 * self.tile_n,
+            step=3.7 * multiplying + 1.7 * self.tile_n + self.loading_cycles(group, dtypes),
             pause=470 / self.warps,
             in_flight=4.8 * self.warps**0.5 * self.stages**0.125,
             finish=(group.epilogue_instructions + 2 * self.warps) / 36,
             setup=1610,
             resident=self._resident(dtypes),
-            split=self.split_k,
-            parts_in_scratch=self.split_k > 1,
         )
 
     def main_launch(
-        self, group: MatmulWorkload, factors: Sequence[Factor], dtypes: tuple[DType, DType], facts: Facts
+        self, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], split: KSplit, facts: Facts
     ) -> Launch:
-        tiles, staging, threads = Tiles(group, self.tile_m, self.tile_n), self._staging(), self.warps * WARP
+        tiles, staging, threads = self.tiles(group), self._staging(), self.warps * WARP
         b = Builder(facts, int32, tiles.count * self.split_k, threads)
         tile, part, warp = tiles.locate(b, b.tile // self.split_k), b.tile % self.split_k, b.thread // WARP
         patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, b.thread, threads)
-        if self.gpu.overlap_launches:
-            self._prefetch(b, factors[1], tile, part.equals(0))
-        epilogue = Epilogue(b, group, staging, patch, part if self.split_k > 1 else None, vectors=False)
+        for factor in factors[1] if self.gpu.overlap_launches and self.majors[1] is Major.K else ():
+            self._prefetch(b, factor, tile, part.equals(0) & (b.thread < tiles.width))
+        epilogue = Epilogue(b, group, staging, patch, split.part(b, part), vectors=False)
         sums = self._multiply(b, group, factors, dtypes, tile, part * self.warps + warp)
         b.emit(LetNextStart())
         b.comment("Put each warp's sums into the staging buffer.")
@@ -109,7 +119,8 @@ class FewRows(Tiling):
 
     def _resident(self, dtypes: tuple[DType, DType]) -> int:
         sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
-        registers = self.stages * (self.tile_m + self.tile_n) + sums + 32
+        held = sum(lines * (1 + (major is Major.LOOSE)) for lines, major in zip(self.lines, self.majors, strict=True))
+        registers = self.stages * held + sums + 32 + 24 * (self.majors != (Major.K, Major.K))
         return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging().memory.length * 4)
 
     def _prefetch(self, b: Builder, factor: Factor, tile: Tile, wanted: Value) -> None:
@@ -118,7 +129,7 @@ class FewRows(Tiling):
         at = b.offset(factor.start - factor.first, tile.batch) // in_word
         at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
         size = b.size(sizes.minimum(volume(factor.depth) * factor.dtype.itemsize, _PREFETCHED_BYTES))
-        wanted &= (b.thread < self.tile_n) & (line < b.size(volume(factor.lines)))
+        wanted &= line < b.size(volume(factor.lines))
         b.comment("Prefetch the first weights into L2.")
         b.emit(Prefetch(Pointer(factor.first_address, uint32), at, size, wanted))
 
@@ -126,27 +137,35 @@ class FewRows(Tiling):
         self,
         b: Builder,
         group: MatmulWorkload,
-        factors: Sequence[Factor],
+        factors: Factors,
         dtypes: tuple[DType, DType],
         tile: Tile,
         own: Value,
     ) -> Sequence[Value]:
         in_word, line_words, zero = 4 // dtypes[0].itemsize, LINE_BYTES // 4, Const(0, float32)
-        words, apart = b.size(group.k // in_word), self.split_k * self.warps * line_words
+        length, apart = sizes.ceil_div(group.k, in_word), self.split_k * self.warps * line_words
+        words = b.size(length)
         if dtypes[0].is_float8:  # For sm_90, NVRTC 13 miscompiles a float8 matmul of what it knows to be zeros.
-            words = Param(group.k // in_word, int32, Interval(*int32.limits))
-        sides = []
-        for factor, first, count in zip(factors, (tile.row, tile.column), (self.tile_m, self.tile_n), strict=True):
-            start = b.offset(factor.start - factor.first, tile.batch) // in_word
-            pitch = b.size(factor.pitch(mn_major=False) // in_word, int64)
-            lines = [first + b.thread % WARP // 4 + k for k in range(0, count, 8)]
-            source = Pointer(factor.first_address, uint32)
-            sides.append(
-                [(source, start + line.to(int64) * pitch, line < b.size(volume(factor.lines))) for line in lines]
-            )
+            words = Param(length, int32, Interval(*int32.limits))
 
-        def vector(source: Pointer, start: Value, exists: Value, at: Value) -> Sequence[Value]:
-            return b.load(source, start + at.to(int64), _WORDS, exists & (at < words))
+        def source(side: int, factor: Factor) -> Callable[[Value], Sequence[Sequence[Value]]]:
+            """From a word of the depth to this lane's vector of each 8 lines."""
+            count = self.lines[side] // len(factors[side])
+            lines = [tile.lines[side] + b.thread % WARP // 4 + k for k in range(0, count, 8)]
+            if self.majors[side] is not Major.K:
+                (reader := Reader(b, group, factor, dtypes[side], tile.batch)).prepare(in_vectors=True)
+                return lambda at: reader.vectors(list(map(Spot, lines, [at * in_word] * len(lines))), mn_major=False)
+            start = b.offset(factor.start - factor.first, tile.batch) // in_word
+            pitch, end = b.size(factor.pitch(mn_major=False) // in_word, int64), b.size(volume(factor.lines))
+            pointer, runs = (
+                Pointer(factor.first_address, uint32),
+                [(start + x.to(int64) * pitch, x < end) for x in lines],
+            )
+            return lambda at: [
+                b.load(pointer, run + at.to(int64), _WORDS, exists & (at < words)) for run, exists in runs
+            ]
+
+        sides = [[source(side, factor) for factor in own] for side, own in enumerate(factors)]
 
         def step(first: Value, sums: Sequence[Value]) -> Sequence[Value]:
             places = [
@@ -154,7 +173,7 @@ class FewRows(Tiling):
                 for k in range(self.stages)
                 for half in (0, _HALF_LINE)
             ]
-            loaded = [[[vector(*line, at) for line in side] for side in sides] for at in places]
+            loaded = [[[vector for each in side for vector in each(at)] for side in sides] for at in places]
             totals = list(sums)
             for rows, columns in loaded:
                 pairs = [

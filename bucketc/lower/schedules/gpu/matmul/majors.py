@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from enum import Enum
 
 from bucketc.ir.dtypes import DType, float16, float32
-from bucketc.ir.plan import K_MAJOR, MN_MAJOR
-from bucketc.ir.targets import Gpu
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR, OPERANDS_DENSE
+from bucketc.ir.targets import VECTOR_BYTES, Gpu
+from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.symbolic.conditions import Condition, all_of, is_set
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, is_set, multiple_of
 
 
 class Major(Enum):
@@ -18,17 +19,25 @@ class Major(Enum):
 
     K = "k"  # K-major, in aligned runs.
     MN = "t"  # M-major or N-major, in aligned runs.
-    PACKED = "p"  # K-major, from a copy in scratch memory unless it is so already.
+    PACKED = "p"  # From an aligned copy in scratch memory, unless it is so already.
+    LOOSE = "l"  # From a dense array, in runs that start anywhere.
+    COMPUTED = "c"  # Worked out in registers, from aligned vectors of dense arrays.
     ANY = "s"  # One element at a time, with any strides.
 
 
 Majors = tuple[Major, Major]
+LOOSE, PACKED, GATHERED = ((major, major) for major in (Major.LOOSE, Major.PACKED, Major.ANY))
 
 
 def has_majors(majors: Majors) -> Condition:
     """When both operands can be read so."""
-    flags = {Major.K: K_MAJOR, Major.MN: MN_MAJOR}
-    return all_of(is_set(flags[major][side]) for side, major in enumerate(majors) if major in flags)
+
+    def allows(side: int, major: Major) -> Condition:
+        along, across = is_set(K_MAJOR[side]), is_set(MN_MAJOR[side])
+        needs = {Major.K: along, Major.MN: across, Major.COMPUTED: along | across, Major.LOOSE: is_set(OPERANDS_DENSE)}
+        return needs.get(major, ALWAYS)
+
+    return all_of(allows(*each) for each in enumerate(majors))
 
 
 def tensor_core_dtypes(group: MatmulWorkload, gpu: Gpu) -> tuple[DType, DType] | None:
@@ -42,15 +51,25 @@ def tensor_core_dtypes(group: MatmulWorkload, gpu: Gpu) -> tuple[DType, DType] |
 def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]]:
     """In order of preference, with how many kernels each may have."""
     left, right = (
-        (Major.MN, Major.K) if factor.usually_mn_major else (Major.K, Major.MN) for factor in group.usual_factors
+        (Major.COMPUTED,) if x.is_computed else (Major.MN, Major.K) if x.usually_mn_major else (Major.K, Major.MN)
+        for x in group.usual_factors
     )
     if tensor_core_dtypes(group, gpu) or group.term.dtype is float32:
-        yield from zip(itertools.product(left, right), (13, 5, 1, 1), strict=True)
-        yield (Major.PACKED, Major.PACKED), 2
-    yield (Major.ANY, Major.ANY), 1
+        yield from zip(itertools.product(left, right), (5, 2) if group.has_prologue else (14, 3, 1, 1), strict=False)
+        if not group.has_prologue:
+            yield LOOSE, 7
+        yield PACKED, 2
+    yield GATHERED, 1
+
+
+def wanted_when(group: MatmulWorkload, majors: Majors) -> Condition:
+    """Loose runs are for odd sizes, so fixed sizes that are whole vectors build no kernel for them."""
+    runs = (volume(x.axes(x.usually_mn_major)[0]) for x in group.usual_factors)
+    is_even = all_of(multiple_of(run, VECTOR_BYTES // group.factors[0].dtype.itemsize) for run in runs)
+    return has_majors(majors) - (is_even if majors == LOOSE else NEVER)
 
 
 def tuned_orders(group: MatmulWorkload, gpu: Gpu) -> list[Majors]:
     """The two most usual, and those that take the rest."""
     orders = [majors for majors, _ in major_orders(group, gpu)]
-    return list(dict.fromkeys([*orders[:2], *orders[-2:]]))
+    return [majors for k, majors in enumerate(orders) if k < 2 or majors in (LOOSE, PACKED, GATHERED)]

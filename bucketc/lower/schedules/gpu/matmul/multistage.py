@@ -6,28 +6,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bucketc.ir.dtypes import DType, float32, int32, uint32
+from bucketc.ir.dtypes import DType, float32, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Arena, Barrier, Launch, LetNextStart, Ring, Staged
-from bucketc.ir.kernel.tensor_cores import STEP_BYTES, LoadMatrices, WarpMma
-from bucketc.ir.kernel.values import Const, Value, Var, apply, split_constant
+from bucketc.ir.kernel.tensor_cores import STEP_BYTES, WarpMma
+from bucketc.ir.kernel.values import TRUE, Const, Value, Var, apply, split_constant
 from bucketc.ir.targets import LINE_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
+from bucketc.lower.schedules.gpu.matmul.loader import Corner, OperandTile, goes_through_registers
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, tensor_core_dtypes
-from bucketc.lower.schedules.gpu.matmul.shared_tile import VECTORS_IN_LINE, Corner, SharedTile
-from bucketc.lower.schedules.gpu.matmul.tiling import DEEP_SPLITS, Choices, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.reader import Reader
+from bucketc.lower.schedules.gpu.matmul.split import KSplit
+from bucketc.lower.schedules.gpu.matmul.tiling import DEEP_SPLITS, FILL, Choices, Factors, Tiling
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
-from bucketc.lower.schedules.gpu.pipelining import STAGES, run_ahead, stage_start
+from bucketc.lower.schedules.gpu.pipelining import STAGES, Fill, run_ahead, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
+from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Crew
 from bucketc.symbolic.facts import Facts
 
 _SIDES = (16, 32, 64, 128, 256)
 _MAX_RESIDENT = 4
-_WHEN_GATHERING: Choices = {"stages": (2, 3), "split_k": (1, 4, 16, 64)}
+_WHEN_GATHERING: Choices = {"stages": (2, 3), "split_k": (FILL, 1, 4, 16, 64)}
+_THROUGH_REGISTERS: Choices = {"stages": (2,), "split_k": (FILL,)}
+_NARROW = (8, 16)
 
 
 def warp_mma(
@@ -54,13 +58,13 @@ class _Multistage(Tiling):
         raise NotImplementedError
 
     def multiply(
-        self, b: Builder, shared_tiles: Sequence[SharedTile], start: Value, sums: Sequence[Value], add: Combiner
+        self, b: Builder, shared_tiles: Sequence[OperandTile], start: Value, sums: Sequence[Value], add: Combiner
     ) -> Sequence[Value]:
         """Multiply and add the stage at the byte `start`."""
         raise NotImplementedError
 
     def put(
-        self, b: Builder, shared_tiles: Sequence[SharedTile], staging: EpilogueBuffer, sums: Sequence[Value]
+        self, b: Builder, shared_tiles: Sequence[OperandTile], staging: EpilogueBuffer, sums: Sequence[Value]
     ) -> None:
         raise NotImplementedError
 
@@ -68,21 +72,35 @@ class _Multistage(Tiling):
         ring = Ring(self.stages, self.stage_bytes, self.threads(dtypes), self.threads(dtypes) // WARP)
         return ring, EpilogueBuffer(Combiner.of(group.term).dtype, self.tile_m, self.tile_n, over=ring)
 
+    def _held(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
+        """The registers in which a thread has a later stage's loads under way. A loose vector takes two."""
+        sides = zip(self.majors, self.lines, group.factors, dtypes, strict=True)
+        held = (
+            n * (x.bytes_read / d.itemsize if x.is_computed else 2)
+            for m, n, x, d in sides
+            if goes_through_registers(m, d)
+        )
+        return int(sum(held) * LINE_BYTES / 4 / self.threads(dtypes))
+
     def _resident(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
         ring, staging = self._memories(group, dtypes)
-        registers = min(self.registers(dtypes) + 32 * (Major.ANY in self.majors), 255)
+        registers = min(self.registers(dtypes) + 32 * (Major.ANY in self.majors) + self._held(group, dtypes), 255)
         size = Arena.of([ring, staging.memory]).size
         return min(resident_blocks(self.gpu, self.threads(dtypes), registers, size), _MAX_RESIDENT)
 
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
-        if not (self.tile_m in _SIDES and self.tile_n in _SIDES[1:] and self.stages in STAGES):
+        if not (self.tile_m in _SIDES and self.tile_n in self.parameters["tile_n"] and self.stages in STAGES):
             return False
         threads = self.threads(dtypes)
         crossable = Major.MN not in self.majors or threads // VECTORS_IN_LINE * dtypes[0].itemsize <= LINE_BYTES
         return (
             crossable
             and threads <= self.gpu.max_threads
-            and self.registers(dtypes) < 256
+            and self.registers(dtypes) + self._held(group, dtypes) < 256
+            and (
+                Major.ANY not in self.majors
+                or self.lines[1] // len(group.terms) * LINE_BYTES % (threads * dtypes[0].itemsize) == 0
+            )
             and self._resident(group, dtypes) > 0
         )
 
@@ -95,42 +113,65 @@ class _Multistage(Tiling):
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=self.step_cycles(dtypes) + elements / 5,
+            step=self.step_cycles(dtypes) + self.loading_cycles(group, dtypes),
             pause=self.pause_cycles,
-            in_flight=16 * self.threads(dtypes) / elements if gathered else self.stages - 1,
+            in_flight=16 * self.threads(dtypes) / elements
+            if gathered
+            else 1
+            if self._held(group, dtypes)
+            else self.stages - 1,
             finish=group.epilogue_instructions / 100,
             setup=850,
             resident=self._resident(group, dtypes),
-            split=self.split_k,
-            parts_in_scratch=self.split_k > 1,
-            packs=Major.PACKED in self.majors,
         )
 
     def main_launch(
-        self, group: MatmulWorkload, factors: Sequence[Factor], dtypes: tuple[DType, DType], facts: Facts
+        self, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], split: KSplit, facts: Facts
     ) -> Launch:
-        tiles, threads, add = Tiles(group, self.tile_m, self.tile_n), self.threads(dtypes), Combiner.of(group.term)
-        b = Builder(facts, int32, tiles.count * self.split_k, threads)
+        tiles, threads, add = self.tiles(group), self.threads(dtypes), Combiner.of(group.term)
+        b = Builder(facts, int32, tiles.count * split.count, threads)
         ring, staging = self._memories(group, dtypes)
-        shared_tiles = self.shared_tiles(ring, factors, dtypes)
-        tile, part = tiles.locate(b, b.tile // self.split_k).settled(b), b.tile % self.split_k
-        first_step, steps = self.steps_of(b, group, shared_tiles[0].depth, part)
+        shared_tiles, loaders = self.loaders(group, ring, factors, dtypes)
+        number, own = b.divide(b.tile, split.count)
+        tile, part, crew = tiles.locate(b, number).settled(b), split.part(b, own), Crew(b.thread, threads)
+        sides = [
+            (loader, Reader(b, group, loader.factor, loader.tile.dtype, tile.batch), line)
+            for each, line in zip(loaders, tile.lines, strict=True)
+            for loader in each
+        ]
+        sides[0][1].prepare(in_vectors=self.majors[0] is Major.COMPUTED)
 
-        def fill(iteration: Value) -> None:
-            for shared, major, line in zip(shared_tiles, self.majors, (tile.row, tile.column), strict=True):
-                copy = shared.copy_elements if major is Major.ANY else shared.copy_vectors
-                copy(b, iteration, Corner(tile.batch, line, (first_step + iteration) * shared.depth))
+        def fetch(iteration: Value, exists: Value) -> Fill:
+            depth = (part.first + iteration) * shared_tiles[0].depth
+            fills = [x.fetch(reader, crew, Corner(tile.batch, line, depth), exists) for x, reader, line in sides]
+
+            def fill(iteration: Value) -> None:
+                for each in fills:
+                    each(iteration)
+
+            return fill
 
         def use(iteration: Value, sums: Sequence[Value]) -> Sequence[Value]:
             b.comment("Multiply its tiles.")
             return self.multiply(b, shared_tiles, stage_start(ring, iteration), sums, add)
 
+        zeros, early = (
+            [add.start] * (self.tile_m * self.tile_n // threads),
+            any(map(goes_through_registers, self.majors, dtypes)),
+        )
         sums = run_ahead(
-            b, ring, steps, fill, [add.start] * (self.tile_m * self.tile_n // threads), use, late=self.stages > 2
+            b,
+            ring,
+            part.steps,
+            lambda k: fetch(k, TRUE)(k),
+            zeros,
+            use,
+            late=self.stages > 2,
+            fetch=fetch if early else None,
         )
         b.emit(LetNextStart())
         patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, b.thread, threads)
-        epilogue = Epilogue(b, group, staging, patch, part if self.split_k > 1 else None)
+        epilogue = Epilogue(b, group, staging, patch, part)
         b.comment("Put the sums into the staging buffer.")
         b.emit(Barrier())
         self.put(b, shared_tiles, staging, sums)
@@ -157,9 +198,11 @@ class Mma(_Multistage):
         if not tensor_core_dtypes(group, gpu):
             return None
         if Major.ANY in majors:
-            return {**cls.parameters, **_WHEN_GATHERING}
-        if Wgmma.choices(group, gpu, majors):  # Then it wins only by splitting K further than a cluster can.
-            return {"tile_m": (64,), "tile_n": (64,), "stages": (4,), "split_k": (16, 64)}
+            return {**cls.parameters, **_WHEN_GATHERING} if majors[0] is Major.ANY else None
+        if {Major.LOOSE, Major.COMPUTED} & {*majors}:
+            return {**cls.parameters, **_THROUGH_REGISTERS}
+        if Wgmma.choices(group, gpu, majors):  # Then it can win only on the smallest results.
+            return {"tile_m": (64,), "tile_n": (64 * len(group.terms),), "stages": (4,), "split_k": (FILL, 16, 64)}
         return {**cls.parameters, "stages": (2, 3, 4, 6)}
 
     def threads(self, dtypes: tuple[DType, DType]) -> int:
@@ -170,9 +213,6 @@ class Mma(_Multistage):
         height, width = self._part(dtypes)
         return height * width // WARP * (1 + dtypes[0].is_float8) + (height + width) // 2 + 56
 
-    def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
-        return (dtypes[0].itemsize == 2 or Major.MN not in self.majors) and super().is_possible(group, dtypes)
-
     def step_cycles(self, dtypes: tuple[DType, DType]) -> float:
         # Hopper gives these instructions only part of its rate, and takes float8 as float16.
         slowdown = 1.9 * (1 + dtypes[0].is_float8) if self.gpu.has_warp_groups else 1.1
@@ -181,7 +221,7 @@ class Mma(_Multistage):
         return max(multiplying, reads)
 
     def multiply(
-        self, b: Builder, shared_tiles: Sequence[SharedTile], start: Value, sums: Sequence[Value], add: Combiner
+        self, b: Builder, shared_tiles: Sequence[OperandTile], start: Value, sums: Sequence[Value], add: Combiner
     ) -> Sequence[Value]:
         dtypes = shared_tiles[0].dtype, shared_tiles[1].dtype
         (height, width), (top, side), promotes = self._part(dtypes), self._corner(b, dtypes), dtypes[0].is_float8
@@ -197,7 +237,7 @@ class Mma(_Multistage):
         return list(map(add, sums, parts)) if promotes else parts
 
     def put(
-        self, b: Builder, shared_tiles: Sequence[SharedTile], staging: EpilogueBuffer, sums: Sequence[Value]
+        self, b: Builder, shared_tiles: Sequence[OperandTile], staging: EpilogueBuffer, sums: Sequence[Value]
     ) -> None:
         dtypes = [shared.dtype for shared in shared_tiles]
         top, side = map(Value.__add__, self._corner(b, dtypes), first_in_fragment(b))
@@ -218,19 +258,13 @@ class Mma(_Multistage):
 
 
 def _fragment(
-    b: Builder, shared: SharedTile, start: Value, line: Value, step: int, lines_first: bool
+    b: Builder, shared: OperandTile, start: Value, line: Value, step: int, lines_first: bool
 ) -> Sequence[Value]:
     """One step of 16 lines. Its four words go through the halves of the lines first, or of the depth."""
-    run, low, high = b.thread % 8, b.thread // 8 % 2, b.thread // 16 % 2
-    line_half, depth_half = (low, high) if lines_first else (high, low)
-    if shared.mn_major:
-        rest, constant = split_constant(line)
-        place = shared.place(run + depth_half * 8 + step * 16, rest // 8 + line_half + constant // 8)
-    else:
-        place = shared.place(run + line_half * 8 + line, depth_half + step * 2)
-    results = tuple(Var(uint32) for _ in range(4))
-    b.emit(LoadMatrices(results, shared.ring, start + place, shared.mn_major))
-    return results
+    if not shared.mn_major:
+        return shared.matrices(b, start, line, step * 2, lines_first, False)
+    rest, constant = split_constant(line)
+    return shared.matrices(b, start, step * 16, rest // 8 + constant // 8, not lines_first, True)
 
 
 @dataclass(frozen=True)
@@ -241,7 +275,7 @@ class Fma(_Multistage):
     pause_cycles = 1500
     parameters: ClassVar = {
         "tile_m": (16, 32, 64, 128),
-        "tile_n": (32, 64, 128),
+        "tile_n": (*_NARROW, 32, 64, 128),
         "split_k": DEEP_SPLITS,
         "stages": STAGES,
     }
@@ -250,11 +284,21 @@ class Fma(_Multistage):
     def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
         if tensor_core_dtypes(group, gpu):
             return None
-        return {**cls.parameters, **(_WHEN_GATHERING if Major.ANY in majors else {"stages": (2, 3, 4)})}
+        if majors[1] is Major.ANY:  # So few columns cost little even one by one, and then any layout will do.
+            narrow: Choices = {"tile_n": _NARROW, "stages": (2, 3, 4), "split_k": (FILL,)}
+            return {**cls.parameters, **(_WHEN_GATHERING if majors[0] is Major.ANY else narrow)}
+        if Major.COMPUTED in majors:
+            return {**cls.parameters, **_THROUGH_REGISTERS}
+        return {**cls.parameters, "stages": (2, 3, 4), **({"split_k": (FILL,)} if Major.LOOSE in majors else {})}
+
+    def can_read_across(self, dtype: DType) -> bool:
+        return True
 
     @property
     def _grid(self) -> tuple[int, int]:
         """The threads down and across."""
+        if self.tile_n in _NARROW:
+            return 32, 4
         return (8 if self.tile_m < 128 else 16), (8 if self.tile_n < 64 else 16)
 
     def dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
@@ -268,7 +312,8 @@ class Fma(_Multistage):
         return rows * columns * dtypes[0].itemsize // 4 + 4 * (rows + columns) + 40
 
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
-        return super().is_possible(group, dtypes) and max(self.tile_m, self.tile_n) <= 128
+        is_shaped = self.tile_m <= 128 and (self.tile_n not in _NARROW or self.tile_m >= 64)
+        return is_shaped and super().is_possible(group, dtypes)
 
     def step_cycles(self, dtypes: tuple[DType, DType]) -> float:
         size = dtypes[0].itemsize
@@ -278,7 +323,7 @@ class Fma(_Multistage):
         return max(multiplying * (1 if dtypes[0] is float32 else size / 2), 2.2 * loads)
 
     def multiply(
-        self, b: Builder, shared_tiles: Sequence[SharedTile], start: Value, sums: Sequence[Value], add: Combiner
+        self, b: Builder, shared_tiles: Sequence[OperandTile], start: Value, sums: Sequence[Value], add: Combiner
     ) -> Sequence[Value]:
         def vector_of_depth(vector: Value, totals: Sequence[Value]) -> Sequence[Value]:
             rows, columns = (
@@ -296,13 +341,13 @@ class Fma(_Multistage):
         return b.loop(0, Const(VECTORS_IN_LINE, int32), 1, sums, vector_of_depth, "k", ["acc"])
 
     def put(
-        self, b: Builder, shared_tiles: Sequence[SharedTile], staging: EpilogueBuffer, sums: Sequence[Value]
+        self, b: Builder, shared_tiles: Sequence[OperandTile], staging: EpilogueBuffer, sums: Sequence[Value]
     ) -> None:
         rows, columns = self._lines(b, shared_tiles)
         for place, total in zip((staging.place(row, column) for row in rows for column in columns), sums, strict=True):
             b.store(staging.memory, place, [total])
 
-    def _lines(self, b: Builder, shared_tiles: Sequence[SharedTile]) -> list[list[Value]]:
+    def _lines(self, b: Builder, shared_tiles: Sequence[OperandTile]) -> list[list[Value]]:
         """A thread's rows and its columns. Where an operand is MN-major, they come in whole vectors."""
         owners, found = (b.thread // self._grid[1], b.thread % self._grid[1]), []
         for shared, owner, count in zip(shared_tiles, owners, self._grid, strict=True):
@@ -314,7 +359,7 @@ class Fma(_Multistage):
 
 
 def _values(
-    b: Builder, shared: SharedTile, lines: Sequence[Value], start: Value, vector: Value
+    b: Builder, shared: OperandTile, lines: Sequence[Value], start: Value, vector: Value
 ) -> list[Sequence[Value]]:
     """For each line, one vector of depth."""
 

@@ -1,56 +1,95 @@
-"""A launch that copies an operand to scratch memory, as K-major in aligned runs."""
+"""A launch that copies an operand to scratch memory, in aligned runs."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from bucketc.ir.dtypes import DType, int32, int64
+from bucketc.ir.dtypes import DType, int32, int64, uint32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Launch, Pointer
-from bucketc.ir.kernel.values import where
-from bucketc.ir.targets import LINE_BYTES, Gpu
+from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.plan import OPERANDS_DENSE
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.gpu.matmul.shared_tile import Corner, carried_as, is_mn_major, is_same_bits, load_element
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.gpu.matmul.loader import is_mn_major
+from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, is_same_bits
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.indices import flatten
-from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size, ceil_div
+from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
 
 _SECTOR_BYTES = 32  # What one thread writes, so that no write is partial in either order of threads.
 
 
-def packed_bytes(factor: Factor, dtype: DType) -> Size:
-    return volume((*factor.batch, *factor.lines)) * _pitch(factor, dtype) * dtype.itemsize
+@dataclass(frozen=True)
+class Packing:
+    group: MatmulWorkload
+    factor: Factor
+    dtype: DType
+    mn_major: bool
 
+    @property
+    def pitch(self) -> Size:
+        unit = LINE_BYTES // self.dtype.itemsize
+        return ceil_div(self._length, unit) * unit
 
-def pack(factor: Factor, dtype: DType, to: Size, gpu: Gpu, facts: Facts) -> tuple[Launch, Factor, Size]:
-    """The launch, the operand after it, and the bytes taken. One that is so already is left where it is."""
-    axes, pitch, width = (*factor.batch, *factor.lines), _pitch(factor, dtype), _SECTOR_BYTES // dtype.itemsize
-    may_stay = is_same_bits(factor.dtype, dtype) and factor.offset.is_affine
-    stays = sizes.all_zero(map(facts.simplify, factor.zeros(mn_major=False))) if may_stay else ZERO
-    lines, sectors, threads = volume(factor.lines), pitch // width, min(256, gpu.max_threads)
-    count = volume(axes) * sectors
-    b = Builder(facts, int32, ceil_div(count, threads) * (ONE - stays), threads)
-    number, flipped = b.tile * threads + b.thread, b.size(is_mn_major(factor), int32) > 0
-    matrix, rest = b.divide(number, lines * sectors)
-    line, sector = map(where, [flipped] * 2, b.divide(rest, lines)[::-1], b.divide(rest, sectors))
-    b.comment("Pack an operand into scratch memory, K-major and aligned.")
-    with b.when(number < b.size(count)):
-        batch = b.unflatten(matrix, factor.batch)
-        values = [load_element(b, factor, dtype, Corner(batch, line, sector * width + k)) for k in range(width)]
-        place = ((matrix * b.size(lines) + line) * b.size(sectors) + sector).to(int64) * width
-        b.store(Pointer(to, carried_as(factor, dtype)), place, values)
-    offset = _position(axes) * pitch + _position(factor.depth)
-    address, offset = to + (factor.address - to) * stays, offset + (factor.offset - offset) * stays
-    after = replace(factor, address=address, dtype=dtype, offset=offset, is_aligned=True)
-    return b.finish("pack"), after, packed_bytes(factor, dtype) * (ONE - stays)
+    @property
+    def bytes(self) -> Size:
+        return volume(self.factor.batch) * self._runs * self.pitch * self.dtype.itemsize
 
+    @property
+    def _length(self) -> Size:
+        return volume(self.factor.axes(self.mn_major)[0])
 
-def _pitch(factor: Factor, dtype: DType) -> Size:
-    unit = LINE_BYTES // dtype.itemsize
-    return ceil_div(volume(factor.depth), unit) * unit
+    @property
+    def _runs(self) -> Size:
+        return volume(self.factor.axes(self.mn_major)[1])
 
+    def build(self, to: Size, gpu: Gpu, facts: Facts) -> tuple[Launch, Factor, Size]:
+        """The launch, the operand after it, and the bytes taken. One that is so already is left where it is."""
+        factor, is_plain = self.factor, is_same_bits(self.factor.dtype, self.dtype) and not self.factor.is_computed
+        may_stay = is_plain and factor.offset.is_affine
+        stays = sizes.all_zero(map(facts.simplify, factor.zeros(self.mn_major))) if may_stay else ZERO
+        sectors, threads = ceil_div(self._length * self.dtype.itemsize, _SECTOR_BYTES), min(256, gpu.max_threads)
+        count = volume(factor.batch) * self._runs * sectors
+        b = Builder(facts, int32, ceil_div(count, threads) * (ONE - stays), threads)
+        in_runs = is_plain and self.group.has_runs(factor, self.mn_major)
+        in_vectors = b.size(sizes.all_zero(self.group.flags[OPERANDS_DENSE]) * in_runs, int32, "in_vectors") > 0
+        b.comment("Pack an operand into scratch memory, in aligned runs.")
+        with b.when(in_vectors):
+            if in_runs:
+                self._in_vectors(b, to, 2 * sectors, 2 * count)
+        with b.when(~in_vectors & (b.tile * threads + b.thread < b.size(count))):
+            self._in_elements(b, to, sectors)
+        after = factor.stored(to, self.dtype, self.mn_major, self.pitch)
+        if may_stay:
+            address, offset = to + (factor.address - to) * stays, after.offset + (factor.offset - after.offset) * stays
+            after = replace(after, address=address, offset=offset)
+        return b.finish("pack"), after, self.bytes * (ONE - stays)
 
-def _position(axes: tuple[Atom, ...]) -> Size:
-    return flatten([axis.size for axis in axes], [axis.extent for axis in axes])
+    def _spot(self, run: Value, at: Value) -> tuple[Value, Value]:
+        return (at, run) if self.mn_major else (run, at)
+
+    def _in_vectors(self, b: Builder, to: Size, vectors: Size, count: Size) -> None:
+        stores = []
+        for number in ((b.tile * 2 + k) * b.max_threads + b.thread for k in range(2)):
+            (rest, vector), exists = b.divide(number, vectors), number < b.size(count)
+            matrix, run = b.divide(rest, self._runs)
+            reader = Reader(b, self.group, self.factor, self.dtype, b.unflatten(matrix, self.factor.batch))
+            (words,) = reader.vectors([Spot(*self._spot(run, vector * reader.width), exists)], self.mn_major)
+            place = rest.to(int64) * b.size(self.pitch * self.dtype.itemsize // 4, int64)
+            stores.append((place + (vector * (VECTOR_BYTES // 4)).to(int64), words, exists))
+        for store in stores:
+            b.store(Pointer(to, uint32), *store)
+
+    def _in_elements(self, b: Builder, to: Size, sectors: Size) -> None:
+        """Neighbouring threads follow the axis with the shorter steps."""
+        flipped = b.size(is_mn_major(self.factor), int32).equals(int(not self.mn_major))
+        matrix, rest = b.divide(b.tile * b.max_threads + b.thread, self._runs * sectors)
+        run, sector = map(where, [flipped] * 2, b.divide(rest, self._runs)[::-1], b.divide(rest, sectors))
+        reader = Reader(b, self.group, self.factor, self.dtype, b.unflatten(matrix, self.factor.batch))
+        width = _SECTOR_BYTES // self.dtype.itemsize
+        values = reader.elements([Spot(*self._spot(run, sector * width + k)) for k in range(width)])
+        place = (matrix * b.size(self._runs) + run).to(int64) * b.size(self.pitch, int64) + (sector * width).to(int64)
+        b.store(Pointer(to, reader.carried), place, values)

@@ -10,6 +10,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
+from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
@@ -17,28 +18,35 @@ from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpa
 from bucketc.lower.schedules.common.shapes import spread, usual
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
+from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, MatmulSizes, Work, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate, place_edges
 from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
 from bucketc.lower.schedules.gpu.matmul.majors import (
+    GATHERED,
+    LOOSE,
+    PACKED,
     Major,
     Majors,
-    has_majors,
     major_orders,
     tensor_core_dtypes,
     tuned_orders,
+    wanted_when,
 )
 from bucketc.lower.schedules.gpu.matmul.multistage import Fma, Mma
+from bucketc.lower.schedules.gpu.matmul.reader import MOST_NORMED_ROWS
 from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
-from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, multiple_of
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, multiple_of
 
 _SAMPLES = 768
 # Where a size is dynamic, the model is asked between these: for the batch, M, N and K.
 _USUAL = (1, 1 << 8), (1, 1 << 14), (16, 1 << 15), (32, 1 << 15)
 _MAX_SAMPLED_RESULT = 1 << 29
+# Fewer samples go further, to skinny and deep matmuls whose arrays hold between so many elements.
+_EXTREME, _EXTREME_ELEMENTS = ((1, 1 << 8), *[(1, 1 << 20)] * 3), (1 << 19, 1 << 28)
+_NEAR = 1.05  # A prologue must gain more than the model's usual error.
 _EDGES = (
     1,
     2,
@@ -74,14 +82,15 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         yield from _last_resorts(group, gpu)
 
     def general(self) -> Iterator[Rule]:
-        yield from self.fastest(each for each in self._contenders((Major.ANY, Major.ANY)) if each.split_k == 1)
+        yield from self.fastest(each for each in self._contenders(GATHERED) if each.split_k == 1)
         yield from _last_resorts(self.group, self.target)
 
     def variants(self) -> Iterator[LayoutVariant]:
         whole_vectors = multiple_of(self.group.k, VECTOR_BYTES // self.group.factors[0].dtype.itemsize)
         for majors in tuned_orders(self.group, self.target):
             is_k_major = majors == (Major.K, Major.K)
-            yield LayoutVariant(has_majors(majors) & (whole_vectors if is_k_major else ALWAYS), majors)
+            wanted = wanted_when(self.group, majors) & (whole_vectors if is_k_major else ALWAYS)
+            yield LayoutVariant(wanted, majors, PACKED if majors == LOOSE else None)
 
     def pinned(self, kind: type[Schedule[Any]], settings: Mapping[str, int]) -> Iterable[Rule]:
         """The cost model chooses the parameters that are left out."""
@@ -100,19 +109,53 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
     """For each major order that the operands may have. The usual one gets the most kernels."""
     samples, is_first = _Samples(group), True
     for majors, most in major_orders(group, gpu):
-        wanted = has_majors(majors)
+        wanted = wanted_when(group, majors)
         if wanted.under(group.facts_with_flags).is_false:
             continue
-        # At small sizes it is faster to read the operands where they are than to pack them.
-        works = contenders(majors) | (contenders((Major.ANY, Major.ANY)) if Major.PACKED in majors else {})
+        works = _serving(majors, contenders)
         if not works:
             continue
         most, is_first, found = max(most, 4 * is_first), False, list(works)
-        times = np.where(samples.allow(found), matmul_seconds(gpu, list(works.values()), samples.sizes), np.inf)
+        times = samples.seconds(gpu, works)
+        if group.has_prologue:  # Elsewhere the version that stores the operand runs.
+            is_tall = (samples.sizes.m > MOST_NORMED_ROWS) & bool(group.factors[0].statistics)
+            times[:, is_tall | (times.min(axis=0) > _when_stored(group, gpu, samples) * _NEAR**4)] = np.inf
         winners = place_edges(times, samples.coordinates, most)
         yield from ((wanted & region, found[k]) for k, region in winners.items())
         # A winner may not be legal all over its region.
         yield from ((wanted, found[k]) for k in sorted(winners, key=lambda k: -np.isfinite(times[k]).sum())[:1])
+
+
+def _serving(majors: Majors, contenders: Callable[[Majors], dict[Tiling, Work]]) -> dict[Tiling, Work]:
+    """Those that can take operands in these orders. Packing pays only at large sizes."""
+    others = {PACKED: [GATHERED], LOOSE: [PACKED]}.get(majors, [])
+    others += [(majors[0], Major.ANY)] * (majors[0] not in (Major.PACKED, Major.ANY))
+    return {tiling: work for each in (majors, *others) for tiling, work in contenders(each).items()}
+
+
+def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
+    """Where working an operand out in the main loop is faster than storing it first."""
+    (majors, _), *_ = major_orders(group, gpu)
+    samples, works = _Samples(group), _serving(majors, MatmulSpace(group, gpu)._contenders)
+    if Major.COMPUTED not in majors or not works:
+        return NEVER
+    times = np.array([_when_stored(group, gpu, samples), samples.seconds(gpu, works).min(axis=0) * _NEAR])
+    if group.factors[0].statistics:
+        times[1, samples.sizes.m > MOST_NORMED_ROWS] = np.inf
+    runs = (volume(x.axes(x.usually_mn_major)[0][-1:]) for x in group.usual_factors)
+    is_even = all_of(multiple_of(run, VECTOR_BYTES // group.factors[0].dtype.itemsize) for run in runs)
+    fits = at_most(group.m, MOST_NORMED_ROWS) if group.factors[0].statistics else ALWAYS
+    return place_edges(times, samples.coordinates, 2).get(1, NEVER) & is_even & fits
+
+
+def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: _Samples) -> NDArray:
+    """The seconds that it takes to store the computed operand, and then multiply."""
+    stored, (batches, *lines, k) = group.with_operands_stored(), samples.sizes
+    (majors, _), *_ = major_orders(stored, gpu)
+    multiplying = samples.seconds(gpu, _serving(majors, MatmulSpace(stored, gpu)._contenders)).min(axis=0)
+    sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True) if x.is_computed)
+    moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides)
+    return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + LATER_LAUNCH_SECONDS)
 
 
 def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
@@ -135,20 +178,27 @@ class _Samples:
 
     def __init__(self, group: MatmulWorkload) -> None:
         self.group, own = group, (group.batches, group.m, group.n, group.k)
-        columns = spread(
-            [usual(group.facts.bounds(size), *ends) for size, ends in zip(own, _USUAL, strict=True)], _SAMPLES
-        )
-        values = dict(zip(own[::-1], columns.T[::-1], strict=True))
-        results = values[group.batches] * values[group.m] * values[group.n]
-        kept = results <= max(_MAX_SAMPLED_RESULT, np.median(results))
-        self.sizes = MatmulSizes(*(values[size][kept] for size in own))
+
+        def drawn(ranges: Sequence[tuple[int, int]]) -> NDArray:
+            ends = [usual(group.facts.bounds(size), *each) for size, each in zip(own, ranges, strict=True)]
+            values = dict(zip(own[::-1], spread(ends, _SAMPLES).T[::-1], strict=True))
+            return np.array([values[size] for size in own])
+
+        common, extreme = drawn(_USUAL), drawn(_EXTREME)
+        results, (batches, m, n, k) = common[:3].prod(axis=0), extreme
+        elements = batches * (m * k + n * k + m * n)
+        is_outside = np.any([(x < low) | (x > high) for x, (low, high) in zip(extreme, _USUAL, strict=True)], axis=0)
+        is_wanted = is_outside & (elements >= _EXTREME_ELEMENTS[0]) & (elements <= _EXTREME_ELEMENTS[1])
+        kept = common[:, results <= max(_MAX_SAMPLED_RESULT, np.median(results))]
+        self.sizes = MatmulSizes(*np.hstack([kept, extreme[:, is_wanted]]))
         moving = {size: each for size, each in zip(own, self.sizes, strict=True) if np.ptp(each)}
         if len(moving.keys() & set(own[:3])) > 1:
-            moving[group.elements] = results[kept]
+            moving[group.elements] = np.prod(self.sizes[:3], axis=0)
         self.coordinates = {size: Coordinate(each, _EDGES) for size, each in moving.items()}
 
-    def allow(self, schedules: Sequence[Tiling]) -> NDArray:
-        """Where each is within its limits."""
-        least_k, most_results = np.array([schedule.limits(self.group) for schedule in schedules]).T[..., None]
+    def seconds(self, gpu: Gpu, works: Mapping[Tiling, Work]) -> NDArray:
+        """A row for each, which is infinite outside its limits."""
+        least_k, most_results = np.array([schedule.limits(self.group) for schedule in works]).T[..., None]
         batches, m, n, k = self.sizes
-        return np.asarray((k >= least_k) & (batches * m * n <= most_results))
+        allowed = (k >= least_k) & (batches * m * n <= most_results)
+        return np.where(allowed, matmul_seconds(gpu, list(works.values()), self.sizes), np.inf)

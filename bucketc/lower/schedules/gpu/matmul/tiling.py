@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,36 +14,53 @@ from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Launch, Ring
 from bucketc.ir.kernel.values import Value, apply
-from bucketc.ir.plan import SCRATCH_ALIGNMENT, WORKSPACE
+from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import LINE_BYTES, Gpu
-from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.reach import fits_32_bits
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
-from bucketc.lower.schedules.gpu.matmul.epilogue import add_parts
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, has_majors, tensor_core_dtypes, tuned_orders
-from bucketc.lower.schedules.gpu.matmul.pack_operand import pack, packed_bytes
-from bucketc.lower.schedules.gpu.matmul.shared_tile import SharedTile, is_same_bits
+from bucketc.lower.schedules.gpu.matmul.cost_model import (
+    MAX_PARTIAL_SUMS,
+    MatmulSizes,
+    Work,
+    matmul_seconds,
+    steps_worth_splitting,
+)
+from bucketc.lower.schedules.gpu.matmul.loader import Loader, OperandTile
+from bucketc.lower.schedules.gpu.matmul.majors import (
+    Major,
+    Majors,
+    has_majors,
+    tensor_core_dtypes,
+    tuned_orders,
+    wanted_when,
+)
+from bucketc.lower.schedules.gpu.matmul.pack_operand import Packing
+from bucketc.lower.schedules.gpu.matmul.reader import MOST_NORMED_ROWS, is_same_bits
+from bucketc.lower.schedules.gpu.matmul.split import KSplit
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ZERO, Size, ceil_div
+from bucketc.symbolic.sizes import Size, ceil_div
 
-MAX_PARTIAL_SUMS = 1 << 23  # In scratch memory, for all the parts of a split together.
 _SWATH = 2048  # Rows. Tiles that run together cover about a square of the result, so they share operands in L2.
 
 
-SPLITS = range(1, 7)
-DEEP_SPLITS = (*SPLITS, 16, 64)  # For a small result over a very long K.
+FILL = 0  # As `split_k`: the host picks as many parts as fill the GPU, which may be just one.
+SPLITS = range(7)
+DEEP_SPLITS = (*SPLITS, 16, 64)
+Factors = Sequence[Sequence[Factor]]  # For the rows and for the columns, as the main loop finds them.
 Choices = Mapping[str, Sequence[int]]  # The values that each field is to take.
 
 
 @dataclass(frozen=True)
 class Tiling(GpuSchedule[MatmulWorkload]):
-    """A block works on `tile_m` by `tile_n` results. With `split_k`, that many blocks each sum a part of K."""
+    """A block works on `tile_m` by `tile_n` results. With `split_k`, that many blocks each sum a part of K.
+
+    Several contractions share the `tile_n` columns out between them.
+    """
 
     gpu: Gpu
     majors: Majors
@@ -60,7 +77,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     @classmethod
     def candidates(cls, group: MatmulWorkload, gpu: Gpu) -> Iterator[Self]:
         for majors in tuned_orders(group, gpu):
-            if not has_majors(majors).under(group.facts_with_flags).is_false:
+            if not wanted_when(group, majors).under(group.facts_with_flags).is_false:
                 yield from cls.usual_contenders(group, gpu, majors)
 
     @classmethod
@@ -95,7 +112,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
 
     @property
     def kind(self) -> Hashable:
-        return self.label, self.split_k > 1
+        return self.label, min(self.split_k, 2)
 
     def cost(self, group: MatmulWorkload, shapes: Shapes) -> NDArray:
         return np.asarray(self.costs([self], group, shapes)[0])
@@ -117,31 +134,61 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         raise NotImplementedError
 
     def main_launch(
-        self, group: MatmulWorkload, factors: Sequence[Factor], dtypes: tuple[DType, DType], facts: Facts
+        self, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], split: KSplit, facts: Facts
     ) -> Launch:
         raise NotImplementedError
 
+    def can_read_across(self, dtype: DType) -> bool:
+        """Whether its main loop takes an MN-major tile."""
+        return dtype.itemsize == 2
+
     @property
     def splits_in_scratch(self) -> bool:
-        return self.split_k > 1
+        return self.split_k != 1
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        """Of the rows' operand and of the columns', in a stage."""
+        return self.tile_m, self.tile_n
 
     @property
     def name(self) -> str:
         shape = f"{self.tile_m}x{self.tile_n}" + f"x{self.stages}" * bool(self.stages)
-        split = f"_split{self.split_k}" * (self.split_k > 1)
+        split = f"_split{self.split_k or ''}" * (self.split_k != 1)
         return f"{self.label}_{self.majors[0].value}{self.majors[1].value}_{shape}{split}"
 
+    def tiles(self, group: MatmulWorkload) -> Tiles:
+        return Tiles(group, self.lines[0], self.lines[1] // len(group.terms))
+
+    def is_across(self, group: MatmulWorkload, side: int, dtype: DType) -> bool:
+        """Whether an operand is read as MN-major. A copy keeps its order where it can, which makes it faster."""
+        major, usually = self.majors[side], group.usual_factors[side].usually_mn_major
+        if major is Major.PACKED:
+            return usually and self._fits_across(group, side, dtype)
+        return major is Major.MN or (usually and major in (Major.LOOSE, Major.COMPUTED))
+
+    def _fits_across(self, group: MatmulWorkload, side: int, dtype: DType) -> bool:
+        lines = self.lines[side] // len(group.factors_of(side))
+        return self.can_read_across(dtype) and lines * dtype.itemsize % LINE_BYTES == 0
+
     def suits(self, group: MatmulWorkload) -> bool:
-        if (dtypes := self.dtypes(group)) is None or self.split_k < 1:
+        if (dtypes := self.dtypes(group)) is None or self.split_k < 0 or self.lines[1] % (8 * len(group.terms)):
             return False
-        for major, factor, dtype, lines in zip(
-            self.majors, group.factors, dtypes, (self.tile_m, self.tile_n), strict=True
-        ):
-            if major in (Major.K, Major.MN) and not is_same_bits(factor.dtype, dtype):
-                return False
-            if major is Major.MN and lines * dtype.itemsize % LINE_BYTES:
-                return False
-        return self.is_possible(group, dtypes)
+        return all(self._can_read(group, *each) for each in enumerate(dtypes)) and self.is_possible(group, dtypes)
+
+    def _can_read(self, group: MatmulWorkload, side: int, dtype: DType) -> bool:
+        major, factor, is_across = self.majors[side], group.factors[side], self.is_across(group, side, dtype)
+        if factor.statistics and (side or major is Major.PACKED):
+            return False
+        if major in (Major.PACKED, Major.ANY):
+            return True
+        if (major is Major.COMPUTED) != factor.is_computed or not is_same_bits(factor.dtype, dtype):
+            return False
+        if major in (Major.LOOSE, Major.COMPUTED) and (dtype.itemsize > 4 or not dtype.is_float):
+            return False
+        if major is Major.LOOSE and not group.has_loose_runs[side]:
+            return False
+        return not is_across or self._fits_across(group, side, dtype)
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
         if not (self.suits(group) and (dtypes := self.dtypes(group))):
@@ -152,59 +199,100 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         )
         least, most = self.limits(group)
         legal &= at_least(group.k, least) & at_most(group.elements, most)
-        for major, factor, dtype in zip(self.majors, group.factors, dtypes, strict=True):
-            if major is Major.PACKED:
-                legal &= at_most(packed_bytes(factor, dtype), self.gpu.index_limit // 2)
+        if group.factors[0].statistics:
+            legal &= at_most(group.m, MOST_NORMED_ROWS)
+        for side, dtype in enumerate(dtypes):
+            if self.majors[side] is Major.PACKED:
+                legal &= at_most(
+                    self._packing(group, group.factors[side], side, dtype).bytes, self.gpu.index_limit // 2
+                )
         return legal
 
     def limits(self, group: MatmulWorkload) -> tuple[int, int]:
         """The least K at which every part has a step, and the most results, so that tiles count in 32 bits."""
-        least = (self.split_k - 1) * LINE_BYTES // self._dtypes(group)[0].itemsize + 1
-        most = self.gpu.index_limit * 16 if self.split_k == 1 else self.gpu.index_limit // 8
-        return least, min(most, MAX_PARTIAL_SUMS // self.split_k) if self.splits_in_scratch else most
+        if self.split_k <= 1:
+            return 1, self.gpu.index_limit * 16 // len(group.terms)
+        least, most = (self.split_k - 1) * LINE_BYTES // self._dtypes(group)[0].itemsize + 1, self.gpu.index_limit // 8
+        return least, (min(most, MAX_PARTIAL_SUMS // self.split_k) if self.splits_in_scratch else most) // len(
+            group.terms
+        )
 
     def _dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
         dtypes = self.dtypes(group)
         assert dtypes, "it suits the group"
         return dtypes
 
+    def loading_cycles(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> float:
+        """What a multiprocessor's threads spend on the operands of one step, where they do more than start vectors."""
+        each = {Major.ANY: 20, Major.LOOSE: 5, Major.COMPUTED: 1}
+        sides = zip(self.majors, self.lines, group.factors, strict=True)
+        instructions = sum(lines * (each[major] + x.instructions) for major, lines, x in sides if major in each)
+        return instructions * LINE_BYTES / dtypes[0].itemsize / 100
+
     def described(self, group: MatmulWorkload) -> Work:
-        return self.work(group, self._dtypes(group))
+        dtypes = self._dtypes(group)
+        sides = [(x.bytes_read / dtype.itemsize) for x, dtype in zip(group.factors, dtypes, strict=True)]
+        is_turned = any(
+            self.is_across(group, k, dtypes[k]) != x.usually_mn_major for k, x in enumerate(group.usual_factors)
+        )
+        work = self.work(group, dtypes)
+        return work._replace(
+            split=self.split_k,
+            parts_in_scratch=self.splits_in_scratch,
+            packs=(Major.PACKED in self.majors) * (1.5 if is_turned else 1),
+            row_bytes=sides[0],
+            column_bytes=sides[1],
+            contractions=len(group.terms),
+            setup=work.setup + 1200 * bool(group.factors[0].statistics),
+        )
+
+    def _packing(self, group: MatmulWorkload, factor: Factor, side: int, dtype: DType) -> Packing:
+        return Packing(group, factor, dtype, self.is_across(group, side, dtype))
+
+    def _split(self, group: MatmulWorkload) -> KSplit:
+        steps, count = ceil_div(group.k, LINE_BYTES // self._dtypes(group)[0].itemsize), sizes.as_size(self.split_k)
+        if self.split_k == FILL:
+            least, each = map(int, steps_worth_splitting(work := self.described(group)))
+            room = max(self.gpu.multiprocessors * work.resident // work.cluster, 1)
+            fitting = MAX_PARTIAL_SUMS // len(group.terms) // sizes.maximum(group.elements, 1)
+            count = sizes.minimum(
+                sizes.minimum(room // sizes.maximum(self.tiles(group).count, 1), steps // each), fitting
+            )
+            count = sizes.maximum(sizes.minimum(count * sizes.less(least - 1, steps), room), 1)
+        return KSplit(group, steps, count, self.splits_in_scratch)
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
-        dtypes = self._dtypes(group)
-        launches, factors, size = list[Launch](), list(group.factors), ZERO
-        if self.splits_in_scratch:
-            size = group.elements * (self.split_k * Combiner.of(group.term).dtype.itemsize)
-            size = ceil_div(size, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT
-        for side in (side for side, major in enumerate(self.majors) if major is Major.PACKED):
-            launch, factors[side], taken = pack(factors[side], dtypes[side], WORKSPACE.size + size, self.gpu, facts)
-            launches, size = [*launches, launch], size + taken
-        launches.append(self.main_launch(group, factors, dtypes, facts))
-        if self.splits_in_scratch:
-            launches.append(add_parts(group, self.split_k, self.gpu, facts, f"add_{self.split_k}_parts"))
+        dtypes, split, launches = self._dtypes(group), self._split(group), list[Launch]()
+        split = replace(split, count=facts.simplify(split.count))
+        factors, size = [list(group.factors_of(side)) for side in (0, 1)], split.bytes
+        for side, (major, own) in enumerate(zip(self.majors, factors, strict=True)):
+            for k, factor in enumerate(own):
+                if major is Major.LOOSE:
+                    own[k] = group.as_usual(factor)
+                elif major is Major.PACKED:
+                    packing = self._packing(group, factor, side, dtypes[side])
+                    launch, own[k], taken = packing.build(WORKSPACE.size + size, self.gpu, facts)
+                    launches, size = [*launches, launch], size + taken
+        launches.append(self.main_launch(group, factors, dtypes, split, facts))
+        if split.bytes != 0:
+            launches.append(split.add_parts(self.gpu, facts))
         return Kernel(self.name, tuple(launches), size)
 
     @property
     def stage_bytes(self) -> int:
         return (self.tile_m + self.tile_n) * LINE_BYTES
 
-    def shared_tiles(self, ring: Ring, factors: Sequence[Factor], dtypes: Sequence[DType]) -> list[SharedTile]:
-        parts = zip(
-            (0, self.tile_m * LINE_BYTES), (self.tile_m, self.tile_n), self.majors, dtypes, factors, strict=True
-        )
-        return [
-            SharedTile(ring, start, lines, major is Major.MN, dtype, factor)
-            for start, lines, major, dtype, factor in parts
-        ]
-
-    def steps_of(self, b: Builder, group: MatmulWorkload, depth: int, part: Value) -> tuple[Value, Value]:
-        """The first step along K of one part of a split, and how many it has."""
-        steps = ceil_div(group.k, depth)
-        each, extra = b.size(steps // self.split_k, name="k_steps"), b.size(steps % self.split_k)
-        if self.split_k == 1:
-            return part.like(0), each
-        return part * each + apply("minimum", part, extra), each + (part < extra).to(each.dtype)
+    def loaders(
+        self, group: MatmulWorkload, ring: Ring, factors: Factors, dtypes: Sequence[DType]
+    ) -> tuple[list[OperandTile], list[list[Loader]]]:
+        """For the rows and for the columns: their tile in a stage, and what fills it."""
+        starts, tiles, loaders = (0, self.lines[0] * LINE_BYTES), [], []
+        for side, (major, own, dtype) in enumerate(zip(self.majors, factors, dtypes, strict=True)):
+            tiles.append(
+                OperandTile.of(ring, starts[side], self.lines[side], self.is_across(group, side, dtype), dtype)
+            )
+            loaders.append([Loader(*each, major) for each in zip(tiles[-1].parts(len(own)), own, strict=True)])
+        return tiles, loaders
 
 
 @functools.lru_cache(256)
@@ -218,6 +306,10 @@ class Tile:
     batch: Point
     row: Value
     column: Value
+
+    @property
+    def lines(self) -> tuple[Value, Value]:
+        return self.row, self.column
 
     def settled(self, b: Builder) -> Tile:
         """For a loop, into which the compiler would otherwise move the divisions."""

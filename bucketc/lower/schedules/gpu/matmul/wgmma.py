@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from functools import partial, reduce
+from typing import ClassVar, TypeVar
 
 from bucketc.ir.dtypes import DType, bool_, float32, int32
 from bucketc.ir.kernel.builder import Builder
@@ -31,17 +32,20 @@ from bucketc.ir.kernel.tensor_cores import (
     Panel,
     WarpGroupMma,
 )
-from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var
+from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, where
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP, Gpu
-from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
+from bucketc.lower.schedules.gpu.matmul.loader import Corner, Loader, OperandTile
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
-from bucketc.lower.schedules.gpu.matmul.shared_tile import Corner, SharedTile
-from bucketc.lower.schedules.gpu.matmul.tiling import SPLITS, Choices, Tile, Tiles, Tiling
+from bucketc.lower.schedules.gpu.matmul.reader import Reader
+from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
+from bucketc.lower.schedules.gpu.matmul.tiling import FILL, SPLITS, Choices, Factors, Tile, Tiles, Tiling
 from bucketc.lower.schedules.gpu.pipelining import (
     STAGES,
+    Fill,
     WarpSpecialization,
     fill_stage,
     next_iteration,
@@ -49,22 +53,28 @@ from bucketc.lower.schedules.gpu.pipelining import (
     wrapped,
 )
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
+from bucketc.lower.schedules.gpu.shared_tile import Crew
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
+
+T = TypeVar("T")
 
 _SLAB = 32  # The columns of its 16 rows that a warp finishes at a time.
 _MAX_SUMS, _MAX_WITH_PARTS = 160, 192  # In one thread.
 _CONSUMER_REGISTERS, _PRODUCER_REGISTERS = 232, 40
 _MAX_RESIDENT = 2
+_HELD, _MOST_STEPS_AHEAD = 64, 4  # Registers in which a producer that computes has loads under way, and their steps.
 _PREFETCHED_LINES = 512  # By one block. More push out of the cache what is still being read.
 
 
 @dataclass(frozen=True)
 class Wgmma(Tiling):
-    """Persistent blocks take tile after tile; or with `split_k`, a cluster shares one tile.
+    """Persistent blocks take tile after tile; or with a `split_k` over 1, a cluster shares one tile.
 
     `cluster_m` tiles below each other, or `cluster_n` side by side, multicast their common operand.
     With `teams=2` it is a ping-pong: one consumer multiplies while the other runs its epilogue.
+    If `swapped`, the result's rows take the side of `tile_n`, which comes in finer steps. The m and n of all fields
+    are the instruction's. For a computed operand, the producer is a whole warp group.
     """
 
     label = "wgmma"
@@ -75,29 +85,58 @@ class Wgmma(Tiling):
         "cluster_m": (1, 2),
         "cluster_n": (1, 2),
         "teams": (1, 2),
+        "swapped": (0, 1),
         "stages": STAGES,
     }
 
     cluster_m: int = 1
     cluster_n: int = 1
     teams: int = 1
+    swapped: int = added(0)
 
     @classmethod
     def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
-        return cls.parameters if cls(gpu, majors, 64, 64, 2).suits(group) else None
+        return cls.parameters if cls(gpu, majors, 64, 64 * len(group.terms), 2).suits(group) else None
 
     @property
     def kind(self) -> Hashable:
-        return super().kind, self.teams > 1
+        return super().kind, self.teams > 1, self.swapped
 
     @property
     def name(self) -> str:
         multicast = f"_by{self.cluster_m}x{self.cluster_n}" * (self.sharers > 1)
-        return super().name + multicast + "_in_turns" * (self.teams > 1)
+        return super().name + multicast + "_in_turns" * (self.teams > 1) + "_swapped" * self.swapped
 
     @property
     def splits_in_scratch(self) -> bool:
-        return False
+        return self.split_k == FILL
+
+    @property
+    def is_persistent(self) -> bool:
+        return self.split_k <= 1
+
+    @property
+    def computes(self) -> bool:
+        return Major.COMPUTED in self.majors
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return self.by_side(self.tile_m, self.tile_n)
+
+    def by_side(self, m: T, n: T) -> tuple[T, T]:
+        """What belongs to the instruction's two operands, for the rows and the columns; or the other way round."""
+        return (n, m) if self.swapped else (m, n)
+
+    def tiles(self, group: MatmulWorkload) -> Tiles:
+        """Those of a cluster, side by side."""
+        own, (down, across) = super().tiles(group), self.by_side(self.cluster_m, self.cluster_n)
+        return replace(own, height=own.height * down, width=own.width * across)
+
+    def steps_ahead(self, group: MatmulWorkload, dtype: DType) -> int:
+        """Those whose loads a producer that computes starts together."""
+        sides = zip(self.majors, self.lines, group.factors, strict=True)
+        held = sum(lines * x.bytes_read for major, lines, x in sides if major is Major.COMPUTED) // (4 * dtype.itemsize)
+        return min(_HELD // held, _MOST_STEPS_AHEAD)
 
     @property
     def sharers(self) -> int:
@@ -119,20 +158,24 @@ class Wgmma(Tiling):
 
     def memories(self, slab: int) -> tuple[Ring, EpilogueBuffer, Ring]:
         """The operands' ring, the epilogue's staging buffer, and the empty ring that orders a ping-pong."""
-        ring = Ring(self.stages, self.stage_bytes, 1, self.groups * WARP_GROUP // WARP, self.sharers)
+        fillers, warps = WARP_GROUP if self.computes else 1, self.consumers // WARP
+        ring = Ring(self.stages, self.stage_bytes, fillers, self.groups * WARP_GROUP // WARP, self.sharers)
         whole = EpilogueBuffer(float32, self.tile_m, self.tile_n, over=ring)
-        slabs = EpilogueBuffer(float32, 16, slab, self.consumers // WARP)
-        return ring, whole if self.split_k > 1 else slabs, Ring(2, 0, WARP_GROUP, 0)
+        slabs = EpilogueBuffer(float32, *self.by_side(16, slab), warps)
+        return ring, slabs if self.is_persistent else whole, Ring(2, 0, WARP_GROUP, 0)
 
     def occupancy(self, dtypes: tuple[DType, DType], slab: int = _SLAB) -> tuple[int, int]:
         """The producer's threads, and the blocks on a multiprocessor. Only a whole warp group can give up registers."""
         ring, staging, ping_pong = self.memories(slab)
         in_loop = self.sums + self.tile_n // 2 * dtypes[0].is_float8 + 28
-        registers = max(in_loop, 80 + self.sums * (self.split_k == 1) - 16)
+        registers = max(in_loop, 80 + self.sums * self.is_persistent - 16)
         size = Arena.of([ring, staging.memory, ping_pong]).size
+        if self.computes:
+            resident = resident_blocks(self.gpu, self.consumers + WARP_GROUP, max(registers, 2 * _HELD), size)
+            return WARP_GROUP, min(resident, _MAX_RESIDENT)
         if resident := resident_blocks(self.gpu, self.consumers + WARP, registers, size):
             return WARP, min(resident, _MAX_RESIDENT)
-        return WARP_GROUP, int(size <= self.gpu.max_shared_bytes and self.split_k == 1)
+        return WARP_GROUP, int(size <= self.gpu.max_shared_bytes and self.is_persistent)
 
     def slab(self, dtypes: tuple[DType, DType]) -> int:
         """Twice as wide where there is room, as a warp then has more independent work."""
@@ -146,15 +189,23 @@ class Wgmma(Tiling):
             return False
         if self.split_k > 1 and self.sharers * self.teams > 1:
             return False
+        if (self.split_k == FILL or self.computes) and self.teams > 1:
+            return False
+        # Swapping pays only for sides that are no multiple of the instruction's rows.
+        is_plain = self.split_k == 1 and self.tile_m == self.groups * GROUP_ROWS and len(group.terms) == 1
+        if self.swapped and not (is_plain and self.tile_n % GROUP_ROWS):
+            return False
+        if self.computes and (
+            self.sharers > 1 or group.factors[0].statistics or not self.steps_ahead(group, dtypes[0])
+        ):
+            return False
         if self.sharers * self.split_k > min(gpu.max_cluster, 8):
             return False
         if self.sums > _MAX_SUMS or (promotes and (self.teams > 1 or self.sums + self.tile_n // 2 > _MAX_WITH_PARTS)):
             return False
         for major, factor in zip(self.majors, group.factors, strict=True):
-            readable = major is Major.PACKED or (
-                factor.offset.is_affine and (major is Major.K or dtypes[0].itemsize == 2)
-            )
-            if major is Major.ANY or not readable or len(factor.batch) > MAX_BOX_RANK - 2:
+            readable = major is Major.PACKED or (major in (Major.K, Major.MN) and factor.offset.is_affine)
+            if major is not Major.COMPUTED and not (readable and len(factor.batch) <= MAX_BOX_RANK - 2):
                 return False
         producers, resident = self.occupancy(dtypes)
         return resident > 0 and self.consumers + producers <= gpu.max_threads
@@ -163,66 +214,71 @@ class Wgmma(Tiling):
         multiplying = self.tile_m * self.tile_n * (LINE_BYTES // 2) / self.gpu.generation.tensor_rate
         # Each 64 rows read the whole of the other operand, at a line in each cycle.
         reads = self.tile_m // GROUP_ROWS * (GROUP_ROWS + self.tile_n)
-        resident, splits = self.occupancy(dtypes)[1], self.split_k > 1
-        finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / self.split_k
+        resident, splits, parts = self.occupancy(dtypes)[1], self.split_k > 1, max(self.split_k, 1)
+        finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / parts
         setup = 1560 + 220 * (self.sharers > 1) + (970 + 370 * self.split_k) * splits
+        down, across = self.by_side(self.cluster_m, self.cluster_n)
         return Work(
-            self.tile_m,
-            self.tile_n,
+            *self.lines,
             dtypes[0].itemsize,
-            step=max(0.77 * multiplying, 0.85 * reads),
+            step=max(0.77 * multiplying, 0.85 * reads, 1.5 * self.loading_cycles(group, dtypes)),
             pause=20 + 37 * dtypes[0].is_float8 * self.tile_m / GROUP_ROWS / self.groups,
-            in_flight=self.stages - 1,
+            in_flight=0.7 * self.steps_ahead(group, dtypes[0]) if self.computes else self.stages - 1,
             finish=finish + 0.37 if splits else finish * (1.1 if self.slab(dtypes) == _SLAB else 1),
             setup=setup * (0.87 if resident > 1 else 1),  # With room, it starts beside the launch before.
             resident=resident,
-            split=self.split_k,
-            cluster=self.sharers * self.split_k,
-            down=self.cluster_m,
-            across=self.cluster_n,
-            persistent=self.split_k == 1,
+            cluster=self.sharers * parts,
+            down=down,
+            across=across,
+            persistent=self.is_persistent,
             hides_finish=self.teams > 1,
-            packs=Major.PACKED in self.majors,
         )
 
     def main_launch(
-        self, group: MatmulWorkload, factors: Sequence[Factor], dtypes: tuple[DType, DType], facts: Facts
+        self, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], split: KSplit, facts: Facts
     ) -> Launch:
-        block = _Block(self, group, factors, dtypes, facts)
-        block.share_one_tile() if self.split_k > 1 else block.take_tiles()
+        block = _Block(self, group, factors, dtypes, split, facts)
+        block.take_tiles() if self.is_persistent else block.share_one_tile()
         return block.b.finish(self.name, block.resident)
 
 
 class _Block:
     def __init__(
-        self, s: Wgmma, group: MatmulWorkload, factors: Sequence[Factor], dtypes: tuple[DType, DType], facts: Facts
+        self,
+        s: Wgmma,
+        group: MatmulWorkload,
+        factors: Factors,
+        dtypes: tuple[DType, DType],
+        split: KSplit,
+        facts: Facts,
     ) -> None:
-        self.s, self.group, self.dtypes = s, group, dtypes
+        self.s, self.group, self.dtypes, self.split = s, group, s.by_side(*dtypes), split
         self.ring, self.staging, self.ping_pong = s.memories(s.slab(dtypes))
-        self.shared_tiles = s.shared_tiles(self.ring, factors, dtypes)
-        self.tiles, cluster = Tiles(group, s.tile_m * s.cluster_m, s.tile_n * s.cluster_n), s.sharers * s.split_k
+        shared_tiles, self.loaders = s.loaders(group, self.ring, factors, dtypes)
+        self.shared_tiles, self.sharers = s.by_side(*shared_tiles), s.by_side(s.cluster_n, s.cluster_m)
+        self.tiles, cluster = s.tiles(group), s.sharers * max(s.split_k, 1)
         self.producers, self.resident = s.occupancy(dtypes)
         most = max(s.gpu.multiprocessors * self.resident // cluster, 1)
-        self.clusters = self.tiles.count if s.split_k > 1 else sizes.minimum(self.tiles.count, most)
+        self.jobs = self.tiles.count * split.count if s.is_persistent else self.tiles.count
+        self.clusters = sizes.minimum(self.jobs, most) if s.is_persistent else self.jobs
         b = self.b = Builder(facts, int32, self.clusters * cluster, s.consumers + self.producers, cluster)
-        self.first_tile, self.rank = b.tile // cluster, b.tile % cluster
-        self.first_step, self.steps = s.steps_of(b, group, self.shared_tiles[0].depth, self.rank)
+        self.first_job, self.rank = b.tile // cluster, b.tile % cluster
         self.warp = b.uniform(b.thread // WARP)
         # A group takes every other 64 rows, so that rows past the end are shared out.
         self.own_rows = self.warp // 4 % s.groups * GROUP_ROWS
         self.row_blocks = range(0, s.tile_m, s.groups * GROUP_ROWS)
         self.accumulators = [Accumulator(s.tile_n) for _ in self.row_blocks]
-        if (s.split_k > 1 or self.resident > 1) and s.gpu.overlap_launches:
+        if (s.split_k > 1 or self.resident > 1) and s.gpu.overlap_launches and s.majors[1] is not Major.COMPUTED:
             self._prefetch()
 
     def _prefetch(self) -> None:
         """The first steps of the columns come into the cache while the launch before ends."""
-        b, s, tile, shared = self.b, self.s, self._locate(self.first_tile), self.shared_tiles[1]
+        b, s, (tile, part) = self.b, self.s, self._locate(self.first_job)
         step = b.thread - s.consumers
-        corner = Corner(tile.batch, tile.column, (self.first_step + step) * shared.depth)
-        wanted = (step >= 0) & (step < min(_PREFETCHED_LINES // s.tile_n, max(STAGES))) & (step < self.steps)
+        corner = Corner(tile.batch, tile.column, (part.first + step) * self.shared_tiles[0].depth)
+        wanted = (step >= 0) & (step < min(_PREFETCHED_LINES // s.lines[1], max(STAGES))) & (step < part.steps)
         b.comment("Prefetch the first weights into L2.")
-        for _, box in shared.boxes(b, corner, s.cluster_m, self.rank):
+        for _, box in (each for x in self.loaders[1] for each in x.boxes(b, corner, self.sharers[1], self.rank)):
             b.emit(BoxPrefetch(replace(box, wanted=box.wanted & wanted)))
 
     def _is_producer(self) -> Value:
@@ -230,60 +286,69 @@ class _Block:
         self.b.emit(Elect(elected := Var(bool_)))
         return elected & self.warp.equals(self.s.consumers // WARP) if self.producers > WARP else elected
 
+    def _produces(self) -> Value:
+        return TRUE if self.s.computes else self._is_producer()
+
     def take_tiles(self) -> None:
         b, s, roles, period = self.b, self.s, WarpSpecialization(self.b), 2 * self.s.stages
-        count, stride = b.size(self.tiles.count, name="tiles"), b.size(self.clusters, name="clusters")
-        consumer = self.warp // 4 % s.teams
-        shares = (_CONSUMER_REGISTERS, _PRODUCER_REGISTERS) if self.producers == WARP_GROUP else (0, 0)
+        count, stride = b.size(self.jobs, name="tiles"), b.size(self.clusters, name="clusters")
+        consumer, gives_up = self.warp // 4 % s.teams, self.producers == WARP_GROUP and not s.computes
+        shares = (_CONSUMER_REGISTERS, _PRODUCER_REGISTERS) if gives_up else (0, 0)
 
         def compute(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
-            (iteration, done), tile = carried, self._locate(number)
-            across = s.tile_n // self.staging.columns
-            row, lane = tile.row + self.own_rows + self.warp % 4 * 16, b.thread % WARP
-            pieces = len(self.row_blocks) * across, across, s.groups * GROUP_ROWS
-            epilogue = Epilogue(
-                b, self.group, self.staging, Patch(tile.batch_number, tile.batch, row, tile.column, lane, WARP, *pieces)
-            )
+            (iteration, done), (tile, part) = carried, self._locate(number)
+            epilogue = Epilogue(b, self.group, self.staging, self._patch(tile), part)
             with b.when((done > 0) & (s.teams > 1)):
                 b.comment("Ping-pong: wait until the other consumer is done with the tensor cores.")
                 b.emit(WaitFull(self.ping_pong, done - 1))
-            self._finish_in_slabs(epilogue, self._multiply(iteration, done))
-            return [(iteration + self.steps * s.teams) % period, done + s.teams]
+            self._finish_in_slabs(epilogue, self._multiply(iteration, done, part.steps))
+            return [(iteration + part.steps * s.teams) % period, done + s.teams]
 
         def load(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
-            return self._load(self._locate(number), carried[0])
+            return self._load(*self._locate(number), carried[0])
 
         if self.resident == 1:  # Otherwise the next launch's blocks would pile up wherever there is room.
             b.emit(LetNextStart())
         with roles.role(s.groups * WARP_GROUP, s.teams, shares[0]):
             b.comment("A consumer multiplies one tile after another.")
-            first, carried = self.first_tile + consumer * stride, [consumer * self.steps % period, consumer]
+            first = self.first_job + consumer * stride
+            carried = [consumer * b.size(self.split.steps, name="k_steps") % period, consumer]
             b.loop(first, count, stride * s.teams, carried, compute, "tile_number", ["iteration", "tiles_done"])
-        with roles.role(self.producers, 1, shares[1]), b.when(self._is_producer()):
+        with roles.role(self.producers, 1, shares[1]), b.when(self._produces()):
             b.comment("The producer loads the operands of one tile after another.")
-            (iteration,) = b.loop(self.first_tile, count, stride, [Const(0, int32)], load, "tile_number", ["iteration"])
+            (iteration,) = b.loop(self.first_job, count, stride, [Const(0, int32)], load, "tile_number", ["iteration"])
             b.emit(LetNextStart())
             # The other block's warps signal this one, which must still be there.
             for later in range(s.stages if s.sharers > 1 else 0):
                 b.emit(WaitFree(self.ring, iteration + later))
         roles.emit()
 
+    def _patch(self, tile: Tile) -> Patch:
+        """A warp's results: its 16 lines of each 64, by the slabs of the other side."""
+        s, own, lane = self.s, self.own_rows + self.warp % 4 * 16, self.b.thread % WARP
+        if s.swapped:
+            pieces = s.tile_n // self.staging.rows, 1, self.staging.rows
+            return Patch(tile.batch_number, tile.batch, tile.row, tile.column + own, lane, WARP, *pieces)
+        across = s.tile_n // self.staging.columns
+        pieces = len(self.row_blocks) * across, across, s.groups * GROUP_ROWS
+        return Patch(tile.batch_number, tile.batch, tile.row + own, tile.column, lane, WARP, *pieces)
+
     def share_one_tile(self) -> None:
         b, s, staging, roles, zero = self.b, self.s, self.staging, WarpSpecialization(self.b), Const(0, int32)
-        tile, computes = self._locate(self.first_tile), b.thread < s.consumers
+        (tile, part), computes = self._locate(self.first_job), b.thread < s.consumers
         member = (b.thread % s.consumers // WARP * s.split_k + self.rank) * WARP + b.thread % WARP
         patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, member, s.consumers * s.split_k)
-        epilogue = Epilogue(b, self.group, staging, patch)
+        epilogue = Epilogue(b, self.group, staging, patch, part)
         with roles.role(s.consumers):
-            sums = self._multiply(zero, zero)
+            sums = self._multiply(zero, zero, part.steps)
             b.emit(Barrier())
             b.comment("Put this block's sums where the whole cluster can read them.")
             row, column = first_in_fragment(b)
             row += self.own_rows + self.warp % 4 * 16
             for top, own in zip(self.row_blocks, sums, strict=True):
                 staging.put_fragments(b, row + top, column, own)
-        with roles.role(self.producers), b.when(self._is_producer()):
-            self._load(tile, zero)
+        with roles.role(self.producers), b.when(self._produces()):
+            self._load(tile, part, zero)
             b.emit(LetNextStart())
         roles.emit()
         b.emit(ClusterBarrier())
@@ -292,36 +357,58 @@ class _Block:
         b.emit(ClusterArrive())
         b.emit(ClusterWait())
 
-    def _locate(self, number: Value) -> Tile:
-        tile, s = self.tiles.locate(self.b, number), self.s
-        down, across = self.rank % s.cluster_m, self.rank % s.cluster_n
-        return replace(tile, row=tile.row + down * s.tile_m, column=tile.column + across * s.tile_n)
+    def _locate(self, job: Value) -> tuple[Tile, Part]:
+        b, s = self.b, self.s
+        part, number = b.divide(job, self.tiles.count) if s.split_k == FILL else (self.rank, job)
+        tile, (down, across) = self.tiles.locate(b, number), s.by_side(s.cluster_m, s.cluster_n)
+        row = tile.row + self.rank % down * (self.tiles.height // down)
+        column = tile.column + self.rank % across * (self.tiles.width // across)
+        return replace(tile, row=row, column=column), self.split.part(b, part)
 
-    def _load(self, tile: Tile, first_iteration: Value) -> Sequence[Value]:
-        """Gives the next iteration. One thread does it all, so a small tile waits for each instruction."""
-        b, ring, tile = self.b, self.ring, tile.settled(self.b)
-        sides = list(zip(self.shared_tiles, (tile.row, tile.column), (self.s.cluster_n, self.s.cluster_m), strict=True))
-        size = b.settled(self.shared_tiles[0].box_bytes(b, tile.row) + self.shared_tiles[1].box_bytes(b, tile.column))
+    def _load(self, tile: Tile, part: Part, first_iteration: Value) -> Sequence[Value]:
+        """Gives the next iteration. One thread starts all of TMA's copies, so each instruction shows."""
+        b, s, ring, tile = self.b, self.s, self.ring, tile.settled(self.b)
+        sides = [(x, line, n) for own, line, n in zip(self.loaders, tile.lines, self.sharers, strict=True) for x in own]
+        by_tma = [side for side in sides if side[0].major is not Major.COMPUTED]
+        size = b.settled(reduce(Value.__add__, (loader.box_bytes(b, line) for loader, line, _ in by_tma)))
+        is_elected, ahead = (
+            (self._is_producer(), s.steps_ahead(self.group, self.dtypes[0])) if s.computes else (TRUE, 1)
+        )
 
-        def step(k: Value, carried: Sequence[Value]) -> Sequence[Value]:
-            def fill(iteration: Value) -> Value:
-                for shared, line, sharers in sides:
-                    corner = Corner(tile.batch, line, (self.first_step + k) * shared.depth)
-                    for place, box in shared.boxes(b, corner, sharers, self.rank):
+        def corner(k: Value, line: Value) -> Corner:
+            return Corner(tile.batch, line, (part.first + k) * self.shared_tiles[0].depth)
+
+        def fetch(loader: Loader, k: Value, line: Value) -> Fill:
+            reader = Reader(b, self.group, loader.factor, loader.tile.dtype, tile.batch)
+            return loader.fetch(reader, Crew(b.thread % WARP_GROUP, WARP_GROUP), corner(k, line), k < part.steps)
+
+        def fill(k: Value, stores: Sequence[Fill], iteration: Value) -> Value:
+            with b.when(is_elected):
+                for loader, line, sharers in by_tma:
+                    for place, box in loader.boxes(b, corner(k, line), sharers, self.rank):
                         b.emit(BoxCopy(ring, iteration, place, box, sharers > 1))
-                return size
+            for store in stores:
+                store(iteration)
+            return where(is_elected, size, 0)
 
-            fill_stage(b, ring, iteration := wrapped(b, ring, carried[0]), fill)
-            return [next_iteration(ring, iteration)]
+        def some_steps(first: Value, carried: Sequence[Value]) -> Sequence[Value]:
+            (iteration,), steps = carried, [first + k for k in range(ahead)]
+            stores = [[fetch(x, k, line) for x, line, _ in sides if x.major is Major.COMPUTED] for k in steps]
+            for k, own in zip(steps, stores, strict=True):
+                exists, iteration = TRUE if k is first else k < part.steps, wrapped(b, ring, iteration)
+                with b.when(exists):
+                    fill_stage(b, ring, iteration, partial(fill, k, own))
+                iteration = where(exists, next_iteration(ring, iteration), iteration)
+            return [iteration]
 
-        b.comment("For each step along K, wait for a free stage and have TMA fill it.")
-        return b.loop(0, self.steps, 1, [first_iteration], step, "k", ["iteration"])
+        b.comment("For each step along K, wait for a free stage and fill it.")
+        return b.loop(0, part.steps, ahead, [first_iteration], some_steps, "k", ["iteration"])
 
-    def _multiply(self, first_iteration: Value, done: Value) -> list[Sequence[Value]]:
+    def _multiply(self, first_iteration: Value, done: Value, steps: Value) -> list[Sequence[Value]]:
         """The sums for each 64 rows of this warp group."""
         b, ring = self.b, self.ring
         if self.dtypes[0].is_float8:
-            return self._multiply_and_promote(first_iteration)
+            return self._multiply_and_promote(first_iteration, steps)
 
         def step(k: Value, carried: Sequence[Value]) -> Sequence[Value]:
             before, iteration = (wrapped(b, ring, each) for each in carried)
@@ -334,35 +421,35 @@ class _Block:
             return [iteration, next_iteration(ring, iteration)]
 
         b.comment("The main loop: wgmma on each stage as it fills.")
-        last, _ = b.loop(0, self.steps, 1, [first_iteration] * 2, step, "k", ["previous", "iteration"])
+        last, _ = b.loop(0, steps, 1, [first_iteration] * 2, step, "k", ["previous", "iteration"])
         if self.s.teams > 1:
             b.emit(SignalFull(self.ping_pong, done))
         b.emit(GroupWait(0))
         b.emit(SignalFree(ring, wrapped(b, ring, last)))
         return [self._collect(accumulator) for accumulator in self.accumulators]
 
-    def _multiply_and_promote(self, first_iteration: Value) -> list[Sequence[Value]]:
+    def _multiply_and_promote(self, first_iteration: Value, steps: Value) -> list[Sequence[Value]]:
         """The tensor cores keep only 14 bits of a float8 sum, so each step's is added up in float32."""
-        b, count, partial = self.b, self.s.tile_n // 2, self.accumulators[0]
+        b, count, latest = self.b, self.s.tile_n // 2, self.accumulators[0]
 
         def step(_: Value, carried: Sequence[Value]) -> Sequence[Value]:
             iteration, totals, parts = wrapped(b, self.ring, carried[0]), carried[1:], list[Value]()
             b.emit(WaitFull(self.ring, iteration))
             for top in self.row_blocks:
-                self._start(iteration, {top: partial}, FALSE)
+                self._start(iteration, {top: latest}, FALSE)
                 b.emit(GroupWait(0))
                 if top == self.row_blocks[-1]:
                     b.emit(SignalFree(self.ring, iteration))
-                parts += self._collect(partial, totals[len(parts) : len(parts) + count])
+                parts += self._collect(latest, totals[len(parts) : len(parts) + count])
             return [next_iteration(self.ring, iteration), *parts]
 
         b.comment("The main loop: wgmma on each stage, whose sums are then added up in float32.")
         first = [first_iteration, *[Const(0, float32)] * self.s.sums]
-        _, *totals = b.loop(0, self.steps, 1, first, step, "k", ["iteration", *["acc"] * self.s.sums])
+        _, *totals = b.loop(0, steps, 1, first, step, "k", ["iteration", *["acc"] * self.s.sums])
         return [totals[start : start + count] for start in range(0, len(totals), count)]
 
     def _start(self, iteration: Value, accumulators: dict[int, Accumulator], adds: Value) -> None:
-        def panel(shared: SharedTile, line: Value, step: int) -> Panel:
+        def panel(shared: OperandTile, line: Value, step: int) -> Panel:
             on = step * STEP_BYTES * (LINE_BYTES // shared.dtype.itemsize if shared.mn_major else 1)
             place = stage_start(self.ring, iteration) + line * LINE_BYTES + shared.start + on
             return Panel(place, shared.block_bytes if shared.mn_major else 0)
@@ -381,15 +468,21 @@ class _Block:
         return results
 
     def _finish_in_slabs(self, epilogue: Epilogue, sums: Sequence[Sequence[Value]]) -> None:
-        b, staging, top = self.b, self.staging, self.warp * 16
-        count, (down, across) = staging.columns // 2, first_in_fragment(b)
-        down += top
-        slabs = [own[start : start + count] for own in sums for start in range(0, len(own), count)]
+        b, staging, shares = self.b, self.staging, len(self.group.terms)
+        top, (down, across) = self.warp * staging.rows, self.s.by_side(*first_in_fragment(b))
+        place = partial(staging.put_transposed if self.s.swapped else staging.put_fragments, b, down + top, across)
+        # A slab has the same columns of each contraction.
+        count, each = staging.rows * staging.columns // WARP // shares, self.s.tile_n // 2 // shares
+        slabs = [
+            [total for k in range(start, len(own), each) for total in own[k : k + count]]
+            for own in sums
+            for start in range(0, each, count)
+        ]
 
         def put(piece: Value, first: int, end: int) -> None:
             """Registers cannot be chosen by an index, so a tree of branches does it."""
             if (middle := (first + end) // 2) == first:
-                return staging.put_fragments(b, down, across, slabs[first])
+                return place(slabs[first])
             with b.when(piece < middle):
                 put(piece, first, middle)
             with b.when(~(piece < middle)):

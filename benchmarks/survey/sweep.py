@@ -1,0 +1,73 @@
+"""A program with each group's most promising schedules in place of its default one, to set rules and models by."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+
+from benchmarks import timing
+from benchmarks.survey.program import Program, results_of
+from bucketc.ir.dtypes import uint8
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Input
+from bucketc.ir.signature import Signature
+from bucketc.lower.fusion.repeats import form_of
+from bucketc.lower.schedules.common.schedule import Rule, Schedule, estimate, trivial_rules
+from bucketc.lower.schedules.common.search_space import Space
+from bucketc.pipeline import build, search_spaces
+from bucketc.runtime.cuda.device import CudaDevice
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import equal
+
+_CHOICE = sizes.dim("\0choice")  # The length of an extra input picks the schedule.
+_HOPELESS, _TOLERANCE = 4.0, 0.02
+
+
+class Sweep:
+    def __init__(self, program: Program, graph: Graph, most: int) -> None:
+        device, signature = CudaDevice.current(), Signature.of(graph)
+        self.spaces = search_spaces(graph, signature.ranges, device.target)
+        self.picks: list[list[tuple[int, Schedule[Any], float]]] = []  # For each shape, with the model's seconds.
+        for shape in program.shapes:
+            values = signature.solve([x.shape(shape) for x in program.inputs])
+            self.picks.append([(k, *x) for k, space in self.spaces.items() for x in _promising(space, values, most)])
+        self.choices = list(dict.fromkeys((k, schedule) for own in self.picks for k, schedule, _ in own))
+        extra = Input((), (_CHOICE.size,), uint8, _CHOICE.name)
+        graph = replace(graph, inputs=(*graph.inputs, extra), nodes=(extra, *graph.nodes))
+        self.fn = build(graph, {}, device, self._rules)
+
+    def _rules(self, space: Space) -> Iterator[Rule]:
+        yield from trivial_rules(space.group)
+        form = form_of(space.group.fused)[0]
+        own = {k for k, each in self.spaces.items() if form_of(each.group.fused)[0] == form}
+        yield from ((equal(_CHOICE.size, n), x) for n, (k, x) in enumerate(self.choices) if k in own)
+        yield from space.preferred()
+
+    def timed(self, shape: int, sets: Sequence[Sequence[torch.Tensor]], default: Callable[..., Any]) -> list[Any]:
+        """Each pick's group, its schedule, the whole program's microseconds or None if it is wrong, and the model's."""
+        wanted, found = [x.float() for x in results_of(default(*sets[0]))], []
+        for k, schedule, seconds in self.picks[shape]:
+            choice = torch.empty(self.choices.index((k, schedule)), dtype=torch.uint8, device="cuda")
+            pairs = zip(results_of(self.fn(*sets[0], choice)), wanted, strict=True)
+            is_right = all((got - want).norm() <= _TOLERANCE * want.norm() for got, want in pairs)
+            us = timing.device_us(self.fn, [(*own, choice) for own in sets], 1, max(len(sets), 3))
+            found.append([k, str(schedule), us if is_right else None, seconds * 1e6])
+        return found
+
+
+def _promising(space: Space, values: Any, most: int) -> list[tuple[Schedule[Any], float]]:
+    """By the cost model, but with the best of each kind early, in case that is off."""
+    group = space.group
+    shapes = group.shapes([[values[dim] for dim in group.all_dims]])
+    offered = dict.fromkeys([*(each for _, each in space.preferred()), *space.candidates()])
+    legal = [each for each in offered if shapes.holds(each.legal_when(group) & group.fused.when)[0]]
+    times, seen, ranked = estimate(legal, group, shapes)[:, 0], Counter[Any](), []
+    for place, k in enumerate(np.argsort(times)):
+        ranked.append((min(place, 3 * seen[kind := (legal[k].kind, legal[k].variant)]), times[k], int(k)))
+        seen[kind] += 1
+    return [(legal[k], float(time)) for _, time, k in sorted(ranked) if time < _HOPELESS * times.min()][:most]
