@@ -110,7 +110,7 @@ def test_an_odd_inner_axis_is_reduced_by_itself(target):
 
     shapes = ("M", "C", "N"), ("C", 1)
     runner = Runner(target, function, *((shape, "bfloat16") for shape in shapes), gpu=TOY)
-    assert launched(runner, arrays_of(shapes, {"M": 3, "C": 5, "N": 131}, "bfloat16")) == [1, 2, 3, 4, 5]
+    assert launched(runner, arrays_of(shapes, {"M": 3, "C": 5, "N": 131}, "bfloat16")) == [1, 2, 3]
     assert launched(runner, arrays_of(shapes, {"M": 3, "C": 5, "N": 128}, "bfloat16")) == [0]
 
 

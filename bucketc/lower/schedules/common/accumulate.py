@@ -20,11 +20,23 @@ def accumulate(
     items: Callable[[Value], Sequence[Value]],
 ) -> Sequence[Value]:
     """For each combiner, the total of its entry in `items(index)` over the loop."""
+    return accumulate_knowing(b, combiners, start, stop, step, lambda index, _: items(index))
+
+
+def accumulate_knowing(
+    b: Builder,
+    combiners: Sequence[Combiner],
+    start: Operand,
+    stop: Value,
+    step: Operand,
+    items: Callable[[Value, Sequence[Value]], Sequence[Value]],
+) -> Sequence[Value]:
+    """The same, where `items` also gets the totals so far."""
     sums = [k for k, combiner in enumerate(combiners) if drifts(combiner)]
 
     def body(index: Value, carried: Sequence[Value]) -> list[Value]:
         totals, lost = list(carried[: len(combiners)]), dict(zip(sums, carried[len(combiners) :], strict=True))
-        for k, item in enumerate(items(index)):
+        for k, item in enumerate(items(index, tuple(totals))):
             if k in lost:
                 totals[k], lost[k] = compensated_add(totals[k], lost[k], item)
             else:

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import islice, product
+from itertools import product
 from typing import ClassVar, Self
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray, int32, int64
+from bucketc.ir.dtypes import NDArray, float32
 from bucketc.ir.kernel.builder import Builder
-from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
-from bucketc.ir.kernel.values import Value, where
+from bucketc.ir.kernel.statements import Kernel, Pointer
+from bucketc.ir.kernel.values import Value
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import MIN_CLUSTER, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.groups import Read, Reduction, Term
-from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Line
+from bucketc.lower.schedules.common.deviations import deviations_of
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope, preload_together
@@ -26,16 +26,14 @@ from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
 from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, UNROLLS, VECTORS, LoopSchedule
-from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
+from bucketc.lower.schedules.gpu.reduce.passes import Pass
 from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
 
-Stage = Sequence[Reduction]
 _COMBS = (32, 8, 4, 4), (32, 8, 8, 4), (32, 8, 4, 8), (16, 16, 4, 4), (8, 32, 4, 2)
 
 
@@ -116,6 +114,10 @@ class Streamed(LoopSchedule):
         )
 
     @property
+    def is_clustered(self) -> bool:
+        return self.split is Split.CLUSTER
+
+    @property
     def gap(self) -> int:
         return min(self.threads // self.lanes, WARP) * (self.teeth > 1)
 
@@ -149,28 +151,28 @@ class Streamed(LoopSchedule):
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         cut, stages = Cut(self, group), group.fused.stages
         if self.split is not Split.LAUNCHES:
-            return Kernel(self.name, (_Pass(cut, facts, cut.parts).whole(),))
-        partials, size = {}, ZERO
-        for term in group.fused.reductions:
-            partials[term] = Pointer(WORKSPACE.size + size, Combiner.of(term).dtype)
+            return Kernel(self.name, (Pass(cut, facts, cut.parts).whole(),))
+        partials, size, rounds = dict[Reduction | None, Pointer](), ZERO, _rounds(group)
+        for term in (*group.fused.reductions, *[None] * (rounds < len(stages))):
+            partials[term] = Pointer(WORKSPACE.size + size, Combiner.of(term).dtype if term else float32)
             size += ceil_div(cut.parts * group.rows * partials[term].dtype.itemsize, VECTOR_BYTES) * VECTOR_BYTES
-        launches = [_Pass(cut, facts, cut.parts).one_round(k, partials) for k in range(len(stages))]
+        launches = [Pass(cut, facts, cut.parts).one_round(k, partials) for k in range(rounds)]
         if group.fused.late_writes:
-            last = _Pass(cut, facts, cut.parts)
+            last = Pass(cut, facts, cut.parts)
         else:
-            last = _Pass(Cut(self._finisher(), group, cut.parts), facts, ONE)
+            last = Pass(Cut(self._finisher(), group, cut.parts), facts, ONE)
         return Kernel(self.name, (*launches, last.one_round(len(stages), partials)), size)
 
     def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
         """How often it reads a row, its launches, and the cycles that threads wait for each other in a step."""
-        rounds = len(group.fused.stages)
+        rounds = _rounds(group)
         return rounds + bool(group.fused.late_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
 
     def width(self, group: LoopWorkload) -> int:
         return self.teeth if self.teeth > 1 else min(self.reach.width(group), self.max_width)
 
     def lanes_can_combine(self, group: LoopWorkload) -> bool:
-        clustered = self.split is Split.CLUSTER
+        clustered = self.is_clustered
         if not self.columns:
             whole_block = self.lanes == self.threads
             return rows_can_be_cut(group, self.reach) and (whole_block or (self.lanes <= WARP and not clustered))
@@ -185,6 +187,11 @@ class Streamed(LoopSchedule):
         """Adding up partial results is all latency, so it takes many lanes with a few loads each."""
         lanes = max(self.threads // 8, self.lanes)
         return replace(self, lanes=lanes, unroll=8, max_width=1, teeth=1) if self.columns else self
+
+
+def _rounds(group: LoopWorkload) -> int:
+    """The loops that its reductions take."""
+    return 1 if deviations_of(group.fused) else len(group.fused.stages)
 
 
 class Cut:
@@ -225,126 +232,3 @@ class Cut:
             scopes.append(rows.along(wide.within(single.points[0], single.whole)))
         preload_together(scopes, reads)
         return scopes
-
-
-class _Pass:
-    """One launch, in which `parts` blocks share each tile of rows."""
-
-    def __init__(self, cut: Cut, facts: Facts, parts: Size) -> None:
-        schedule, self.cut, self.fused, self.parts = cut.schedule, cut, cut.group.fused, parts
-        cluster = parts if schedule.split is Split.CLUSTER else ONE
-        b = self.b = Builder(facts, int64 if schedule.wide else int32, cut.tiles * parts, schedule.threads, cluster)
-        stages = self.fused.stages
-        self.all_reduce = (
-            ColumnAllReduce(b, cut.side_by_side, cut.rows.width, stages)
-            if schedule.columns
-            else RowAllReduce(b, schedule.lanes, stages)
-        )
-        self.lane, self.part, self.first_row, self.rows = cut.place(b, parts)
-        self.lead = cut.row.lead(b, self.rows.chunk.points[0])
-
-    def whole(self) -> Launch:
-        for stage in self.fused.stages:
-            self._define(stage, self._reduce(stage))
-        self._write()
-        return self.b.finish(self.cut.schedule.name)
-
-    def one_round(self, k: int, partials: dict[Reduction, Pointer]) -> Launch:
-        """Add up what the earlier rounds left, then do round k, or after the last one the writing."""
-        stages, width = self.fused.stages, self.cut.rows.width
-        for stage in stages[:k]:
-            self._define(stage, self._collect(stage, partials))
-        if k == len(stages):
-            self._write()
-        else:
-            totals = self._reduce(stages[k])
-            self.b.comment("Leave this part's totals in scratch memory.")
-            for j, term in enumerate(stages[k]):
-                own = iter(totals[j * width : (j + 1) * width])
-                for at, count, mask in self._partials(self.part):
-                    self.b.store(partials[term], at, list(islice(own, count)), mask & self.lane.equals(0))
-        return self.b.finish(f"{self.cut.schedule.name}_{k}")
-
-    def _partials(self, part: Value, to_read: bool = False) -> list[tuple[Value, int, Value]]:
-        """Where a part's totals for this thread's rows are: each run's offset, its length, and its mask."""
-        b, chunk, start = self.b, self.rows.chunk, part.to(int64) * self.b.size(self.cut.group.rows, int64)
-        if not self.cut.rows.gap:
-            return [(start + self.first_row.to(int64), self.cut.rows.width, chunk.whole)]
-        axes = self.cut.nest.kept
-        start += b.offset(flatten([axis.size for axis in axes], [axis.extent for axis in axes]), chunk.points[0])
-        masks = chunk.existing if to_read else chunk.masks
-        return [(start + k * chunk.gap, 1, mask) for k, mask in enumerate(masks)]
-
-    def _combiners(self, stage: Stage) -> list[Combiner]:
-        """One for each reduction and each row that a thread holds."""
-        return [Combiner.of(term) for term in stage for _ in range(self.cut.rows.width)]
-
-    def _define(self, stage: Stage, totals: Sequence[Value]) -> None:
-        width = self.cut.rows.width
-        for k, term in enumerate(stage):
-            self.rows.known[term] = tuple(map(Combiner.of(term).finish, totals[k * width : (k + 1) * width]))
-
-    def _loop_bounds(self) -> tuple[Value, Value, Value]:
-        b, cut = self.b, self.cut
-        stop, step = b.size(cut.row.count, name="chunks"), b.size(self.parts * cut.span, name="step")
-        return self.part * cut.span + self.lane, stop, step
-
-    def _step(self, first: Value, roots: Sequence[Term]) -> list[Scope]:
-        numbers = [first + k * self.cut.schedule.lanes for k in range(self.cut.schedule.unroll)]
-        return self.cut.scopes(self.rows, numbers, self.lead, roots)
-
-    def _reduce(self, stage: Stage) -> list[Value]:
-        self.b.comment("Reduce the row: each thread loops over its share, and then the threads combine.")
-        roots, combiners = [term.args[0] for term in stage], self._combiners(stage)
-        needed, writes = self.fused.roots_of_round(stage), self.fused.writes_beside(stage)
-
-        def items(first: Value) -> list[Value]:
-            scopes = self._step(first, needed)
-            result: list[Value] = []
-            for root, combiner in zip(roots, map(Combiner.of, stage), strict=True):
-                if self.cut.schedule.columns:
-                    result += map(
-                        combiner.tree, zip(*(scope.operands(root, combiner) for scope in scopes), strict=True)
-                    )
-                else:
-                    result.append(combiner.tree([scope.reduced(root, combiner) for scope in scopes]))
-            for scope in scopes:
-                scope.write(writes)
-            return result
-
-        self.rows.prepare(needed)
-        return self.all_reduce.combine(combiners, accumulate(self.b, combiners, *self._loop_bounds(), items))
-
-    def _collect(self, stage: Stage, partials: dict[Reduction, Pointer]) -> list[Value]:
-        b, cut, combiners = self.b, self.cut, self._combiners(stage)
-        count, lanes = b.size(cut.parts, name="parts"), cut.schedule.lanes
-        b.comment("Combine the parts' totals, which an earlier launch left in scratch memory.")
-        unroll = min(cut.schedule.unroll, -(-int(count.bounds.high) // lanes))
-
-        def items(first: Value) -> list[Value]:
-            result: list[Value] = []
-            for term in stage:
-                combiner, taken = Combiner.of(term), []
-                for part in (first + k * lanes for k in range(unroll)):
-                    runs = [(at, width, (part < count) & mask) for at, width, mask in self._partials(part, True)]
-                    taken.append([where(x[2], v, combiner.start) for x in runs for v in b.load(partials[term], *x)])
-                result += map(combiner.tree, zip(*taken, strict=True))
-            return result
-
-        return self.all_reduce.combine(combiners, accumulate(b, combiners, self.lane, count, lanes * unroll, items))
-
-    def _write(self) -> None:
-        writes = self.fused.late_writes
-        roots = [write.term for write in writes]
-
-        def body(first: Value, _: Sequence[Value]) -> Sequence[Value]:
-            for scope in self._step(first, roots):
-                scope.write(writes)
-            return ()
-
-        if writes:
-            self.rows.prepare(roots)
-            self.b.comment("Read the row again, compute and store.")
-            self.b.loop(*self._loop_bounds(), (), body, "at")
-        self.b.comment("Store each row's results.")
-        self.rows.write(self.fused.row_writes, self.lane.equals(0) & self.part.equals(0))
