@@ -28,7 +28,7 @@ def by_ranks(stretch: Stretch) -> Replacement | None:
     if not found:
         return None
     copier = Copier()
-    given = {old: copier.terms([new], {}, {})[new] for old, new in found.items()}
+    given: dict[Term, Term] = {old: copier.terms([new], {}, {})[new] for old, new in found.items()}
     group = replace(fused, writes=tuple(copier.writes(fused.writes, {}, given)))
     return Replacement(1, [group], between(axis.extent, 1, _LOW_HALF)) if len(group.stages) == 1 else None
 
