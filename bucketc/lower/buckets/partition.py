@@ -42,8 +42,9 @@ def partition(group: Workload, rules: Iterable[Rule]) -> list[Bucket]:
         return Condition(tuple(kept))
 
     regions: dict[Schedule[Any], Condition] = {}
+    legal = cache(lambda schedule: schedule.legal_when(group))
     for wanted, schedule in rules:
-        claim = schedule.legal_when(group) & wanted
+        claim = legal(schedule) & wanted
         taken = possible(left & claim)
         if not taken.is_false:
             regions[schedule] = regions.get(schedule, NEVER) | taken

@@ -96,7 +96,7 @@ class Factor:
     def first_address(self) -> Size:
         return self.address + self.first * self.dtype.itemsize
 
-    @property
+    @cached_property
     def usually_mn_major(self) -> bool:
         return bool(self.lines) and self.offset.coefficient(self.lines[-1]) == 1
 

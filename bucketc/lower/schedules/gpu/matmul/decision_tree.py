@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, between
+from bucketc.symbolic.conditions import ALWAYS, Condition, between
 from bucketc.symbolic.facts import Interval
 from bucketc.symbolic.sizes import Size
 
@@ -32,31 +32,28 @@ class _Leaf:
     cut: tuple[Size, Interval] | None = None  # Where another schedule would do better.
 
 
-def place_edges(times: NDArray, coordinates: Mapping[Size, Coordinate], most: int) -> dict[int, Condition]:
-    """`times` has a row for each schedule and a column for each sample. Gives at most `most` rows their regions.
+def place_edges(times: NDArray, coordinates: Mapping[Size, Coordinate], most: int) -> list[tuple[Condition, int]]:
+    """`times` has a row for each schedule and a column for each sample. Gives the tree's leaves, in order,
+    each with one of at most `most` rows.
 
     It minimises the mean regret, which is a time over the best at its sample. Large ones count for more.
     """
     usable = np.isfinite(times).any(axis=0)
     if not usable.any():
-        return {}
+        return []
     losses = np.minimum(np.log(times[:, usable] / times[:, usable].min(axis=0)), _WORST)
     regrets = (losses + 4 * losses**2) / usable.sum()
     coordinates = {size: Coordinate(each.values[usable], each.edges) for size, each in coordinates.items()}
     winners = _winners(regrets, most)
     regrets = regrets[winners]
     leaves = [_leaf(ALWAYS, np.arange(regrets.shape[1]), regrets, coordinates)]
-    while len(leaves) < 4 * most and (best := max(leaves, key=lambda leaf: leaf.gain)).cut:
+    while len(leaves) < 3 * most and (best := max(leaves, key=lambda leaf: leaf.gain)).cut:
         size, (low, high) = best.cut
         values, at = coordinates[size].values[best.samples], next(k for k, leaf in enumerate(leaves) if leaf is best)
         spans = [(-math.inf, low - 1)] * (low > -math.inf) + [(low, high)] + [(high + 1, math.inf)] * (high < math.inf)
         parts = ((between(size, *span), (values >= span[0]) & (values <= span[1])) for span in spans)
         leaves[at : at + 1] = [_leaf(best.condition & c, best.samples[part], regrets, coordinates) for c, part in parts]
-    regions: dict[int, Condition] = {}
-    for leaf in leaves:
-        winner = winners[leaf.winner]
-        regions[winner] = regions.get(winner, NEVER) | leaf.condition
-    return regions
+    return [(leaf.condition, winners[leaf.winner]) for leaf in leaves]
 
 
 def _winners(regrets: NDArray, most: int) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -120,10 +120,12 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
         if group.has_prologue:  # Elsewhere the version that stores the operand runs.
             is_tall = (samples.sizes.m > MOST_NORMED_ROWS) & bool(group.factors[0].statistics)
             times[:, is_tall | (times.min(axis=0) > _when_stored(group, gpu, samples) * _NEAR**4)] = np.inf
-        winners = place_edges(times, samples.coordinates, most)
-        yield from ((wanted & region, found[k]) for k, region in winners.items())
+        leaves = place_edges(times, samples.coordinates, most)
+        yield from ((wanted & region, found[k]) for region, k in leaves)
         # A winner may not be legal all over its region.
-        yield from ((wanted, found[k]) for k in sorted(winners, key=lambda k: -np.isfinite(times[k]).sum())[:1])
+        yield from (
+            (wanted, found[k]) for k in sorted((k for _, k in leaves), key=lambda k: -np.isfinite(times[k]).sum())[:1]
+        )
 
 
 def _serving(majors: Majors, contenders: Callable[[Majors], dict[Tiling, Work]]) -> dict[Tiling, Work]:
@@ -145,7 +147,8 @@ def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     runs = (volume(x.axes(x.usually_mn_major)[0][-1:]) for x in group.usual_factors)
     is_even = all_of(multiple_of(run, VECTOR_BYTES // group.factors[0].dtype.itemsize) for run in runs)
     fits = at_most(group.m, MOST_NORMED_ROWS) if group.factors[0].statistics else ALWAYS
-    return place_edges(times, samples.coordinates, 2).get(1, NEVER) & is_even & fits
+    regions = (region for region, is_fused in place_edges(times, samples.coordinates, 2) if is_fused)
+    return reduce(Condition.__or__, regions, NEVER) & is_even & fits
 
 
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: _Samples) -> NDArray:
