@@ -33,6 +33,7 @@ from bucketc.lower.restructure.rfactor import Limits, rfactor
 from bucketc.lower.restructure.split import Cuts, without_choices
 from bucketc.lower.restructure.versions import Restructuring
 from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.cpu.matmul import prologue as cpu_prologue
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
 from bucketc.lower.schedules.gpu.matmul.space import prologue_pays
 from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
@@ -156,6 +157,10 @@ class CpuBackend(Backend):
     def restructurings(self) -> Sequence[Restructuring]:
         limits = Limits(short=8 * self.target.lanes, points=self.target.grain)
         return partial(without_choices, Cuts(groups=4, unit=1)), partial(rfactor, limits)
+
+    @property
+    def matmul_fusions(self) -> Sequence[Restructuring]:
+        return (partial(fuse_prologue, partial(cpu_prologue.prologue_pays, self.target)),)
 
     def print_module(self, plan: Plan) -> Module:
         distinct, entries = _distinct(dict(enumerate(plan.launches)), lambda x: print_cpu(x, _NAME, self.target))
