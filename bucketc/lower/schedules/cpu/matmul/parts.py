@@ -45,7 +45,7 @@ class Parts:
         if facts.simplify(self._is_split) == 0:
             return Kernel(main.name, (main,), self.start)
         sums = self._is_split * self.count * self.group.batches * self.group.m * self._pitch
-        return Kernel(main.name, (main, self._add(facts)), self.start + sums * self._dtype.itemsize)
+        return Kernel(main.name, (main, self._add()), self.start + sums * self._dtype.itemsize)
 
     @property
     def _is_split(self) -> Size:
@@ -66,10 +66,11 @@ class Parts:
     def _place(self, b: Builder, part: Value, matrix: Value, row: Value) -> Value:
         return ((part * b.size(self.group.batches) + matrix) * b.size(self.group.m) + row) * b.size(self._pitch)
 
-    def _add(self, facts: Facts) -> Launch:
+    def _add(self) -> Launch:
+        """It knows nothing of the bucket, so that all buckets share its code."""
         group, lanes, runs = self.group, self.cpu.lanes, ceil_div(self.group.n, _RUN)
         cut = TileRange(group.batches * group.m * runs, self.cpu.grain * lanes // (self.count * _RUN * _CYCLES) + 1)
-        b, sums = Builder(facts, int64, self._is_split * cut.count, lanes), Shared(self._dtype, _RUN)
+        b, sums = Builder(group.facts, int64, self._is_split * cut.count, lanes), Shared(self._dtype, _RUN)
 
         def run(number: Value) -> None:
             rest, side = b.divide(number, runs)
