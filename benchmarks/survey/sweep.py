@@ -16,15 +16,18 @@ from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import Input
 from bucketc.ir.signature import Signature
+from bucketc.lower.buckets.partition import partition
 from bucketc.lower.fusion.repeats import form_of
-from bucketc.lower.schedules.common.schedule import Rule, Schedule, estimate, trivial_rules
-from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.common.schedule import NoLaunch, Rule, Schedule, estimate, trivial_rules
+from bucketc.lower.schedules.common.search_space import Space, default_rules
+from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.pipeline import build, search_spaces
 from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import equal
 
-_CHOICE = sizes.dim("\0choice")  # The length of an extra input picks the schedule.
+# The sizes of an extra input pick the schedule, and the shape whose defaults the other groups take.
+_CHOICE, _SHAPE = sizes.dim("\0choice"), sizes.dim("\0shape")
 _HOPELESS, _TOLERANCE = 4.0, 0.02
 
 
@@ -33,11 +36,17 @@ class Sweep:
         device, signature = CudaDevice.current(), Signature.of(graph)
         self.spaces = search_spaces(graph, signature.ranges, device.target)
         self.picks: list[list[tuple[int, Schedule[Any], float]]] = []  # For each shape, with the model's seconds.
+        self.defaults: dict[int, list[Schedule[Any]]] = {k: [] for k in self.spaces}
+        buckets = {k: partition(space.group, default_rules(space)) for k, space in self.spaces.items()}
         for shape in program.shapes:
             values = signature.solve([x.shape(shape) for x in program.inputs])
-            self.picks.append([(k, *x) for k, space in self.spaces.items() for x in _promising(space, values, most)])
+            self.picks.append([])
+            for k, space in self.spaces.items():
+                at = space.group.shapes([[values[dim] for dim in space.group.all_dims]])
+                self.defaults[k].append(next(x.schedule for x in buckets[k] if at.holds(x.condition)[0]))
+                self.picks[-1] += [(k, *each) for each in _promising(space, at, self.defaults[k][-1], most)]
         self.choices = list(dict.fromkeys((k, schedule) for own in self.picks for k, schedule, _ in own))
-        extra = Input((), (_CHOICE.size,), uint8, _CHOICE.name)
+        extra = Input((), (_CHOICE.size, _SHAPE.size), uint8, _CHOICE.name)
         graph = replace(graph, inputs=(*graph.inputs, extra), nodes=(extra, *graph.nodes))
         self.fn = build(graph, {}, device, self._rules)
 
@@ -46,13 +55,14 @@ class Sweep:
         form = form_of(space.group.fused)[0]
         own = {k for k, each in self.spaces.items() if form_of(each.group.fused)[0] == form}
         yield from ((equal(_CHOICE.size, n), x) for n, (k, x) in enumerate(self.choices) if k in own)
-        yield from space.preferred()
+        yield from ((equal(_SHAPE.size, n), x) for k in own for n, x in enumerate(self.defaults[k]))
+        yield from space.general()
 
     def timed(self, shape: int, sets: Sequence[Sequence[torch.Tensor]], default: Callable[..., Any]) -> list[Any]:
         """Each pick's group, its schedule, the whole program's microseconds or None if it is wrong, and the model's."""
         wanted, found = [x.float() for x in results_of(default(*sets[0]))], []
         for k, schedule, seconds in self.picks[shape]:
-            choice = torch.empty(self.choices.index((k, schedule)), dtype=torch.uint8, device="cuda")
+            choice = torch.empty(self.choices.index((k, schedule)), shape, dtype=torch.uint8, device="cuda")
             pairs = zip(results_of(self.fn(*sets[0], choice)), wanted, strict=True)
             is_right = all((got - want).norm() <= _TOLERANCE * want.norm() for got, want in pairs)
             us = timing.device_us(self.fn, [(*own, choice) for own in sets], 1, max(len(sets), 3))
@@ -60,14 +70,16 @@ class Sweep:
         return found
 
 
-def _promising(space: Space, values: Any, most: int) -> list[tuple[Schedule[Any], float]]:
-    """By the cost model, but with the best of each kind early, in case that is off."""
+def _promising(space: Space, shapes: Shapes, default: Schedule[Any], most: int) -> list[tuple[Schedule[Any], float]]:
+    """The default, and others by the cost model. The best of each kind comes early, in case that is off."""
     group = space.group
-    shapes = group.shapes([[values[dim] for dim in group.all_dims]])
-    offered = dict.fromkeys([*(each for _, each in space.preferred()), *space.candidates()])
+    if isinstance(default, NoLaunch):
+        return []
+    offered = dict.fromkeys([default, *(each for _, each in space.preferred()), *space.candidates()])
     legal = [each for each in offered if shapes.holds(each.legal_when(group) & group.fused.when)[0]]
     times, seen, ranked = estimate(legal, group, shapes)[:, 0], Counter[Any](), []
     for place, k in enumerate(np.argsort(times)):
-        ranked.append((min(place, 3 * seen[kind := (legal[k].kind, legal[k].variant)]), times[k], int(k)))
+        kind = legal[k].kind, legal[k].variant
+        ranked.append((min(place, 3 * seen[kind]) if k else -1, times[k], int(k)))
         seen[kind] += 1
-    return [(legal[k], float(time)) for _, time, k in sorted(ranked) if time < _HOPELESS * times.min()][:most]
+    return [(legal[k], float(time)) for _, time, k in sorted(ranked) if not k or time < _HOPELESS * times.min()][:most]

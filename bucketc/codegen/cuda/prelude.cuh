@@ -121,6 +121,9 @@ INLINE u32 pack_float16(float low, float high = 0) {
 INLINE float round_bfloat16(float x) { return __uint_as_float(pack_bfloat16(0, x)); }
 INLINE float round_float16(float x) { return low_float16(pack_float16(x)); }
 
+// The conversion instruction runs at an eighth of the rate of these two additions.
+INLINE float small_to_float(i32 x) { return __int_as_float(0x4b400000 + x) - 12582912.0f; }
+
 // Unlike fmax and fmin, these keep a NaN.
 template <class T> INLINE T maximum(T a, T b) { return a > b || a != a ? a : b; }
 template <class T> INLINE T minimum(T a, T b) { return a < b || a != a ? a : b; }

@@ -212,6 +212,8 @@ class Printer(Walker[str]):
             raw, stored, lane = self.packed[value]
             return self.let(type_, _unpack(raw if raw.isalnum() else self.let("uint4", raw), stored, lane))
         op = value.op
+        if op == "cast" and value.dtype is float32 and value.args[0].dtype.is_int and value.args[0].dtype.bits <= 16:
+            return self.let(type_, f"small_to_float({args[0]})")
         if op == "cast":
             return f"{type_}({args[0]})" if args[0].count("(") < 3 else self.let(type_, args[0])
         if op == "bitwise_invert" and value.dtype is bool_:

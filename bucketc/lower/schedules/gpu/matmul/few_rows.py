@@ -24,12 +24,12 @@ from bucketc.lower.schedules.gpu.matmul.split import KSplit
 from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tile, Tiling
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, Condition, multiple_of
+from bucketc.symbolic.conditions import Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
 
 _WORDS = VECTOR_BYTES // 4
 _HALF_LINE = 4 * _WORDS  # The words of a line that four lanes load at once.
-_CAN_READ = {Major.K, Major.LOOSE, Major.COMPUTED}
+_CAN_READ = {Major.K, Major.COMPUTED}
 _MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
 _PREFETCHED_BYTES = 1024  # Of each column. More pushes out of the cache what is still being read.
 
@@ -66,7 +66,7 @@ class FewRows(Tiling):
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
         whole_vectors = multiple_of(group.k, VECTOR_BYTES // group.factors[0].dtype.itemsize)
-        return super().legal_when(group) & (whole_vectors if Major.K in self.majors else ALWAYS)
+        return super().legal_when(group) & whole_vectors
 
     def can_read_across(self, dtype: DType) -> bool:
         return False
@@ -119,8 +119,7 @@ class FewRows(Tiling):
 
     def _resident(self, dtypes: tuple[DType, DType]) -> int:
         sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
-        held = sum(lines * (1 + (major is Major.LOOSE)) for lines, major in zip(self.lines, self.majors, strict=True))
-        registers = self.stages * held + sums + 32 + 24 * (self.majors != (Major.K, Major.K))
+        registers = self.stages * (self.tile_m + self.tile_n) + sums + 32 + 24 * (Major.COMPUTED in self.majors)
         return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging().memory.length * 4)
 
     def _prefetch(self, b: Builder, factor: Factor, tile: Tile, wanted: Value) -> None:
@@ -143,7 +142,7 @@ class FewRows(Tiling):
         own: Value,
     ) -> Sequence[Value]:
         in_word, line_words, zero = 4 // dtypes[0].itemsize, LINE_BYTES // 4, Const(0, float32)
-        length, apart = sizes.ceil_div(group.k, in_word), self.split_k * self.warps * line_words
+        length, apart = group.k // in_word, self.split_k * self.warps * line_words
         words = b.size(length)
         if dtypes[0].is_float8:  # For sm_90, NVRTC 13 miscompiles a float8 matmul of what it knows to be zeros.
             words = Param(length, int32, Interval(*int32.limits))

@@ -11,15 +11,15 @@ from bucketc.ir.dtypes import DType, int32, int64, uint32, unsigned
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Box
 from bucketc.ir.kernel.statements import Pointer, Ring, Staged, TensorMap
-from bucketc.ir.kernel.values import Value, apply, split_constant, where
+from bucketc.ir.kernel.values import Const, Value, apply, least, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.gpu.matmul.majors import Major
-from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot
+from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, as_words
 from bucketc.lower.schedules.gpu.pipelining import stage_start
-from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Cell, Crew, SharedTile
+from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Cell, Crew, Locate, SharedTile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Atom, Size, SizeLike
 
@@ -79,8 +79,10 @@ class Loader:
 
     def fetch(self, reader: Reader, crew: Crew, corner: Corner, live: Value) -> Callable[[Value], None]:
         """Starts any loads into registers, and gives what fills an iteration's stage."""
+        if self.major is Major.COMPUTED:
+            return self._computed(reader, crew, corner, live)
         if goes_through_registers(self.major, self.tile.dtype):
-            return self._through_registers(reader, crew, corner, live)
+            return self._shifted(reader, crew, corner, live)
         return partial(self._copy_elements if self.major is Major.ANY else self._copy_runs, reader, crew, corner)
 
     def boxes(self, b: Builder, corner: Corner, sharers: int, rank: Value) -> Iterator[tuple[Value, Box]]:
@@ -129,9 +131,9 @@ class Loader:
             tuple(map(sizes.as_size, (self.tile.depth, runs, *[1] * len(moves)))),
         )
 
-    def _copy_runs(self, reader: Reader, crew: Crew, corner: Corner, iteration: Value) -> None:
-        b, tile, factor, itemsize = reader.b, self.tile, self.factor, self.tile.dtype.itemsize
-        width = 1 if self.major is Major.LOOSE else tile.width
+    def _locator(self, b: Builder, corner: Corner, width: int) -> Locate:
+        """For cells of so many elements, in runs that are evenly spaced."""
+        tile, factor = self.tile, self.factor
         inner_end, outer_end = (b.size(volume(axes)) for axes in factor.axes(tile.mn_major))
         inner, outer = (corner.line, corner.depth) if tile.mn_major else (corner.depth, corner.line)
         start, pitch = b.offset(factor.start, corner.batch), b.size(factor.pitch(tile.mn_major), int64)
@@ -140,34 +142,59 @@ class Loader:
         def locate(cell: Cell) -> tuple[Value, Value, Value]:
             (run, runs), at = split_constant(cell.run), inner + cell.number * width
             left = apply("maximum", inner_end - at, at.like(0))
-            count = left.like(width) if is_whole else apply("minimum", left, left.like(width))
+            count = left.like(width) if is_whole else least(left, width)
             offset = start + (outer + run).to(int64) * pitch + at.to(int64) + pitch * runs
-            return offset, count * itemsize, (outer + cell.run < outer_end) & (left > 0)
+            return offset, count * tile.dtype.itemsize, (outer + cell.run < outer_end) & (left > 0)
 
-        tile.copy(b, iteration, crew, Pointer(factor.address, unsigned(tile.dtype)), locate, width * itemsize)
+        return locate
 
-    def _through_registers(self, reader: Reader, crew: Crew, corner: Corner, live: Value) -> Callable[[Value], None]:
+    def _copy_runs(self, reader: Reader, crew: Crew, corner: Corner, iteration: Value) -> None:
+        tile, width = self.tile, 1 if self.major is Major.LOOSE else self.tile.width
+        source, locate = Pointer(self.factor.address, unsigned(tile.dtype)), self._locator(reader.b, corner, width)
+        tile.copy(reader.b, iteration, crew, source, locate, width * tile.dtype.itemsize)
+
+    def _shifted(self, reader: Reader, crew: Crew, corner: Corner, live: Value) -> Callable[[Value], None]:
+        """Each vector comes of the two aligned ones around it. Where those could leave the array, elements are read."""
+        b, tile, factor, vectors = reader.b, self.tile, self.factor, []
+        line, depth = least(corner.line + tile.lines, b.size(volume(factor.lines))), corner.depth + tile.depth
+        last = b.offset(factor.offset, reader.point(Spot(line - 1, least(depth, b.size(reader.group.k)) - 1)))
+        is_safe = last + 2 * tile.width <= b.size(factor.access.buffer.elements, int64)
+        for cell in tile.cells(crew):
+            offset, size, wanted = self._locator(b, corner, tile.width)(cell)
+            wanted &= live & is_safe & cell.exists
+            loaded = b.load(Pointer(factor.address, reader.carried), offset, tile.width, wanted, loose=True)
+            # What follows the last line goes only into results that are not stored, but what follows K would count.
+            words = enumerate(as_words(loaded, reader.carried))
+            vectors.append([word if tile.mn_major else word & _low_bytes(size - 4 * k) for k, word in words])
+
+        def fill(iteration: Value) -> None:
+            with b.when(is_safe):
+                self._store(b, crew, vectors, iteration)
+            with b.when(~is_safe):
+                self._copy_elements(reader, crew, corner, iteration)
+
+        return fill
+
+    def _computed(self, reader: Reader, crew: Crew, corner: Corner, live: Value) -> Callable[[Value], None]:
         tile, cells = self.tile, list(self.tile.cells(crew))
         if tile.mn_major:
             spots = [Spot(corner.line + x.number * tile.width, corner.depth + x.run, live & x.exists) for x in cells]
         else:
             depth = corner.depth + cells[0].number * tile.width
             spots = [Spot(corner.line + x.run, depth, live & x.exists) for x in cells]
-        vectors = reader.vectors(spots, tile.mn_major)
+        return partial(self._store, reader.b, crew, reader.vectors(spots, tile.mn_major))
 
-        def fill(iteration: Value) -> None:
-            for cell, words in zip(cells, vectors, strict=True):
-                rest, constant = split_constant(stage_start(tile.ring, iteration) + cell.place)
-                reader.b.store(Staged(tile.ring, uint32), rest // 4 + constant // 4, words, cell.exists)
-
-        return fill
+    def _store(self, b: Builder, crew: Crew, vectors: Sequence[Sequence[Value]], iteration: Value) -> None:
+        for cell, words in zip(self.tile.cells(crew), vectors, strict=True):
+            rest, constant = split_constant(stage_start(self.tile.ring, iteration) + cell.place)
+            b.store(Staged(self.tile.ring, uint32), rest // 4 + constant // 4, words, cell.exists)
 
     def _copy_elements(self, reader: Reader, crew: Crew, corner: Corner, iteration: Value) -> None:
         """For any strides. Neighbouring threads follow the axis with the shorter steps."""
         b, tile = reader.b, self.tile
-        flipped, each = b.size(is_mn_major(self.factor), int32) > 0, tile.lines * tile.depth // crew.threads
-        unroll = math.gcd(each, _LOADS_IN_FLIGHT >> self.factor.is_computed)
-        start = (stage_start(tile.ring, iteration) + tile.start) // tile.dtype.itemsize
+        order = int(tile.mn_major) if self.major is Major.LOOSE else is_mn_major(self.factor)
+        flipped, each = b.size(order, int32) > 0, tile.lines * tile.depth // crew.threads
+        unroll = math.gcd(each, _LOADS_IN_FLIGHT >> (self.factor.is_computed or self.major is Major.LOOSE))
 
         def some(done: Value, _: Sequence[Value]) -> Sequence[Value]:
             places, spots = [], []
@@ -175,13 +202,20 @@ class Loader:
                 line = where(flipped, number % tile.lines, number // tile.depth)
                 depth = where(flipped, number // tile.lines, number % tile.depth)
                 spots.append(Spot(corner.line + line, corner.depth + depth))
-                vector = (depth // tile.width ^ line % 8) * tile.width + depth % tile.width
-                places.append(line * tile.depth + vector + start)
+                run, along = (depth, line) if tile.mn_major else (line, depth)
+                first = stage_start(tile.ring, iteration) + tile.place(run, along // tile.width)
+                places.append(first // tile.dtype.itemsize + along % tile.width)
             for place, value in zip(places, reader.elements(spots), strict=True):
                 b.store(Staged(tile.ring, reader.carried), place, [value])
             return ()
 
         b.loop(0, iteration.like(each), unroll, (), some, "element")
+
+
+def _low_bytes(count: Value) -> Value:
+    """A word with so many set. The count may be negative, or more than fit."""
+    some = apply("bitwise_left_shift", Const(1, uint32), (count * 8 & 31).to(uint32)) - 1
+    return where(count > 3, Const((1 << 32) - 1, uint32), where(count > 0, some, 0))
 
 
 def is_mn_major(factor: Factor) -> Size:

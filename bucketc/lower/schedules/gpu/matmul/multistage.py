@@ -97,10 +97,6 @@ class _Multistage(Tiling):
             crossable
             and threads <= self.gpu.max_threads
             and self.registers(dtypes) + self._held(group, dtypes) < 256
-            and (
-                Major.ANY not in self.majors
-                or self.lines[1] // len(group.terms) * LINE_BYTES % (threads * dtypes[0].itemsize) == 0
-            )
             and self._resident(group, dtypes) > 0
         )
 

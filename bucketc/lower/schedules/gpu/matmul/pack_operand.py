@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from bucketc.ir.dtypes import DType, int32, int64, uint32
+from bucketc.ir.dtypes import DType, int32, int64, unsigned
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import Value, where
@@ -54,7 +54,7 @@ class Packing:
         sectors, threads = ceil_div(self._length * self.dtype.itemsize, _SECTOR_BYTES), min(256, gpu.max_threads)
         count = volume(factor.batch) * self._runs * sectors
         b = Builder(facts, int32, ceil_div(count, threads) * (ONE - stays), threads)
-        in_runs = is_plain and self.group.has_runs(factor, self.mn_major)
+        in_runs = is_plain and self.dtype.itemsize <= 4 and self.group.has_runs(factor, self.mn_major)
         in_vectors = b.size(sizes.all_zero(self.group.flags[OPERANDS_DENSE]) * in_runs, int32, "in_vectors") > 0
         b.comment("Pack an operand into scratch memory, in aligned runs.")
         with b.when(in_vectors):
@@ -72,16 +72,18 @@ class Packing:
         return (at, run) if self.mn_major else (run, at)
 
     def _in_vectors(self, b: Builder, to: Size, vectors: Size, count: Size) -> None:
-        stores = []
+        """Whatever follows a run is copied too, and never read."""
+        usual, carried, stores = self.group.as_usual(self.factor), unsigned(self.dtype), []
+        width, end = VECTOR_BYTES // self.dtype.itemsize, b.size(usual.access.buffer.elements, int64, "end")
         for number in ((b.tile * 2 + k) * b.max_threads + b.thread for k in range(2)):
             (rest, vector), exists = b.divide(number, vectors), number < b.size(count)
-            matrix, run = b.divide(rest, self._runs)
-            reader = Reader(b, self.group, self.factor, self.dtype, b.unflatten(matrix, self.factor.batch))
-            (words,) = reader.vectors([Spot(*self._spot(run, vector * reader.width), exists)], self.mn_major)
-            place = rest.to(int64) * b.size(self.pitch * self.dtype.itemsize // 4, int64)
-            stores.append((place + (vector * (VECTOR_BYTES // 4)).to(int64), words, exists))
+            (matrix, run), along = b.divide(rest, self._runs), (vector * width).to(int64)
+            start = b.offset(usual.start, b.unflatten(matrix, usual.batch))
+            start += run.to(int64) * b.size(usual.pitch(self.mn_major), int64)
+            values = b.load(Pointer(usual.address, carried), start + along, width, exists, end, loose=True)
+            stores.append((rest.to(int64) * b.size(self.pitch, int64) + along, values, exists))
         for store in stores:
-            b.store(Pointer(to, uint32), *store)
+            b.store(Pointer(to, carried), *store)
 
     def _in_elements(self, b: Builder, to: Size, sectors: Size) -> None:
         """Neighbouring threads follow the axis with the shorter steps."""

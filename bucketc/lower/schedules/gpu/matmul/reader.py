@@ -1,4 +1,4 @@
-"""Reads a matmul's operand through registers, where it is computed or lies at any alignment."""
+"""Reads a matmul's operand through registers, element by element or, where it is computed, in vectors."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from bucketc.ir.dtypes import DType, int64, uint32, unsigned
+from bucketc.ir.dtypes import DType, uint32, unsigned
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Const, Value, apply, bitcast, packed, where
+from bucketc.ir.kernel.values import TRUE, Value, bitcast, packed, where
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, Term
@@ -59,18 +59,16 @@ class Reader:
             )
             return [legalise.for_store(value, self.staged) for value in own]
         source = Pointer(factor.address, self.carried if self._is_raw else legalise.in_memory(factor.dtype))
-        values = [b.load(source, b.offset(factor.offset, self._point(at)), 1, self._is_inside(at))[0] for at in spots]
+        values = [b.load(source, b.offset(factor.offset, self.point(at)), 1, self._is_inside(at))[0] for at in spots]
         return values if self._is_raw else [legalise.from_load(x, factor.dtype).to(self.staged.widened) for x in values]
 
     def vectors(self, spots: Sequence[Spot], mn_major: bool) -> list[list[Value]]:
-        """The four words that start at each spot, and run along the lines or along K."""
-        if not self.factor.is_computed:
-            return [self._loose(spot, mn_major) for spot in spots]
+        """The four words of a computed operand that start at each spot, and run along the lines or along K."""
         scopes, found = self._scopes(spots, mn_major, self.factor.reads), []
         for scope in scopes:
             values = scope[self.factor.term]
             stored = [legalise.for_store(values[k % len(values)], self.staged) for k in range(self.width)]
-            found.append([where(scope.chunk.whole, word, 0) for word in _words(stored, self.carried)])
+            found.append([where(scope.chunk.whole, word, 0) for word in as_words(stored, self.carried)])
         return found
 
     def prepare(self, in_vectors: bool) -> None:
@@ -91,7 +89,7 @@ class Reader:
         totals = iter(RowAllReduce(b, b.max_threads, [terms]).combine(combiners, own))
         self._statistics = {term: [Combiner.of(term).finish(next(totals)) for _ in rows] for term in terms}
 
-    def _point(self, spot: Spot) -> Point:
+    def point(self, spot: Spot) -> Point:
         b, factor = self.b, self.factor
         return {**self.batch, **b.unflatten(spot.line, factor.lines), **b.unflatten(spot.depth, factor.depth)}
 
@@ -99,21 +97,11 @@ class Reader:
         b, factor = self.b, self.factor
         return spot.wanted & (spot.line < b.size(volume(factor.lines))) & (spot.depth < b.size(volume(factor.depth)))
 
-    def _loose(self, spot: Spot, mn_major: bool) -> list[Value]:
-        b, nest, access = self.b, self.group.usual, self.factor.access
-        offset, end = b.offset(nest.offsets[access], self._point(spot)), b.size(nest.end(access.buffer), int64, "end")
-        source = Pointer(self.factor.address, self.carried)
-        words = _words(b.load(source, offset, self.width, self._is_inside(spot), end, loose=True), self.carried)
-        if mn_major:  # What follows the last line goes only into results that are not stored.
-            return words
-        left = apply("minimum", b.size(self.group.k) - spot.depth, spot.depth.like(self.width)) * self.staged.bits
-        return [word & _low_bits(left - 32 * k) for k, word in enumerate(words)]
-
     def _scopes(self, spots: Sequence[Spot], mn_major: bool | None, reads: Sequence[Access]) -> list[Scope]:
         """Of vectors in this order, or with None of single elements. Their loads are under way."""
         group, factor, scopes = self.group, self.factor, []
         for spot in spots:
-            point, inside = self._point(spot), self._is_inside(spot)
+            point, inside = self.point(spot), self._is_inside(spot)
             if mn_major is None:
                 scopes.append(Scope(self.b, group, group.nest, Chunk.single(point, inside)))
             else:
@@ -140,16 +128,10 @@ class Reader:
                 loaded[key] = scope.loaded[access]
 
 
-def _words(values: Sequence[Value], dtype: DType) -> list[Value]:
+def as_words(values: Sequence[Value], dtype: DType) -> list[Value]:
     count = 4 // dtype.itemsize
     groups = [values[start : start + count] for start in range(0, len(values), count)]
     if dtype.is_float:
         return [packed(own[0], own[1], dtype) if count > 1 else bitcast(own[0], uint32) for own in groups]
     shifted = ([x.to(dtype).to(uint32) * (1 << k * dtype.bits) for k, x in enumerate(own)] for own in groups)
     return [reduce(Value.__or__, parts) for parts in shifted]
-
-
-def _low_bits(count: Value) -> Value:
-    """A word with so many set. The count may be negative, or more than fit."""
-    some = apply("bitwise_left_shift", Const(1, uint32), (count & 31).to(uint32)) - 1
-    return where(count > 31, Const((1 << 32) - 1, uint32), where(count > 0, some, 0))
