@@ -21,10 +21,11 @@ from bucketc.lower.fusion.repeats import form_of
 from bucketc.lower.schedules.common.schedule import NoLaunch, Rule, Schedule, estimate, trivial_rules
 from bucketc.lower.schedules.common.search_space import Space, default_rules
 from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.workload import Workload
 from bucketc.pipeline import build, search_spaces
 from bucketc.runtime.cuda.device import CudaDevice
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import equal
+from bucketc.symbolic.conditions import Condition, equal
 
 # The sizes of an extra input pick the schedule, and the shape whose defaults the other groups take.
 _CHOICE, _SHAPE = sizes.dim("\0choice"), sizes.dim("\0shape")
@@ -38,13 +39,15 @@ class Sweep:
         self.picks: list[list[tuple[int, Schedule[Any], float]]] = []  # For each shape, with the model's seconds.
         self.defaults: dict[int, list[Schedule[Any]]] = {k: [] for k in self.spaces}
         buckets = {k: partition(space.group, default_rules(space)) for k, space in self.spaces.items()}
+        offers = {k: _offered(space) for k, space in self.spaces.items()}
         for shape in program.shapes:
             values = signature.solve([x.shape(shape) for x in program.inputs])
             self.picks.append([])
             for k, space in self.spaces.items():
                 at = space.group.shapes([[values[dim] for dim in space.group.all_dims]])
                 self.defaults[k].append(next(x.schedule for x in buckets[k] if at.holds(x.condition)[0]))
-                self.picks[-1] += [(k, *each) for each in _promising(space, at, self.defaults[k][-1], most)]
+                legal = [x for when, own in offers[k] if at.holds(when)[0] for x in own]
+                self.picks[-1] += [(k, *x) for x in _promising(space.group, at, self.defaults[k][-1], legal)[:most]]
         self.choices = list(dict.fromkeys((k, schedule) for own in self.picks for k, schedule, _ in own))
         extra = Input((), (_CHOICE.size, _SHAPE.size), uint8, _CHOICE.name)
         graph = replace(graph, inputs=(*graph.inputs, extra), nodes=(extra, *graph.nodes))
@@ -70,16 +73,25 @@ class Sweep:
         return found
 
 
-def _promising(space: Space, shapes: Shapes, default: Schedule[Any], most: int) -> list[tuple[Schedule[Any], float]]:
+def _offered(space: Space) -> list[tuple[Condition, list[Schedule[Any]]]]:
+    """Its schedules, by where they are legal."""
+    found: dict[str, tuple[Condition, list[Schedule[Any]]]] = {}
+    for schedule in dict.fromkeys([*(each for _, each in space.preferred()), *space.candidates()]):
+        legal = schedule.legal_when(space.group)
+        found.setdefault(str(legal), (legal, []))[1].append(schedule)
+    return list(found.values())
+
+
+def _promising(
+    group: Workload, shapes: Shapes, default: Schedule[Any], others: Sequence[Schedule[Any]]
+) -> list[tuple[Schedule[Any], float]]:
     """The default, and others by the cost model. The best of each kind comes early, in case that is off."""
-    group = space.group
     if isinstance(default, NoLaunch):
         return []
-    offered = dict.fromkeys([default, *(each for _, each in space.preferred()), *space.candidates()])
-    legal = [each for each in offered if shapes.holds(each.legal_when(group) & group.fused.when)[0]]
+    legal = list(dict.fromkeys([default, *others]))
     times, seen, ranked = estimate(legal, group, shapes)[:, 0], Counter[Any](), []
     for place, k in enumerate(np.argsort(times)):
         kind = legal[k].kind, legal[k].variant
         ranked.append((min(place, 3 * seen[kind]) if k else -1, times[k], int(k)))
         seen[kind] += 1
-    return [(legal[k], float(time)) for _, time, k in sorted(ranked) if not k or time < _HOPELESS * times.min()][:most]
+    return [(legal[k], float(time)) for _, time, k in sorted(ranked) if not k or time < _HOPELESS * times.min()]

@@ -10,13 +10,13 @@ from dataclasses import replace
 from itertools import permutations
 
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, LoopGroup, Read, Searched, Term, Write
+from bucketc.lower.fusion.groups import Access, Checked, LoopGroup, Read, Searched, Term, Write
 from bucketc.lower.restructure.terms import Copier, is_small, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.matmul_factor import axes_of, reads_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import Condition, at_least
+from bucketc.symbolic.conditions import NEVER, Condition, at_least
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import Atom, Size
 
@@ -33,9 +33,10 @@ def fuse_prologue(pays: Callable[[MatmulWorkload], Condition], stretch: Stretch)
         producer = next((group for group in before if group.results == (factor.access.buffer,)), None)
         if producer and (fused := _inlined(producer, matmul, factor.term)):
             group = MatmulWorkload(fused, stretch.facts)
-            # With no result, the operand's indices would go unchecked.
-            when = pays(group) & at_least(group.elements, 1) if group.has_matrices else None
-            if when and not when.under(stretch.facts).is_false:
+            when = pays(group) if group.has_matrices else NEVER
+            if any(isinstance(term, Checked) for term in producer.terms):  # With no result, no index would be checked.
+                when &= at_least(group.elements, 1)
+            if not when.under(stretch.facts).is_false:
                 return Replacement(count + 1, (*(x for x in before if x is not producer), fused), when)
     return None
 
