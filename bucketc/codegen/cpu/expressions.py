@@ -227,10 +227,10 @@ class ExpressionPrinter(Walker[Held]):
                 # The first choice is one instruction, and keeps a NaN in `b`.
                 a, b = args
                 first = self.let(f"fcmp {'ogt' if op == 'maximum' else 'olt'} {kind} {a}, {b}")
-                either, is_nan = (
-                    self.let(f"select {flags} {first}, {kind} {a}, {kind} {b}"),
-                    self.let(f"fcmp uno {kind} {a}, {a}"),
-                )
+                either = self.let(f"select {flags} {first}, {kind} {a}, {kind} {b}")
+                if not any(isinstance(x, Const) for x in value.args):  # LLVM would join the choices into a slower one.
+                    either = self.fenced(either, element, is_vector)
+                is_nan = self.let(f"fcmp uno {kind} {a}, {a}")
                 return self.let(f"select {flags} {is_nan}, {kind} {a}, {kind} {either}")
             case "maximum" | "minimum":
                 return self._intrinsic("su"[way - 1] + op[:3], element, args, is_vector)
@@ -252,6 +252,10 @@ class ExpressionPrinter(Walker[Held]):
     def _intrinsic(self, name: str, element: str, args: Sequence[str], is_vector: bool) -> str:
         kind = self.type(element, is_vector)
         return self.let(self.call(kind, f"llvm.{name}.{self.suffix(element, is_vector)}", [(kind, x) for x in args]))
+
+    def fenced(self, x: str, element: str, is_vector: bool) -> str:
+        """The same float, which LLVM does not look behind."""
+        return self._intrinsic("arithmetic.fence", element, [x], is_vector)
 
     def _library(self, name: str, element: str, args: Sequence[str], is_vector: bool) -> str:
         """A function of C's maths library, one lane after another."""
@@ -345,7 +349,7 @@ class ExpressionPrinter(Walker[Held]):
         x = self.as_vector(self[value], element_type(value.dtype), is_vector)
         if dtype is float16:
             # LLVM may otherwise go straight from a double, by a library function that not every process has.
-            fenced = self._intrinsic("arithmetic.fence", "float", [x], is_vector)
+            fenced = self.fenced(x, "float", is_vector)
             half = self._change("fptrunc", fenced, "float", "half", is_vector)
             return self._change("bitcast", half, "half", "i16", is_vector)
         return self._change("zext", x, "i1", "i8", is_vector) if dtype is bool_ else x

@@ -10,7 +10,7 @@ from bucketc.errors import InternalError
 from bucketc.ir.dtypes import DType, bfloat16, bool_
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.pipelining import Prefetch
-from bucketc.ir.kernel.values import Value, split_constant
+from bucketc.ir.kernel.values import Apply, Value, split_constant
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
 from bucketc.traversal import postorder
 
@@ -19,6 +19,10 @@ _ANYWHERE = "align 1"  # A checkpoint that is mapped from its file puts weights 
 
 def _stored_type(dtype: DType) -> str:
     return f"i{dtype.bits}" if dtype.is_narrow or dtype is bool_ else element_type(dtype)
+
+
+def _is_extreme(value: Value) -> bool:
+    return isinstance(value, Apply) and value.op in ("maximum", "minimum")
 
 
 def _varying(launch: k.Launch) -> set[Value]:
@@ -214,6 +218,8 @@ class StatementPrinter(ExpressionPrinter):
             raise InternalError(f"in {self.launch.name} several lanes write to one place.")
         kind = self.type(_stored_type(dtype), offset.varies)
         raw = self.narrow(value, dtype, offset.varies)
+        if isinstance(store.memory, k.Shared) and dtype.is_float and not dtype.is_narrow and _is_extreme(value):
+            raw = self.fenced(raw, element_type(dtype), offset.varies)  # Or it becomes a masked store, which is slow.
 
         def vector(step: int | None) -> str:
             if step == 1 and self[store.mask].text == "true":

@@ -25,6 +25,7 @@ ENOUGH_TILES = 64  # To keep many threads evenly busy.
 _INSTRUCTIONS = {"exp": 12, "log": 20, "tanh": 28, "erf": 32, "normal_cdf": 28, "sigmoid": 20, "sin": 30, "cos": 30}
 _INSTRUCTIONS |= {"expm1": 26, "log1p": 32}
 _IN_FLOAT64 = 80
+_SCAN = 40  # Cycles to move a vector between lanes, for running totals along rows.
 _CHEAP = {"add", "subtract", "multiply", "maximum", "minimum", "negative", "abs", "where", "cast", "fma"}
 _CHEAP |= {"less", "less_equal", "equal"}
 
@@ -43,7 +44,8 @@ def cycles_for_a_vector(group: LoopWorkload) -> int:
 
 
 def points_in_a_tile(group: LoopWorkload, grain: int, lanes: int) -> int:
-    return max(grain // cycles_for_a_vector(group), 1) * lanes
+    scanning = _SCAN if group.fused.running and group.along_rows and lanes > 1 else 0
+    return max(grain // (cycles_for_a_vector(group) + scanning), 1) * lanes
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class RowScan(CpuLoops):
         fused, nest, lanes, term = group.fused, group.dense, self.cpu.lanes, group.fused.running
         assert term
         (axis,), combiner = nest.reduced, wide_combiner(term)
-        cut = TileRange(group.rows, points_in_a_tile(group, self.grain, lanes) // 2 // (group.columns + lanes) + 1)
+        cut = TileRange(group.rows, points_in_a_tile(group, self.grain, lanes) // (group.columns + lanes) + 1)
         b, start = Builder(facts, int64, cut.count, lanes), RunningTotal.of(combiner)
         carries = [Shared(combiner.dtype, lanes) for _ in start.parts]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -13,13 +13,13 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import Reduction
+from bucketc.lower.fusion.groups import Reduction, Term
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import pointer_to
+from bucketc.lower.schedules.common.transfers import Lanes, pointer_to
 from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork, costly_terms, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (
@@ -31,6 +31,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
     each_vector,
     instructions,
     lane_of,
+    loop_invariants,
     points_in_a_tile,
     tile_of,
     totals_over,
@@ -118,6 +119,8 @@ class Rows(CpuLoops):
             x for x in fused.accesses if x.axes == group.main.axes and nest.step(x, inner) == 1 and not x.lookups
         ]
 
+        by_line = [term for term in loop_invariants(group, nest, [inner]) if term in fused.varying]
+
         def fetch_ahead(number: Value, at: Point) -> None:
             """While the costly pass computes, memory brings this row's results and the next row's operands."""
             first = {inner: b.uniform(at[inner])}
@@ -129,26 +132,34 @@ class Rows(CpuLoops):
         def compute_row(number: Value) -> None:
             row = Scope(b, group, nest, Chunk.single(point := b.unflatten(number, nest.kept)), on_gpu=False)
 
-            def visit(k: int, at: Point, mask: Value) -> Scope:
+            def line(roots: Sequence[Term], at: Point) -> dict[Term, Lanes]:
+                """What changes only from one line of the row to the next, such as a channel's weight."""
+                start, needed = row.along(Chunk.single(at)), fused.needed(roots)
+                return {term: start[term] for term in by_line if term in needed}
+
+            def visit(k: int, known: Mapping[Term, Lanes], at: Point, mask: Value) -> Scope:
                 if k == min(kept.values(), default=None) and mask is TRUE:
                     fetch_ahead(number, at)
                 scope = row.along(Chunk.single(at, mask))
+                scope.known |= known
                 scope.known |= {term: b.load(scratch, places[term] + at[inner]) for term in kept if kept[term] < k}
                 for term in (term for term in kept if kept[term] == k):
                     b.store(scratch, places[term] + at[inner], scope[term])
                 return scope
 
+            def along(k: int, at: Point) -> Sequence[Value]:
+                known = line(fused.roots_of_round(stage := fused.stages[k]), at)
+                return lane_totals(b, stage, inner, end.like(0), end, at, partial(visit, k, known))
+
             for k, stage in enumerate(fused.stages):
                 row.prepare(fused.roots_of_round(stage))
                 combiners = [wide_combiner(term) for term in stage]
-                along = partial(lane_totals, b, stage, inner, end.like(0), end, visit=partial(visit, k))
-                for term, own, total in zip(
-                    stage, combiners, totals_over(b, combiners, outer, point, along), strict=True
-                ):
+                totals = totals_over(b, combiners, outer, point, partial(along, k))
+                for term, own, total in zip(stage, combiners, totals, strict=True):
                     row.known[term] = (own.finish(across_lanes(b, own, total)),)
 
             def write(at: Point) -> None:
-                last = partial(visit, len(fused.stages))
+                last = partial(visit, len(fused.stages), line(fused.roots(fused.point_writes), at))
                 each_vector(b, self.cpu, 0, end, lambda i, mask: last({**at, inner: i}, mask).write(fused.point_writes))
 
             if fused.late_writes:
