@@ -239,9 +239,6 @@ class _Panels:
         m_major = left.runs_along(left.factor.lines) & ~k_major & (lanes >= ROWS)
         down, along = where(m_major, count.like(1), b.size(self.depth + lanes)), where(m_major, count.like(ROWS), 1)
 
-        def put(row: Value | int, k: Value, value: Value) -> None:
-            b.store(self.scratch, self.staged + row * down + k * along, [value])
-
         def along_row(row: Value) -> None:
             run, start = left.run(depth(row.like(0)), top + row, (self.inner,)), self.staged + row * down
             each_vector(b, self.cpu, 0, count, lambda k, mask: b.store(self.scratch, start + k, [run(k, mask)]))
@@ -252,7 +249,8 @@ class _Panels:
             b.store(self.scratch, self.staged + k * ROWS + lane, [value])
 
         def singly(row: Value) -> None:
-            each(b, 0, count, lambda k: put(row, k, left.element(depth(k), top + row)))
+            start = self.staged + row * down
+            each(b, 0, count, lambda k: b.store(self.scratch, start + k, [left.element(depth(k), top + row)]))
 
         def staged(row: int, k: Value) -> Value:
             return b.load(self.scratch, self.staged + least(rows - 1, row) * down + k * along)[0]
