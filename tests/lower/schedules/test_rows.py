@@ -22,12 +22,12 @@ def backwards(x, y, weight):
 
 @on_gpus
 @pytest.mark.slow_except("several_results-bfloat16", "backwards-float32")
-@pytest.mark.parametrize("dtype", ["bfloat16", "float32", "int8", "float64"])
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32", "int8"])
 @pytest.mark.parametrize("function", [several_results, backwards])
 def test_staged_rows_at_each_count_of_lanes_and_rounds(target, function, dtype):
     specs = (("M", "N"), dtype), (("M", "N"), dtype), (("N",), dtype)
     runner = Runner(target, function, *specs, gpu=TOY, strategy=Pinned("staged_rows"))
-    for m, n in [(9, 1), (4099, 3), (2101, 7), (1500, 9), (131, 17), (701, 33), (75, 127)]:
+    for m, n in [(9, 1), (4099, 3), (2101, 7), (1500, 9), (131, 17), (701, 33), (75, 95)]:
         arrays = random_array((m, n), dtype), random_array((m, n), dtype, 1), random_array((n,), dtype, 2)
         runner.check(*arrays)
         assert "staged_rows" in runner.fn.explain(*map(runner.place, arrays))
@@ -41,9 +41,20 @@ def test_a_block_of_any_size_scans_a_row(target, slots, runs):
     runner = Runner(
         target, lambda x: bc.cumulative_sum(x, axis=1), (("M", "N"), "int32"), gpu=SMALL_HOPPER, strategy=pinned
     )
-    for shape in [(3, 1), (3, 512), (5, 1027), (4, 2600), (2, 40003), (70, 2049)]:
+    for shape in [(3, 1), (3, 512), (5, 1027), (4, 2600), (2, 40003), (70, 2049), (131, 70), (101, 515)]:
         runner.check_exactly(x := random_array(shape, "int32"))
         assert "scan_in_block" in runner.fn.explain(runner.place(x))
+
+
+@on_gpus
+def test_rows_too_short_to_keep_memory_busy_share_a_block(target):
+    def spread(x):
+        return bc.sum(bc.abs(x - bc.max(x, axis=1, keepdims=True)), axis=1)
+
+    runner = Runner(target, spread, (("M", "N"), "float32"), gpu=SMALL_HOPPER)
+    for shape in [(71, 520), (71, 1001)]:
+        runner.check_exactly(x := random_array(shape, "float32"))
+        assert "launch 36 blocks of 128 threads" in runner.fn.explain(runner.place(x))
 
 
 @on_gpus

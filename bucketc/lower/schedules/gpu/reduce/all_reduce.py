@@ -12,6 +12,7 @@ from bucketc.ir.targets import WARP
 from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.fusion.groups import Reduction
 from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.gpu.reduce.teams import Team
 
 
 def _across_lanes(b: Builder, combiner: Combiner, value: Value, span: int, stride: int = 1) -> Value:
@@ -80,12 +81,13 @@ class LaneAllReduce:
 
 
 class RowAllReduce:
-    """`lanes` neighbouring threads of a warp; or with more, the whole block and its cluster."""
+    """`lanes` neighbouring threads of a warp; or with more, a `team` of warps, or else the block and its cluster."""
 
-    def __init__(self, b: Builder, lanes: int, stages: Sequence[Sequence[Reduction]]) -> None:
+    def __init__(self, b: Builder, lanes: int, stages: Sequence[Sequence[Reduction]], team: Team | None = None) -> None:
         self.b, self.lanes = b, lanes
         self.lane, self.warp = b.thread % WARP, b.thread // WARP
-        self.warps = b.size(b.threads // WARP, int32, "warps")
+        self.first = team.first_warp if team else self.warp.like(0)
+        self.warps = team.warps if team else b.size(b.threads // WARP, int32, "warps")
         self.cluster = _Cluster(b, stages, self.warps) if b.cluster != 1 and stages else None
 
     def combine(self, combiners: Sequence[Combiner], partials: Sequence[Value]) -> list[Value]:
@@ -105,12 +107,12 @@ class RowAllReduce:
                     b.emit(Send(value, buffer, cluster.rank * self.warps + self.warp, self.lane, signal))
             b.emit(Receive(signal))
         else:
-            count = self.warps
+            count = self.first + self.warps
             for buffer, value in zip(buffers, values, strict=True):
                 b.store(buffer, self.warp, [value], self.lane.equals(0))
             b.emit(Barrier())
         span = min(1 << (most - 1).bit_length(), WARP)
-        places = [self.lane % span + start for start in range(0, most, span)]
+        places = [self.first + self.lane % span + start for start in range(0, most, span)]
         return [
             _across_lanes(b, c, _gather(b, c, buffer, places, count), span)
             for c, buffer in zip(combiners, buffers, strict=True)

@@ -1,4 +1,4 @@
-"""Running totals along rows that each have a block to themselves."""
+"""Running totals along rows that each have some whole warps of a block."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Barrier, Kernel, LetNextStart, Shared
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
@@ -22,6 +22,7 @@ from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, UNROLLS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut
 from bucketc.lower.schedules.gpu.reduce.scanner import Scanner, Total
+from bucketc.lower.schedules.gpu.reduce.teams import BLOCK_BYTES, Team, teams_in_block
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition
@@ -49,9 +50,13 @@ class ScanInBlock(LoopSchedule):
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
-        shapes, most = ((1, 1), (2, 1), (1, 2), (4, 1), (2, 2)), gpu.max_threads
+        shapes, most = ((2, 1), (1, 2), (4, 1)), gpu.max_threads
         for reach, shape in product((VECTORS, RAGGED) if group.along_rows else (), shapes):
-            yield from (cls(gpu, reach, *shape, *x) for x in ((WARP, most), (max(most // 4, WARP), most // 2)))
+            yield from (
+                cls(gpu, reach, *shape, *x)
+                for x in ((WARP, most), (min(128, most), most), (min(256, most), max(most // 2, min(256, most))))
+            )
+        yield from (cls(gpu, reach, 2, 1, WARP, WARP) for reach in (VECTORS, RAGGED) if group.along_rows)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         gpu = self.gpu
@@ -70,26 +75,35 @@ class ScanInBlock(LoopSchedule):
         fused, nest, each = group.fused, self.reach.nest(group), self.slots * self.runs
         assert fused.running
         scanner, line = Scanner(fused.running), Line(group, nest.reduced, self.reach)
+        # A power of two of warps leaves no room on a multiprocessor unused.
         share = sizes.maximum(self.gpu.wave // 2 // sizes.maximum(group.rows, 1), self.threads)
+        share = sizes.apply("exp2", sizes.apply("ceil_log2", share + 1) - 1)
         needed = sizes.maximum(ceil_div(line.count, each * WARP), 1)
         steps = ceil_div(needed, sizes.minimum(share, self.max_threads) // WARP)
         warps = sizes.minimum(sizes.maximum(ceil_div(needed, sizes.maximum(steps, 1)), 1), self.max_threads // WARP)
-        b = Builder(facts, int32, group.rows, warps * WARP)
-        point = b.unflatten(b.tile, nest.kept)
-        row, lead = Scope(b, group, nest, Chunk.single(point)), line.lead(b, point)
-        own = b.thread // WARP * (each * WARP) + b.thread % WARP * self.slots
+        teams, threads = teams_in_block(group, self.gpu, warps, self.max_threads, 2 * BLOCK_BYTES)
+        b = Builder(facts, int32, ceil_div(group.rows, teams), threads)
+        team, doublings = (
+            Team.of(b, b.tile, group.rows, teams, warps),
+            b.size(sizes.apply("ceil_log2", warps), name="doublings"),
+        )
+        point = b.unflatten(team.row, nest.kept)
+        row, lead = Scope(b, group, nest, Chunk.single(point, team.exists)), line.lead(b, point)
+        own = team.own_warp * (each * WARP) + b.thread % WARP * self.slots
 
         def step(number: Value, carried: Sequence[Value]) -> list[Value]:
             first = number * b.size(warps * each * WARP, name="step") + own
             numbers = [[first + (j * WARP * self.slots + k) for k in range(self.slots)] for j in range(self.runs)]
-            runs = [[row.along(line.chunk(b, k, lead).within(point, TRUE)) for k in run] for run in numbers]
+            runs = [[row.along(line.chunk(b, k, lead).within(point, team.exists)) for k in run] for run in numbers]
             b.comment("Load the next elements, and scan them within each thread and then within each warp.")
             for scope in (scope for run in runs for scope in run):
                 scope.preload(fused.varying_reads)
             early = runs[0][0] if self.reach is RAGGED else None
             local = [[x for scope in run for x in scanner.operands(scope, scope is early)] for run in runs]
             across = [scanner.across_lanes(b, scanner.total(operands), WARP) for operands in local]
-            earlier, total = _across_warps(b, scanner, scanner.tree([total for _, total in across]), number & 1)
+            earlier, total = _across_warps(
+                b, scanner, team, doublings, scanner.tree([total for _, total in across]), number & 1
+            )
             b.comment("Bring in the total so far, and store.")
             so_far, errors = tuple(carried[: len(total)]), carried[len(total) :]
             for run, operands, (in_warp, of_warp) in zip(runs, local, across, strict=True):
@@ -101,14 +115,17 @@ class ScanInBlock(LoopSchedule):
             so_far, errors = scanner.carry(so_far, errors, total)
             return [*so_far, *errors]
 
-        b.emit(LetNextStart())
+        with b.when(b.size(b.grid, name="blocks") <= self.gpu.wave // WARP):
+            b.emit(LetNextStart())
         row.prepare(fused.roots(fused.writes))
         names = ["so_far"] * len(scanner.start) + ["kahan_error"]
         b.loop(0, b.size(steps, name="steps"), 1, [*scanner.start, *scanner.errors()], step, "at", names)
         return Kernel(name := f"scan_in_block_{self.reach.value}_{self.runs}x{self.slots}", (b.finish(name),))
 
 
-def _across_warps(b: Builder, scanner: Scanner, own: Total, turn: Value) -> tuple[Total, Total]:
+def _across_warps(
+    b: Builder, scanner: Scanner, team: Team, doublings: Value, own: Total, turn: Value
+) -> tuple[Total, Total]:
     """The total of the earlier warps, and that of all. Steps take turns with two buffers, so one barrier is enough."""
     most, warp, lane = b.max_threads // WARP, b.thread // WARP, b.thread % WARP
     if most == 1:
@@ -118,8 +135,7 @@ def _across_warps(b: Builder, scanner: Scanner, own: Total, turn: Value) -> tupl
     for buffer, value in zip(buffers, own, strict=True):
         b.store(buffer, turn * most + warp, [value], lane.equals(0))
     b.emit(Barrier())
-    doublings = b.size(sizes.apply("ceil_log2", b.threads // WARP), name="doublings")
-    exists = lane < b.size(b.threads // WARP, name="warps")
-    entries = scanner.only_if(exists, tuple(b.load(buffer, turn * most + lane, 1, exists)[0] for buffer in buffers))
+    exists, at = lane < team.warps, turn * most + team.first_warp + lane
+    entries = scanner.only_if(exists, tuple(b.load(buffer, at, 1, exists)[0] for buffer in buffers))
     before, total = scanner.across_doublings(b, entries, doublings)
-    return tuple(b.from_lane(x, warp) for x in before), tuple(b.from_lane(x, warp) for x in total)
+    return tuple(b.from_lane(x, team.own_warp) for x in before), tuple(b.from_lane(x, team.own_warp) for x in total)

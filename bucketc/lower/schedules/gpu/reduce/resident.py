@@ -12,7 +12,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import MIN_CLUSTER, WARP, Gpu
 from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.schedules.common.chunks import Chunk, Line
@@ -20,7 +20,7 @@ from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
-from bucketc.lower.schedules.common.schedule import Rule
+from bucketc.lower.schedules.common.schedule import Rule, added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import (
     RAGGED,
@@ -32,6 +32,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     row_slots,
 )
 from bucketc.lower.schedules.gpu.reduce.all_reduce import LaneAllReduce, RowAllReduce
+from bucketc.lower.schedules.gpu.reduce.teams import BLOCK_BYTES, Team, teams_in_block
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, IN_WARP, LOAD, Effort
 from bucketc.lower.schedules.gpu.step_tiles import StepTiles
 from bucketc.symbolic import sizes
@@ -58,7 +59,7 @@ class RowsInWarp(LoopSchedule):
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
         if group.along_rows:
-            yield from (cls(gpu, SCALARS, *each, 128) for each in ((2, 4), (4, 4), (8, 4), (16, 8), (32, 8)))
+            yield from (cls(gpu, SCALARS, *each, 128) for each in ((4, 4), (8, 4), (16, 8), (32, 8)))
             yield from (cls(gpu, reach, *each, 128) for reach in (VECTORS, RAGGED) for each in _LANES_AND_SLOTS)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
@@ -105,6 +106,7 @@ class RowInBlocks(LoopSchedule):
     max_threads: int
     blocks: int = 1
     min_resident: int = 1  # Blocks of max_threads on a multiprocessor, which caps the registers.
+    least_bytes: int = added(0)  # A block that has no cluster takes further rows until it moves so many.
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
@@ -112,6 +114,7 @@ class RowInBlocks(LoopSchedule):
         for reach in (VECTORS, RAGGED) if group.along_rows else ():
             yield from (cls(gpu, reach, slots, size, size) for slots, size in product((1, 2, 4), (most // 4, most)))
             yield cls(gpu, reach, 8, most // 2, most // 2)
+            yield from (cls(gpu, reach, slots, most, most, least_bytes=2 * BLOCK_BYTES) for slots in (2, 4))
             for slots, threads in product((2, 4), (most // 8, most // 2)):
                 yield cls(gpu, reach, slots, threads, most // 2, gpu.max_cluster)
 
@@ -122,7 +125,7 @@ class RowInBlocks(LoopSchedule):
     def legal_when(self, group: LoopWorkload) -> Condition:
         gpu = self.gpu
         possible = is_block(gpu, self.threads) and is_block(gpu, self.max_threads) and self.threads <= self.max_threads
-        if not possible or self.blocks > gpu.max_cluster:
+        if not possible or self.blocks > (1 if self.least_bytes else gpu.max_cluster):
             return NEVER
         return _holds(group, gpu, self.reach, self.blocks * self.max_threads * self.slots, self.blocks)
 
@@ -134,22 +137,27 @@ class RowInBlocks(LoopSchedule):
         return Effort(rows * blocks, np.ceil(warps / blocks) * WARP, held, held, wait)
 
     def as_step(self, group: LoopWorkload, wanted: Condition) -> Rule:
+        alone = replace(self, least_bytes=0)
         if self.reach is not VECTORS or self.blocks > 1:
-            return wanted, self
+            return wanted, alone
         in_warp = at_most(group.columns, WARP * min(row_slots(group), 4) * group.width)
-        return wanted - in_warp if self.slots == 1 else wanted, StepTiles(self, ONE)
+        return wanted - in_warp if self.slots == 1 else wanted, StepTiles(alone, ONE)
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         warps = ceil_div(group.columns // self.reach.width(group), self.slots * WARP)
         blocks = sizes.minimum(sizes.maximum(ceil_div(warps, self.threads // WARP), MIN_CLUSTER), self.blocks)
         each = sizes.minimum(sizes.maximum(ceil_div(warps, blocks), 1), self.max_threads // WARP)
-        b = Builder(facts, int32, group.rows * blocks, each * WARP, blocks)
-        row, rank = b.divide(b.tile, b.cluster)
+        teams, threads = teams_in_block(group, self.gpu, each, self.max_threads, self.least_bytes)
+        if facts.bounds(teams).high == 1:
+            teams, threads = ONE, each * WARP
+        b = Builder(facts, int32, ceil_div(group.rows, teams) * blocks, threads, blocks)
+        tile, rank = b.divide(b.tile, b.cluster)
+        team = Team.of(b, tile, group.rows, teams, each)
         # A warp's chunks lie together, so the distances between a thread's chunks are constants.
-        warp = rank * b.size(each, name="warps") + b.thread // WARP
+        warp = rank * team.warps + team.own_warp
         numbers = [warp * (self.slots * WARP) + b.thread % WARP + k * WARP for k in range(self.slots)]
-        all_reduce = RowAllReduce(b, b.max_threads, group.fused.stages)
-        _compute_row(b, group, self.reach, all_reduce, row, TRUE, warp * WARP + b.thread % WARP, numbers)
+        all_reduce = RowAllReduce(b, b.max_threads, group.fused.stages, team)
+        _compute_row(b, group, self.reach, all_reduce, team.row, team.exists, warp * WARP + b.thread % WARP, numbers)
         name = f"row_in_{'cluster' if self.blocks > 1 else 'block'}_{self.reach.value}_x{self.slots}"
         resident = self.min_resident * self.max_threads // b.max_threads if self.min_resident > 1 else 1
         return Kernel(name, (b.finish(name, resident),))

@@ -18,6 +18,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
 from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
+from bucketc.lower.schedules.gpu.reduce.teams import BLOCK_BYTES
 from bucketc.symbolic.conditions import ALWAYS, at_most
 
 
@@ -31,7 +32,7 @@ def row_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     for reach, ladder in ladders.items():
         yield few, RowInBlocks(gpu, reach, 1, most, most)
         if reach is RAGGED:
-            yield from _short_rows(group, gpu)
+            yield from short_rows(group, gpu, 8)
         for lanes, wanted in ladder:
             # Blocks start at a fixed rate, so one with little work for each thread takes more threads.
             each = min(wanted, slots)
@@ -42,23 +43,30 @@ def row_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         yield ALWAYS, Streamed(gpu, reach, False, most // 2, most // 2, unroll_for(group, 2), Split.LAUNCHES, blocks)
 
 
-def _short_rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
-    """Of odd length. Ragged vectors would leave most lanes idle."""
-    short = at_most(group.columns, 8 * group.width)
-    yield short, StagedRows(gpu, 8, 16, min(128, gpu.max_threads))
+def short_rows(group: LoopWorkload, gpu: Gpu, lanes: int) -> Iterator[LoopRule]:
+    """Those that so many lanes can hold. Narrow elements leave fewer instructions to waste on empty slots."""
+    threads = min(128, gpu.max_threads)
+    if group.width < 8:
+        yield at_most(group.columns, lanes * 6), StagedRows(gpu, 6, 16, threads)
+        return
+    yield at_most(group.columns, 8), StagedRows(gpu, 4, 16, threads)
+    yield at_most(group.columns, lanes * 12), StagedRows(gpu, 12, 32, threads)
 
 
 def _long_rows(group: LoopWorkload, gpu: Gpu, reach: Reach, slots: int) -> Iterator[LoopRule]:
     most, cluster = gpu.max_threads, gpu.max_cluster
     if cluster == 1:
-        yield ALWAYS, RowInBlocks(gpu, reach, slots, most, most)
+        yield ALWAYS, RowInBlocks(gpu, reach, slots, most, most, least_bytes=BLOCK_BYTES)
         return
     # Small blocks take turns on a multiprocessor, so that one loads while another reduces.
     small = most // 4
     largest = min(4 * most // cluster, most)
     handful = at_most(group.rows, gpu.multiprocessors // 2)
     yield handful, RowInBlocks(gpu, reach, max(slots // 2, 1), small, largest, cluster)
-    yield at_most(group.columns, most // 2 * slots * group.width), RowInBlocks(gpu, reach, min(slots, 4), most, most)
+    yield (
+        at_most(group.columns, most // 2 * slots * group.width),
+        RowInBlocks(gpu, reach, min(slots, 4), most, most, least_bytes=BLOCK_BYTES),
+    )
     whole_reads = sum(len(read.axes) == len(group.main.axes) for read in group.fused.reads)
     if whole_reads > 1 or group.widest > 2 or slots * group.width < 32:
         largest = min(2 * largest, most)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bucketc.ir.targets import WARP, Gpu
+from bucketc.lower.schedules.common.chunks import Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import (
@@ -18,6 +19,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
 )
 from bucketc.lower.schedules.gpu.reduce.block_scan import ScanInBlock
 from bucketc.lower.schedules.gpu.reduce.invariant_rules import by_length_alone
+from bucketc.lower.schedules.gpu.reduce.row_rules import short_rows
 from bucketc.lower.schedules.gpu.reduce.scanned import Scanned
 from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Split
@@ -41,28 +43,26 @@ class ScanSpace(LoopSpace):
 def _along_rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     most, blocks = gpu.max_threads, 4 * gpu.multiprocessors
     threads, slots = min(256, most), unroll_for(group, 2)
-    staged = StagedRows(gpu, 8, 16, min(128, most))
-    yield at_most(group.columns, 2 * group.width) | ~multiple_of(group.columns, group.width), staged
-    for reach in (VECTORS, RAGGED, STRIDED):
-        width = reach.width(group)
-        short = STRIDED if reach is RAGGED else reach  # Short ragged rows come here only if they cannot be staged.
-        yield (
-            reach.legal_when(group) & at_most(group.columns, WARP * short.width(group)),
-            Scanned(gpu, short, False, 8, threads, slots),
-        )
+    cut_badly = at_most(group.columns, 2 * group.width) | ~multiple_of(group.columns, group.width)
+    yield from ((wanted & cut_badly, each) for wanted, each in short_rows(group, gpu, 16))
+    yield at_most(group.columns, WARP * group.width), Scanned(gpu, VECTORS, False, 8, threads, slots)
+    enough = at_least(group.rows, gpu.multiprocessors // 2) | at_most(group.columns, 8 * most)
+    for reach in (VECTORS, RAGGED, STRIDED) if _stores_ragged_vectors(group) else (VECTORS, STRIDED):
+        if reach is not VECTORS:  # Short ragged rows come here only if they cannot be staged.
+            yield at_most(group.columns, WARP), Scanned(gpu, STRIDED, False, 8, threads, slots)
         each = slots if reach.has_vectors else 2 * slots
-        enough = at_least(group.rows, gpu.multiprocessors // 2) | at_most(group.columns, 4 * most * each * width)
-        yield enough, ScanInBlock(gpu, reach, each, 1, WARP, most)
-        yield (
-            ALWAYS,
-            (
-                long := Scanned(
-                    gpu, reach, False, threads, threads, max(each * 4 // max(width, 4), 1), Split.LAUNCHES, blocks
-                )
-            ),
-        )
+        yield enough, ScanInBlock(gpu, reach, each, 1, min(128, most), most)
+        unroll = max(each * 4 // max(reach.width(group), 4), 1)
+        long = Scanned(gpu, reach, False, threads, threads, unroll, Split.LAUNCHES, blocks)
+        yield ALWAYS, long
     yield at_most(group.columns, threads * 2), Scanned(gpu, STRIDED, False, 4, threads, 1, wide=True)
     yield ALWAYS, replace(long, wide=True)
+
+
+def _stores_ragged_vectors(group: LoopWorkload) -> bool:
+    """A chunk whose elements are stored singly, as when they run backwards, writes to each sector many times."""
+    vectors = Line(group, group.dense.reduced, RAGGED).vectors if group.inner else ()
+    return all(write.access in vectors for write in group.fused.writes)
 
 
 def _down_columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:

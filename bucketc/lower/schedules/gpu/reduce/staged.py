@@ -55,9 +55,8 @@ class StagedRows(LoopSchedule):
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
-        shapes = (4, 16), (6, 16), (8, 8), (8, 16), (8, 32), (12, 32), (16, 16), (16, 32)
-        yield from (cls(gpu, *shape, threads) for shape, threads in product(shapes, (128,)))
-        yield cls(gpu, 8, 16, 256)
+        shapes = (4, 16), (6, 16), (8, 16), (12, 32), (16, 32)
+        return (cls(gpu, *shape, min(128, gpu.max_threads)) for shape in shapes)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         gpu, arrays = self.gpu, set(self._arrays(group).values())
