@@ -61,6 +61,8 @@ class RowsInWarp(LoopSchedule):
         if group.along_rows:
             yield from (cls(gpu, SCALARS, *each, 128) for each in ((4, 4), (8, 4), (16, 8), (32, 8)))
             yield from (cls(gpu, reach, *each, 128) for reach in (VECTORS, RAGGED) for each in _LANES_AND_SLOTS)
+            light = (SCALARS, 2, 4), (VECTORS, 1, 1), (VECTORS, 8, 1), (RAGGED, 4, 1)
+            yield from (cls(gpu, *each, min(256, gpu.max_threads)) for each in light)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         if self.lanes > WARP or not is_block(self.gpu, self.threads, self.lanes):
@@ -114,6 +116,8 @@ class RowInBlocks(LoopSchedule):
         for reach in (VECTORS, RAGGED) if group.along_rows else ():
             yield from (cls(gpu, reach, slots, size, size) for slots, size in product((1, 2, 4), (most // 4, most)))
             yield cls(gpu, reach, 8, most // 2, most // 2)
+            if gpu.max_cluster == 1:
+                yield cls(gpu, reach, 8, most, most)
             yield from (cls(gpu, reach, slots, most, most, least_bytes=2 * BLOCK_BYTES) for slots in (2, 4))
             for slots, threads in product((2, 4), (most // 8, most // 2)):
                 yield cls(gpu, reach, slots, threads, most // 2, gpu.max_cluster)

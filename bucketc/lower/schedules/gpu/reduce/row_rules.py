@@ -36,11 +36,16 @@ def row_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         for lanes, wanted in ladder:
             # Blocks start at a fixed rate, so one with little work for each thread takes more threads.
             each = min(wanted, slots)
-            yield ALWAYS, RowsInWarp(gpu, reach, lanes, each, min(256 if each < 4 else 128, most))
+            threads = 128 if each >= 4 else 512 if wanted == 1 and _only_reads_one_array(group) else 256
+            yield ALWAYS, RowsInWarp(gpu, reach, lanes, each, min(threads, most))
         yield from _long_rows(group, gpu, reach, slots)
     for reach in ladders:
         blocks = gpu.multiprocessors * 4
         yield ALWAYS, Streamed(gpu, reach, False, most // 2, most // 2, unroll_for(group, 2), Split.LAUNCHES, blocks)
+
+
+def _only_reads_one_array(group: LoopWorkload) -> bool:
+    return len(group.fused.varying_reads) == 1 and not group.fused.point_writes
 
 
 def short_rows(group: LoopWorkload, gpu: Gpu, lanes: int) -> Iterator[LoopRule]:

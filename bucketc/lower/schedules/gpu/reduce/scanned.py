@@ -17,7 +17,7 @@ from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.reach import fits_32_bits, is_block
-from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, VECTORS
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, unroll_for
 from bucketc.lower.schedules.gpu.reduce.scanner import Scanner, Total
 from bucketc.lower.schedules.gpu.reduce.streamed import Cut, Split, Streamed
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK
@@ -38,9 +38,15 @@ class Scanned(Streamed):
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
         half, along = min(256, gpu.max_threads) // 2, group.along_rows
-        reaches, lane_counts = ((VECTORS, RAGGED), (4, 16, WARP)) if along else ((VECTORS,), (4, 16))
-        for reach, lanes, unroll in product(reaches, lane_counts, (1, 2) if along else (1, 2, 4)):
+        reaches, lane_counts = ((VECTORS, RAGGED), (16, half)) if along else ((VECTORS,), (4, 16))
+        for reach, lanes, unroll in product(reaches, lane_counts, (1, 2, 4)):
             yield cls(gpu, reach, not along, lanes, max(lanes, half), unroll, max_width=8 if along else 4)
+        threads = 2 * half
+        for reach in (VECTORS, RAGGED, STRIDED) if along else ():
+            deep = max(unroll_for(group, 4) * 2 // max(reach.width(group), 2), 1)
+            for lanes, unroll in ((8, 1), (WARP, min(deep, 2)), (threads, deep)):
+                yield cls(gpu, reach, False, lanes, threads, unroll)
+            yield cls(gpu, reach, False, threads, threads, deep, Split.LAUNCHES, 4 * gpu.multiprocessors)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         possible = group.fused.running and self.split is not Split.CLUSTER and self.threads.bit_count() == 1

@@ -99,13 +99,13 @@ class StagedRows(LoopSchedule):
         band.copy_in()
         b.loop(0, band.rows, b.size(abreast, name="abreast"), (), one_round, "row")
         band.copy_out()
-        resident = max(self.gpu.resident_threads // 2 // self.threads, 1)
+        resident = max(self._blocks // self.gpu.multiprocessors, 1)
         return Kernel(name := f"staged_rows_x{self.slots}", (b.finish(name, resident),))
 
     @property
     def _blocks(self) -> int:
         """Those that fill the GPU. Until there are so many, each has one round."""
-        return max(self.gpu.wave // self.threads, 1)
+        return max(self.gpu.wave // 2 // self.threads, 1)
 
     def _arrays(self, group: LoopWorkload) -> dict[Access, Shared]:
         """A result takes the place of an operand that is laid out like it."""

@@ -12,7 +12,7 @@ from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.symbolic import sizes
-from bucketc.symbolic.sizes import Size, ceil_div
+from bucketc.symbolic.sizes import ONE, Size
 
 BLOCK_BYTES = 4096  # What memory moves in the time that it takes to start a block.
 _MOST_WARPS = 8  # In a block that has several rows.
@@ -22,10 +22,14 @@ def teams_in_block(
     group: LoopWorkload, gpu: Gpu, warps: Size, most_threads: int, least_bytes: int
 ) -> tuple[Size, Size]:
     """The rows that make a block move `least_bytes`, while there are blocks to spare; and the block's threads."""
+    if not least_bytes:
+        return ONE, warps * WARP
     whole = (access for access in group.fused.accesses if len(access.axes) == len(group.main.axes))
     row_bytes = group.columns * sum(access.buffer.dtype.itemsize for access in whole)
     most = min(_MOST_WARPS, most_threads // WARP)
-    wanted = sizes.minimum(ceil_div(least_bytes, sizes.maximum(row_bytes, 1)), group.rows // (8 * gpu.multiprocessors))
+    wanted = sizes.minimum(
+        (least_bytes - 1) // sizes.maximum(row_bytes, 1) + 1, group.rows // (8 * gpu.multiprocessors)
+    )
     teams = sizes.maximum(sizes.minimum(wanted, most // warps), 1)
     return teams, sizes.minimum(teams * warps, sizes.maximum(warps, most)) * WARP
 
