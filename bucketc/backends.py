@@ -109,7 +109,7 @@ class CudaBackend(Backend):
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:
-        gpu, limits = self.target, Limits(short=128, points=self.target.wave, is_odd_slow=True, joins_rounds=True)
+        gpu, limits = self.target, Limits(short=128, points=self.target.wave, joins_rounds=True)
         return (
             partial(without_choices, Cuts(groups=1, unit=8)),
             partial(both_ways, gpu),

@@ -17,8 +17,8 @@ from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.deviations import Deviation, deviations_of
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most, multiple_of
-from bucketc.symbolic.sizes import ZERO, Atom, Size
+from bucketc.symbolic.conditions import Condition, at_least, at_most
+from bucketc.symbolic.sizes import ZERO, Atom
 
 Axes = tuple[Atom, ...]
 _LEAST_TERMS = 16  # In a partial total. With fewer, those weigh too much beside the operands.
@@ -28,7 +28,6 @@ _LEAST_TERMS = 16  # In a partial total. With fewer, those weigh too much beside
 class Limits:
     short: int  # The longest run that is slow to reduce by itself.
     points: int  # The fewest that are worth more launches.
-    is_odd_slow: bool = False  # Whether longer runs are slow too, unless they are whole vectors.
     joins_rounds: bool = False  # Whether the schedules find a mean and the squares about it in one pass.
 
 
@@ -37,33 +36,15 @@ def rfactor(limits: Limits, stretch: Stretch) -> Replacement | None:
     if len(fused.reduced) < 2 or not fused.stages or not all(map(can_split, fused.reductions)):
         return None
     group = LoopWorkload(fused, stretch.facts)
-    first, when = _outer_axes_first(group, limits) or _inner_axes_first(group, limits) or ((), NEVER)
-    if not first:
+    # Where a kept axis lies between the reduced ones, a row is many runs.
+    run = tuple(takewhile(fused.reduced.__contains__, reversed(group.memory_order)))
+    first = tuple(axis for axis in group.memory_order if axis in fused.reduced and axis not in run)
+    if not (run and first):
         return None
+    when = at_most(volume(run), limits.short) & at_least(volume(first), _LEAST_TERMS)
     when &= at_least(group.points, limits.points)
     groups = _Rounds(stretch, when, group.memory_order, first).groups(limits.joins_rounds)
     return Replacement(1, groups, when) if all(map(is_small, groups)) else None
-
-
-def _outer_axes_first(group: LoopWorkload, limits: Limits) -> tuple[Axes, Condition] | None:
-    """Where a kept axis lies between the reduced ones, a row is many short runs."""
-    run = tuple(takewhile(group.fused.reduced.__contains__, reversed(group.memory_order)))
-    outer = tuple(axis for axis in group.memory_order if axis in group.fused.reduced and axis not in run)
-    is_slow = at_most(volume(run), limits.short) | _is_odd(group, limits, volume(run))
-    return (outer, is_slow & at_least(volume(outer), _LEAST_TERMS)) if run and outer else None
-
-
-def _inner_axes_first(group: LoopWorkload, limits: Limits) -> tuple[Axes, Condition] | None:
-    """An operand that changes in the middle of a row keeps its axes apart, but ragged vectors take just one."""
-    if not (limits.is_odd_slow and group.along_rows and len(group.packed.reduced) > 1):
-        return None
-    order, length = tuple(group.memory_order), group.packed.reduced[-1].extent
-    inner = next((order[-k:] for k in range(1, len(group.fused.reduced)) if volume(order[-k:]) == length), ())
-    return inner, _is_odd(group, limits, length) & at_least(length, 4 * _LEAST_TERMS)
-
-
-def _is_odd(group: LoopWorkload, limits: Limits, length: Size) -> Condition:
-    return ~multiple_of(length, group.width) if limits.is_odd_slow else NEVER
 
 
 def _float(op: str, *args: Term) -> Term:

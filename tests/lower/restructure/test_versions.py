@@ -103,17 +103,6 @@ def test_axes_that_lie_apart_are_reduced_in_turn(target, name, dtype):
     assert launched(runner, arrays_of(shapes, {"M": 2, "N": 3, "C": 8}, dtype), ulps=64) == [0]
 
 
-@pytest.mark.parametrize("target", ON_GPUS)
-def test_an_odd_inner_axis_is_reduced_by_itself(target):
-    def function(x, weight):
-        return bc.layer_norm(x.reshape(x.shape[0], -1)).reshape(x.shape) * weight
-
-    shapes = ("M", "C", "N"), ("C", 1)
-    runner = Runner(target, function, *((shape, "bfloat16") for shape in shapes), gpu=TOY)
-    assert launched(runner, arrays_of(shapes, {"M": 3, "C": 5, "N": 131}, "bfloat16")) == [1, 2, 3]
-    assert launched(runner, arrays_of(shapes, {"M": 3, "C": 5, "N": 128}, "bfloat16")) == [0]
-
-
 def test_a_version_that_does_not_run_takes_no_memory():
     function, shapes = BOTH_WAYS["columns_first"]
     graph = bc.trace(function, *(bc.Spec(shape, "float32") for shape in shapes))

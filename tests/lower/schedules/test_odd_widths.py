@@ -53,3 +53,16 @@ def test_columns_by_combs(target, split):
         return Streamed(gpu, Reach.SCALARS, True, 4, 32, 2, split, 64, teeth=4)
 
     check(target, centred_and_greatest, [("A", "M", "N")], "float32", make, (32, 33, 63, 70))
+
+
+def weighted_norm(x, weight):
+    return bc.layer_norm(x.reshape(x.shape[0], -1)).reshape(x.shape) * weight
+
+
+@pytest.mark.parametrize("target", ON_GPUS)
+@pytest.mark.parametrize("split", [Split.NONE, Split.LAUNCHES])
+def test_rows_of_several_ragged_runs(target, split):
+    def make(gpu):
+        return Streamed(gpu, Reach.RAGGED, False, 32, 32, 2, split, 8)
+
+    check(target, weighted_norm, [("A", "M", "N"), ("M", 1)], "bfloat16", make, (9, 15, 42))

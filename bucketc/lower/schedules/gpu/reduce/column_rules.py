@@ -1,4 +1,4 @@
-"""Where each schedule is wanted for reductions down columns, and for any strides."""
+"""Where each schedule is wanted for reductions down columns, over axes that lie apart, and for any strides."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.gpu.loop_schedule import (
+    RAGGED,
     SCALARS,
     STRIDED,
     VECTORS,
@@ -15,7 +16,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     unroll_for,
 )
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
-from bucketc.symbolic.conditions import ALWAYS, Condition, at_least, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, Condition, at_least, at_most, is_set, multiple_of
 
 
 def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
@@ -55,6 +56,17 @@ def _odd_widths(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
 def _one_thread_each(group: LoopWorkload, gpu: Gpu, width: int) -> Condition:
     """Short columns are not worth sharing, if there are enough of them to fill the GPU."""
     return at_most(group.columns, WARP) & at_least(group.rows, gpu.wave * width // 2)
+
+
+def odd_run_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    """Rows of several runs that are no whole vectors, as where a weight changes in the middle of a row."""
+    if not (group.along_rows and len(group.dense.reduced) > 1):
+        return
+    threads, unroll = min(256, gpu.max_threads), unroll_for(group, 2)
+    odd, blocks = ~multiple_of(group.dense.reduced[-1].extent, group.width), gpu.wave // threads // 2
+    yield odd & at_most(group.columns, 2 * WARP * group.width), Streamed(gpu, RAGGED, False, WARP, threads // 2, unroll)
+    enough = at_least(group.rows, blocks // 2) | at_most(group.columns, 4 * threads * group.width)
+    yield odd & enough, Streamed(gpu, RAGGED, False, threads, threads, unroll)
 
 
 def strided_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:

@@ -14,7 +14,7 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     LoopRule,
     LoopSpace,
 )
-from bucketc.lower.schedules.gpu.reduce.column_rules import column_rules, strided_rules
+from bucketc.lower.schedules.gpu.reduce.column_rules import column_rules, odd_run_rules, strided_rules
 from bucketc.lower.schedules.gpu.reduce.invariant_rules import by_length_alone
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
@@ -34,6 +34,7 @@ class ReduceSpace(LoopSpace):
     def preferred(self) -> Iterator[LoopRule]:
         group, gpu = self.group, self.target
         yield from _reused(group, gpu)
+        yield from odd_run_rules(group, gpu)
         yield from row_rules(group, gpu) if group.along_rows else column_rules(group, gpu)
         yield from strided_rules(group, gpu)
 

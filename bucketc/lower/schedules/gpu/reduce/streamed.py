@@ -27,7 +27,6 @@ from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, UNROLLS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.reduce.passes import Pass
-from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, LOAD, Effort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least
@@ -129,6 +128,8 @@ class Streamed(LoopSchedule):
         if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.lanes_can_combine(group):
             return NEVER
         fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
+        if self.reach is RAGGED and len(group.dense.reduced) > 1:  # Or it would have more chunks than points.
+            fits &= at_least(group.dense.reduced[-1].extent, group.width)
         if self.teeth > 1:
             if self.reach is not SCALARS or not self.columns or not group.dense.kept:
                 return NEVER
@@ -175,7 +176,8 @@ class Streamed(LoopSchedule):
         clustered = self.is_clustered
         if not self.columns:
             whole_block = self.lanes == self.threads
-            return rows_can_be_cut(group, self.reach) and (whole_block or (self.lanes <= WARP and not clustered))
+            can_be_cut = group.along_rows or not self.reach.has_vectors
+            return can_be_cut and (whole_block or (self.lanes <= WARP and not clustered))
         if self.reach is Reach.RAGGED or (self.reach is Reach.VECTORS and group.along_rows):
             return False
         # A block adds up each of its rows in a thread of its own.
@@ -227,7 +229,7 @@ class Cut:
         fused, scopes = self.group.fused, []
         reads = [term.access for term in fused.needed(roots) if isinstance(term, Read) and term in fused.varying]
         for number in numbers:
-            chunk = self.row.chunk(rows.b, number, lead)
+            chunk = self.row.chunk(rows.b, number, lead, rows.chunk.points[0])
             wide, single = (rows.chunk, chunk) if self.schedule.columns else (chunk, rows.chunk)
             scopes.append(rows.along(wide.within(single.points[0], single.whole)))
         preload_together(scopes, reads)
