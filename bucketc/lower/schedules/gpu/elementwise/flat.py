@@ -58,18 +58,13 @@ class Flat(LoopSchedule):
     unroll: int
     wide: bool = False  # 64-bit indices.
     by_rows: bool = added(False)
-    gap: int = added(WARP)
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
         most = gpu.max_threads
         yield from (cls(gpu, *each) for each in product((VECTORS, RAGGED), (most // 8, most // 4, most // 2), (1, 2)))
         yield from (cls(gpu, SCALARS, most // 4, unroll) for unroll in (4, 8))
-        yield from (cls(gpu, RAGGED, most // 4, unroll, by_rows=True) for unroll in (1, 2))
-        yield from (
-            cls(gpu, SCALARS, most // 4, unroll, by_rows=True, gap=gap)
-            for unroll, gap in ((4, 32), (8, 32), (8, 16), (8, 8), (4, 8))
-        )
+        yield from (cls(gpu, each, most // 4, unroll, by_rows=True) for each, unroll in ((RAGGED, 1), (SCALARS, 8)))
 
     @property
     def is_wide(self) -> bool:
@@ -82,7 +77,7 @@ class Flat(LoopSchedule):
         if self.by_rows and (self.reach not in (RAGGED, SCALARS) or not group.inner):
             return NEVER
         if self.by_rows and self.reach is SCALARS and group.inner:  # Or it would have more chunks than points.
-            return legal & at_least(group.inner.extent, self.gap)
+            return legal & at_least(group.inner.extent, WARP)
         if self.reach is Reach.RAGGED and group.inner:
             return (legal if self.by_rows else legal & is_set(UNPADDED)) - multiple_of(group.inner.extent, group.width)
         return legal
@@ -103,7 +98,7 @@ class Flat(LoopSchedule):
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         ragged, is_comb = self.reach is RAGGED and not self.by_rows, self.reach is SCALARS and self.by_rows
         nest = group.packed if ragged else self.reach.nest(group)
-        line = Line(group, nest.kept, self.reach, *((self.unroll, self.gap) if is_comb else ()))
+        line = Line(group, nest.kept, self.reach, *((self.unroll, WARP) if is_comb else ()))
         slots, span = (1, as_size(self.threads)) if is_comb else (self.unroll, self.tile_chunks())
         tiles = ceil_div(line.count, span) if self.by_rows else ceil_div(group.rows, span * line.width)
         b = Builder(facts, int64 if self.wide else int32, tiles, self.threads)
@@ -122,12 +117,7 @@ class Flat(LoopSchedule):
         b.comment("Compute and store.")
         for scope in scopes:
             scope.write(group.fused.writes)
-        name = (
-            f"flat_{self.reach.value}_x{self.unroll}"
-            + "_by_rows" * self.by_rows
-            + f"_{self.gap}" * is_comb
-            + "_wide" * self.wide
-        )
+        name = f"flat_{self.reach.value}_x{self.unroll}" + "_by_rows" * self.by_rows + "_wide" * self.wide
         return Kernel(name, (b.finish(name),))
 
     def tile_chunks(self) -> Size:

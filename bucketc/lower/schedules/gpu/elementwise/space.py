@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bucketc.ir.plan import TRANSPOSED
-from bucketc.ir.targets import VECTOR_BYTES, Gpu
+from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.chunks import Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.elementwise.flat import Flat
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined
 from bucketc.lower.schedules.gpu.elementwise.tiled import Tiled
-from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, LoopRule, LoopSpace, unroll_for
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, is_set
+from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, STRIDED, VECTORS, LoopRule, LoopSpace, unroll_for
+from bucketc.symbolic.conditions import ALWAYS, Condition, at_least, at_most, is_set
 
 
 class ElementwiseSpace(LoopSpace):
@@ -49,10 +50,7 @@ def _elementwise(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     small = at_most(group.rows, gpu.wave * group.width // 2)
     yield small, Flat(gpu, VECTORS, threads // 2, 1)
     yield ALWAYS, Flat(gpu, VECTORS, threads, unroll)
-    if (by_rows := _by_rows(group)).is_false:
-        yield small, Flat(gpu, RAGGED, threads // 2, 1)
-    yield by_rows, Flat(gpu, RAGGED, threads, unroll, by_rows=True)
-    yield ALWAYS, Flat(gpu, RAGGED, threads, unroll)
+    yield from _odd_rows(group, gpu, Flat(gpu, RAGGED, threads, unroll), small)
     yield ALWAYS, Flat(gpu, VECTORS, threads, unroll_for(group, 2), wide=True)
     if len(group.strided.kept) > 1:
         roomy = at_least(group.strided.kept[-1].extent, 8) & at_least(group.strided.kept[-2].extent, 8)
@@ -61,14 +59,26 @@ def _elementwise(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     yield ALWAYS, Flat(gpu, STRIDED, threads, 1, wide=True)
 
 
-def _by_rows(group: LoopWorkload) -> Condition:
-    """Where ragged chunks should end with their rows: the stores stay vectors, and some operand gains."""
-    if not group.inner:
-        return NEVER
-    across = {*group.vectors_across_rows(group.width), *group.spaced_across_rows(group.width)}
-    vectors = Line(group, group.dense.kept, RAGGED).vectors
-    if all(x in across or not x.axes for x in group.fused.accesses):
-        return NEVER
-    if any(write.access in across - vectors for write in group.fused.writes):
-        return NEVER
-    return at_least(group.inner.extent, 4 * group.width) if len(group.dense.kept) > 1 else ALWAYS
+def _odd_rows(group: LoopWorkload, gpu: Gpu, ragged: Flat, small: Condition) -> Iterator[LoopRule]:
+    """Stores decide, as a thread that stores its neighbouring points singly fills only parts of sectors."""
+    if not (inner := group.inner):
+        return
+    writes, width = {write.access for write in group.fused.writes}, group.width
+    across = {*group.vectors_across_rows(width), *group.spaced_across_rows(width)}
+    is_all_across = all(access in across or not access.axes for access in group.fused.accesses)
+    # Interleaved writes have several reads for each point, whose addresses would take too many registers.
+    stores_vectors = is_all_across or writes <= group.vectors_across_rows(width)
+    if not is_all_across and writes <= Line(group, group.dense.kept, RAGGED).vectors:
+        yield at_least(inner.extent, 4 * width) if len(group.dense.kept) > 1 else ALWAYS, replace(ragged, by_rows=True)
+    elif stores_vectors:
+        yield small, Flat(gpu, RAGGED, ragged.threads // 2, 1)
+    if stores_vectors:
+        yield ALWAYS, ragged
+        return
+    odd = RAGGED.legal_when(group) - VECTORS.legal_when(group)
+    if all(group.dense.step(access, inner) == 1 for access in writes):
+        yield (
+            odd & at_least(inner.extent, 4 * WARP),
+            Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 8), by_rows=True),
+        )
+    yield odd, Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 4))

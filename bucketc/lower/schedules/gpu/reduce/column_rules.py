@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import WARP, Gpu
+from bucketc.lower.schedules.common.deviations import deviations_of
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.gpu.loop_schedule import (
     RAGGED,
@@ -15,47 +16,65 @@ from bucketc.lower.schedules.gpu.loop_schedule import (
     LoopRule,
     unroll_for,
 )
-from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
-from bucketc.symbolic.conditions import ALWAYS, Condition, at_least, at_most, is_set, multiple_of
+from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed, reads_of_row
+from bucketc.symbolic.conditions import ALWAYS, Condition, at_least, at_most, between, is_set, multiple_of
 
 
 def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
+    """Threads that share a column pay to combine their totals, so it takes no more of them than fill the GPU."""
     most, unroll, count = gpu.max_threads, unroll_for(group, 4), gpu.multiprocessors
-    width = max(8 >> (len(group.fused.reductions) // 2).bit_length(), 1)
+    reductions = len(group.fused.reductions)
+    width = max(8 >> (reductions // 2).bit_length(), 1)
+    held = min(width, group.width)
 
-    def streamed(across: int, threads: int, unroll: int, split: Split = Split.NONE) -> Streamed:
-        threads = min(threads, most)
-        blocks = 1 if split is Split.NONE else 2 * count
+    def streamed(across: int, threads: int, unroll: int, split: Split = Split.NONE, width: int = width) -> Streamed:
+        threads, blocks = min(threads, most), 1 if split is Split.NONE else 2 * count
+        across *= max(8 // (min(width, group.width) * group.widest), 1)  # Or they would read parts of sectors.
         return Streamed(gpu, VECTORS, True, max(threads // across, 1), threads, unroll, split, blocks, max_width=width)
 
-    yield at_most(group.columns, 4), streamed(128, 128, unroll)
-    yield _one_thread_each(group, gpu, group.width), streamed(128, 128, 2 * unroll)
+    yield _one_thread_each(group, gpu, held), streamed(128, 128, unroll)
+    yield at_most(group.rows, gpu.wave // WARP) & between(group.columns, WARP + 1, 8 * WARP), _short_combs(group, gpu)
     yield at_most(group.columns, 64), streamed(16, 128, unroll)
+    # Each step of a variance costs a few operations for every column, so it takes long ones.
+    is_variance = reductions == 2 and bool(deviations_of(group.fused))
+    plenty = at_least(group.rows, gpu.wave * held // 32)
+    if is_variance:
+        yield plenty, streamed(16, 256, 2 * unroll, width=8)
+    yield plenty & at_most(group.columns, 256), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
     # A second launch costs as much as a few more steps of the loop.
     filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 2 * most)
     yield filled | at_most(group.columns, most), streamed(4, 256, 2 * unroll)
-    yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
+    yield (
+        ALWAYS,
+        streamed(16, 256, 2 * unroll, Split.LAUNCHES, 8) if is_variance else streamed(8, 512, unroll, Split.LAUNCHES),
+    )
     yield from _odd_widths(group, gpu)
 
 
 def _odd_widths(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
-    """Dense columns that are no whole vectors."""
-    if not group.inner:
-        return
+    """Dense columns that are no whole vectors. Where combs are too broad for them, the strided rules take over."""
     threads, unroll, teeth = min(256, gpu.max_threads), unroll_for(group, 4), 4
     blocks, warps = gpu.wave // threads // 2, threads // WARP
-    broad = at_least(group.inner.extent, teeth * WARP)
-    yield broad & _one_thread_each(group, gpu, 1), Streamed(gpu, SCALARS, True, 1, threads // 2, unroll, teeth=teeth)
+    yield _one_thread_each(group, gpu, teeth), Streamed(gpu, SCALARS, True, 1, threads // 2, unroll, teeth=teeth)
     filled = at_least(group.rows, blocks // 2 * teeth * WARP)
-    yield broad & filled, Streamed(gpu, SCALARS, True, warps, threads, unroll, teeth=teeth)
+    yield filled, Streamed(gpu, SCALARS, True, warps, threads, unroll, teeth=teeth)
     long = at_least(group.columns, 2 * threads)
-    yield broad & long, Streamed(gpu, SCALARS, True, warps, threads, unroll, Split.LAUNCHES, blocks, teeth=teeth)
+    yield long, Streamed(gpu, SCALARS, True, warps, threads, unroll, Split.LAUNCHES, blocks, teeth=teeth)
+    if group.fused.lookups:  # An index then serves at least two columns.
+        yield at_least(group.rows, gpu.wave // WARP) & at_least(group.columns, 4 * WARP), _short_combs(group, gpu)
+
+
+def _short_combs(group: LoopWorkload, gpu: Gpu) -> Streamed:
+    """For small arrays, which are all latency: many blocks, in which a thread has few totals to combine."""
+    threads = min(256, gpu.max_threads)
+    return Streamed(gpu, SCALARS, True, threads // 8, threads, unroll_for(group, 4), teeth=2)
 
 
 def _one_thread_each(group: LoopWorkload, gpu: Gpu, width: int) -> Condition:
-    """Short columns are not worth sharing, if there are enough of them to fill the GPU."""
-    return at_most(group.columns, WARP) & at_least(group.rows, gpu.wave * width // 2)
+    """The longer the columns, the more of them it takes. A long one that is read twice would leave the cache."""
+    wanted = at_most(group.columns, 8) | (at_most(group.columns, WARP) & at_least(group.rows, gpu.wave * width // 8))
+    return wanted | at_least(group.rows, gpu.wave * width // 2) if reads_of_row(group) == 1 else wanted
 
 
 def odd_run_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
@@ -73,15 +92,18 @@ def strided_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     threads, unroll = min(256, gpu.max_threads), unroll_for(group, 4)
     blocks, warps = gpu.wave // threads, threads // WARP
     columns = is_set(TRANSPOSED) if group.along_rows else ~is_set(TRANSPOSED)
-    deep = unroll * (2 if len(group.fused.stages) > 1 or group.along_rows else 4)
+    # 64-bit values in every step would take too many registers.
+    is_wide = any(term.dtype.itemsize == 8 for term in group.fused.varying)
+    deep = unroll * (2 if len(group.fused.stages) > 1 or group.along_rows else 1 if is_wide else 4)
     starved = at_most(group.rows, blocks * WARP // 2) & at_least(group.columns, threads * 2)
     yield columns & starved, Streamed(gpu, STRIDED, True, warps, threads, deep, Split.LAUNCHES, blocks)
     if not group.along_rows:
-        yield columns & _one_thread_each(group, gpu, 1), Streamed(gpu, STRIDED, True, 1, threads, 2 * unroll)
+        yield columns & _one_thread_each(group, gpu, 1), Streamed(gpu, STRIDED, True, 1, threads, min(deep, 2 * unroll))
     yield columns, Streamed(gpu, STRIDED, True, warps, threads, deep)
     yield at_most(group.columns, threads * 2), Streamed(gpu, STRIDED, False, 16, threads, unroll)
     enough = at_least(group.rows, blocks // 2) | at_most(group.columns, threads * 32)
-    yield enough, Streamed(gpu, STRIDED, False, threads, threads, unroll)
+    if group.along_rows:
+        yield enough, Streamed(gpu, STRIDED, False, threads, threads, unroll)
     yield ALWAYS, Streamed(gpu, STRIDED, False, threads, threads, unroll, Split.LAUNCHES, blocks)
     if group.along_rows:  # A block for each of so many rows would be more than a grid can have.
         yield at_most(group.columns, threads * 2), Streamed(gpu, STRIDED, False, 4, threads, 1, wide=True)

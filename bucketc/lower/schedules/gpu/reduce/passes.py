@@ -19,13 +19,14 @@ from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten
-from bucketc.symbolic.sizes import ONE, Size
+from bucketc.symbolic.sizes import ONE, Size, maximum
 
 if TYPE_CHECKING:
     from bucketc.lower.schedules.gpu.reduce.streamed import Cut
 
 Stage = Sequence[Reduction]
 Partials = Mapping[Reduction | None, Pointer]  # Where the parts leave each total. Under None is their count of points.
+_MOST_LOADED = 32  # Partial totals in one step of a thread.
 _COUNT = Combiner("add", float32, Const(0, float32), float32)
 
 
@@ -185,7 +186,8 @@ class Pass:
         b, cut, combiners = self.b, self.cut, self._combiners(stage)
         count, lanes = b.size(cut.parts, name="parts"), cut.schedule.lanes
         b.comment("Combine the parts' totals, which an earlier launch left in scratch memory.")
-        unroll = min(cut.schedule.unroll, -(-int(count.bounds.high) // lanes))
+        loaded = cut.rows.width * sum(3 if term in self.deviations else 1 for term in stage)
+        unroll = min(cut.schedule.unroll, -(-int(count.bounds.high) // lanes), max(_MOST_LOADED // loaded, 1))
 
         def load(term: Reduction | None, part: Value) -> list[Value]:
             start = Combiner.of(term).start if term else _COUNT.start
@@ -213,14 +215,17 @@ class Pass:
         writes = self.fused.late_writes
         roots = [write.term for write in writes]
 
-        def body(first: Value, _: Sequence[Value]) -> Sequence[Value]:
-            for scope in self._step(first, roots):
+        (own, stop, step), span = self._loop_bounds(), self.parts * self.cut.span
+        last = self.b.size(maximum(self.cut.row.count - 1, 0) // span * span, name="last_step") + own
+
+        def body(back: Value, _: Sequence[Value]) -> Sequence[Value]:
+            for scope in self._step(last - back, roots):
                 scope.write(writes)
             return ()
 
         if writes:
             self.rows.prepare(roots)
-            self.b.comment("Read the row again, compute and store.")
-            self.b.loop(*self._loop_bounds(), (), body, "at")
+            self.b.comment("Read the row again, from its end, which the caches still hold. Compute and store.")
+            self.b.loop(0, stop, step, (), body, "back")
         self.b.comment("Store each row's results.")
         self.rows.write(self.fused.row_writes, self.lane.equals(0) & self.part.equals(0))

@@ -33,7 +33,8 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
 
-_COMBS = (32, 8, 4, 4), (32, 8, 8, 4), (32, 8, 4, 8), (16, 16, 4, 4), (8, 32, 4, 2)
+_COMBS = (32, 8, 4, 4), (16, 16, 4, 4), (32, 8, 8, 2), (32, 8, 8, 1)
+_NARROWED = (16, 256, 8, 2), (32, 256, 4, 4), (16, 256, 8, 4), (64, 256, 4, 4)
 
 
 class Split(Enum):
@@ -81,19 +82,11 @@ class Streamed(LoopSchedule):
             yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, *split)
         for (lanes, threads), split in product([(8, 256), (16, 512)], splits):
             yield cls(gpu, SCALARS, True, lanes, threads, 16, *split)
-        yield from (cls(gpu, SCALARS, True, 32, 256, 8, *split) for split in splits[:1] + splits[2:3])
-        for (side, lanes, unroll, teeth), split in product(_COMBS, splits[:1] + splits[2:3]):
+        splits = [(Split.NONE, count), *((Split.LAUNCHES, k * count) for k in (3, 4, 6))]
+        for (side, lanes, unroll, teeth), split in product(_COMBS, splits):
             yield cls(gpu, SCALARS, True, lanes, side * lanes, unroll, *split, teeth=teeth)
-        for rows, threads, unroll, width in (
-            (32, 128, 8, 4),
-            (32, 256, 4, 2),
-            (16, 256, 8, 2),
-            (32, 512, 8, 1),
-            (32, 128, 4, 8),
-        ):
-            yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, max_width=width)
-        for reach, unroll in product((VECTORS, SCALARS), (4, 8)):
-            yield cls(gpu, reach, True, 1, 128, unroll, teeth=1 if reach is VECTORS else 4)
+        for (rows, threads, unroll, width), split in product(_NARROWED, splits[::2]):
+            yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, *split, max_width=width)
 
     @property
     def kind(self) -> Hashable:
@@ -127,6 +120,8 @@ class Streamed(LoopSchedule):
     def legal_when(self, group: LoopWorkload) -> Condition:
         if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.lanes_can_combine(group):
             return NEVER
+        if self.columns and self._shared_bytes(group) > self.gpu.shared_bytes:
+            return NEVER
         fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
         if self.reach is RAGGED and len(group.dense.reduced) > 1:  # Or it would have more chunks than points.
             fits &= at_least(group.dense.reduced[-1].extent, group.width)
@@ -147,7 +142,9 @@ class Streamed(LoopSchedule):
         neighbours = (side_by_side if self.columns else self.lanes) * width if self.columns != group.along_rows else 1
         run = neighbours * group.widest
         waste = max(32 / run, 1) * (1 + 8 / run)
-        return Effort(tiles * parts, self.threads, steps * held * (1 + passes) / 2, held, wait, passes, launches, waste)
+        combining = self.columns * (self.lanes > 1) * width * (1 + launches) * (2 + (side_by_side < WARP))
+        points = steps * held * (1 + passes) / 2 + combining
+        return Effort(tiles * parts, self.threads, points, held, wait, passes, launches, waste)
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
         cut, stages = Cut(self, group), group.fused.stages
@@ -167,7 +164,7 @@ class Streamed(LoopSchedule):
     def passes(self, group: LoopWorkload) -> tuple[int, int, int]:
         """How often it reads a row, its launches, and the cycles that threads wait for each other in a step."""
         rounds = _rounds(group)
-        return rounds + bool(group.fused.late_writes), 1 + rounds * (self.split is Split.LAUNCHES), 0
+        return reads_of_row(group), 1 + rounds * (self.split is Split.LAUNCHES), 0
 
     def width(self, group: LoopWorkload) -> int:
         return self.teeth if self.teeth > 1 else min(self.reach.width(group), self.max_width)
@@ -185,10 +182,23 @@ class Streamed(LoopSchedule):
             self.lanes >= self.width(group) or (self.lanes == 1 and not clustered)
         )
 
+    def _shared_bytes(self, group: LoopWorkload) -> int:
+        """At most what the threads that share columns need to combine their totals."""
+        if self.lanes == 1 and not self.is_clustered:
+            return 0
+        dtypes, side_by_side = [Combiner.of(term).dtype for term in group.fused.reductions], self.threads // self.lanes
+        totals = sum(each.itemsize for each in (*dtypes, float32)) * (1 + self.is_clustered * self.gpu.max_cluster)
+        exchange = sum(each.itemsize for each in set(dtypes)) * (self.threads // max(side_by_side, WARP))
+        return (totals + exchange) * side_by_side * self.width(group)
+
     def _finisher(self) -> Streamed:
         """Adding up partial results is all latency, so it takes many lanes with a few loads each."""
         lanes = max(self.threads // 8, self.lanes)
         return replace(self, lanes=lanes, unroll=8, max_width=1, teeth=1) if self.columns else self
+
+
+def reads_of_row(group: LoopWorkload) -> int:
+    return _rounds(group) + bool(group.fused.late_writes)
 
 
 def _rounds(group: LoopWorkload) -> int:
