@@ -145,7 +145,7 @@ def test_work_around_a_product(target, name):
     # What passes between groups has been rounded already.
     assert {buffer.dtype.name for slot in fn.outline.slots for buffer in slot} <= {"bfloat16"}
     if target != "cpu" and name != "sliced_operands":
-        assert re.search(r"(wgmma|mma|few_rows)_[kt][kt]", fn.fn.explain(S=72))
+        assert re.search(r"(wgmma|mma|few_rows)_[ktc][kt]", fn.fn.explain(S=72))
     for length, layout in ((1, "dense"), (72, "dense"), (19, "misaligned")):
         arrays = with_layout(random_array((2, length, 32), "bfloat16"), layout), random_array((32, 48), "bfloat16", 1)
         results = fn(*arrays)

@@ -21,7 +21,7 @@ from bucketc.lower.schedules.common.reach import Reach
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined
 from bucketc.lower.schedules.gpu.matmul.majors import Major
-from bucketc.lower.schedules.gpu.matmul.multistage import Mma
+from bucketc.lower.schedules.gpu.matmul.mma import Mma
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.reference.simulator import SimulationError
 from bucketc.symbolic.conditions import ALWAYS

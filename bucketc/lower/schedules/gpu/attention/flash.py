@@ -32,7 +32,7 @@ from bucketc.lower.schedules.common.reach import divided_indices
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
+from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
 from bucketc.lower.schedules.gpu.pipelining import fill_stage, run_ahead, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.lower.schedules.gpu.shared_tile import Cell, Crew, SharedTile

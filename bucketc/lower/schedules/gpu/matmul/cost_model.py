@@ -23,7 +23,8 @@ MEMORY_SHARE = 0.97  # Of its rate, for an operand that is read once.
 REREADING = 0.6  # The most that many readers add to an operand's cost, as L2 has two halves that each fetch it.
 UNHIDDEN = 0.68  # What is left of a main loop and a finish that run beside each other.
 MAX_PARTIAL_SUMS = 1 << 23  # In scratch memory, for all the parts of a split together.
-_WORTH_SPLITTING, _WORTH_A_BLOCK = 8000, 1500  # Cycles of a main loop, and of a part of one.
+_WORTH_SPLITTING, _WORTH_A_BLOCK, _WORTH_A_SUM = 8000, 1500, 1.2  # Cycles of a main loop.
+_CACHED = 16e6  # Bytes that the next launch finds in L2.
 _UNSURE = 1.02  # A kernel that the host may split is longer, and cannot share a launch. So it must gain by splitting.
 # A cluster lies within one of a few uneven groups of multiprocessors. The share that each size of cluster can fill:
 _FILLED = np.array([0, 132, 132, 117, 120, 110, 102, 105, 120]) / 132
@@ -59,12 +60,16 @@ class Work(NamedTuple):
     row_bytes: float = 1  # Those that are read for each one of an operand in a stage.
     column_bytes: float = 1
     contractions: int = 1
+    ends_early: bool = False  # Whether a step that K does not fill takes less time.
 
 
-def steps_worth_splitting(work: Any) -> tuple[Any, Any]:
-    """The fewest steps that pay for a second launch, and the fewest for a part."""
+def steps_worth_splitting(work: Any) -> tuple[Any, Any, Any]:
+    """The fewest steps that pay for a second launch; and the fewest in a part, for an idle multiprocessor and for
+    a busy one, where they must outweigh the part's sums."""
     cycles = np.maximum(work.step + work.pause, 400)
-    return np.ceil(_WORTH_SPLITTING / cycles), np.ceil(_WORTH_A_BLOCK / cycles)
+    alone = np.ceil(_WORTH_A_BLOCK / cycles)
+    beside_others = np.ceil(work.height * work.width * _WORTH_A_SUM / np.maximum(work.step, 400))
+    return np.ceil(_WORTH_SPLITTING / cycles), alone, np.maximum(alone, beside_others)
 
 
 def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArray:
@@ -75,19 +80,19 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     usable = np.ceil(_FILLED[work.cluster.astype(int)] * gpu.multiprocessors - 1e-6).astype(np.float32)
     down, across = np.ceil(m / (work.height * work.down)), np.ceil(n / (work.width * work.across))
     tiles, all_steps = batches * down * across * (work.down * work.across), np.ceil(k * work.itemsize / LINE_BYTES)
-    results, (least, each) = batches * m * n, steps_worth_splitting(work)
-    filling = np.minimum(
-        np.minimum(gpu.multiprocessors * work.resident / tiles, all_steps / each), MAX_PARTIAL_SUMS / results
-    )
+    results, (least, alone, beside_others) = batches * m * n, steps_worth_splitting(work)
+    spreading = np.minimum(gpu.multiprocessors / tiles, all_steps / alone)
+    crowding = np.minimum(gpu.multiprocessors * work.resident / tiles, all_steps / beside_others)
+    filling = np.minimum(np.maximum(spreading, crowding), MAX_PARTIAL_SUMS / results)
     split = np.where(work.split > 0, work.split, np.maximum(np.floor(filling) * (all_steps >= least), 1))
     blocks, in_scratch = tiles * split, work.parts_in_scratch * (split > 1)
     waves, steps = np.ceil(blocks / usable), np.ceil(all_steps / split)
-    rounds = np.ceil(waves / work.resident)
+    rounds, unused = np.ceil(waves / work.resident), (all_steps - k * work.itemsize / LINE_BYTES) / all_steps
     rows, together = np.minimum(m, work.height), waves / rounds
     left, right = rows * work.row_bytes, np.minimum(n, work.width) * work.column_bytes
     fetched = (left / np.sqrt(work.across) + right / np.sqrt(work.down)) * LINE_BYTES * blocks / waves
     loop = steps * overlapped(
-        work.step + work.pause / together,
+        work.step * (1 - 0.8 * unused * work.ends_early) + work.pause / together,
         (left + right) * (LINE_BYTES / INTAKE),
         fetched / (memory_rate * CACHE_SPEEDUP),
         MEMORY_LATENCY / (work.in_flight * together),
@@ -99,6 +104,7 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     again = (left * (1 - 1 / across) + right * (1 - 1 / down)) * REREADING
     moved = left + right + again + 2 * results * (1 - 1 / waves)
     cycles = starts + overlapped(loop + (waves - 1) * each_wave, moved / memory_rate) + finish
-    cycles += (in_scratch * 8 * split * results + work.packs * 2 * (left + right)) / memory_rate
+    packed = 2 * (left + right) - np.minimum(left + right, _CACHED)
+    cycles += (in_scratch * 8 * split * results + work.packs * packed) / memory_rate
     cycles *= np.where(work.split, 1, _UNSURE)
     return np.asarray(cycles / chip.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * (in_scratch + (work.packs > 0)))

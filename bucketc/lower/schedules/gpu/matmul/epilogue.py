@@ -111,7 +111,7 @@ class Epilogue:
         unroll = 4 if is_light and width <= 8 and patch.pieces > 1 else 2
         loops = (
             _ChunkLoop(self, width, unroll, finishes & in_vectors),
-            _ChunkLoop(self, 1, 4, finishes & ~in_vectors),
+            _ChunkLoop(self, 1, 8 if unroll > 2 else 4, finishes & ~in_vectors),
             _ChunkLoop(self, 1, 4, part.is_partial, is_partial=True),
         )
         self._loops = [loop for loop in loops if not isinstance(loop.wanted, Const) or loop.wanted.value]

@@ -18,7 +18,7 @@ from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
-from bucketc.lower.schedules.gpu.matmul.multistage import warp_mma
+from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
 from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot
 from bucketc.lower.schedules.gpu.matmul.split import KSplit
 from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tile, Tiling

@@ -62,11 +62,16 @@ def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]
     yield GATHERED, 1
 
 
+def has_whole_vectors(group: MatmulWorkload, majors: Majors) -> Condition:
+    """When both operands' runs are whole vectors long."""
+    sides = zip(majors, group.usual_factors, strict=True)
+    axes = (x.axes(major is Major.MN or (major is not Major.K and x.usually_mn_major))[0] for major, x in sides)
+    return all_of(multiple_of(volume(own), VECTOR_BYTES // group.factors[0].dtype.itemsize) for own in axes)
+
+
 def wanted_when(group: MatmulWorkload, majors: Majors) -> Condition:
     """Loose runs are for odd sizes, so fixed sizes that are whole vectors build no kernel for them."""
-    runs = (volume(x.axes(x.usually_mn_major)[0]) for x in group.usual_factors)
-    is_even = all_of(multiple_of(run, VECTOR_BYTES // group.factors[0].dtype.itemsize) for run in runs)
-    return has_majors(majors) - (is_even if majors == LOOSE else NEVER)
+    return has_majors(majors) - (has_whole_vectors(group, majors) if majors == LOOSE else NEVER)
 
 
 def tuned_orders(group: MatmulWorkload, gpu: Gpu) -> list[Majors]:

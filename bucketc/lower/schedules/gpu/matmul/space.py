@@ -10,7 +10,6 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
-from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
@@ -21,24 +20,26 @@ from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, MatmulSizes, Work, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate, place_edges
 from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
+from bucketc.lower.schedules.gpu.matmul.fma import Fma
 from bucketc.lower.schedules.gpu.matmul.majors import (
     GATHERED,
     LOOSE,
     PACKED,
     Major,
     Majors,
+    has_whole_vectors,
     major_orders,
     tensor_core_dtypes,
     tuned_orders,
     wanted_when,
 )
-from bucketc.lower.schedules.gpu.matmul.multistage import Fma, Mma
+from bucketc.lower.schedules.gpu.matmul.mma import Mma
 from bucketc.lower.schedules.gpu.matmul.reader import MOST_NORMED_ROWS
 from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, multiple_of
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
 
 _SAMPLES = 768
 # Where a size is dynamic, the model is asked between these: for the batch, M, N and K.
@@ -115,6 +116,9 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
         works = _serving(majors, contenders)
         if not works:
             continue
+        # A copy of part of a vector takes ten more instructions. Padded runs are read in place as packed ones.
+        if not tensor_core_dtypes(group, gpu) and {Major.K, Major.MN} >= {*majors}:
+            wanted &= has_whole_vectors(group, majors)
         most, is_first, found = max(most, 4 * is_first), False, list(works)
         times = samples.seconds(gpu, works)
         if group.has_prologue:  # Elsewhere the version that stores the operand runs.
@@ -144,11 +148,9 @@ def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     times = np.array([_when_stored(group, gpu, samples), samples.seconds(gpu, works).min(axis=0) * _NEAR])
     if group.factors[0].statistics:
         times[1, samples.sizes.m > MOST_NORMED_ROWS] = np.inf
-    runs = (volume(x.axes(x.usually_mn_major)[0][-1:]) for x in group.usual_factors)
-    is_even = all_of(multiple_of(run, VECTOR_BYTES // group.factors[0].dtype.itemsize) for run in runs)
     fits = at_most(group.m, MOST_NORMED_ROWS) if group.factors[0].statistics else ALWAYS
     regions = (region for region, is_fused in place_edges(times, samples.coordinates, 2) if is_fused)
-    return reduce(Condition.__or__, regions, NEVER) & is_even & fits
+    return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors) & fits
 
 
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: _Samples) -> NDArray:

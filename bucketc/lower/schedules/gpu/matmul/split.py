@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bucketc.ir.dtypes import int32, int64
 from bucketc.ir.kernel.builder import Builder
-from bucketc.ir.kernel.statements import Barrier, Launch, Pointer, Shared
+from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer, Shared
 from bucketc.ir.kernel.values import FALSE, Value, apply, where
 from bucketc.ir.plan import WORKSPACE, rounded
 from bucketc.ir.targets import Gpu
@@ -71,6 +71,7 @@ class KSplit:
         matrix, row = b.divide(rest, group.m)
         point, stride = group.point(b, b.unflatten(matrix, group.batch), row, column), b.size(lanes, name="lanes")
         scope = Scope(b, group, group.nest, Chunk.single(point, (number < count) & lane.equals(0)))
+        b.emit(LetNextStart())
         b.comment("Add up the parts of K, and run the epilogue.")
         scope.preload(group.epilogue_reads)
 

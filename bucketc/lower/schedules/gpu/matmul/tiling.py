@@ -224,7 +224,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
 
     def loading_cycles(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> float:
         """What a multiprocessor's threads spend on the operands of one step, where they do more than start vectors."""
-        each = {Major.ANY: 20, Major.LOOSE: 5, Major.COMPUTED: 1}
+        each = {Major.ANY: 20, Major.LOOSE: 8 if dtypes[0].itemsize < 4 else 4, Major.COMPUTED: 1}
         sides = zip(self.majors, self.lines, group.factors, strict=True)
         instructions = sum(lines * (each[major] + x.instructions) for major, lines, x in sides if major in each)
         return instructions * LINE_BYTES / dtypes[0].itemsize / 100
@@ -242,8 +242,9 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             packs=(Major.PACKED in self.majors) * (1.5 if is_turned else 1),
             row_bytes=sides[0],
             column_bytes=sides[1],
+            finish=work.finish * (2 if {Major.PACKED, Major.LOOSE} & {*self.majors} else 1),  # Odd, as a rule.
             contractions=len(group.terms),
-            setup=work.setup + 1200 * bool(group.factors[0].statistics),
+            setup=work.setup + 2000 * bool(group.factors[0].statistics),
         )
 
     def _packing(self, group: MatmulWorkload, factor: Factor, side: int, dtype: DType) -> Packing:
@@ -252,13 +253,13 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     def _split(self, group: MatmulWorkload) -> KSplit:
         steps, count = ceil_div(group.k, LINE_BYTES // self._dtypes(group)[0].itemsize), sizes.as_size(self.split_k)
         if self.split_k == FILL:
-            least, each = map(int, steps_worth_splitting(work := self.described(group)))
-            room = max(self.gpu.multiprocessors * work.resident // work.cluster, 1)
+            least, alone, beside_others = map(int, steps_worth_splitting(work := self.described(group)))
+            places, tiles = self.gpu.multiprocessors // work.cluster, sizes.maximum(self.tiles(group).count, 1)
+            spreading = sizes.minimum(places // tiles, steps // alone)
+            crowding = sizes.minimum(places * work.resident // tiles, steps // beside_others)
             fitting = MAX_PARTIAL_SUMS // len(group.terms) // sizes.maximum(group.elements, 1)
-            count = sizes.minimum(
-                sizes.minimum(room // sizes.maximum(self.tiles(group).count, 1), steps // each), fitting
-            )
-            count = sizes.maximum(sizes.minimum(count * sizes.less(least - 1, steps), room), 1)
+            count = sizes.minimum(sizes.maximum(spreading, crowding), fitting) * sizes.less(least - 1, steps)
+            count = sizes.maximum(sizes.minimum(count, places * work.resident), 1)
         return KSplit(group, steps, count, self.splits_in_scratch)
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:

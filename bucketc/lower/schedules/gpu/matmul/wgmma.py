@@ -218,12 +218,13 @@ class Wgmma(Tiling):
         finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / parts
         setup = 1560 + 220 * (self.sharers > 1) + (970 + 370 * self.split_k) * splits
         down, across = self.by_side(self.cluster_m, self.cluster_n)
+        step, ahead = max(0.77 * multiplying, 0.85 * reads), self.steps_ahead(group, dtypes[0]) if self.computes else 0
         return Work(
             *self.lines,
             dtypes[0].itemsize,
-            step=max(0.77 * multiplying, 0.85 * reads, 1.5 * self.loading_cycles(group, dtypes)),
-            pause=20 + 37 * dtypes[0].is_float8 * self.tile_m / GROUP_ROWS / self.groups,
-            in_flight=0.7 * self.steps_ahead(group, dtypes[0]) if self.computes else self.stages - 1,
+            step=0.8 * step + 1.6 * self.loading_cycles(group, dtypes) if self.computes else step,
+            pause=20 + 37 * dtypes[0].is_float8 * self.tile_m / GROUP_ROWS / self.groups + (ahead and 1400 / ahead),
+            in_flight=ahead or self.stages - 1,
             finish=finish + 0.37 if splits else finish * (1.1 if self.slab(dtypes) == _SLAB else 1),
             setup=setup * (0.87 if resident > 1 else 1),  # With room, it starts beside the launch before.
             resident=resident,
