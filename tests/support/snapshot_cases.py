@@ -75,6 +75,10 @@ def transposed(x):
     return -x.T
 
 
+def running_product(x):
+    return bc.cumulative_prod(x, axis=1)
+
+
 def running(x):
     return bc.cumulative_sum(x, axis=1)
 
@@ -219,6 +223,8 @@ CUDA = {
     "row_in_blocks": Case("sm_90", ("RowInBlocks", "SCALARS", 1, 64, 64, 2), row_sum, F32),
     "streamed": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_max, F32),
     "scanned": Case("sm_90", ("Scanned", "SCALARS", False, 2, 32, 1), running, F32),
+    "staged_rows": Case("sm_90", ("StagedRows", 2, 8, 32), bc.softmax, BF16),
+    "scan_in_block": Case("sm_90", ("ScanInBlock", "SCALARS", 2, 1, 32, 64), running_product, F32),
     "interleaved": Case("sm_90", ("Flat", "VECTORS", 128, 1), swapped_pairs, specs("float64", ("N", 2))),
     "register_tile": Case("sm_90", ("RegisterTile", "STRIDED", 2), product, specs("float32", (4, "K"), ("K", 4))),
     "bands": Case("sm_90", ("Bands", "VECTORS", 64), both_sums, specs("float32", ("M", 512)), {"M": (9000, 9999)}),

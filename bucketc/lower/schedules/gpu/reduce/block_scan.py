@@ -50,13 +50,11 @@ class ScanInBlock(LoopSchedule):
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
-        shapes, most = ((2, 1), (1, 2), (4, 1)), gpu.max_threads
-        for reach, shape in product((VECTORS, RAGGED) if group.along_rows else (), shapes):
-            yield from (
-                cls(gpu, reach, *shape, *x)
-                for x in ((WARP, most), (min(128, most), most), (min(256, most), max(most // 2, min(256, most))))
-            )
-        yield from (cls(gpu, reach, 2, 1, WARP, WARP) for reach in (VECTORS, RAGGED) if group.along_rows)
+        most = gpu.max_threads
+        small, middling = min(128, most), min(256, most)
+        shapes = [(1, 1, small, most), (2, 1, small, most), (1, 2, small, most)]
+        shapes += [(slots, 1, middling, max(most // 2, middling)) for slots in (2, 4)]
+        return (cls(gpu, reach, *shape) for reach, shape in product((VECTORS, RAGGED), shapes) if group.along_rows)
 
     def legal_when(self, group: LoopWorkload) -> Condition:
         gpu = self.gpu
@@ -115,8 +113,7 @@ class ScanInBlock(LoopSchedule):
             so_far, errors = scanner.carry(so_far, errors, total)
             return [*so_far, *errors]
 
-        with b.when(b.size(b.grid, name="blocks") <= self.gpu.wave // WARP):
-            b.emit(LetNextStart())
+        b.emit(LetNextStart())
         row.prepare(fused.roots(fused.writes))
         names = ["so_far"] * len(scanner.start) + ["kahan_error"]
         b.loop(0, b.size(steps, name="steps"), 1, [*scanner.start, *scanner.errors()], step, "at", names)

@@ -32,7 +32,7 @@ def row_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     for reach, ladder in ladders.items():
         yield few, RowInBlocks(gpu, reach, 1, most, most)
         if reach is RAGGED:
-            yield from short_rows(group, gpu, 8)
+            yield from short_rows(group, gpu, 4)
         for lanes, wanted in ladder:
             # Blocks start at a fixed rate, so one with little work for each thread takes more threads.
             each = min(wanted, slots)
@@ -52,7 +52,7 @@ def short_rows(group: LoopWorkload, gpu: Gpu, lanes: int) -> Iterator[LoopRule]:
     """Those that so many lanes can hold. Narrow elements leave fewer instructions to waste on empty slots."""
     threads = min(128, gpu.max_threads)
     if group.width < 8:
-        yield at_most(group.columns, lanes * 6), StagedRows(gpu, 6, 16, threads)
+        yield at_most(group.columns, lanes * 8), StagedRows(gpu, 8, 16, threads)
         return
     yield at_most(group.columns, 8), StagedRows(gpu, 4, 16, threads)
     yield at_most(group.columns, lanes * 12), StagedRows(gpu, 12, 32, threads)

@@ -45,7 +45,9 @@ def _along_rows(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     threads, slots = min(256, most), unroll_for(group, 2)
     cut_badly = at_most(group.columns, 2 * group.width) | ~multiple_of(group.columns, group.width)
     yield from ((wanted & cut_badly, each) for wanted, each in short_rows(group, gpu, 16))
-    yield at_most(group.columns, WARP * group.width), Scanned(gpu, VECTORS, False, 8, threads, slots)
+    two_steps = at_most(group.columns, WARP * group.width) & at_least(group.rows, gpu.wave // 16)
+    yield at_most(group.columns, 16 * group.width) | two_steps, Scanned(gpu, VECTORS, False, 8, threads, slots)
+    yield at_most(group.columns, 2 * WARP * group.width), Scanned(gpu, VECTORS, False, WARP, min(128, most), slots)
     enough = at_least(group.rows, gpu.multiprocessors // 2) | at_most(group.columns, 8 * most)
     for reach in (VECTORS, RAGGED, STRIDED) if _stores_ragged_vectors(group) else (VECTORS, STRIDED):
         if reach is not VECTORS:  # Short ragged rows come here only if they cannot be staged.

@@ -60,7 +60,7 @@ class Scanner:
 
     def total(self, operands: Sequence[Value]) -> Total:
         first, *zero = self.parts
-        return reduce(first, operands), *(reduce(part, self._stand_ins(operands), part.start) for part in zero)
+        return reduce(first, operands), *(reduce(part, [part.start, *self._stand_ins(operands)]) for part in zero)
 
     def results(self, before: Total, operands: Sequence[Value]) -> tuple[Value, ...]:
         combiner, first = self.combiner, self.parts[0]

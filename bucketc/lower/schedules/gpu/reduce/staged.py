@@ -112,8 +112,8 @@ class StagedRows(LoopSchedule):
         fused, directions, arrays = group.fused, _directions(group), dict[Access, Shared]()
         writes = [write.access for write in fused.point_writes if write.mode == "set"]
         for accesses in (fused.varying_reads, writes):
-            free = dict(arrays)
-            for access in (access for access in accesses if access in directions):
+            free = {access: array for access, array in arrays.items() if access not in writes}
+            for access in (access for access in accesses if access in directions and access not in arrays):
                 dtype = pointer_to(access).dtype
                 like = next((x for x in free if free[x].dtype is dtype and directions[x] == directions[access]), None)
                 arrays[access] = free.pop(like) if like else Shared(dtype, self.threads * self.depth, vectors=True)
