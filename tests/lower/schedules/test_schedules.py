@@ -37,7 +37,7 @@ counts = st.sampled_from([1, 2, 4, 8, 16, 32, 64, 128, 3, 24])
 def schedules(group, gpu):
     on = st.just(gpu)
     if not group.fused.reduced:
-        flat = st.builds(Flat, on, reaches, threads, few, flags)
+        flat = st.builds(Flat, on, reaches, threads, few, flags, by_rows=flags)
         return flat | st.builds(Tiled, on, reaches, counts, counts, threads, reaches)
     splits, widths = st.sampled_from(Split), st.sampled_from([1, 2, 4, 8])
     if group.fused.running:
@@ -46,6 +46,7 @@ def schedules(group, gpu):
         st.builds(RowsInWarp, on, reaches, counts, few, threads)
         | st.builds(RowInBlocks, on, reaches, few, threads, threads, st.integers(1, 5))
         | st.builds(Streamed, on, reaches, flags, counts, threads, few, splits, counts, flags, widths)
+        | st.builds(Streamed, on, *map(st.just, (Reach.SCALARS, True)), counts, threads, few, splits, counts, teeth=few)
     )
 
 
