@@ -67,6 +67,10 @@ def swapped_pairs(x):
     return bc.stack([x[:, 1] * 3, bc.flip(x[:, 0])], axis=1)
 
 
+def column_variance(x):
+    return bc.var(x, axis=0)
+
+
 def column_max(x):
     return bc.max(x, axis=0)
 
@@ -271,6 +275,7 @@ LONG = {
     "fma with any strides": Case("sm_80", ("Fma", ("ANY", "ANY"), 16, 32, 2), linear, matrices("int32")),
     "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 1, True), attend, heads("bfloat16", 16)),
     "ragged rows": Case("sm_90", ("RowInBlocks", "RAGGED", 1, 64, 64, 2), block, specs("float64", MN, MN, N)),
+    "variance in one pass": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_variance, F32),
     "columns in a cluster": Case("sm_90", ("Streamed", "VECTORS", True, 8, 64, 1, "CLUSTER", 8), column_max, F32),
     "scatter on a CPU": Case(
         "sse", ("Loops", False, 1000), update, [*specs("int8", ("M",)), *specs("int64", N), *specs("int8", N)]

@@ -66,3 +66,13 @@ def test_rows_of_several_ragged_runs(target, split):
         return Streamed(gpu, Reach.RAGGED, False, 32, 32, 2, split, 8)
 
     check(target, weighted_norm, [("A", "M", "N"), ("M", 1)], "bfloat16", make, (9, 15, 42))
+
+
+@pytest.mark.parametrize("target", ON_GPUS)
+def test_combs_that_overlap_may_overwrite_their_input(target):
+    runner = Runner(target, lambda x: bc.softmax(x, axis=0), (("M", "N"), "float32"), gpu=TOY)
+    x = random_array((40, 83), "float32")
+    want, placed = runner(x), runner.place(x)
+    runner.fn(placed, out=placed)
+    assert "_by2" in str(runner.fn.explain(placed))
+    assert runner.fetch(placed).tolist() == want.tolist()

@@ -48,10 +48,13 @@ def _elementwise(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     threads = min(256, gpu.max_threads)
     unroll = unroll_for(group, VECTOR_BYTES // (group.width * group.widest))
     small = at_most(group.rows, gpu.wave * group.width // 2)
-    yield small, Flat(gpu, VECTORS, threads // 2, 1)
-    yield ALWAYS, Flat(gpu, VECTORS, threads, unroll)
-    yield from _odd_rows(group, gpu, Flat(gpu, RAGGED, threads, unroll), small)
-    yield ALWAYS, Flat(gpu, VECTORS, threads, unroll_for(group, 2), wide=True)
+    if _scatters_singly(group):
+        yield ALWAYS, _scalars(group, gpu)
+    else:
+        yield small, Flat(gpu, VECTORS, threads // 2, 1)
+        yield ALWAYS, Flat(gpu, VECTORS, threads, unroll)
+        yield from _odd_rows(group, gpu, Flat(gpu, RAGGED, threads, unroll), small)
+        yield ALWAYS, Flat(gpu, VECTORS, threads, unroll_for(group, 2), wide=True)
     if len(group.strided.kept) > 1:
         roomy = at_least(group.strided.kept[-1].extent, 8) & at_least(group.strided.kept[-2].extent, 8)
         yield is_set(TRANSPOSED) & roomy, Tiled(gpu, STRIDED, 32, 32, threads)
@@ -81,4 +84,15 @@ def _odd_rows(group: LoopWorkload, gpu: Gpu, ragged: Flat, small: Condition) -> 
             odd & at_least(inner.extent, 4 * WARP),
             Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 8), by_rows=True),
         )
-    yield odd, Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 4))
+    yield odd, _scalars(group, gpu)
+
+
+def _scatters_singly(group: LoopWorkload) -> bool:
+    """Whether data decides where each point of a vector would be written."""
+    inner, writes = group.inner, (write.access for write in group.fused.writes)
+    return inner is not None and any(x.lookups and group.dense.step(x, inner) != 1 for x in writes)
+
+
+def _scalars(group: LoopWorkload, gpu: Gpu) -> Flat:
+    """Blocks start at a fixed rate, so each must move a few KiB."""
+    return Flat(gpu, SCALARS, min(256, gpu.max_threads), unroll_for(group, 8 if group.widest < 4 else 4))

@@ -33,7 +33,8 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         return Streamed(gpu, VECTORS, True, max(threads // across, 1), threads, unroll, split, blocks, max_width=width)
 
     yield _one_thread_each(group, gpu, held), streamed(128, 128, unroll)
-    yield at_most(group.rows, gpu.wave // WARP) & between(group.columns, WARP + 1, 8 * WARP), _short_combs(group, gpu)
+    few = at_most(group.rows, 48 * count) | (at_most(group.rows, 64 * count) & VECTORS.legal_when(group))
+    yield few & between(group.columns, WARP + 1, 8 * WARP), _short_combs(group, gpu)
     yield at_most(group.columns, 64), streamed(16, 128, unroll)
     # Each step of a variance costs a few operations for every column, so it takes long ones.
     is_variance = reductions == 2 and bool(deviations_of(group.fused))
@@ -43,26 +44,45 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     yield plenty & at_most(group.columns, 256), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
     # A second launch costs as much as a few more steps of the loop.
-    filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 2 * most)
+    filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 16 * most // width)
     yield filled | at_most(group.columns, most), streamed(4, 256, 2 * unroll)
-    yield (
-        ALWAYS,
-        streamed(16, 256, 2 * unroll, Split.LAUNCHES, 8) if is_variance else streamed(8, 512, unroll, Split.LAUNCHES),
-    )
+    if is_variance:
+        yield ALWAYS, streamed(16, 256, 2 * unroll, Split.LAUNCHES, 8)
+    else:
+        yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
     yield from _odd_widths(group, gpu)
 
 
 def _odd_widths(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
-    """Dense columns that are no whole vectors. Where combs are too broad for them, the strided rules take over."""
+    """Dense columns that are no whole vectors. The strided rules take those that are short and narrow."""
     threads, unroll, teeth = min(256, gpu.max_threads), unroll_for(group, 4), 4
-    blocks, warps = gpu.wave // threads // 2, threads // WARP
-    yield _one_thread_each(group, gpu, teeth), Streamed(gpu, SCALARS, True, 1, threads // 2, unroll, teeth=teeth)
-    filled = at_least(group.rows, blocks // 2 * teeth * WARP)
+    count, warps = gpu.multiprocessors, threads // WARP
+    yield _one_thread_each(group, gpu, teeth), Streamed(gpu, SCALARS, True, 1, threads, unroll, teeth=teeth)
+    filled = at_least(group.rows, 2 * count * teeth * WARP)
     yield filled, Streamed(gpu, SCALARS, True, warps, threads, unroll, teeth=teeth)
+    # Registers may hold only three blocks on a multiprocessor, and a second wave would be mostly idle.
     long = at_least(group.columns, 2 * threads)
-    yield long, Streamed(gpu, SCALARS, True, warps, threads, unroll, Split.LAUNCHES, blocks, teeth=teeth)
+    yield long, Streamed(gpu, SCALARS, True, warps, threads, unroll, Split.LAUNCHES, 3 * count, teeth=teeth)
     if group.fused.lookups:  # An index then serves at least two columns.
         yield at_least(group.rows, gpu.wave // WARP) & at_least(group.columns, 4 * WARP), _short_combs(group, gpu)
+    # The few tiles of a narrow array add up all the parts, so those are few and large.
+    large = min(2 * threads, gpu.max_threads)
+    yield (
+        _is_starved(group, gpu),
+        Streamed(gpu, SCALARS, True, large // WARP, large, _depth(group), Split.LAUNCHES, 2 * count),
+    )
+
+
+def _is_starved(group: LoopWorkload, gpu: Gpu) -> Condition:
+    """Whether a block for each warp's breadth of columns would leave the GPU half empty for long."""
+    threads = min(256, gpu.max_threads)
+    return at_most(group.rows, gpu.wave // threads * WARP // 2) & at_least(group.columns, 2 * threads)
+
+
+def _depth(group: LoopWorkload) -> int:
+    """The single elements that a thread loads from a column in one step. 64-bit values take too many registers."""
+    is_wide = any(term.dtype.itemsize == 8 for term in group.fused.varying)
+    return unroll_for(group, 4) * (2 if len(group.fused.stages) > 1 or group.along_rows else 1 if is_wide else 4)
 
 
 def _short_combs(group: LoopWorkload, gpu: Gpu) -> Streamed:
@@ -92,20 +112,19 @@ def strided_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     threads, unroll = min(256, gpu.max_threads), unroll_for(group, 4)
     blocks, warps = gpu.wave // threads, threads // WARP
     columns = is_set(TRANSPOSED) if group.along_rows else ~is_set(TRANSPOSED)
-    # 64-bit values in every step would take too many registers.
-    is_wide = any(term.dtype.itemsize == 8 for term in group.fused.varying)
-    deep = unroll * (2 if len(group.fused.stages) > 1 or group.along_rows else 1 if is_wide else 4)
-    starved = at_most(group.rows, blocks * WARP // 2) & at_least(group.columns, threads * 2)
-    yield columns & starved, Streamed(gpu, STRIDED, True, warps, threads, deep, Split.LAUNCHES, blocks)
+    deep, lanes = _depth(group), threads if group.along_rows else warps
+    general = Streamed(gpu, STRIDED, not group.along_rows, lanes, threads, unroll, Split.LAUNCHES, blocks, True)
+    split = Streamed(gpu, STRIDED, True, warps, threads, deep, Split.LAUNCHES, blocks)
+    # Dense columns have their own, and the others are too rare for more kernels.
+    yield columns & _is_starved(group, gpu), split if group.along_rows else general
     if not group.along_rows:
         yield columns & _one_thread_each(group, gpu, 1), Streamed(gpu, STRIDED, True, 1, threads, min(deep, 2 * unroll))
     yield columns, Streamed(gpu, STRIDED, True, warps, threads, deep)
     yield at_most(group.columns, threads * 2), Streamed(gpu, STRIDED, False, 16, threads, unroll)
-    enough = at_least(group.rows, blocks // 2) | at_most(group.columns, threads * 32)
     if group.along_rows:
+        enough = at_least(group.rows, blocks // 2) | at_most(group.columns, threads * 32)
         yield enough, Streamed(gpu, STRIDED, False, threads, threads, unroll)
     yield ALWAYS, Streamed(gpu, STRIDED, False, threads, threads, unroll, Split.LAUNCHES, blocks)
     if group.along_rows:  # A block for each of so many rows would be more than a grid can have.
         yield at_most(group.columns, threads * 2), Streamed(gpu, STRIDED, False, 4, threads, 1, wide=True)
-    lanes = threads if group.along_rows else warps
-    yield ALWAYS, Streamed(gpu, STRIDED, not group.along_rows, lanes, threads, unroll, Split.LAUNCHES, blocks, True)
+    yield ALWAYS, general

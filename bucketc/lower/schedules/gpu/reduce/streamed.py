@@ -33,9 +33,6 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
 
-_COMBS = (32, 8, 4, 4), (16, 16, 4, 4), (32, 8, 8, 2), (32, 8, 8, 1)
-_NARROWED = (16, 256, 8, 2), (32, 256, 4, 4), (16, 256, 8, 4), (64, 256, 4, 4)
-
 
 class Split(Enum):
     """How the blocks that share rows exchange their partial results."""
@@ -82,11 +79,9 @@ class Streamed(LoopSchedule):
             yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, *split)
         for (lanes, threads), split in product([(8, 256), (16, 512)], splits):
             yield cls(gpu, SCALARS, True, lanes, threads, 16, *split)
-        splits = [(Split.NONE, count), *((Split.LAUNCHES, k * count) for k in (3, 4, 6))]
-        for (side, lanes, unroll, teeth), split in product(_COMBS, splits):
-            yield cls(gpu, SCALARS, True, lanes, side * lanes, unroll, *split, teeth=teeth)
-        for (rows, threads, unroll, width), split in product(_NARROWED, splits[::2]):
-            yield cls(gpu, VECTORS, True, threads // rows, threads, unroll, *split, max_width=width)
+        for lanes, split in product((8, 16), [(Split.NONE, 1), (Split.LAUNCHES, 3 * count)]):
+            yield cls(gpu, SCALARS, True, lanes, 256, 4, *split, teeth=4)
+        yield cls(gpu, VECTORS, True, 16, 256, 8, max_width=2)
 
     @property
     def kind(self) -> Hashable:
