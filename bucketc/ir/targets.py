@@ -26,6 +26,7 @@ class Cpu:
     has_masks: bool = False  # Whether a masked access of any width costs no more than a plain one.
     grain: int = 24_000  # The cycles of work that are worth handing to another thread.
     cache_bytes: int = 32 * 1024  # About the first cache. What kernels keep at hand is sized by it.
+    has_amx: bool = False  # A matrix unit for bfloat16.
 
     @property
     def name(self) -> str:
@@ -42,7 +43,7 @@ class Cpu:
     def of(features: Collection[str]) -> Cpu:
         """By LLVM's names for what the processor has."""
         if all(f"avx512{part}" in features for part in ("f", "bw", "dq", "vl")):
-            return Cpu(64, 32, has_masks=True)
+            return Cpu(64, 32, has_masks=True, has_amx="amx-tile" in features and "amx-bf16" in features)
         return Cpu(32, 16) if "avx2" in features else Cpu(16, 32 if "neon" in features else 16)
 
 

@@ -252,6 +252,7 @@ CPU = {
     "short_rows": Case("sse", ("ShortRows", 1000), row_sum, specs("float32", ("M", 4))),
     "rows": Case("avx2", ("Rows", True, 1000), bc.softmax, specs("float32", ("M", 8))),
     "scanned": Case("sse", ("RowScan", 1000), running, specs("int32", ("M", 8))),
+    "scalar_scan": Case("sse", ("ScalarScan", 1000), running, specs("int32", ("M", 3))),
     "in_parts": Case("sse", ("SplitReduce", 1000, 32), column_max, specs("int32", ("M", 4))),
     "interleaved": Case("sse", ("Loops", True, 1000), swapped_pairs, specs("bfloat16", (8, 2))),
     "pairs": Case("sse", ("Pairs", 1000), distances, specs("int32", (4, "K"), (4, "K"))),
@@ -259,6 +260,7 @@ CPU = {
     "split_panels": Case("sse", ("SplitPanels", 6, 1000), product, specs("float32", (2, 40000), (40000, 4))),
     "dots": Case("sse", ("Dots", 1, 1, 1000), linear, matrices("float32")),
     "strips": Case("sse", ("Strips", 1, 1000), product, matrices("float32", False)),
+    "amx": Case("amx", ("Amx", 1000), product, specs("bfloat16", (32, 32), (32, 32))),
     "attention": Case("sse", ("CpuAttention", 1), attend, heads("float32", 2)),
 }
 # Variants that would take hundreds of lines each. Only their checksums are kept.

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 
+from bucketc.codegen.cpu.amx import amx_permitted, amx_product
 from bucketc.codegen.cpu.expressions import ExpressionPrinter, Held, element_type
 from bucketc.codegen.cpu.partial import load_first, store_first
 from bucketc.errors import InternalError
 from bucketc.ir.dtypes import DType, bfloat16, bool_
 from bucketc.ir.kernel import statements as k
+from bucketc.ir.kernel.amx import AmxPermitted, AmxProduct
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.values import Apply, Value, split_constant
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
@@ -274,6 +276,17 @@ class StatementPrinter(ExpressionPrinter):
 
     def on_worker(self, worker: k.Worker) -> None:
         self.known[worker.result] = Held("%worker")
+
+    def on_amxpermitted(self, asked: AmxPermitted) -> None:
+        self.outside["amx_permitted"] = amx_permitted()
+        self.known[asked.result] = Held(self.new("call i1 @amx_permitted()"))
+
+    def on_amxproduct(self, product: AmxProduct) -> None:
+        self.outside["amx_product"] = amx_product()
+        *places, pitch, apart, blocks, steps, adds = map(self._uniform, product.operands)
+        args = [f"ptr {self.let(f'getelementptr i32, ptr {self.known[product.memory].text}, i64 {x}')}" for x in places]
+        args += [f"i64 {self.let(f'mul i64 {words}, 4')}" for words in (pitch, apart)]
+        self.lines.append(f"  call void @amx_product({', '.join(args)}, i64 {blocks}, i64 {steps}, i1 {adds})")
 
     def on_apart(self, apart: k.Apart) -> None:
         """What it takes from outside keeps its name, as a parameter."""

@@ -15,6 +15,7 @@ from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpa
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import TYPICAL, last_win
 from bucketc.lower.schedules.cpu.loops.nested import Loops
+from bucketc.lower.schedules.cpu.matmul.amx import STEP, Amx
 from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
 from bucketc.lower.schedules.cpu.matmul.operands import has_runs
 from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT, Panels, SplitPanels
@@ -30,7 +31,7 @@ class _AtAnyAddress(MatmulWorkload):
 
 
 class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
-    schedules = Panels, SplitPanels, Dots, Strips
+    schedules = Panels, SplitPanels, Dots, Strips, Amx
 
     def __init__(self, group: MatmulWorkload, target: Cpu) -> None:
         super().__init__(_AtAnyAddress(group.fused, group.facts), target)
@@ -44,16 +45,16 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
         group, cpu = self.group, self.target
         n, k = (max(np.clip(TYPICAL, *group.facts.bounds(size)), 1) for size in (group.n, group.k))
         counts, grain, dots = np.arange(1, 65), cpu.grain, Dots(cpu, cpu.registers // 8, 4, cpu.grain)
-        panels = Panels(cpu, HEIGHT, grain).cycles(group, counts, n, k)[0]
+        amx = Amx(cpu, grain)
+        blocked = Panels(cpu, HEIGHT, grain) if amx.legal_when(group).is_false else amx
         yield at_most(group.m, 1), Dots(cpu, 1, 4, grain)
         yield at_most(group.n, cpu.lanes // 4), dots
-        by_columns = (
-            each.cycles(group, TYPICAL, counts, 16 * cpu.lanes)[0] for each in (dots, Panels(cpu, HEIGHT, grain))
-        )
+        by_columns = (each.cycles(group, TYPICAL, counts, 16 * cpu.lanes)[0] for each in (dots, blocked))
         yield at_most(group.n, last_win(*by_columns)) & at_least(group.k, 8 * cpu.lanes), dots
         yield ALWAYS, Strips(cpu, 1, grain)
         for each in (dots, Strips(cpu, 8, grain)):
-            yield at_most(group.m, last_win(each.cycles(group, counts, n, k)[0], panels)), each
+            yield at_most(group.m, last_win(*(x.cycles(group, counts, n, k)[0] for x in (each, blocked)))), each
+        yield at_least(group.k, STEP), amx
         if group.facts.bounds(group.k).high > TYPICAL and group.facts.bounds(group.n).low < TYPICAL // 2:
             yield ALWAYS, SplitPanels(cpu, HEIGHT, grain)
         yield from self.general()
