@@ -217,6 +217,13 @@ def test_columns_of_one_part_are_finished_by_their_tile(number):
         assert len(re.findall("tiles on|calling thread", runner.fn.explain(x))) == launches
 
 
+def test_the_shortest_rows_are_scanned_with_scalars_and_one_row_in_vectors():
+    for shape, sizes, kernel in [(("M", "N"), (50, 2), "scalar_scan"), (("N",), (99,), "scanned")]:
+        runner = Runner("cpu", lambda x: bc.cumulative_sum(x, axis=-1), (shape, "float32"), gpu=toy_cpu(1))
+        check_within_fences(runner, [x := random_array(sizes)], exactly=True)
+        assert f": {kernel}" in runner.fn.explain(x)
+
+
 def test_batch_invariance():
     def function(x):
         return bc.sum(x, axis=1), x @ x[:1].T

@@ -59,7 +59,7 @@ def test_a_new_schedule_can_be_tuned(with_toy, monkeypatch, tmp_path):
 
 
 @pytest.mark.slow_except("sm_90", "cpu")
-@pytest.mark.parametrize("hardware", [H100, Gpu.of(80), Cpu(32, 16)], ids=str)
+@pytest.mark.parametrize("hardware", [H100, Gpu.of(80), Cpu(64, 32, True, has_amx=True)], ids=str)
 def test_every_schedule_that_launches_takes_time(hardware):
     specs = [bc.Spec(shape, "bfloat16") for shape in (("M", "K"), ("N", "K"))]
     graphs = [bc.trace(f, *(bc.Spec(shape, dtype) for shape in shapes)) for f, shapes, dtype in PROGRAMS.values()]

@@ -69,8 +69,9 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
     elif group.fused.running:
         yield NEVER if group.along_rows else ALWAYS, vectors
         has_rows, by_bands = at_least(group.rows, cpu.lanes // 2), RegisterTranspose(cpu, grain)
-        for edge, each in _shortest_rows(group, cpu, [ScalarScan(cpu, grain)], by_bands):
-            yield at_most(group.columns, edge), each
+        if not by_bands.legal_when(group).is_false:
+            for edge, each in _shortest_rows(group, cpu, [ScalarScan(cpu, grain)], by_bands):
+                yield at_most(group.columns, edge), each
         yield has_rows & at_most(group.columns, FEW * cpu.lanes), by_bands
         yield NEVER if invariant else at_least(group.columns, FEW), RowScan(cpu, grain)
         yield has_rows, by_bands  # It adds in the order in which scalars do.

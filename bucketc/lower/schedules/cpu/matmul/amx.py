@@ -130,8 +130,8 @@ class _Amx:
                 self._pack(0, point, top + row, end, first, count)
                 is_exact, adds = is_permitted & self._is_normal(), number > begin
                 with b.when(is_exact):
-                    counts = _steps(columns), _steps(count)
-                    b.emit(AmxProduct(self.scratch, sums, *self.packed, row.like(_PITCH), self.apart, *counts, adds))
+                    (left, right), pitch, blocks = self.packed, row.like(_PITCH), _steps(columns)
+                    b.emit(AmxProduct(self.scratch, sums, left, right, pitch, self.apart, blocks, _steps(count), adds))
                 with b.when(~is_exact):
                     in_vectors = partial(self._in_vectors, sums, _steps(count), adds)
                     each(b, 0, end, lambda row: each(b, 0, columns, partial(in_vectors, row), STEP), 4)
