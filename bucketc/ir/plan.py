@@ -36,7 +36,7 @@ IN_PLACE = sizes.flag("in_place")
 # For the operand that gives a matmul's rows, and then for the one that gives its columns.
 K_MAJOR = sizes.flag("rows_along_k"), sizes.flag("columns_along_k")
 MN_MAJOR = sizes.flag("rows_across_k"), sizes.flag("columns_across_k")
-OPERANDS_DENSE = sizes.flag("operands_dense")
+ODD_RUNS = sizes.flag("odd_runs")
 
 Role = Literal["input", "output", "constant", "temporary"]
 

@@ -76,11 +76,11 @@ CASES = [
     (form, family, dtype)
     for form in FORMS
     for family, dtype in [("wgmma", "float16"), ("mma", "bfloat16"), ("few_rows", "float16"), ("fma", "float32")]
-    if (form, family) != ("norm", "wgmma") and not ("across" in form and family == "few_rows")
+    if not (form == "norm" and family in ("wgmma", "few_rows")) and not ("across" in form and family == "few_rows")
 ]
 
 
-@pytest.mark.slow_except("cast-wgmma", "gather-mma", "norm-few_rows", "scale-fma", "gated-wgmma")
+@pytest.mark.slow_except("cast-wgmma", "gather-few_rows", "norm-mma", "scale-fma", "gated-wgmma")
 @pytest.mark.parametrize("target", ON_GPU)
 @pytest.mark.parametrize("form, family, dtype", CASES)
 def test_every_main_loop_takes_them(always_fused, target, form, family, dtype):
@@ -97,7 +97,7 @@ def test_every_main_loop_takes_them(always_fused, target, form, family, dtype):
         return random.choice([x for x in kind.usual_contenders(space.group, gpu, majors) if x.split_k <= 2])
 
     runner = Runner(target, FORMS[form][0], *specs, gpu=gpu, policy=functools.partial(only_fused, pick, picked))
-    for seed, (m, n, k) in enumerate([(3, 40, 1344), (8 if form == "norm" else 70, 136, 144)]):
+    for seed, (m, n, k) in enumerate([(3, 40, 1344), (70, 136, 144)]):
         runner.check_exactly(*arrays_of(specs, {"M": m, "N": n, "K": k, "G": k // 16}, seed))
     ran = [each for each in runner.fn.stats().buckets if each.hits and each.kernel.startswith(family)]
     assert ran[0].kernel == picked[0].name or form == "pad"

@@ -103,6 +103,8 @@ def test_any_candidate_is_right(target, family, kind, gpu):
                 least + random.randrange(150) + 2600 // group_of(kind).factors[0].dtype.itemsize * is_deep,
                 n + -n % random.choice([1, 8]),
             )
+            if schedule.majors == LOOSE:
+                k |= 1
             sizes.append({"B": batch, "M": m, "N": n, "K": k + -k % (16 if family.label == "few_rows" else 1)})
         # What is fixed is folded into the kernel.
         # A side that is fixed at 1 would make the operands change places.

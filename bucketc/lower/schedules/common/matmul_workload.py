@@ -1,18 +1,18 @@
 """A group with a contraction, seen as a batch of matmuls: which axes are rows, columns and depth.
 
 Two more flags for each operand say whether it can be read in aligned vectors: as K-major, or as MN-major. A last one
-says that the arrays of both are dense.
+says that the arrays of both are dense, but the runs of some are not whole vectors.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import product
 
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Value
-from bucketc.ir.plan import K_MAJOR, MN_MAJOR, OPERANDS_DENSE, Demand
-from bucketc.ir.targets import VECTOR_BYTES
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS, Demand
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Read, Term
@@ -83,7 +83,7 @@ class MatmulWorkload(LoopWorkload):
             (x.dtype, x.offset.is_affine, len(x.batch), x.bytes_read, x.instructions, bool(x.statistics))
             for x in (self.factors[0], *self.column_factors)
         )
-        orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs
+        orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs, self.has_whole_lines
         return factors, orders, self.term.tf32, self.epilogue_instructions
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
@@ -128,7 +128,7 @@ class MatmulWorkload(LoopWorkload):
         usual, inner = self.as_usual(factor), factor.axes(mn_major)[0]
         if mn_major != usual.usually_mn_major or not inner:
             return [ONE]
-        return [inner[-1].extent % (VECTOR_BYTES // factor.dtype.itemsize), *self._dense_zeros(factor.reads)]
+        return [inner[-1].extent % (VECTOR_BYTES // factor.dtype.itemsize), *self.dense_zeros(factor)]
 
     def with_operands_stored(self) -> MatmulWorkload:
         """The same matmul as a cost model sees it, had earlier groups stored what it computes."""
@@ -159,6 +159,12 @@ class MatmulWorkload(LoopWorkload):
         sides = enumerate(self.usual_factors)
         return [all(self.has_runs(x, usual.usually_mn_major) for x in self.factors_of(side)) for side, usual in sides]
 
+    @cached_property
+    def has_whole_lines(self) -> bool:
+        """Whether the operands' runs are sure to start at cache lines, as a rule."""
+        pitches = (volume(x.axes(x.usually_mn_major)[0]) * x.dtype.itemsize for x in self.usual_factors)
+        return all(self.facts.divides(LINE_BYTES, pitch) for pitch in pitches)
+
     def vectors_of(self, factor: Factor, axis: Atom, width: int) -> tuple[frozenset[Access], frozenset[Access]]:
         """Of its reads in dense arrays, the aligned vectors and the loose ones, given that they tile the axis."""
         runs = {x: self.usual.offsets[x] - axis.size for x in factor.reads if self.usual.step(x, axis) == 1}
@@ -167,9 +173,10 @@ class MatmulWorkload(LoopWorkload):
             x for x in runs if width * x.buffer.dtype.itemsize in (8, 16) and width > 2
         )
 
-    def _dense_zeros(self, reads: Iterable[Access]) -> list[Size]:
+    def dense_zeros(self, *factors: Factor) -> list[Size]:
+        """The sizes that are all zero when the arrays that they read are dense and aligned."""
         zeros = [step.args[0] - step.args[1] for step in self._steps]
-        for buffer in (access.buffer for access in reads if access.buffer.is_callers):
+        for buffer in (access.buffer for x in factors for access in x.reads if access.buffer.is_callers):
             strides = zip(buffer.shape, buffer.strides, sizes.dense_strides(buffer.shape), strict=True)
             zeros += [(stride.size - wanted) * sizes.less(1, size) for size, stride, wanted in strides]
             zeros.append(buffer.address.size % VECTOR_BYTES)
@@ -181,9 +188,11 @@ class MatmulWorkload(LoopWorkload):
             flags[each[side]] = [
                 x for factor in self.factors_of(side) for x in self.major_zeros(factor, bool(mn_major))
             ]
-        flags[OPERANDS_DENSE] = self._dense_zeros(
-            x for own in (self.factors[0], *self.column_factors) for x in own.reads
-        )
+        runs = (volume(x.axes(x.usually_mn_major)[0]) * x.dtype.itemsize % VECTOR_BYTES for x in self.usual_factors)
+        flags[ODD_RUNS] = [
+            sizes.all_zero(map(self.facts.simplify, runs)),
+            *self.dense_zeros(self.factors[0], *self.column_factors),
+        ]
         return {flag: list(dict.fromkeys(map(self.facts.simplify, zeros))) for flag, zeros in flags.items()}
 
     def _factor(self, operand: Term, lines: Axes, nest: LoopNest) -> Factor:

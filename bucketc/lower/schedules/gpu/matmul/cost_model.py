@@ -13,17 +13,16 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import LINE_BYTES, Gpu
+from bucketc.lower.schedules.gpu.matmul.split_choice import IN_ARRAYS, best_split
 from bucketc.lower.schedules.gpu.roofline import overlapped
 
 LAUNCH_SECONDS, LATER_LAUNCH_SECONDS = 0.6e-6, 1.6e-6
 MEMORY_LATENCY = 1250  # Cycles, under load.
-CACHE_SPEEDUP = 6  # Of L2 over memory.
+CACHE_SPEEDUP, STRADDLING_SPEEDUP = 6, 2.5  # Of L2 over memory; and the same for runs that lie across its lines.
 INTAKE = 87  # The bytes that one multiprocessor can load in a cycle.
 MEMORY_SHARE = 0.97  # Of its rate, for an operand that is read once.
 REREADING = 0.6  # The most that many readers add to an operand's cost, as L2 has two halves that each fetch it.
 UNHIDDEN = 0.68  # What is left of a main loop and a finish that run beside each other.
-MAX_PARTIAL_SUMS = 1 << 23  # In scratch memory, for all the parts of a split together.
-_WORTH_SPLITTING, _WORTH_A_BLOCK, _WORTH_A_SUM = 8000, 1500, 1.2  # Cycles of a main loop.
 _CACHED = 16e6  # Bytes that the next launch finds in L2.
 _UNSURE = 1.02  # A kernel that the host may split is longer, and cannot share a launch. So it must gain by splitting.
 # A cluster lies within one of a few uneven groups of multiprocessors. The share that each size of cluster can fill:
@@ -60,16 +59,8 @@ class Work(NamedTuple):
     row_bytes: float = 1  # Those that are read for each one of an operand in a stage.
     column_bytes: float = 1
     contractions: int = 1
+    straddles: bool = False
     ends_early: bool = False  # Whether a step that K does not fill takes less time.
-
-
-def steps_worth_splitting(work: Any) -> tuple[Any, Any, Any]:
-    """The fewest steps that pay for a second launch; and the fewest in a part, for an idle multiprocessor and for
-    a busy one, where they must outweigh the part's sums."""
-    cycles = np.maximum(work.step + work.pause, 400)
-    alone = np.ceil(_WORTH_A_BLOCK / cycles)
-    beside_others = np.ceil(work.height * work.width * _WORTH_A_SUM / np.maximum(work.step, 400))
-    return np.ceil(_WORTH_SPLITTING / cycles), alone, np.maximum(alone, beside_others)
 
 
 def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArray:
@@ -80,11 +71,9 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     usable = np.ceil(_FILLED[work.cluster.astype(int)] * gpu.multiprocessors - 1e-6).astype(np.float32)
     down, across = np.ceil(m / (work.height * work.down)), np.ceil(n / (work.width * work.across))
     tiles, all_steps = batches * down * across * (work.down * work.across), np.ceil(k * work.itemsize / LINE_BYTES)
-    results, (least, alone, beside_others) = batches * m * n, steps_worth_splitting(work)
-    spreading = np.minimum(gpu.multiprocessors / tiles, all_steps / alone)
-    crowding = np.minimum(gpu.multiprocessors * work.resident / tiles, all_steps / beside_others)
-    filling = np.minimum(np.maximum(spreading, crowding), MAX_PARTIAL_SUMS / results)
-    split = np.where(work.split > 0, work.split, np.maximum(np.floor(filling) * (all_steps >= least), 1))
+    results, split, fills = batches * m * n, np.broadcast_to(work.split, tiles.shape).copy(), work.split[:, 0] == 0
+    own: Any = Work(*(each[fills] for each in work))
+    split[fills] = best_split(gpu, own, (tiles / work.cluster)[fills], all_steps[fills], results[fills], IN_ARRAYS)
     blocks, in_scratch = tiles * split, work.parts_in_scratch * (split > 1)
     waves, steps = np.ceil(blocks / usable), np.ceil(all_steps / split)
     rounds, unused = np.ceil(waves / work.resident), (all_steps - k * work.itemsize / LINE_BYTES) / all_steps
@@ -94,7 +83,7 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     loop = steps * overlapped(
         work.step * (1 - 0.8 * unused * work.ends_early) + work.pause / together,
         (left + right) * (LINE_BYTES / INTAKE),
-        fetched / (memory_rate * CACHE_SPEEDUP),
+        fetched / (memory_rate * np.where(work.straddles, STRADDLING_SPEEDUP, CACHE_SPEEDUP)),
         MEMORY_LATENCY / (work.in_flight * together),
     )
     finish = np.where(work.persistent, work.height, rows) * work.width * work.finish

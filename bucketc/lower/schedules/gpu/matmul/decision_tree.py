@@ -32,11 +32,14 @@ class _Leaf:
     cut: tuple[Size, Interval] | None = None  # Where another schedule would do better.
 
 
-def place_edges(times: NDArray, coordinates: Mapping[Size, Coordinate], most: int) -> list[tuple[Condition, int]]:
+def place_edges(
+    times: NDArray, coordinates: Mapping[Size, Coordinate], most: int, caution: float = 1
+) -> list[tuple[Condition, int]]:
     """`times` has a row for each schedule and a column for each sample. Gives the tree's leaves, in order,
     each with one of at most `most` rows.
 
     It minimises the mean regret, which is a time over the best at its sample. Large ones count for more.
+    An edge must gain `caution` times the usual least.
     """
     usable = np.isfinite(times).any(axis=0)
     if not usable.any():
@@ -47,7 +50,9 @@ def place_edges(times: NDArray, coordinates: Mapping[Size, Coordinate], most: in
     winners = _winners(regrets, most)
     regrets = regrets[winners]
     leaves = [_leaf(ALWAYS, np.arange(regrets.shape[1]), regrets, coordinates)]
-    while len(leaves) < 3 * most and (best := max(leaves, key=lambda leaf: leaf.gain)).cut:
+    while len(leaves) < 4 * most and (best := max(leaves, key=lambda leaf: leaf.gain)).cut:
+        if best.gain < caution * _LEAST_FOR_AN_EDGE:
+            break
         size, (low, high) = best.cut
         values, at = coordinates[size].values[best.samples], next(k for k, leaf in enumerate(leaves) if leaf is best)
         spans = [(-math.inf, low - 1)] * (low > -math.inf) + [(low, high)] + [(high + 1, math.inf)] * (high < math.inf)

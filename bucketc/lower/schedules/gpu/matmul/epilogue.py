@@ -255,6 +255,9 @@ class _ChunkLoop:
         for k in range(self.unroll):
             if self.same_columns:
                 row, column = first // self.in_row + k * patch.threads // self.in_row, patch.member % self.in_row
+            elif patch.pieces > 1 and self.in_row % patch.threads == 0:  # Down a column, whose address they share.
+                band, strip = b.divide(step % self.steps, self.in_row // patch.threads)
+                row, column = band * self.unroll + k, strip * patch.threads + patch.member
             else:
                 row, column = (first + k * patch.threads) // self.in_row, (first + k * patch.threads) % self.in_row
             column *= self.width

@@ -152,7 +152,7 @@ class FewRows(Tiling):
             count = self.lines[side] // len(factors[side])
             lines = [tile.lines[side] + b.thread % WARP // 4 + k for k in range(0, count, 8)]
             if self.majors[side] is not Major.K:
-                (reader := Reader(b, group, factor, dtypes[side], tile.batch)).prepare(in_vectors=True)
+                reader = Reader(b, group, factor, dtypes[side], tile.batch)
                 return lambda at: reader.vectors(list(map(Spot, lines, [at * in_word] * len(lines))), mn_major=False)
             start = b.offset(factor.start - factor.first, tile.batch) // in_word
             pitch, end = b.size(factor.pitch(mn_major=False) // in_word, int64), b.size(volume(factor.lines))

@@ -17,7 +17,7 @@ from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import EpilogueBuffer
 from bucketc.lower.schedules.gpu.matmul.loader import OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, tensor_core_dtypes
+from bucketc.lower.schedules.gpu.matmul.majors import GATHERED, Major, Majors, tensor_core_dtypes
 from bucketc.lower.schedules.gpu.matmul.multistage import THROUGH_REGISTERS, WHEN_GATHERING, Multistage
 from bucketc.lower.schedules.gpu.matmul.tiling import DEEP_SPLITS, FILL, Choices
 from bucketc.lower.schedules.gpu.pipelining import STAGES
@@ -38,12 +38,10 @@ class Fma(Multistage):
         "tile_n": (*_NARROW, 32, 64, 128),
         "split_k": DEEP_SPLITS,
         "wide": (0, 1),
-        "unroll": (1, 2),
         "stages": STAGES,
     }
 
     wide: int = added(0)  # Half as many threads, each with twice the columns.
-    unroll: int = added(1)
 
     @classmethod
     def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
@@ -62,10 +60,17 @@ class Fma(Multistage):
 
     @property
     def kind(self) -> Hashable:
-        return super().kind, self.wide, self.unroll
+        return super().kind, self.wide
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         return super().work(group, dtypes)._replace(ends_early=True)
+
+    @classmethod
+    def default_choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        """With two stages so many blocks fit on a multiprocessor that they spread unevenly."""
+        if (choices := cls.choices(group, gpu, majors)) is None or majors == GATHERED:
+            return choices
+        return {**choices, "split_k": (FILL,), "stages": [n for n in choices["stages"] if n > 2] or (2,)}
 
     def can_read_across(self, dtype: DType) -> bool:
         return True
@@ -89,9 +94,7 @@ class Fma(Multistage):
 
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
         is_shaped = self.tile_m <= 128 and (self.tile_n not in _NARROW or self.tile_m >= 64)
-        if (self.wide or self.unroll > 1) and (
-            self.split_k != FILL or Major.ANY in self.majors or self.tile_n < 64 or self.tile_m < 32
-        ):
+        if self.wide and not (self.tile_m == 128 and self.tile_n >= 64 and self.split_k == FILL):
             return False
         return is_shaped and super().is_possible(group, dtypes)
 
@@ -124,14 +127,9 @@ class Fma(Multistage):
                 ]
             return totals
 
-        def some(first: Value, totals: Sequence[Value]) -> Sequence[Value]:
-            for k in range(self.unroll):
-                totals = vector_of_depth(first + k, totals)
-            return totals
-
         width = shared_tiles[0].width
         count = b.settled(least((left + (width - 1)) // width, VECTORS_IN_LINE), Interval(1, VECTORS_IN_LINE))
-        return b.loop(0, count, self.unroll, sums, some, "k", ["acc"])
+        return b.loop(0, count, 1, sums, vector_of_depth, "k", ["acc"])
 
     def put(
         self, b: Builder, shared_tiles: Sequence[OperandTile], staging: EpilogueBuffer, sums: Sequence[Value]

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from enum import Enum
 
 from bucketc.ir.dtypes import DType, float16, float32
-from bucketc.ir.plan import K_MAJOR, MN_MAJOR, OPERANDS_DENSE
+from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, is_set, multiple_of
+from bucketc.symbolic.conditions import ALWAYS, Condition, all_of, is_set, multiple_of
 
 
 class Major(Enum):
@@ -34,7 +34,7 @@ def has_majors(majors: Majors) -> Condition:
 
     def allows(side: int, major: Major) -> Condition:
         along, across = is_set(K_MAJOR[side]), is_set(MN_MAJOR[side])
-        needs = {Major.K: along, Major.MN: across, Major.COMPUTED: along | across, Major.LOOSE: is_set(OPERANDS_DENSE)}
+        needs = {Major.K: along, Major.MN: across, Major.COMPUTED: along | across, Major.LOOSE: is_set(ODD_RUNS)}
         return needs.get(major, ALWAYS)
 
     return all_of(allows(*each) for each in enumerate(majors))
@@ -55,7 +55,7 @@ def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]
         for x in group.usual_factors
     )
     if tensor_core_dtypes(group, gpu) or group.term.dtype is float32:
-        yield from zip(itertools.product(left, right), (5, 2) if group.has_prologue else (14, 3, 1, 1), strict=False)
+        yield from zip(itertools.product(left, right), (6, 1) if group.has_prologue else (13, 3, 1, 1), strict=False)
         if not group.has_prologue:
             yield LOOSE, 7
         yield PACKED, 2
@@ -67,11 +67,6 @@ def has_whole_vectors(group: MatmulWorkload, majors: Majors) -> Condition:
     sides = zip(majors, group.usual_factors, strict=True)
     axes = (x.axes(major is Major.MN or (major is not Major.K and x.usually_mn_major))[0] for major, x in sides)
     return all_of(multiple_of(volume(own), VECTOR_BYTES // group.factors[0].dtype.itemsize) for own in axes)
-
-
-def wanted_when(group: MatmulWorkload, majors: Majors) -> Condition:
-    """Loose runs are for odd sizes, so fixed sizes that are whole vectors build no kernel for them."""
-    return has_majors(majors) - (has_whole_vectors(group, majors) if majors == LOOSE else NEVER)
 
 
 def tuned_orders(group: MatmulWorkload, gpu: Gpu) -> list[Majors]:

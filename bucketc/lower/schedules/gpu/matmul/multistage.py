@@ -34,6 +34,7 @@ THROUGH_REGISTERS: Choices = {"stages": (2,), "split_k": (FILL,)}
 class Multistage(Tiling):
     """A block takes one tile. When its sums are done, they take the ring's place in shared memory."""
 
+    reduces_rows = True
     pause_cycles: ClassVar[int]
     # The next launch's blocks then pile up where there is room first, which costs more the longer each runs.
     overlaps_next: ClassVar[bool]
@@ -135,7 +136,7 @@ class Multistage(Tiling):
             for each, line in zip(loaders, tile.lines, strict=True)
             for loader in each
         ]
-        sides[0][1].prepare(in_vectors=self.majors[0] is Major.COMPUTED)
+        sides[0][1].prepare(tile.row, self.tile_m, in_vectors=self.majors[0] is Major.COMPUTED)
 
         def fetch(iteration: Value, exists: Value) -> Fill:
             depth = (part.first + iteration) * shared_tiles[0].depth

@@ -8,7 +8,6 @@ from bucketc.ir.dtypes import DType, int32, int64, unsigned
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import Value, where
-from bucketc.ir.plan import OPERANDS_DENSE
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_factor import Factor
@@ -55,7 +54,10 @@ class Packing:
         count = volume(factor.batch) * self._runs * sectors
         b = Builder(facts, int32, ceil_div(count, threads) * (ONE - stays), threads)
         in_runs = is_plain and self.dtype.itemsize <= 4 and self.group.has_runs(factor, self.mn_major)
-        in_vectors = b.size(sizes.all_zero(self.group.flags[OPERANDS_DENSE]) * in_runs, int32, "in_vectors") > 0
+        in_vectors = (
+            b.size(sizes.all_zero(map(facts.simplify, self.group.dense_zeros(factor))) * in_runs, int32, "in_vectors")
+            > 0
+        )
         b.comment("Pack an operand into scratch memory, in aligned runs.")
         with b.when(in_vectors):
             if in_runs:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from bucketc.ir.dtypes import DType, uint32, unsigned
 from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Value, bitcast, packed, where
-from bucketc.ir.targets import VECTOR_BYTES
+from bucketc.ir.kernel.statements import Barrier, Pointer, Shared
+from bucketc.ir.kernel.values import TRUE, Value, bitcast, least, packed, where
+from bucketc.ir.targets import VECTOR_BYTES, WARP
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Term
+from bucketc.lower.fusion.groups import Access, Reduction
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
@@ -23,7 +23,7 @@ from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
 
-MOST_NORMED_ROWS = 8  # Every block works out the statistics of them all.
+_ROWS_AT_ONCE = 4  # Of a warp that works out their statistics.
 
 
 class Spot(NamedTuple):
@@ -46,7 +46,7 @@ class Reader:
 
     def __init__(self, b: Builder, group: MatmulWorkload, factor: Factor, staged: DType, batch: Point) -> None:
         self.b, self.group, self.factor, self.staged, self.batch = b, group, factor, staged, batch
-        self.width, self._statistics = VECTOR_BYTES // staged.itemsize, dict[Term, Sequence[Value]]()
+        self.width, self._statistics = VECTOR_BYTES // staged.itemsize, dict[Reduction, tuple[Shared, Value]]()
         self._is_raw = is_same_bits(factor.dtype, staged) and not factor.is_computed
         self.carried = unsigned(staged) if self._is_raw else legalise.in_memory(staged)  # What elements are stored as.
 
@@ -71,23 +71,35 @@ class Reader:
             found.append([where(scope.chunk.whole, word, 0) for word in as_words(stored, self.carried)])
         return found
 
-    def prepare(self, in_vectors: bool) -> None:
-        """The whole block works out what a norm needs of each row."""
-        b, terms = self.b, self.factor.statistics
+    def prepare(self, first: Value, count: int, in_vectors: bool) -> None:
+        """The block works out what a norm needs of so many rows, from the first. Each has a warp."""
+        b, terms, lane = self.b, self.factor.statistics, self.b.thread % WARP
         if not terms:
             return
-        rows = range(int(min(b.facts.bounds(volume(self.factor.lines)).high, MOST_NORMED_ROWS)))
-        combiners, width = [Combiner.of(term) for term in terms for _ in rows], self.width if in_vectors else 1
+        combiners, width = (
+            [Combiner.of(x) for x in terms for _ in range(_ROWS_AT_ONCE)],
+            self.width if in_vectors else 1,
+        )
         reads = tuple(dict.fromkeys(access for term in terms for access in reads_of(term)))
+        buffers = [Shared(Combiner.of(term).dtype, count) for term in terms]
 
-        def items(depth: Value) -> list[Value]:
-            scopes = self._scopes([Spot(depth.like(k), depth) for k in rows], False if in_vectors else None, reads)
-            return [scope.reduced(term.args[0], Combiner.of(term)) for term in terms for scope in scopes]
+        def some_rows(row: Value, _: Sequence[Value]) -> Sequence[Value]:
+            def items(start: Value) -> list[Value]:
+                depth = start + lane * width
+                spots = [Spot(first + row + k, depth) for k in range(_ROWS_AT_ONCE)]
+                scopes = self._scopes(spots, False if in_vectors else None, reads)
+                return [scope.reduced(term.args[0], Combiner.of(term)) for term in terms for scope in scopes]
+
+            own = accumulate(b, combiners, 0, b.size(self.group.k), WARP * width, items)
+            for k, total in enumerate(RowAllReduce(b, WARP, [terms]).combine(combiners, own)):
+                b.store(buffers[k // _ROWS_AT_ONCE], row + k % _ROWS_AT_ONCE, [total], lane.equals(0))
+            return ()
 
         b.comment("Prologue: reduce each row of the operand.")
-        own = accumulate(b, combiners, b.thread * width, b.size(self.group.k), b.max_threads * width, items)
-        totals = iter(RowAllReduce(b, b.max_threads, [terms]).combine(combiners, own))
-        self._statistics = {term: [Combiner.of(term).finish(next(totals)) for _ in rows] for term in terms}
+        rows, step = least(b.size(volume(self.factor.lines)) - first, count), b.max_threads // WARP * _ROWS_AT_ONCE
+        b.loop(b.thread // WARP * _ROWS_AT_ONCE, rows, step, (), some_rows, "row")
+        b.emit(Barrier())
+        self._statistics = {term: (buffer, first) for term, buffer in zip(terms, buffers, strict=True)}
 
     def point(self, spot: Spot) -> Point:
         b, factor = self.b, self.factor
@@ -108,10 +120,8 @@ class Reader:
                 axis = factor.axes(mn_major)[0][-1]
                 chunk = Chunk.run(point, axis, self.width, inside, *group.vectors_of(factor, axis, self.width))
                 scopes.append(Scope(self.b, group, group.usual, chunk))
-            for term, totals in self._statistics.items():
-                picks = enumerate(totals[1:], 1)
-                own = reduce(lambda x, pick: where(spot.line.equals(pick[0]), pick[1], x), picks, totals[0])
-                scopes[-1].known[term] = (own,)
+            for term, (buffer, first) in self._statistics.items():
+                scopes[-1].known[term] = (Combiner.of(term).finish(*self.b.load(buffer, spot.line - first, 1, inside)),)
         for access in sorted(reads, key=lambda access: bool(access.lookups)):
             self._load_once(access, spots, scopes)
         return scopes

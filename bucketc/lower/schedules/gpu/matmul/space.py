@@ -17,7 +17,7 @@ from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpa
 from bucketc.lower.schedules.common.shapes import spread, usual
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
-from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, MatmulSizes, Work, matmul_seconds
+from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate, place_edges
 from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
 from bucketc.lower.schedules.gpu.matmul.fma import Fma
@@ -27,15 +27,14 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     PACKED,
     Major,
     Majors,
+    has_majors,
     has_whole_vectors,
     major_orders,
     tensor_core_dtypes,
     tuned_orders,
-    wanted_when,
 )
 from bucketc.lower.schedules.gpu.matmul.mma import Mma
-from bucketc.lower.schedules.gpu.matmul.reader import MOST_NORMED_ROWS
-from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
+from bucketc.lower.schedules.gpu.matmul.tiling import Tiling, within_reach
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
@@ -47,7 +46,8 @@ _USUAL = (1, 1 << 8), (1, 1 << 14), (16, 1 << 15), (32, 1 << 15)
 _MAX_SAMPLED_RESULT = 1 << 29
 # Fewer samples go further, to skinny and deep matmuls whose arrays hold between so many elements.
 _EXTREME, _EXTREME_ELEMENTS = ((1, 1 << 8), *[(1, 1 << 20)] * 3), (1 << 19, 1 << 28)
-_NEAR = 1.05  # A prologue must gain more than the model's usual error.
+_STORING_SECONDS = 0.8e-6  # What a small elementwise launch adds, as it overlaps with the matmul's start.
+_NEAR = 1.15  # A prologue must gain more than the model's usual error.
 _EDGES = (
     1,
     2,
@@ -69,6 +69,9 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         return isinstance(group, MatmulWorkload) and group.has_matrices
 
     def preferred(self) -> Iterator[Rule]:
+        # What no tiling takes is set aside first, or each order of operands would leave its own pieces of it.
+        beyond = ~within_reach(self.group, self.target)
+        yield from ((wanted & beyond, each) for wanted, each in _last_resorts(self.group, self.target))
         yield from _tiny(self.group, self.target)
         yield from _winners(self.group, self.target, self._contenders)
         yield from _last_resorts(self.group, self.target)
@@ -90,7 +93,7 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         whole_vectors = multiple_of(self.group.k, VECTOR_BYTES // self.group.factors[0].dtype.itemsize)
         for majors in tuned_orders(self.group, self.target):
             is_k_major = majors == (Major.K, Major.K)
-            wanted = wanted_when(self.group, majors) & (whole_vectors if is_k_major else ALWAYS)
+            wanted = has_majors(majors) & (whole_vectors if is_k_major else ALWAYS)
             yield LayoutVariant(wanted, majors, PACKED if majors == LOOSE else None)
 
     def pinned(self, kind: type[Schedule[Any]], settings: Mapping[str, int]) -> Iterable[Rule]:
@@ -108,23 +111,22 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
 
 def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:
     """For each major order that the operands may have. The usual one gets the most kernels."""
-    samples, is_first = _Samples(group), True
-    for majors, most in major_orders(group, gpu):
-        wanted = wanted_when(group, majors)
+    samples, is_first, orders = _Samples(group), True, list(major_orders(group, gpu))
+    for majors, most in sorted(orders, key=lambda order: order[0] != LOOSE):  # Its one flag leaves the rest whole.
+        wanted = has_majors(majors)
         if wanted.under(group.facts_with_flags).is_false:
             continue
         works = _serving(majors, contenders)
         if not works:
             continue
         # A copy of part of a vector takes ten more instructions. Padded runs are read in place as packed ones.
-        if not tensor_core_dtypes(group, gpu) and {Major.K, Major.MN} >= {*majors}:
+        if not tensor_core_dtypes(group, gpu) and majors == orders[0][0] != GATHERED:
             wanted &= has_whole_vectors(group, majors)
-        most, is_first, found = max(most, 4 * is_first), False, list(works)
+        most, is_first, found = max(most, 4 * is_first), is_first and majors == LOOSE, list(works)
         times = samples.seconds(gpu, works)
         if group.has_prologue:  # Elsewhere the version that stores the operand runs.
-            is_tall = (samples.sizes.m > MOST_NORMED_ROWS) & bool(group.factors[0].statistics)
-            times[:, is_tall | (times.min(axis=0) > _when_stored(group, gpu, samples) * _NEAR**4)] = np.inf
-        leaves = place_edges(times, samples.coordinates, most)
+            times[:, times.min(axis=0) > _when_stored(group, gpu, samples)] = np.inf
+        leaves = place_edges(times, samples.coordinates, most, caution=1 if most > 3 else 50)
         yield from ((wanted & region, found[k]) for region, k in leaves)
         # A winner may not be legal all over its region.
         yield from (
@@ -146,11 +148,8 @@ def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     if Major.COMPUTED not in majors or not works:
         return NEVER
     times = np.array([_when_stored(group, gpu, samples), samples.seconds(gpu, works).min(axis=0) * _NEAR])
-    if group.factors[0].statistics:
-        times[1, samples.sizes.m > MOST_NORMED_ROWS] = np.inf
-    fits = at_most(group.m, MOST_NORMED_ROWS) if group.factors[0].statistics else ALWAYS
-    regions = (region for region, is_fused in place_edges(times, samples.coordinates, 2) if is_fused)
-    return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors) & fits
+    regions = (region for region, is_fused in place_edges(times, samples.coordinates, 2, caution=25) if is_fused)
+    return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors)
 
 
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: _Samples) -> NDArray:
@@ -160,7 +159,7 @@ def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: _Samples) -> NDArray:
     multiplying = samples.seconds(gpu, _serving(majors, MatmulSpace(stored, gpu)._contenders)).min(axis=0)
     sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True) if x.is_computed)
     moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides)
-    return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + LATER_LAUNCH_SECONDS)
+    return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + _STORING_SECONDS)
 
 
 def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:

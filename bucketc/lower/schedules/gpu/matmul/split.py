@@ -71,7 +71,6 @@ class KSplit:
         matrix, row = b.divide(rest, group.m)
         point, stride = group.point(b, b.unflatten(matrix, group.batch), row, column), b.size(lanes, name="lanes")
         scope = Scope(b, group, group.nest, Chunk.single(point, (number < count) & lane.equals(0)))
-        b.emit(LetNextStart())
         b.comment("Add up the parts of K, and run the epilogue.")
         scope.preload(group.epilogue_reads)
 
@@ -84,6 +83,7 @@ class KSplit:
             return [add(total, add.tree(each)) for total, each in zip(totals, loaded, strict=True)]
 
         totals = b.loop(lane, parts, stride * _IN_FLIGHT, [add.start] * len(group.terms), some, "part", ["total"])
+        b.emit(LetNextStart())  # Any sooner, and the next blocks would pile up beside those of the main launch.
         if lanes != 1:
             buffers = [Shared(add.dtype, threads) for _ in totals]
             for buffer, total in zip(buffers, totals, strict=True):

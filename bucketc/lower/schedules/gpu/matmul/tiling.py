@@ -6,7 +6,7 @@ import functools
 import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -22,11 +22,9 @@ from bucketc.lower.schedules.common.reach import fits_32_bits
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import (
-    MAX_PARTIAL_SUMS,
     MatmulSizes,
     Work,
     matmul_seconds,
-    steps_worth_splitting,
 )
 from bucketc.lower.schedules.gpu.matmul.loader import Loader, OperandTile
 from bucketc.lower.schedules.gpu.matmul.majors import (
@@ -35,11 +33,11 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     has_majors,
     tensor_core_dtypes,
     tuned_orders,
-    wanted_when,
 )
 from bucketc.lower.schedules.gpu.matmul.pack_operand import Packing
-from bucketc.lower.schedules.gpu.matmul.reader import MOST_NORMED_ROWS, is_same_bits
+from bucketc.lower.schedules.gpu.matmul.reader import is_same_bits
 from bucketc.lower.schedules.gpu.matmul.split import KSplit
+from bucketc.lower.schedules.gpu.matmul.split_choice import IN_SIZES, MAX_PARTIAL_SUMS, best_split
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most
 from bucketc.symbolic.facts import Facts
@@ -62,6 +60,8 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     Several contractions share the `tile_n` columns out between them.
     """
 
+    reduces_rows: ClassVar[bool] = False  # Whether its prologue can work out a norm.
+
     gpu: Gpu
     majors: Majors
     tile_m: int
@@ -75,10 +75,15 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         raise NotImplementedError
 
     @classmethod
+    def default_choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        """Those of them that the cost model may pick with no timing."""
+        return cls.choices(group, gpu, majors)
+
+    @classmethod
     def candidates(cls, group: MatmulWorkload, gpu: Gpu) -> Iterator[Self]:
         for majors in tuned_orders(group, gpu):
-            if not wanted_when(group, majors).under(group.facts_with_flags).is_false:
-                yield from cls.usual_contenders(group, gpu, majors)
+            if not has_majors(majors).under(group.facts_with_flags).is_false:
+                yield from cls.contenders(group, gpu, majors, cls.choices(group, gpu, majors))
 
     @classmethod
     def possible(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors, choices: Choices) -> Iterator[list[Self]]:
@@ -103,7 +108,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     def usual_contenders(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Self, Work]:
         """The layers of a model ask the same question again and again, so the last answers are kept."""
         if not (kept := _answer(cls.label, group.kind, gpu, majors)):
-            kept.append(cls.contenders(group, gpu, majors, cls.choices(group, gpu, majors)))
+            kept.append(cls.contenders(group, gpu, majors, cls.default_choices(group, gpu, majors)))
         return kept[0]
 
     @property
@@ -178,7 +183,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
 
     def _can_read(self, group: MatmulWorkload, side: int, dtype: DType) -> bool:
         major, factor, is_across = self.majors[side], group.factors[side], self.is_across(group, side, dtype)
-        if factor.statistics and (side or major is Major.PACKED):
+        if factor.statistics and (side or major is Major.PACKED or not self.reduces_rows):
             return False
         if major in (Major.PACKED, Major.ANY):
             return True
@@ -193,14 +198,9 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     def legal_when(self, group: MatmulWorkload) -> Condition:
         if not (self.suits(group) and (dtypes := self.dtypes(group))):
             return NEVER
-        legal = has_majors(self.majors)
-        legal &= fits_32_bits(
-            group, self.gpu, 2 * group.batches, group.batches * group.m, group.batches * group.n, group.k
-        )
+        legal = has_majors(self.majors) & within_reach(group, self.gpu)
         least, most = self.limits(group)
         legal &= at_least(group.k, least) & at_most(group.elements, most)
-        if group.factors[0].statistics:
-            legal &= at_most(group.m, MOST_NORMED_ROWS)
         for side, dtype in enumerate(dtypes):
             if self.majors[side] is Major.PACKED:
                 legal &= at_most(
@@ -240,11 +240,12 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             split=self.split_k,
             parts_in_scratch=self.splits_in_scratch,
             packs=(Major.PACKED in self.majors) * (1.5 if is_turned else 1),
-            row_bytes=sides[0],
+            straddles=not ({Major.PACKED, Major.ANY} & {*self.majors} or group.has_whole_lines),
+            row_bytes=sides[0] * (2 if group.factors[0].statistics else 1),
             column_bytes=sides[1],
-            finish=work.finish * (2 if {Major.PACKED, Major.LOOSE} & {*self.majors} else 1),  # Odd, as a rule.
+            finish=work.finish + 0.1 * bool({Major.PACKED, Major.LOOSE} & {*self.majors}),  # N is odd, as a rule.
             contractions=len(group.terms),
-            setup=work.setup + 2000 * bool(group.factors[0].statistics),
+            setup=work.setup + 250 * self.tile_m * bool(group.factors[0].statistics),
         )
 
     def _packing(self, group: MatmulWorkload, factor: Factor, side: int, dtype: DType) -> Packing:
@@ -253,13 +254,8 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     def _split(self, group: MatmulWorkload) -> KSplit:
         steps, count = ceil_div(group.k, LINE_BYTES // self._dtypes(group)[0].itemsize), sizes.as_size(self.split_k)
         if self.split_k == FILL:
-            least, alone, beside_others = map(int, steps_worth_splitting(work := self.described(group)))
-            places, tiles = self.gpu.multiprocessors // work.cluster, sizes.maximum(self.tiles(group).count, 1)
-            spreading = sizes.minimum(places // tiles, steps // alone)
-            crowding = sizes.minimum(places * work.resident // tiles, steps // beside_others)
-            fitting = MAX_PARTIAL_SUMS // len(group.terms) // sizes.maximum(group.elements, 1)
-            count = sizes.minimum(sizes.maximum(spreading, crowding), fitting) * sizes.less(least - 1, steps)
-            count = sizes.maximum(sizes.minimum(count, places * work.resident), 1)
+            work, results = self.described(group), group.elements * len(group.terms)
+            count = best_split(self.gpu, work, self.tiles(group).count, steps, results, IN_SIZES)
         return KSplit(group, steps, count, self.splits_in_scratch)
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
@@ -294,6 +290,13 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             )
             loaders.append([Loader(*each, major) for each in zip(tiles[-1].parts(len(own)), own, strict=True)])
         return tiles, loaders
+
+
+def within_reach(group: MatmulWorkload, gpu: Gpu) -> Condition:
+    """Where there is a step to take, and tiles count in 32 bits."""
+    counts = 2 * group.batches, group.batches * group.m, group.batches * group.n, group.k
+    is_small = at_most(group.elements, gpu.index_limit * 16 // len(group.terms))
+    return fits_32_bits(group, gpu, *counts) & at_least(group.k, 1) & is_small
 
 
 @functools.lru_cache(256)

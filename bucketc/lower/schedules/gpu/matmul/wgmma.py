@@ -39,7 +39,7 @@ from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
 from bucketc.lower.schedules.gpu.matmul.loader import Corner, Loader, OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
+from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, major_orders
 from bucketc.lower.schedules.gpu.matmul.reader import Reader
 from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL, SPLITS, Choices, Factors, Tile, Tiles, Tiling
@@ -97,6 +97,16 @@ class Wgmma(Tiling):
     @classmethod
     def choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
         return cls.parameters if cls(gpu, majors, 64, 64 * len(group.terms), 2).suits(group) else None
+
+    @classmethod
+    def default_choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:
+        """An order that has only a few kernels needs no fine steps to pick them from."""
+        if (choices := cls.choices(group, gpu, majors)) is None:
+            return None
+        choices = {**choices, "stages": range(3, max(STAGES) + 1)}
+        if majors == next(major_orders(group, gpu))[0]:
+            return choices
+        return {**choices, "tile_n": (32, 64, 128, 256), "split_k": (FILL, 1), "cluster_n": (1,), "swapped": (0,)}
 
     @property
     def kind(self) -> Hashable:
@@ -195,9 +205,7 @@ class Wgmma(Tiling):
         is_plain = self.split_k == 1 and self.tile_m == self.groups * GROUP_ROWS and len(group.terms) == 1
         if self.swapped and not (is_plain and self.tile_n % GROUP_ROWS):
             return False
-        if self.computes and (
-            self.sharers > 1 or group.factors[0].statistics or not self.steps_ahead(group, dtypes[0])
-        ):
+        if self.computes and (self.sharers > 1 or not self.steps_ahead(group, dtypes[0])):
             return False
         if self.sharers * self.split_k > min(gpu.max_cluster, 8):
             return False
@@ -298,7 +306,7 @@ class _Block:
 
         def compute(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
             (iteration, done), (tile, part) = carried, self._locate(number)
-            epilogue = Epilogue(b, self.group, self.staging, self._patch(tile), part)
+            epilogue = Epilogue(b, self.group, self.staging, self._patch(tile.settled(b)), part)
             with b.when((done > 0) & (s.teams > 1)):
                 b.comment("Ping-pong: wait until the other consumer is done with the tensor cores.")
                 b.emit(WaitFull(self.ping_pong, done - 1))
