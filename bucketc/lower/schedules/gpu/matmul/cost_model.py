@@ -59,7 +59,7 @@ class Work(NamedTuple):
     row_bytes: float = 1  # Those that are read for each one of an operand in a stage.
     column_bytes: float = 1
     contractions: int = 1
-    straddles: bool = False
+    straddles: bool = False  # Packed operands gain as much from multicast.
     ends_early: bool = False  # Whether a step that K does not fill takes less time.
 
 

@@ -111,8 +111,8 @@ class Epilogue:
         unroll = 4 if is_light and width <= 8 and patch.pieces > 1 else 2
         loops = (
             _ChunkLoop(self, width, unroll, finishes & in_vectors),
-            _ChunkLoop(self, 1, 8 if unroll > 2 else 4, finishes & ~in_vectors),
-            _ChunkLoop(self, 1, 4, part.is_partial, is_partial=True),
+            _ChunkLoop(self, 1, 8 if is_light else 4, finishes & ~in_vectors),
+            _ChunkLoop(self, part.width, 4, part.is_partial, is_partial=True),
         )
         self._loops = [loop for loop in loops if not isinstance(loop.wanted, Const) or loop.wanted.value]
         b.comment("Start the epilogue's first loads.")
@@ -270,7 +270,7 @@ class _ChunkLoop:
     def _scope(self, row: Value, column: Value, inside: Value) -> Scope:
         group = self.epilogue.group
         point = group.point(self.b, self.epilogue.patch.batch, row, column)
-        if self.width == 1:
+        if self.width == 1 or self.is_partial:
             return Scope(self.b, group, group.nest, Chunk.single(point, inside))
         chunk = Chunk.run(point, group.factors[1].lines[-1], self.width, inside, self.epilogue.vectors, frozenset())
         return Scope(self.b, group, group.nest, chunk)

@@ -14,11 +14,10 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
-from bucketc.lower.schedules.common.shapes import spread, usual
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
-from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate, place_edges
+from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.decision_tree import place_edges
 from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
 from bucketc.lower.schedules.gpu.matmul.fma import Fma
 from bucketc.lower.schedules.gpu.matmul.majors import (
@@ -34,31 +33,15 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     tuned_orders,
 )
 from bucketc.lower.schedules.gpu.matmul.mma import Mma
+from bucketc.lower.schedules.gpu.matmul.samples import Samples
 from bucketc.lower.schedules.gpu.matmul.tiling import Tiling, within_reach
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
 
-_SAMPLES = 768
-# Where a size is dynamic, the model is asked between these: for the batch, M, N and K.
-_USUAL = (1, 1 << 8), (1, 1 << 14), (16, 1 << 15), (32, 1 << 15)
-_MAX_SAMPLED_RESULT = 1 << 29
-# Fewer samples go further, to skinny and deep matmuls whose arrays hold between so many elements.
-_EXTREME, _EXTREME_ELEMENTS = ((1, 1 << 8), *[(1, 1 << 20)] * 3), (1 << 19, 1 << 28)
 _STORING_SECONDS = 0.8e-6  # What a small elementwise launch adds, as it overlaps with the matmul's start.
-_NEAR = 1.15  # A prologue must gain more than the model's usual error.
-_EDGES = (
-    1,
-    2,
-    4,
-    8,
-    16,
-    *range(32, 256, 32),
-    *range(256, 1024, 64),
-    *range(1024, 8192, 128),
-    *(1 << k for k in range(13, 31)),
-)
+_MARGIN = 1.15  # A prologue must gain more than the model's usual error.
 
 
 class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
@@ -73,20 +56,21 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         beyond = ~within_reach(self.group, self.target)
         yield from ((wanted & beyond, each) for wanted, each in _last_resorts(self.group, self.target))
         yield from _tiny(self.group, self.target)
-        yield from _winners(self.group, self.target, self._contenders)
+        yield from _winners(self.group, self.target, partial(_usual, self.group, self.target))
         yield from _last_resorts(self.group, self.target)
 
     def batch_invariant(self) -> Iterator[Rule]:
         """One tile for all sizes. Each major order takes the first main loop that suits it."""
         group, gpu = self.group, self.target
-        for majors, _ in major_orders(group, gpu):
+        # Loose runs would take another main loop than a single row does, which is always aligned.
+        for majors in (majors for majors, _ in major_orders(group, gpu) if majors != LOOSE):
             on_tensor_cores = Wgmma(gpu, majors, 128, 128, 4), Mma(gpu, majors, 64, 128, 3)
             tilings = on_tensor_cores if tensor_core_dtypes(group, gpu) else (Fma(gpu, majors, 64, 64, 2),)
             yield from [(ALWAYS, tiling) for tiling in tilings if tiling.suits(group)][:1]
         yield from _last_resorts(group, gpu)
 
     def general(self) -> Iterator[Rule]:
-        yield from self.fastest(each for each in self._contenders(GATHERED) if each.split_k == 1)
+        yield from self.fastest(each for each in _usual(self.group, self.target, GATHERED) if each.split_k == 1)
         yield from _last_resorts(self.group, self.target)
 
     def variants(self) -> Iterator[LayoutVariant]:
@@ -103,15 +87,15 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         choices = {**kind.parameters, **{name: (value,) for name, value in settings.items()}}
         return _winners(self.group, self.target, partial(kind.contenders, self.group, self.target, choices=choices))
 
-    def _contenders(self, majors: Majors) -> dict[Tiling, Work]:
-        tilings = (kind for kind in self.schedules if issubclass(kind, Tiling))
-        found = (kind.usual_contenders(self.group, self.target, majors) for kind in tilings)
-        return {tiling: work for each in found for tiling, work in each.items()}
+
+def _usual(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Tiling, Work]:
+    tilings = (kind for kind in MatmulSpace.schedules if issubclass(kind, Tiling))
+    return {tiling: work for kind in tilings for tiling, work in kind.usual_contenders(group, gpu, majors).items()}
 
 
 def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:
     """For each major order that the operands may have. The usual one gets the most kernels."""
-    samples, is_first, orders = _Samples(group), True, list(major_orders(group, gpu))
+    samples, is_first, orders = Samples(group), True, list(major_orders(group, gpu))
     for majors, most in sorted(orders, key=lambda order: order[0] != LOOSE):  # Its one flag leaves the rest whole.
         wanted = has_majors(majors)
         if wanted.under(group.facts_with_flags).is_false:
@@ -129,9 +113,8 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
         leaves = place_edges(times, samples.coordinates, most, caution=1 if most > 3 else 50)
         yield from ((wanted & region, found[k]) for region, k in leaves)
         # A winner may not be legal all over its region.
-        yield from (
-            (wanted, found[k]) for k in sorted((k for _, k in leaves), key=lambda k: -np.isfinite(times[k]).sum())[:1]
-        )
+        by_reach = sorted((k for _, k in leaves), key=lambda k: -np.isfinite(times[k]).sum())
+        yield from ((wanted, found[k]) for k in by_reach[:1])
 
 
 def _serving(majors: Majors, contenders: Callable[[Majors], dict[Tiling, Work]]) -> dict[Tiling, Work]:
@@ -144,19 +127,19 @@ def _serving(majors: Majors, contenders: Callable[[Majors], dict[Tiling, Work]])
 def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     """Where working an operand out in the main loop is faster than storing it first."""
     (majors, _), *_ = major_orders(group, gpu)
-    samples, works = _Samples(group), _serving(majors, MatmulSpace(group, gpu)._contenders)
+    samples, works = Samples(group), _serving(majors, partial(_usual, group, gpu))
     if Major.COMPUTED not in majors or not works:
         return NEVER
-    times = np.array([_when_stored(group, gpu, samples), samples.seconds(gpu, works).min(axis=0) * _NEAR])
+    times = np.array([_when_stored(group, gpu, samples), samples.seconds(gpu, works).min(axis=0) * _MARGIN])
     regions = (region for region, is_fused in place_edges(times, samples.coordinates, 2, caution=25) if is_fused)
     return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors)
 
 
-def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: _Samples) -> NDArray:
+def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: Samples) -> NDArray:
     """The seconds that it takes to store the computed operand, and then multiply."""
     stored, (batches, *lines, k) = group.with_operands_stored(), samples.sizes
     (majors, _), *_ = major_orders(stored, gpu)
-    multiplying = samples.seconds(gpu, _serving(majors, MatmulSpace(stored, gpu)._contenders)).min(axis=0)
+    multiplying = samples.seconds(gpu, _serving(majors, partial(_usual, stored, gpu))).min(axis=0)
     sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True) if x.is_computed)
     moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides)
     return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + _STORING_SECONDS)
@@ -175,34 +158,3 @@ def _last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:
     deep = at_least(group.columns, gpu.index_limit) & at_most(group.rows, gpu.wave)
     yield deep, Streamed(gpu, STRIDED, False, threads, threads, 1, Split.LAUNCHES, gpu.wave // threads, True)
     yield ALWAYS, Streamed(gpu, STRIDED, True, 1, threads, 1, wide=True)
-
-
-class _Samples:
-    """Sizes spread evenly, by their logarithms, over the declared ranges."""
-
-    def __init__(self, group: MatmulWorkload) -> None:
-        self.group, own = group, (group.batches, group.m, group.n, group.k)
-
-        def drawn(ranges: Sequence[tuple[int, int]]) -> NDArray:
-            ends = [usual(group.facts.bounds(size), *each) for size, each in zip(own, ranges, strict=True)]
-            values = dict(zip(own[::-1], spread(ends, _SAMPLES).T[::-1], strict=True))
-            return np.array([values[size] for size in own])
-
-        common, extreme = drawn(_USUAL), drawn(_EXTREME)
-        results, (batches, m, n, k) = common[:3].prod(axis=0), extreme
-        elements = batches * (m * k + n * k + m * n)
-        is_outside = np.any([(x < low) | (x > high) for x, (low, high) in zip(extreme, _USUAL, strict=True)], axis=0)
-        is_wanted = is_outside & (elements >= _EXTREME_ELEMENTS[0]) & (elements <= _EXTREME_ELEMENTS[1])
-        kept = common[:, results <= max(_MAX_SAMPLED_RESULT, np.median(results))]
-        self.sizes = MatmulSizes(*np.hstack([kept, extreme[:, is_wanted]]))
-        moving = {size: each for size, each in zip(own, self.sizes, strict=True) if np.ptp(each)}
-        if len(moving.keys() & set(own[:3])) > 1:
-            moving[group.elements] = np.prod(self.sizes[:3], axis=0)
-        self.coordinates = {size: Coordinate(each, _EDGES) for size, each in moving.items()}
-
-    def seconds(self, gpu: Gpu, works: Mapping[Tiling, Work]) -> NDArray:
-        """A row for each, which is infinite outside its limits."""
-        least_k, most_results = np.array([schedule.limits(self.group) for schedule in works]).T[..., None]
-        batches, m, n, k = self.sizes
-        allowed = (k >= least_k) & (batches * m * n <= most_results)
-        return np.where(allowed, matmul_seconds(gpu, list(works.values()), self.sizes), np.inf)

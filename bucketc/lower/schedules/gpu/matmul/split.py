@@ -22,6 +22,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Size, ceil_div
 
 _IN_FLIGHT, _MOST_LANES = 8, 16  # Parts that a thread loads at once, and threads that share a result.
+PADDED = 4  # Rows of partial sums are stored in vectors of so many, where the host can keep them within the limit.
 
 
 class Part(NamedTuple):
@@ -31,6 +32,16 @@ class Part(NamedTuple):
     first: Value
     steps: Value
     is_partial: Value = FALSE  # Whether its sums go to scratch memory.
+    width: int = 1  # Of their vectors there.
+
+
+def partial_sums(group: MatmulWorkload, width: int) -> Size:
+    """Those of one part."""
+    return len(group.terms) * group.batches * group.m * _pitch(group, width)
+
+
+def _pitch(group: MatmulWorkload, width: int) -> Size:
+    return ceil_div(group.n, width) * width
 
 
 @dataclass(frozen=True)
@@ -41,10 +52,11 @@ class KSplit:
     steps: Size
     count: Size
     in_scratch: bool
+    width: int
 
     @property
     def bytes(self) -> Size:
-        each = self.group.elements * (len(self.group.terms) * _sums(self.group).dtype.itemsize)
+        each = partial_sums(self.group, self.width) * _sums(self.group).dtype.itemsize
         return rounded(each * self.count * self._is_split)
 
     @property
@@ -56,27 +68,29 @@ class KSplit:
         if self.count == 1:
             return Part(number.like(0), number.like(0), each)
         first, steps = number * each + apply("minimum", number, extra), each + (number < extra).to(each.dtype)
-        return Part(number, first, steps, b.size(self._is_split, int32, "is_split") > 0)
+        return Part(number, first, steps, b.size(self._is_split, int32, "is_split") > 0, self.width)
 
     def add_parts(self, gpu: Gpu, facts: Facts) -> Launch:
         """Where there are many parts the result is small, so some threads share each of its elements."""
         group, threads, add = self.group, min(256, gpu.max_threads), Combiner.of(self.group.term)
         wanted = sizes.minimum(ceil_div(self.count, _IN_FLIGHT), _MOST_LANES)
         lanes = facts.simplify(sizes.maximum(sizes.apply("exp2", sizes.apply("ceil_log2", wanted)), 1))
-        b = Builder(facts, int32, ceil_div(group.elements * lanes, threads) * self._is_split, threads)
-        abreast, parts, count = b.size(threads // lanes, name="abreast"), b.size(self.count), b.size(group.elements)
+        places = group.batches * group.m * (pitch := _pitch(group, self.width))
+        b = Builder(facts, int32, ceil_div(places * lanes, threads) * self._is_split, threads)
+        abreast, parts, count = b.size(threads // lanes, name="abreast"), b.size(self.count), b.size(places)
         lane, own = b.divide(b.thread, threads // lanes)
         number = b.tile * abreast + own
-        rest, column = b.divide(number, group.n)
+        rest, column = b.divide(number, pitch)
+        exists = (number < count) & (column < b.size(group.n))
         matrix, row = b.divide(rest, group.m)
         point, stride = group.point(b, b.unflatten(matrix, group.batch), row, column), b.size(lanes, name="lanes")
-        scope = Scope(b, group, group.nest, Chunk.single(point, (number < count) & lane.equals(0)))
+        scope = Scope(b, group, group.nest, Chunk.single(point, exists & lane.equals(0)))
         b.comment("Add up the parts of K, and run the epilogue.")
         scope.preload(group.epilogue_reads)
 
         def some(first: Value, totals: Sequence[Value]) -> list[Value]:
             taken = [first + stride * k for k in range(int(min(_IN_FLIGHT, parts.bounds.high)))]
-            starts = [(part * len(totals) * count + number, (part < parts) & (number < count)) for part in taken]
+            starts = [(part * len(totals) * count + number, (part < parts) & exists) for part in taken]
             loaded = [
                 [b.load(_sums(group), at + count * k, 1, mask)[0] for at, mask in starts] for k in range(len(totals))
             ]
@@ -104,7 +118,7 @@ def leave_partial(
     matrix, row, column = place
     for k, lanes in enumerate(sums):
         first = (part.number * len(sums) + k) * b.size(group.batches) + matrix
-        at = (first * b.size(group.m) + row).to(int64) * b.size(group.n, int64) + column.to(int64)
+        at = (first * b.size(group.m) + row).to(int64) * b.size(_pitch(group, part.width), int64) + column.to(int64)
         b.store(_sums(group), at, lanes, mask)
 
 

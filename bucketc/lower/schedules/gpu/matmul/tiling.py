@@ -36,7 +36,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
 )
 from bucketc.lower.schedules.gpu.matmul.pack_operand import Packing
 from bucketc.lower.schedules.gpu.matmul.reader import is_same_bits
-from bucketc.lower.schedules.gpu.matmul.split import KSplit
+from bucketc.lower.schedules.gpu.matmul.split import PADDED, KSplit, partial_sums
 from bucketc.lower.schedules.gpu.matmul.split_choice import IN_SIZES, MAX_PARTIAL_SUMS, best_split
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most
@@ -240,12 +240,11 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             split=self.split_k,
             parts_in_scratch=self.splits_in_scratch,
             packs=(Major.PACKED in self.majors) * (1.5 if is_turned else 1),
-            straddles=not ({Major.PACKED, Major.ANY} & {*self.majors} or group.has_whole_lines),
-            row_bytes=sides[0] * (2 if group.factors[0].statistics else 1),
+            straddles=Major.PACKED in self.majors or not group.has_whole_lines,
+            row_bytes=sides[0] * (1.5 if group.factors[0].statistics else 1),
             column_bytes=sides[1],
-            finish=work.finish + 0.1 * bool({Major.PACKED, Major.LOOSE} & {*self.majors}),  # N is odd, as a rule.
             contractions=len(group.terms),
-            setup=work.setup + 250 * self.tile_m * bool(group.factors[0].statistics),
+            setup=work.setup + 100 * self.tile_m * bool(group.factors[0].statistics),
         )
 
     def _packing(self, group: MatmulWorkload, factor: Factor, side: int, dtype: DType) -> Packing:
@@ -254,9 +253,9 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     def _split(self, group: MatmulWorkload) -> KSplit:
         steps, count = ceil_div(group.k, LINE_BYTES // self._dtypes(group)[0].itemsize), sizes.as_size(self.split_k)
         if self.split_k == FILL:
-            work, results = self.described(group), group.elements * len(group.terms)
+            work, results = self.described(group), partial_sums(group, PADDED)
             count = best_split(self.gpu, work, self.tiles(group).count, steps, results, IN_SIZES)
-        return KSplit(group, steps, count, self.splits_in_scratch)
+        return KSplit(group, steps, count, self.splits_in_scratch, PADDED if self.split_k == FILL else 1)
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         dtypes, split, launches = self._dtypes(group), self._split(group), list[Launch]()
