@@ -21,7 +21,7 @@ from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.plan import Module, Plan
 from bucketc.ir.super_kernel import SuperKernelPlan, obstacle
-from bucketc.ir.targets import Cpu, Gpu, Target
+from bucketc.ir.targets import LINE_BYTES, Cpu, Gpu, Target
 from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
@@ -109,7 +109,7 @@ class CudaBackend(Backend):
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:
-        gpu, limits = self.target, Limits(short=128, points=self.target.wave, joins_rounds=True)
+        gpu, limits = self.target, Limits(short=128, points=self.target.wave, line_bytes=LINE_BYTES, joins_rounds=True)
         return (
             partial(without_choices, Cuts(groups=1, unit=8)),
             partial(both_ways, gpu),

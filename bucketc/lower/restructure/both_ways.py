@@ -31,14 +31,16 @@ def both_ways(gpu: Gpu, stretch: Stretch) -> Replacement | None:
     change = _same_axes(rows, columns)
     if change is None or not _can_join(rows, columns, change) or not LoopWorkload(rows, stretch.facts).along_rows:
         return None
-    copier = Copier()
-    own = copier.writes(rows.writes, {}, {})
-    passed = _passed_on(own, columns, change) if rows is first else None if _reads_from(rows, columns) else {}
+    # Each group's writes that stay in the pass, and its axes there. The second takes what the first wrote as values.
+    copier, parts = Copier(), {rows: (rows.writes, {}), columns: (columns.point_writes, change)}
+    earlier = copier.writes(*parts[first], {})
+    passed = _passed_on(earlier, first, second, parts[second][1])
     if passed is None:
         return None
     # What only the other group read need not be stored.
-    unread = {x.buffer for x in columns.reads if x.buffer.role == "temporary" and stretch.readers[x.buffer] == 1}
-    writes = [*(x for x in own if x.access.buffer not in unread), *copier.writes(columns.point_writes, change, passed)]
+    unread = {x.buffer for x in second.reads if x.buffer.role == "temporary" and stretch.readers[x.buffer] == 1}
+    kept = {first: [x for x in earlier if x.access.buffer not in unread], second: copier.writes(*parts[second], passed)}
+    writes = [*kept[rows], *kept[columns]]
     operands = copier.terms([term.args[0] for term in columns.reductions], change, passed)
 
     count, (along,) = volume(rows.kept), rows.reduced
@@ -54,8 +56,9 @@ def both_ways(gpu: Gpu, stretch: Stretch) -> Replacement | None:
         totals[term] = total_of(place, term)
     joined = replace(rows, writes=tuple(writes))
     finish = LoopGroup((along,), (band,), tuple(Copier().writes(columns.row_writes, change, totals)), {}, False)
-    when &= fits_32_bits(LoopWorkload(joined, stretch.facts), gpu, count)
-    return Replacement(2, (joined, finish), when) if is_small(joined) else None
+    workload = LoopWorkload(joined, stretch.facts)
+    when &= fits_32_bits(workload, gpu, count)
+    return Replacement(2, (joined, finish), when) if is_small(joined) and workload.along_rows else None
 
 
 def _same_axes(rows: LoopGroup, columns: LoopGroup) -> dict[Atom, Size] | None:
@@ -70,17 +73,15 @@ def _can_join(rows: LoopGroup, columns: LoopGroup, change: Mapping[Atom, Size]) 
     totals = columns.reductions
     is_one_pass = len(columns.stages) == 1 and not columns.late_writes
     are_few = len(totals) <= _MOST_TOTALS and all(can_split(x) and x.args[0] in columns.varying for x in totals)
-    shared = {moved(access, change) for access in columns.reads}.intersection(rows.accesses)
+    shared = {moved(access, change) for access in columns.accesses}.intersection(rows.accesses)
     return is_one_pass and are_few and any(len(access.axes) == len(change) for access in shared)
 
 
-def _reads_from(reader: LoopGroup, writer: LoopGroup) -> bool:
-    return not set(reader.operands).isdisjoint(writer.results)
-
-
-def _passed_on(writes: list[Write], reader: LoopGroup, change: Mapping[Atom, Size]) -> dict[Term, Term] | None:
-    """The value behind each of its reads of these writes. None unless each is read at the very point that writes it."""
+def _passed_on(
+    writes: list[Write], writer: LoopGroup, reader: LoopGroup, change: Mapping[Atom, Size]
+) -> dict[Term, Term] | None:
+    """The value behind each read of the writer's results. None unless each is one of `writes`, at the very point."""
     values: dict[Access, Term] = {write.access: write.term for write in writes}
-    buffers = {access.buffer for access in values}
+    buffers = set(writer.results)
     reads = {x: moved(x.access, change) for x in reader.terms if isinstance(x, Read) and x.access.buffer in buffers}
     return {term: values[access] for term, access in reads.items()} if values.keys() >= {*reads.values()} else None

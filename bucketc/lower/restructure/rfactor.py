@@ -17,7 +17,7 @@ from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.deviations import Deviation, deviations_of
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.symbolic.conditions import Condition, at_least, at_most
+from bucketc.symbolic.conditions import Condition, at_least, at_most, multiple_of
 from bucketc.symbolic.sizes import ZERO, Atom
 
 Axes = tuple[Atom, ...]
@@ -28,6 +28,7 @@ _LEAST_TERMS = 16  # In a partial total. With fewer, those weigh too much beside
 class Limits:
     short: int  # The longest run that is slow to reduce by itself.
     points: int  # The fewest that are worth more launches.
+    line_bytes: int = 0  # If given, from so many on a run of whole vectors is not slow.
     joins_rounds: bool = False  # Whether the schedules find a mean and the squares about it in one pass.
 
 
@@ -43,6 +44,8 @@ def rfactor(limits: Limits, stretch: Stretch) -> Replacement | None:
         return None
     when = at_most(volume(run), limits.short) & at_least(volume(first), _LEAST_TERMS)
     when &= at_least(group.points, limits.points)
+    if limits.line_bytes:
+        when -= multiple_of(volume(run), group.width) & at_least(volume(run), limits.line_bytes // group.widest)
     groups = _Rounds(stretch, when, group.memory_order, first).groups(limits.joins_rounds)
     return Replacement(1, groups, when) if all(map(is_small, groups)) else None
 

@@ -25,10 +25,16 @@ def centred_and_sums(x, weight, dy):
     return bc.sum(dy, axis=(0, 1)), bc.max(x * dy, axis=(0, 1)), (x - bc.max(x, axis=-1, keepdims=True)) * weight
 
 
+def sums_of_a_costly_value(x):
+    value = bc.log1p(bc.exp(bc.tanh(x)))
+    return bc.sum(value, axis=0), bc.mean(value, axis=1)
+
+
 BOTH_WAYS = {
     "rms_norm_gradients": (rms_norm_gradients, [MATRIX, ROW, MATRIX]),
     "columns_first": (lambda x: (bc.mean(x, axis=0), bc.min(x, axis=1)), [MATRIX]),
     "rows_first": (lambda x: (bc.sum(x, axis=1), bc.sum(x > 0, axis=0)), [MATRIX]),
+    "stored_by_the_columns": (sums_of_a_costly_value, [MATRIX]),
     "two_row_axes": (centred_and_sums, [("M", 3, "N"), ROW, ("M", 3, "N")]),
 }
 

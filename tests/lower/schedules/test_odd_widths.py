@@ -76,3 +76,15 @@ def test_combs_that_overlap_may_overwrite_their_input(target):
     runner.fn(placed, out=placed)
     assert "_by2" in str(runner.fn.explain(placed))
     assert runner.fetch(placed).tolist() == want.tolist()
+
+
+@pytest.mark.parametrize("target", ON_GPUS)
+@pytest.mark.parametrize("count", [2, 4])
+def test_a_points_interleaved_writes_are_one_store(target, count):
+    def function(x, scale):
+        return bc.stack([x * scale + k for k in range(count)], axis=-1)
+
+    runner = Runner(target, function, (("M", "N"), "float16"), (("N",), "float16"), gpu=TOY)
+    arrays = random_array((9, 37), "float16"), random_array((37,), "float16")
+    runner.check(*arrays)
+    assert "_joined" in str(runner.fn.explain(*map(runner.place, arrays)))

@@ -154,6 +154,17 @@ class LoopWorkload(Workload):
                     found[access] = Spacing(-1, width - 1, is_aligned=False)
         return found
 
+    def neighbouring_writes(self, axis: Atom) -> dict[Access, Spacing]:
+        """The interleaved ones whose elements for a single point make up an aligned vector between them."""
+        found = {}
+        for access in (write.access for write in self.fused.writes if not write.access.guards):
+            step = self.packed.step(access, axis)
+            if step is not None and step == self.dense.step(access, axis) and step.value in (2, 4):
+                rest, count = self.packed.offsets[access] - step * axis.size, step.offset
+                if count <= self.width and (spacing := self._spacing(step, rest, count)):
+                    found[access] = spacing
+        return found
+
     def spaced_across_rows(self, width: int) -> dict[Access, Spacing]:
         """Those that are aligned even where a chunk runs from one row into the next."""
         axes, found = self.packed.kept, {}

@@ -65,7 +65,8 @@ class Transfers:
                 for x in members
                 for k, value in enumerate(writes[x])
             }
-            vectors = [[placed[at + k] for k in range(width)] for at in range(0, len(placed), width)]
+            each = width if width > 1 else len(placed)
+            vectors = [[placed[at + k] for k in range(each)] for at in range(0, len(placed), each)]
             self._store_vectors(pointer_to(members[0]), self._start(members[0]), vectors, chunk.whole & mask)
             with self.b.when(FALSE if chunk.some is chunk.whole else chunk.some & ~chunk.whole):
                 for access in members:

@@ -58,6 +58,7 @@ class Flat(LoopSchedule):
     unroll: int
     wide: bool = False  # 64-bit indices.
     by_rows: bool = added(False)
+    joins_stores: bool = added(False)  # Whether a single point's interleaved writes go as one vector.
 
     @classmethod
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
@@ -65,6 +66,8 @@ class Flat(LoopSchedule):
         yield from (cls(gpu, *each) for each in product((VECTORS, RAGGED), (most // 8, most // 4, most // 2), (1, 2)))
         yield from (cls(gpu, SCALARS, most // 4, unroll) for unroll in (4, 8))
         yield from (cls(gpu, each, most // 4, unroll, by_rows=True) for each, unroll in ((RAGGED, 1), (SCALARS, 8)))
+        if group.inner and group.neighbouring_writes(group.inner):
+            yield from (cls(gpu, SCALARS, most // 4, unroll, joins_stores=True) for unroll in (2, 4, 8))
 
     @property
     def is_wide(self) -> bool:
@@ -74,6 +77,9 @@ class Flat(LoopSchedule):
         if group.fused.reduced or not is_block(self.gpu, self.threads):
             return NEVER
         legal = self.reach.legal_when(group) & (ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows))
+        if self.joins_stores:
+            is_single = self.reach is SCALARS and not self.by_rows
+            return legal & RAGGED.legal_when(group) if is_single else NEVER
         if self.by_rows and (self.reach not in (RAGGED, SCALARS) or not group.inner):
             return NEVER
         if self.by_rows and self.reach is SCALARS and group.inner:  # Or it would have more chunks than points.
@@ -108,6 +114,8 @@ class Flat(LoopSchedule):
             chunks = [across_rows(b, group, number) for number in numbers]
         else:
             chunks = [line.chunk(b, number, line.lead(b, {})) for number in numbers]
+        if self.joins_stores:
+            chunks = [replace(each, spaced=group.neighbouring_writes(nest.kept[-1])) for each in chunks]
         if span != self.threads * slots:
             chunks = [each.within({}, b.thread + k * self.threads < b.size(span)) for k, each in enumerate(chunks)]
         in_warp = slots == 1 and self.threads * MAX_WRITES * VECTOR_BYTES <= self.gpu.max_shared_bytes
@@ -117,7 +125,12 @@ class Flat(LoopSchedule):
         b.comment("Compute and store.")
         for scope in scopes:
             scope.write(group.fused.writes)
-        name = f"flat_{self.reach.value}_x{self.unroll}" + "_by_rows" * self.by_rows + "_wide" * self.wide
+        name = (
+            f"flat_{self.reach.value}_x{self.unroll}"
+            + "_by_rows" * self.by_rows
+            + "_joined" * self.joins_stores
+            + "_wide" * self.wide
+        )
         return Kernel(name, (b.finish(name),))
 
     def tile_chunks(self) -> Size:

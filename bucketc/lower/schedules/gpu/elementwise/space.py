@@ -49,6 +49,7 @@ def _elementwise(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     unroll = unroll_for(group, VECTOR_BYTES // (group.width * group.widest))
     small = at_most(group.rows, gpu.wave * group.width // 2)
     if _scatters_singly(group):
+        yield at_most(group.rows, gpu.wave), Flat(gpu, SCALARS, threads, 1)
         yield ALWAYS, _scalars(group, gpu)
     else:
         yield small, Flat(gpu, VECTORS, threads // 2, 1)
@@ -72,7 +73,10 @@ def _odd_rows(group: LoopWorkload, gpu: Gpu, ragged: Flat, small: Condition) -> 
     # Interleaved writes have several reads for each point, whose addresses would take too many registers.
     stores_vectors = is_all_across or writes <= group.vectors_across_rows(width)
     if not is_all_across and writes <= Line(group, group.dense.kept, RAGGED).vectors:
-        yield at_least(inner.extent, 4 * width) if len(group.dense.kept) > 1 else ALWAYS, replace(ragged, by_rows=True)
+        yield (
+            at_least(inner.extent, (16 if stores_vectors else 4) * width) if len(group.dense.kept) > 1 else ALWAYS,
+            replace(ragged, by_rows=True),
+        )
     elif stores_vectors:
         yield small, Flat(gpu, RAGGED, ragged.threads // 2, 1)
     if stores_vectors:
@@ -84,6 +88,8 @@ def _odd_rows(group: LoopWorkload, gpu: Gpu, ragged: Flat, small: Condition) -> 
             odd & at_least(inner.extent, 4 * WARP),
             Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 8), by_rows=True),
         )
+    if group.neighbouring_writes(inner):
+        yield odd, Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 4), joins_stores=True)
     yield odd, _scalars(group, gpu)
 
 

@@ -32,16 +32,20 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         across *= max(8 // (min(width, group.width) * group.widest), 1)  # Or they would read parts of sectors.
         return Streamed(gpu, VECTORS, True, max(threads // across, 1), threads, unroll, split, blocks, max_width=width)
 
-    yield _one_thread_each(group, gpu, held), streamed(128, 128, unroll)
+    # Each step of a variance costs a few operations for every column, so it takes long ones.
+    has_variance = bool(deviations_of(group.fused))
+    alone = streamed(128, 128, unroll << has_variance, width=max(width, min(2 * width, 4)))
+    yield _one_thread_each(group, gpu, held), alone
     few = at_most(group.rows, 48 * count) | (at_most(group.rows, 64 * count) & VECTORS.legal_when(group))
     yield few & between(group.columns, WARP + 1, 8 * WARP), _short_combs(group, gpu)
     yield at_most(group.columns, 64), streamed(16, 128, unroll)
-    # Each step of a variance costs a few operations for every column, so it takes long ones.
-    is_variance = reductions == 2 and bool(deviations_of(group.fused))
-    plenty = at_least(group.rows, gpu.wave * held // 32)
+    is_variance, plenty = reductions == 2 and has_variance, at_least(group.rows, gpu.wave * held // 32)
     if is_variance:
         yield plenty, streamed(16, 256, 2 * unroll, width=8)
-    yield plenty & at_most(group.columns, 256), streamed(16, 128, unroll)
+    short = (at_most(group.columns, 128) & at_least(group.rows, 64 * count)) | (plenty & at_most(group.columns, 256))
+    yield short, streamed(16, 128, unroll)
+    if reads_of_row(group) == 1:
+        yield at_least(group.rows, gpu.wave * held // 10), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
     # A second launch costs as much as a few more steps of the loop.
     filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 16 * most // width)
