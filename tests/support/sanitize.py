@@ -27,6 +27,7 @@ SPECS["both_ways"] = (
 SPECS["axes_apart"] = lambda x: bc.var(x, axis=(0, 2)), [(("M", 4, "N"), "float16")]
 SPECS["distances"] = lambda a, b: bc.sum(a[:, None] - b, axis=2), [(("M", "K"), "float16"), ((40, "K"), "float16")]
 LAYER = lambda a, w, bias: a @ w.T + bias, [(("M", 320), "float16"), ((192, 320), "float16"), ((192,), "float16")]
+QUANTISED = lambda a, w: a @ bc.astype(w, a.dtype).T, [(("M", 512), "float16"), ((512, 512), "int8")]
 # These need whole blocks, and most of them a strategy to reach them.
 PINNED = {
     "product": (*LAYER, None),
@@ -34,6 +35,12 @@ PINNED = {
     "split_in_cluster": (*LAYER, Pinned("wgmma", split_k=3)),
     "mma": (*LAYER, Pinned("mma", split_k=2)),
     "fma": (*LAYER, Pinned("fma")),
+    "odd_sizes": (lambda a, w: a @ w, [(("M", 1301), "float16"), ((1301, 37), "float16")], None),
+    "odd_sizes_packed": (lambda a, w: a @ w, [(("M", 301), "float16"), ((301, 37), "float16")], Pinned("wgmma")),
+    "odd_sizes_in_float32": (lambda a, w: a @ w.T, [(("M", 301), "float32"), ((7, 301), "float32")], None),
+    "prologue": (*QUANTISED, None),
+    "prologue_in_a_warp_group": (*QUANTISED, Pinned("wgmma")),
+    "gated": (lambda a, v, w: (a @ v.T) * (a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
     "horizontal_fusion": (lambda a, v, w: (a @ v.T, a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
     "attention": (
         lambda q, k, v: bc.attention(q, k, v, causal=True),

@@ -51,6 +51,19 @@ def linear(a, w):
     return a @ w.T
 
 
+def quantised(a, w):
+    return a @ bc.astype(w, a.dtype).T
+
+
+def gated(a, v, w):
+    return (a @ v.T) * (a @ w.T)
+
+
+LOOSE = "LOOSE", "LOOSE"
+QUANTISED = [*specs("float16", ("M", 4096)), *specs("int8", (4096, 4096))]
+GATED = specs("float16", ("M", 4096), (32, 4096), (32, 4096))
+
+
 def row_sum(x):
     return bc.sum(x, axis=1)
 
@@ -236,6 +249,8 @@ CUDA = {
     "wgmma_split": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2, 2), linear, matrices("float8_e4m3fn", k=256)),
     "mma": Case("sm_80", ("Mma", ("ANY", "K"), 16, 32, 2), linear, matrices("float16")),
     "fma": Case("sm_80", ("Fma", ALONG, 16, 32, 2), linear, matrices("float64", k="K")),
+    "fma_loose_and_split": Case("sm_80", ("Fma", LOOSE, 16, 32, 2, 0), linear, matrices("float32", k=1001)),
+    "mma_with_prologue": Case("sm_90", ("Mma", ("K", "COMPUTED"), 16, 32, 2), quantised, QUANTISED, {"M": (1, 16)}),
     "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), projections, PROJECTIONS),
     "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),
     "attention_mma": Case("sm_90", ("FlashAttention", 16, 16), masked, [*heads("float16", 16), *specs("bool", ("S",))]),
@@ -267,6 +282,11 @@ CPU = {
 LONG = {
     "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), projections, PROJECTIONS),
     "wgmma across K": Case("sm_90", ("Wgmma", ACROSS, 64, 64, 2), product, matrices("float16", False, n=64)),
+    "wgmma with a prologue": Case(
+        "sm_90", ("Wgmma", ("K", "COMPUTED"), 64, 64, 2), quantised, QUANTISED, {"M": (1, 16)}
+    ),
+    "wgmma, gated and split": Case("sm_90", ("Wgmma", ALONG, 64, 64, 2, 0), gated, GATED),
+    "mma with loose runs": Case("sm_80", ("Mma", LOOSE, 16, 32, 2), linear, matrices("float16", k=101)),
     "mma across K": Case("sm_80", ("Mma", ACROSS, 16, 64, 2), product, matrices("bfloat16", False, n=64)),
     "mma, packed and split": Case(
         "sm_80", ("Mma", ("PACKED", "ANY"), 16, 32, 2, 2), linear, matrices("float16", k=256)

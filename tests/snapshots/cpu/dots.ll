@@ -15,122 +15,130 @@ entry:
   %18 = select i1 (icmp slt i64 %16, %7), i64 (add i64 %17, 4), i64 %8
   br label %head46
 head46:
-  %19 = phi i64 [%17, %entry], [%20, %after192]
+  %19 = phi i64 [%17, %entry], [%20, %after194]
   br i1 (icmp slt i64 %19, %18), label %body47, label %after48
 body47:
   %21 = mul i64 (urem i64 (udiv i64 %19, %9), 8), 4
   %22 = call i64 @llvm.smin.i64(i64 (sub i64 32, %21), i64 4)
   br label %head56
 head56:
-  %23 = phi i64 [0, %body47], [%24, %after93]
+  %23 = phi i64 [0, %body47], [%24, %after63]
   br i1 (icmp slt i64 %23, %22), label %body57, label %after58
 body57:
-  %25 = sub i64 64, 0
-  br label %head62
-head62:
-  %26 = phi i64 [0, %body57], [%27, %body63]
-  %28 = phi <4 x float> [splat (float 0x0000000000000000), %body57], [%29, %body63]
-  br i1 (icmp slt i64 %26, %25), label %body63, label %after64
-body63:
-  %30 = urem i64 %19, %9
-  %31 = add i64 (mul i64 (call i64 @llvm.smin.i64(i64 %30, i64 (add i64 (add i64 %30, (call i64 @llvm.smin.i64(i64 (sub i64 %10, %30), i64 1))), -1))), %11), %26
-  %32 = sext i32 0 to i64
-  %33 = load <4 x float>, ptr (getelementptr float, ptr %4, i64 (add i64 %31, %32)), align 1
-  %34 = getelementptr float, ptr %5, i64 (add i64 (add i64 (mul i64 (call i64 @llvm.smin.i64(i64 (add i64 %21, %23), i64 (add i64 (add i64 %21, %22), -1))), %12), %26), %32)
-  %35 = load <4 x float>, ptr %34, align 1
-  %27 = add nsw i64 %26, 4
-  %29 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %33, <4 x float> %35, <4 x float> %28)
-  br label %head62
-after64:
-  br label %head91
-head91:
-  %36 = phi i64 [%25, %after64], [%37, %body92]
-  %38 = phi <4 x float> [%28, %after64], [%39, %body92]
-  br i1 (icmp slt i64 %36, 64), label %body92, label %after93
-body92:
-  %40 = urem i64 %19, %9
-  %41 = add i64 (mul i64 (call i64 @llvm.smin.i64(i64 %40, i64 (add i64 (add i64 %40, (call i64 @llvm.smin.i64(i64 (sub i64 %10, %40), i64 1))), -1))), %11), %36
-  %42 = sext i32 0 to i64
-  %43 = add i64 %41, %42
-  %44 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 64, i64 (add i64 %36, %42))), i64 4)), i64 0)) to i32
-  %45 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %44, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
-  %46 = call <4 x float> @load_first_v4f32(ptr (getelementptr float, ptr %4, i64 %43), i32 %44)
-  %47 = getelementptr float, ptr %5, i64 (add i64 (add i64 (mul i64 (call i64 @llvm.smin.i64(i64 (add i64 %21, %23), i64 (add i64 (add i64 %21, %22), -1))), %12), %36), %42)
-  %48 = call <4 x float> @load_first_v4f32(ptr %47, i32 %44)
-  %37 = add nsw i64 %36, 4
-  %39 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %46, <4 x float> %48, <4 x float> %38)
-  br label %head91
-after93:
-  %49 = fadd <4 x float> %38, (shufflevector <4 x float> %38, <4 x float> %38, <4 x i32> <i32 2, i32 3, i32 0, i32 1>)
-  %50 = extractelement <4 x float> (fadd <4 x float> %49, (shufflevector <4 x float> %49, <4 x float> %49, <4 x i32> <i32 1, i32 0, i32 3, i32 2>)), i32 0
-  store float %50, ptr (getelementptr float, ptr %3, i64 %23), align 1
+  br label %head61
+head61:
+  %25 = phi i64 [0, %body57], [%26, %after97]
+  %27 = phi <4 x float> [splat (float 0x0000000000000000), %body57], [%28, %after97]
+  br i1 (icmp slt i64 %25, 1), label %body62, label %after63
+body62:
+  %29 = sub i64 64, 0
+  br label %head68
+head68:
+  %30 = phi i64 [0, %body62], [%31, %body69]
+  %32 = phi <4 x float> [%27, %body62], [%33, %body69]
+  br i1 (icmp slt i64 %30, %29), label %body69, label %after70
+body69:
+  %34 = urem i64 %19, %9
+  %35 = mul i64 (add i64 %34, (call i64 @llvm.smin.i64(i64 0, i64 (add i64 (call i64 @llvm.smin.i64(i64 (sub i64 %10, %34), i64 1)), -1)))), %11
+  %36 = add i64 %30, (sext i32 0 to i64)
+  %37 = load <4 x float>, ptr (getelementptr float, ptr %4, i64 (add i64 %35, %36)), align 1
+  %38 = load <4 x float>, ptr (getelementptr float, ptr %5, i64 (add i64 (mul i64 (add i64 %21, (call i64 @llvm.smin.i64(i64 %23, i64 (add i64 %22, -1)))), %12), %36)), align 1
+  %31 = add nsw i64 %30, 4
+  %33 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %37, <4 x float> %38, <4 x float> %32)
+  br label %head68
+after70:
+  br label %head95
+head95:
+  %39 = phi i64 [%29, %after70], [%40, %body96]
+  %28 = phi <4 x float> [%32, %after70], [%41, %body96]
+  br i1 (icmp slt i64 %39, 64), label %body96, label %after97
+body96:
+  %42 = urem i64 %19, %9
+  %43 = mul i64 (add i64 %42, (call i64 @llvm.smin.i64(i64 0, i64 (add i64 (call i64 @llvm.smin.i64(i64 (sub i64 %10, %42), i64 1)), -1)))), %11
+  %44 = add i64 %39, (sext i32 0 to i64)
+  %45 = add i64 %43, %44
+  %46 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 64, i64 %44)), i64 4)), i64 0)) to i32
+  %47 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %46, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
+  %48 = call <4 x float> @load_first_v4f32(ptr (getelementptr float, ptr %4, i64 %45), i32 %46)
+  %49 = getelementptr float, ptr %5, i64 (add i64 (mul i64 (add i64 %21, (call i64 @llvm.smin.i64(i64 %23, i64 (add i64 %22, -1)))), %12), %44)
+  %50 = call <4 x float> @load_first_v4f32(ptr %49, i32 %46)
+  %40 = add nsw i64 %39, 4
+  %41 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %48, <4 x float> %50, <4 x float> %28)
+  br label %head95
+after97:
+  %26 = add nsw i64 %25, 1
+  br label %head61
+after63:
+  %51 = fadd <4 x float> %27, (shufflevector <4 x float> %27, <4 x float> %27, <4 x i32> <i32 2, i32 3, i32 0, i32 1>)
+  %52 = extractelement <4 x float> (fadd <4 x float> %51, (shufflevector <4 x float> %51, <4 x float> %51, <4 x i32> <i32 1, i32 0, i32 3, i32 2>)), i32 0
+  store float %52, ptr (getelementptr float, ptr %3, i64 %23), align 1
   %24 = add nsw i64 %23, 1
   br label %head56
 after58:
-  br i1 (icmp slt i64 0, %13), label %then135, label %after136
-then135:
-  %51 = urem i64 %19, %9
-  %52 = call i64 @llvm.smin.i64(i64 (sub i64 %10, %51), i64 1)
-  br label %head141
-head141:
-  %53 = phi i64 [0, %then135], [%54, %after168]
-  br i1 (icmp slt i64 %53, %52), label %body142, label %after143
-body142:
-  %55 = sub i64 %22, (urem i64 %22, 4)
-  br label %head148
-head148:
-  %56 = phi i64 [0, %body142], [%57, %body149]
-  br i1 (icmp slt i64 %56, %55), label %body149, label %after150
-body149:
-  %58 = sext i32 0 to i64
-  %59 = add i64 %56, %58
-  %60 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %53, 4), %59)), align 1
-  %61 = add i64 (mul i64 (add i64 %51, %53), %14), (add i64 (add i64 %21, %59), %58)
-  store <4 x float> (fadd <4 x float> %60, splat (float 0x0000000000000000)), ptr (getelementptr float, ptr %6, i64 %61), align 1
-  %57 = add nsw i64 %56, 4
-  br label %head148
-after150:
-  br i1 (icmp slt i64 %55, %22), label %then167, label %after168
-then167:
-  %62 = sext i32 0 to i64
-  %63 = add i64 %55, %62
-  %64 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %53, 4), %63)), align 1
-  %65 = add i64 (mul i64 (add i64 %51, %53), %14), (add i64 (add i64 %21, %63), %62)
-  %66 = fadd <4 x float> %64, splat (float 0x0000000000000000)
-  %67 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 %22, i64 %63)), i64 4)), i64 0)) to i32
-  %68 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %67, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
-  call void @store_first_v4f32(<4 x float> %66, ptr (getelementptr float, ptr %6, i64 %65), i32 %67)
-  br label %after168
-after168:
-  %54 = add nsw i64 %53, 1
-  br label %head141
-after143:
-  br label %after136
-after136:
-  br i1 (icmp slt i64 %13, 1), label %then191, label %after192
-then191:
-  %69 = urem i64 %19, %9
-  %70 = call i64 @llvm.smin.i64(i64 (sub i64 %10, %69), i64 1)
-  br label %head197
-head197:
-  %71 = phi i64 [0, %then191], [%72, %after204]
-  br i1 (icmp slt i64 %71, %70), label %body198, label %after199
-body198:
-  br label %head202
-head202:
-  %73 = phi i64 [0, %body198], [%74, %body203]
-  br i1 (icmp slt i64 %73, %22), label %body203, label %after204
-body203:
-  %75 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %71, 4), %73)), align 1
-  store float (fadd float %75, 0x0000000000000000), ptr (getelementptr float, ptr %6, i64 (add i64 (mul i64 (add i64 %69, %71), %14), (mul i64 (add i64 %21, %73), %15))), align 1
+  br i1 (icmp slt i64 0, %13), label %then137, label %after138
+then137:
+  %53 = urem i64 %19, %9
+  %54 = call i64 @llvm.smin.i64(i64 (sub i64 %10, %53), i64 1)
+  br label %head143
+head143:
+  %55 = phi i64 [0, %then137], [%56, %after170]
+  br i1 (icmp slt i64 %55, %54), label %body144, label %after145
+body144:
+  %57 = sub i64 %22, (urem i64 %22, 4)
+  br label %head150
+head150:
+  %58 = phi i64 [0, %body144], [%59, %body151]
+  br i1 (icmp slt i64 %58, %57), label %body151, label %after152
+body151:
+  %60 = sext i32 0 to i64
+  %61 = add i64 %58, %60
+  %62 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %55, 4), %61)), align 1
+  %63 = add i64 (mul i64 (add i64 %53, %55), %14), (add i64 (add i64 %21, %61), %60)
+  store <4 x float> (fadd <4 x float> %62, splat (float 0x0000000000000000)), ptr (getelementptr float, ptr %6, i64 %63), align 1
+  %59 = add nsw i64 %58, 4
+  br label %head150
+after152:
+  br i1 (icmp slt i64 %57, %22), label %then169, label %after170
+then169:
+  %64 = sext i32 0 to i64
+  %65 = add i64 %57, %64
+  %66 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %55, 4), %65)), align 1
+  %67 = add i64 (mul i64 (add i64 %53, %55), %14), (add i64 (add i64 %21, %65), %64)
+  %68 = fadd <4 x float> %66, splat (float 0x0000000000000000)
+  %69 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 %22, i64 %65)), i64 4)), i64 0)) to i32
+  %70 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %69, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
+  call void @store_first_v4f32(<4 x float> %68, ptr (getelementptr float, ptr %6, i64 %67), i32 %69)
+  br label %after170
+after170:
+  %56 = add nsw i64 %55, 1
+  br label %head143
+after145:
+  br label %after138
+after138:
+  br i1 (icmp slt i64 %13, 1), label %then193, label %after194
+then193:
+  %71 = urem i64 %19, %9
+  %72 = call i64 @llvm.smin.i64(i64 (sub i64 %10, %71), i64 1)
+  br label %head199
+head199:
+  %73 = phi i64 [0, %then193], [%74, %after206]
+  br i1 (icmp slt i64 %73, %72), label %body200, label %after201
+body200:
+  br label %head204
+head204:
+  %75 = phi i64 [0, %body200], [%76, %body205]
+  br i1 (icmp slt i64 %75, %22), label %body205, label %after206
+body205:
+  %77 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %73, 4), %75)), align 1
+  store float (fadd float %77, 0x0000000000000000), ptr (getelementptr float, ptr %6, i64 (add i64 (mul i64 (add i64 %71, %73), %14), (mul i64 (add i64 %21, %75), %15))), align 1
+  %76 = add nsw i64 %75, 1
+  br label %head204
+after206:
   %74 = add nsw i64 %73, 1
-  br label %head202
-after204:
-  %72 = add nsw i64 %71, 1
-  br label %head197
-after199:
-  br label %after192
-after192:
+  br label %head199
+after201:
+  br label %after194
+after194:
   %20 = add nsw i64 %19, 1
   br label %head46
 after48:

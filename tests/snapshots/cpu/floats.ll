@@ -21,8 +21,8 @@ head22:
 body23:
   %12 = fcmp oeq float %9, 0x0000000000000000
   %13 = call float @llvm.fabs.f32(float (fneg float (fdiv float (fmul float (fsub float (fadd float %8, %9), %9), %9), %9)))
-  %14 = select i1 (fcmp uno float %13, %13), float %13, float (select i1 (fcmp ogt float %13, %9), float %13, float %9)
-  %15 = select i1 (fcmp uno float %14, %14), float %14, float (select i1 (fcmp olt float %14, %9), float %14, float %9)
+  %14 = select i1 (fcmp uno float %13, %13), float %13, float (call float @llvm.arithmetic.fence.f32(float (select i1 (fcmp ogt float %13, %9), float %13, float %9)))
+  %15 = select i1 (fcmp uno float %14, %14), float %14, float (call float @llvm.arithmetic.fence.f32(float (select i1 (fcmp olt float %14, %9), float %14, float %9)))
   %16 = select i1 (fcmp oeq float %15, %9), float %15, float %9
   %17 = select i1 (fcmp une float %16, %9), float %16, float %9
   %18 = select i1 (fcmp olt float %17, %9), float %17, float %9
@@ -56,6 +56,7 @@ after15:
   ret void
 }
 declare float @llvm.fabs.f32(float)
+declare float @llvm.arithmetic.fence.f32(float)
 declare float @fmodf(float, float)
 declare float @llvm.copysign.f32(float, float)
 declare float @llvm.floor.f32(float)

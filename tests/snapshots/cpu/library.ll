@@ -16,7 +16,7 @@ body14:
   %9 = load double, ptr (getelementptr double, ptr %4, i64 0), align 1
   br label %head22
 head22:
-  %10 = phi i64 [0, %body14], [%11, %after592]
+  %10 = phi i64 [0, %body14], [%11, %after593]
   br i1 (icmp slt i64 %10, 1), label %body23, label %after24
 body23:
   %12 = fcmp oeq double %9, 0x0000000000000000
@@ -173,7 +173,7 @@ body23:
   %163 = select i1 %128, double %162, double (select i1 (fcmp oeq double %127, 0x0000000000000000), double 0xfff0000000000000, double 0x7ff8000000000000)
   %164 = fcmp oeq double %163, %9
   %165 = fadd double %163, 0x3fe62e42fefa39ef
-  %166 = select i1 (fcmp uno double %163, %163), double %163, double (select i1 (fcmp ogt double %163, %9), double %163, double %9)
+  %166 = select i1 (fcmp uno double %163, %163), double %163, double (call double @llvm.arithmetic.fence.f64(double (select i1 (fcmp ogt double %163, %9), double %163, double %9)))
   %167 = fneg double (call double @llvm.fabs.f64(double (fsub double %163, %9)))
   %168 = fcmp olt double %167, 0xc087500000000000
   %169 = select i1 %168, double 0x0000000000000000, double (select i1 (fcmp olt double 0x4086380000000000, %167), double 0x4086380000000000, double %167)
@@ -238,12 +238,12 @@ body23:
   %228 = call double @llvm.fmuladd.f64(double %220, double (call double @llvm.fmuladd.f64(double %227, double %220, double 0x3fe0000000000000)), double 0x3ff0000000000000)
   %229 = select i1 %214, double %224, double %228
   %230 = select i1 %213, double %229, double (fneg double %229)
-  br i1 %210, label %slow492, label %after493
-slow492:
+  br i1 %210, label %slow493, label %after494
+slow493:
   %231 = select i1 %210, double (call double @sin(double %208)), double %230
-  br label %after493
-after493:
-  %232 = select i1 %209, double %208, double (phi double [%230, %body23], [%231, %slow492])
+  br label %after494
+after494:
+  %232 = select i1 %209, double %208, double (phi double [%230, %body23], [%231, %slow493])
   %233 = fcmp olt double 0x412e848000000000, (call double @llvm.fabs.f64(double %232))
   %234 = call double @llvm.fmuladd.f64(double %232, double 0x3fe45f306dc9c883, double 0x4338000000000000)
   %235 = add i64 (bitcast double %234 to i64), 1
@@ -265,12 +265,12 @@ after493:
   %251 = call double @llvm.fmuladd.f64(double %243, double (call double @llvm.fmuladd.f64(double %250, double %243, double 0x3fe0000000000000)), double 0x3ff0000000000000)
   %252 = select i1 %237, double %247, double %251
   %253 = select i1 %236, double %252, double (fneg double %252)
-  br i1 %233, label %slow535, label %after536
-slow535:
+  br i1 %233, label %slow536, label %after537
+slow536:
   %254 = select i1 %233, double (call double @cos(double %232)), double %253
-  br label %after536
-after536:
-  %255 = phi double [%253, %after493], [%254, %slow535]
+  br label %after537
+after537:
+  %255 = phi double [%253, %after494], [%254, %slow536]
   %256 = fcmp oeq double %255, 0x0000000000000000
   %257 = fcmp olt double 0x412e848000000000, (call double @llvm.fabs.f64(double %255))
   %258 = call double @llvm.fmuladd.f64(double %255, double 0x3fe45f306dc9c883, double 0x4338000000000000)
@@ -293,22 +293,22 @@ after536:
   %275 = call double @llvm.fmuladd.f64(double %267, double (call double @llvm.fmuladd.f64(double %274, double %267, double 0x3fe0000000000000)), double 0x3ff0000000000000)
   %276 = select i1 %261, double %271, double %275
   %277 = select i1 %260, double %276, double (fneg double %276)
-  br i1 %257, label %slow577, label %after578
-slow577:
+  br i1 %257, label %slow578, label %after579
+slow578:
   %278 = select i1 %257, double (call double @sin(double %255)), double %277
-  br label %after578
-after578:
-  %279 = select i1 %256, double %255, double (phi double [%277, %after536], [%278, %slow577])
+  br label %after579
+after579:
+  %279 = select i1 %256, double %255, double (phi double [%277, %after537], [%278, %slow578])
   %280 = add i64 %259, 1
   %281 = icmp eq i64 (and i64 %280, 2), 0
   %282 = select i1 (icmp eq i64 (and i64 %280, 1), 0), double %271, double %275
   %283 = select i1 %281, double %282, double (fneg double %282)
-  br i1 %257, label %slow591, label %after592
-slow591:
+  br i1 %257, label %slow592, label %after593
+slow592:
   %284 = select i1 %257, double (call double @cos(double %255)), double %283
-  br label %after592
-after592:
-  %285 = fdiv double %279, (phi double [%283, %after578], [%284, %slow591])
+  br label %after593
+after593:
+  %285 = fdiv double %279, (phi double [%283, %after579], [%284, %slow592])
   %286 = call double @llvm.sqrt.f64(double (fmul double (fsub double 0x3ff0000000000000, %285), (fadd double %285, 0x3ff0000000000000)))
   %287 = fcmp olt double (call double @llvm.copysign.f64(double 0x3ff0000000000000, double %286)), 0x0000000000000000
   %288 = call double @llvm.fabs.f64(double %286)
@@ -541,7 +541,7 @@ after592:
   %580 = call double @llvm.copysign.f64(double (fmul double (select i1 %559, double %557, double %579), 0x3fe0000000000000), double %555)
   %581 = call double @llvm.fabs.f64(double %580)
   %582 = or i1 (fcmp oeq double %581, 0x7ff0000000000000), (fcmp oeq double %14, 0x7ff0000000000000)
-  %583 = select i1 (fcmp uno double %581, %581), double %581, double (select i1 (fcmp ogt double %581, %14), double %581, double %14)
+  %583 = select i1 (fcmp uno double %581, %581), double %581, double (call double @llvm.arithmetic.fence.f64(double (select i1 (fcmp ogt double %581, %14), double %581, double %14)))
   %584 = fcmp olt double 0x5f30000000000000, %583
   %585 = select i1 %584, double 0x1a70000000000000, double (select i1 (fcmp olt double %583, 0x26f0000000000000), double 0x6570000000000000, double 0x3ff0000000000000)
   %586 = fmul double %580, %585
@@ -657,6 +657,7 @@ declare double @llvm.fabs.f64(double)
 declare double @llvm.fmuladd.f64(double, double, double)
 declare double @llvm.floor.f64(double)
 declare double @llvm.fma.f64(double, double, double)
+declare double @llvm.arithmetic.fence.f64(double)
 declare double @sin(double)
 declare double @cos(double)
 declare double @llvm.sqrt.f64(double)

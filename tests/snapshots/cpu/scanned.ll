@@ -12,8 +12,8 @@ entry:
   %8 = load i64, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 4))
   %9 = load i64, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 5))
   %10 = sext i32 %0 to i64
-  %11 = mul i64 %10, 24
-  %12 = select i1 (icmp slt i64 %10, %6), i64 (add i64 %11, 24), i64 %7
+  %11 = mul i64 %10, 8
+  %12 = select i1 (icmp slt i64 %10, %6), i64 (add i64 %11, 8), i64 %7
   br label %head28
 head28:
   %13 = phi i64 [%11, %entry], [%14, %after37]

@@ -179,9 +179,9 @@ attention_join_k1(
     const i64 v6 = v5 * i64(8);
     const auto raw7 = load<8>(workspace + v6 + 4, v3);
     const auto raw8 = load<4>(workspace + v6, v3);
-    const auto raw9 = load<4>(workspace + v6 + 1, v3);
-    const auto raw10 = load<4>(workspace + v6 + 2, false);
-    const auto raw11 = load<4>(workspace + v6 + 3, false);
+    const auto raw9 = load<4, 4>(workspace + v6, v3);
+    const auto raw10 = load<4, 8>(workspace + v6, false);
+    const auto raw11 = load<4, 12>(workspace + v6, false);
     const float v12 = bitcast<float>(raw7.x);
     const float v13 = maximum(row_max, v12);
     const bool v14 = v13 == bitcast<float>(0xff800000u);

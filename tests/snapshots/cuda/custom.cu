@@ -37,8 +37,7 @@ copy_k1(const u32* x, u32* workspace, i64 x_stride0, i64 N) {
   const i64 v2 = i64(thread) * x_stride0;
   wait_for_earlier_launches();
   const auto raw3 = load<4>(x + v2, v1);
-  const u32 v4 = bitcast<u32>(raw3.x);
-  store<4>(workspace + i64(thread), v1, bitcast<u32>(v4));
+  store<4>(workspace + i64(thread), v1, raw3.x);
 }
 
 // result[...] = SnapshotShift(x[...])
@@ -57,7 +56,6 @@ copy_k2(
   const bool v1 = i64(thread) < N;
   wait_for_earlier_launches();
   const auto raw2 = load<4>(workspace + i64(thread), v1);
-  const u32 v3 = bitcast<u32>(raw2.x);
-  const i64 v4 = i64(thread) * result_stride0;
-  store<4>(result + v4, v1, bitcast<u32>(v3));
+  const i64 v3 = i64(thread) * result_stride0;
+  store<4>(result + v3, v1, raw2.x);
 }

@@ -37,7 +37,7 @@ flat_ragged_x1_k0(
   const u32 v19 = v18 >> div_shift;
   const i32 v20 = i32(v19) * N_1;
   const i32 v21 = v3 - v20;
-  const auto raw22 = load<8>(y + i64(v21) + 1, v16);
+  const auto raw22 = load<8, 8>(y + i64(v21), v16);
   // Compute and store.
   const double v23 = bitcast<double>(u64(raw13.y) << 32 | raw13.x);
   const double v24 = bitcast<double>(u64(raw14.y) << 32 | raw14.x);
@@ -50,6 +50,6 @@ flat_ragged_x1_k0(
   const bool v30 = v4 & v29;
   if (v30) {
     store<8>(result + v11, v4, u32(bitcast<u64>(v25) >> 0), u32(bitcast<u64>(v25) >> 32));
-    store<8>(result + v11 + 1, v16, u32(bitcast<u64>(v28) >> 0), u32(bitcast<u64>(v28) >> 32));
+    store<8, 8>(result + v11, v16, u32(bitcast<u64>(v28) >> 0), u32(bitcast<u64>(v28) >> 32));
   }
 }

@@ -152,45 +152,59 @@ fma_kk_16x32x2_k0(
     const u32 v117 = u32(iteration) / u32(2);
     wait_for(arena + 12288 + 8 * i32(v116), i32(v117) & 1);
     // Multiply its tiles.
+    const i32 v118 = iteration * 16;
+    const i32 v119 = K - v118;
+    const i32 v120 = v119 + 1;
+    const u32 v121 = u32(v120) / u32(2);
+    const i32 v122 = minimum(i32(v121), 8);
+    i32 v123 = v122; asm volatile("" : "+r"(v123));
     double acc_8 = acc_0;
     // ... 7 more of the last 1 lines: 9dde28f5
     #pragma unroll 1
-    for (i32 k = 0; k < 8; k += 1) {
-      const i32 v118 = i32(v116) * 6144;
-      const u32 v119 = u32(thread) / u32(8);
-      const i32 v120 = i32(v119) * 128;
-      const i32 v121 = k ^ i32(v119);
-      const i32 v122 = v121 * 16;
-      const i32 v123 = v120 + v122;
-      const i32 v124 = v118 + v123;
-      const u32 v125 = u32(v124) / u32(8);
-      const i32 v126 = i32(v125) * 8;
-      const uint4 raw127 = load_shared<16>(arena + v126 + 0, true);
-      const uint4 raw128 = load_shared<16>(arena + v126 + 1024, true);
-      const u32 v129 = u32(thread) % u32(8);
-      const i32 v130 = i32(v129) * 128;
-      const i32 v131 = k ^ i32(v129);
-      const i32 v132 = v131 * 16;
-      const i32 v133 = v130 + v132;
-      const i32 v134 = v118 + v133;
-      const u32 v135 = u32(v134) / u32(8);
-      const i32 v136 = i32(v135) * 8;
-      const uint4 raw137 = load_shared<16>(arena + v136 + 2048, true);
-      const uint4 raw138 = load_shared<16>(arena + v136 + 3072, true);
-      const uint4 raw139 = load_shared<16>(arena + v136 + 4096, true);
-      const uint4 raw140 = load_shared<16>(arena + v136 + 5120, true);
-      const double v141 = bitcast<double>(u64(raw127.w) << 32 | raw127.z);
-      const double v142 = bitcast<double>(u64(raw137.w) << 32 | raw137.z);
-      const double v143 = bitcast<double>(u64(raw127.y) << 32 | raw127.x);
-      const double v144 = bitcast<double>(u64(raw137.y) << 32 | raw137.x);
-      const double v145 = fma(v143, v144, acc_8);
-      const double v146 = fma(v141, v142, v145);
-      // ... 4 more of the last 4 lines: 2f08a0da
-      const double v163 = fma(v160, v148, acc_13);
-      const double v164 = fma(v159, v147, v163);
-      // ... 2 more of the last 2 lines: 32ad4344
-      acc_8 = v146;
-      // ... 7 more of the last 1 lines: 4dcb09f3
+    for (i32 k = 0; k < v123; k += 1) {
+      const i32 v124 = i32(v116) * 6144;
+      const u32 v125 = u32(thread) / u32(4);
+      const u32 v126 = u32(i32(v125)) / u32(4);
+      const i32 v127 = i32(v126) * 2;
+      const u32 v128 = u32(thread) / u32(2);
+      const u32 v129 = u32(i32(v128)) % u32(2);
+      const i32 v130 = v127 + i32(v129);
+      const i32 v131 = v130 * 128;
+      const i32 v132 = k ^ v130;
+      const i32 v133 = v132 * 16;
+      const i32 v134 = v131 + v133;
+      const i32 v135 = v124 + v134;
+      const u32 v136 = u32(v135) / u32(8);
+      const i32 v137 = i32(v136) * 8;
+      const uint4 raw138 = load_shared<16>(arena + v137 + 0, true);
+      const uint4 raw139 = load_shared<16>(arena + v137 + 1024, true);
+      const u32 v140 = u32(i32(v125)) % u32(4);
+      const i32 v141 = i32(v140) * 2;
+      const u32 v142 = u32(thread) % u32(2);
+      const i32 v143 = v141 + i32(v142);
+      const i32 v144 = v143 * 128;
+      const i32 v145 = k ^ v143;
+      const i32 v146 = v145 * 16;
+      const i32 v147 = v144 + v146;
+      const i32 v148 = v124 + v147;
+      const u32 v149 = u32(v148) / u32(8);
+      const i32 v150 = i32(v149) * 8;
+      const uint4 raw151 = load_shared<16>(arena + v150 + 2048, true);
+      const uint4 raw152 = load_shared<16>(arena + v150 + 3072, true);
+      const uint4 raw153 = load_shared<16>(arena + v150 + 4096, true);
+      const uint4 raw154 = load_shared<16>(arena + v150 + 5120, true);
+      const double v155 = bitcast<double>(u64(raw138.w) << 32 | raw138.z);
+      const double v156 = bitcast<double>(u64(raw151.w) << 32 | raw151.z);
+      const double v157 = bitcast<double>(u64(raw138.y) << 32 | raw138.x);
+      const double v158 = bitcast<double>(u64(raw151.y) << 32 | raw151.x);
+      const double v159 = fma(v157, v158, acc_8);
+      const double v160 = fma(v155, v156, v159);
+      // ... 4 more of the last 4 lines: 16778a2c
+      const double v177 = fma(v174, v162, acc_13);
+      const double v178 = fma(v173, v161, v177);
+      // ... 2 more of the last 2 lines: 5ad95e36
+      acc_8 = v160;
+      // ... 7 more of the last 1 lines: 2fcae947
     }
     // Hand the stage back.
     arrive(arena + 12304 + 8 * i32(v116));
@@ -199,144 +213,143 @@ fma_kk_16x32x2_k0(
   }
   // Put the sums into the staging buffer.
   __syncthreads();
-  const u32 v169 = u32(thread) / u32(8);
-  const i32 v170 = i32(v169) * 32;
-  const u32 v171 = u32(thread) % u32(8);
-  const u32 v172 = u32(i32(v169)) % u32(4);
-  const i32 v173 = i32(v172) * 2;
-  const u32 v174 = u32(i32(v169)) % u32(2);
-  const i32 v175 = v173 + i32(v174);
-  const i32 v176 = v175 ^ 0;
-  const i32 v177 = v176 * 2;
-  const i32 v178 = i32(v171) ^ v177;
-  const i32 v179 = v170 + v178;
-  const i32 v180 = v179 * 8;
-  store_shared<8>(arena + v180 + 0, true, u32(bitcast<u64>(acc_0) >> 0), u32(bitcast<u64>(acc_0) >> 32));
-  const i32 v181 = i32(v171) + 8;
-  const i32 v182 = v181 ^ v177;
-  const i32 v183 = v170 + v182;
-  const i32 v184 = v183 * 8;
-  store_shared<8>(arena + v184 + 0, true, u32(bitcast<u64>(acc_1) >> 0), u32(bitcast<u64>(acc_1) >> 32));
-  const i32 v185 = i32(v171) + 16;
-  const u32 v186 = u32(v185) / u32(16);
-  const i32 v187 = v175 ^ i32(v186);
-  const i32 v188 = v187 * 2;
-  // ... 1 more of the last 8 lines: 21193424
-  const i32 v196 = v192 ^ v195;
-  const i32 v197 = v170 + v196;
-  const i32 v198 = v197 * 8;
-  store_shared<8>(arena + v198 + 0, true, u32(bitcast<u64>(acc_3) >> 0), u32(bitcast<u64>(acc_3) >> 32));
-  // ... 4 more of the last 1 lines: 85ae8cf7
+  const u32 v183 = u32(thread) / u32(4);
+  const u32 v184 = u32(i32(v183)) / u32(4);
+  const i32 v185 = i32(v184) * 2;
+  const u32 v186 = u32(thread) / u32(2);
+  const u32 v187 = u32(i32(v186)) % u32(2);
+  const i32 v188 = v185 + i32(v187);
+  const i32 v189 = v188 * 32;
+  const u32 v190 = u32(i32(v183)) % u32(4);
+  const i32 v191 = i32(v190) * 2;
+  const u32 v192 = u32(thread) % u32(2);
+  const i32 v193 = v191 + i32(v192);
+  const u32 v194 = u32(v188) % u32(4);
+  const i32 v195 = i32(v194) * 2;
+  const u32 v196 = u32(v188) % u32(2);
+  const i32 v197 = v195 + i32(v196);
+  const i32 v198 = v197 ^ 0;
+  const i32 v199 = v198 * 2;
+  const i32 v200 = v193 ^ v199;
+  const i32 v201 = v189 + v200;
+  const i32 v202 = v201 * 8;
+  store_shared<8>(arena + v202 + 0, true, u32(bitcast<u64>(acc_0) >> 0), u32(bitcast<u64>(acc_0) >> 32));
+  const i32 v203 = v193 + 8;
+  // ... 1 more of the last 5 lines: da9741f0
+  const u32 v208 = u32(v207) / u32(16);
+  const i32 v209 = v197 ^ i32(v208);
+  const i32 v210 = v209 * 2;
+  const i32 v211 = v207 ^ v210;
+  const i32 v212 = v189 + v211;
+  const i32 v213 = v212 * 8;
+  store_shared<8>(arena + v213 + 0, true, u32(bitcast<u64>(acc_2) >> 0), u32(bitcast<u64>(acc_2) >> 32));
+  const i32 v214 = v193 + 24;
+  const u32 v215 = u32(v214) / u32(16);
+  const i32 v216 = v197 ^ i32(v215);
+  const i32 v217 = v216 * 2;
+  const i32 v218 = v214 ^ v217;
+  const i32 v219 = v189 + v218;
+  const i32 v220 = v219 * 8;
+  store_shared<8>(arena + v220 + 0, true, u32(bitcast<u64>(acc_3) >> 0), u32(bitcast<u64>(acc_3) >> 32));
+  // ... 4 more of the last 1 lines: 783264eb
   __syncthreads();
-  const bool v199 = 0 < in_vectors;
-  if (v199) {
+  const bool v221 = 0 < in_vectors;
+  if (v221) {
     // Epilogue: finish and store the results, 2 at a time.
-    const i32 v200 = M - v12;
-    const i32 v201 = minimum(v200, 16);
-    const i32 v202 = maximum(v201, 0);
-    const i32 v203 = v202 * 16;
-    const i32 v204 = v203 + 127;
-    const u32 v205 = u32(v204) / u32(128);
+    const i32 v222 = M - v12;
+    const i32 v223 = minimum(v222, 16);
+    const i32 v224 = maximum(v223, 0);
+    const i32 v225 = v224 * 16;
+    const i32 v226 = v225 + 127;
+    const u32 v227 = u32(v226) / u32(128);
     #pragma unroll 1
-    for (i32 step_0 = 0; step_0 < i32(v205); step_0 += 1) {
-      const i32 v206 = step_0 * 128;
-      const i32 v207 = v206 + thread;
-      const u32 v208 = u32(v207) / u32(16);
-      const i32 v209 = i32(v208) * 32;
-      const u32 v210 = u32(thread) % u32(16);
-      const i32 v211 = i32(v210) * 2;
-      const u32 v212 = u32(i32(v208)) % u32(4);
-      const i32 v213 = i32(v212) * 2;
-      const u32 v214 = u32(i32(v208)) % u32(2);
-      const i32 v215 = v213 + i32(v214);
-      const u32 v216 = u32(v211) / u32(16);
-      const i32 v217 = v215 ^ i32(v216);
-      const i32 v218 = v217 * 2;
-      const i32 v219 = v211 ^ v218;
-      const i32 v220 = v209 + v219;
-      const i32 v221 = v220 * 8;
-      const i32 v222 = v12 + i32(v208);
-      const bool v223 = v222 < M;
-      const i32 v224 = v15 + v211;
-      const bool v225 = v224 < 32;
-      const bool v226 = v223 & v225;
-      const uint4 raw227 = load_shared<16>(arena + v221 + 0, v226);
-      const i32 v228 = v222 + 4;
-      const bool v229 = v228 < M;
-      const bool v230 = v229 & v225;
-      const uint4 raw231 = load_shared<16>(arena + v221 + 1024, v230);
-      const double v232 = bitcast<double>(u64(raw227.y) << 32 | raw227.x);
-      const double v233 = bitcast<double>(u64(raw227.w) << 32 | raw227.z);
-      const i64 v234 = i64(v222) * result_stride0;
-      const i64 v235 = i64(v224) * result_stride1;
-      const i64 v236 = v234 + v235;
-      store<16>(result + v236, v226, u32(bitcast<u64>(v232) >> 0), u32(bitcast<u64>(v232) >> 32), u32(bitcast<u64>(v233) >> 0), u32(bitcast<u64>(v233) >> 32));
-      const double v237 = bitcast<double>(u64(raw231.y) << 32 | raw231.x);
-      const double v238 = bitcast<double>(u64(raw231.w) << 32 | raw231.z);
-      const i64 v239 = i64(v222) + i64(4);
-      const i64 v240 = v239 * result_stride0;
-      const i64 v241 = v240 + v235;
-      store<16>(result + v241, v230, u32(bitcast<u64>(v237) >> 0), u32(bitcast<u64>(v237) >> 32), u32(bitcast<u64>(v238) >> 0), u32(bitcast<u64>(v238) >> 32));
+    for (i32 step_0 = 0; step_0 < i32(v227); step_0 += 1) {
+      const i32 v228 = step_0 * 128;
+      const i32 v229 = v228 + thread;
+      const u32 v230 = u32(v229) / u32(16);
+      const i32 v231 = i32(v230) * 32;
+      const u32 v232 = u32(thread) % u32(16);
+      const i32 v233 = i32(v232) * 2;
+      const u32 v234 = u32(i32(v230)) % u32(4);
+      const i32 v235 = i32(v234) * 2;
+      const u32 v236 = u32(i32(v230)) % u32(2);
+      const i32 v237 = v235 + i32(v236);
+      const u32 v238 = u32(v233) / u32(16);
+      const i32 v239 = v237 ^ i32(v238);
+      const i32 v240 = v239 * 2;
+      const i32 v241 = v233 ^ v240;
+      const i32 v242 = v231 + v241;
+      const i32 v243 = v242 * 8;
+      const i32 v244 = v12 + i32(v230);
+      const bool v245 = v244 < M;
+      const i32 v246 = v15 + v233;
+      const bool v247 = v246 < 32;
+      const bool v248 = v245 & v247;
+      const uint4 raw249 = load_shared<16>(arena + v243 + 0, v248);
+      const i32 v250 = v244 + 4;
+      const bool v251 = v250 < M;
+      const bool v252 = v251 & v247;
+      const uint4 raw253 = load_shared<16>(arena + v243 + 1024, v252);
+      const i64 v254 = i64(v244) * result_stride0;
+      const i64 v255 = i64(v246) * result_stride1;
+      const i64 v256 = v254 + v255;
+      store<16>(result + v256, v248, raw249.x, raw249.y, raw249.z, raw249.w);
+      const i64 v257 = i64(v244) + i64(4);
+      const i64 v258 = v257 * result_stride0;
+      const i64 v259 = v258 + v255;
+      store<16>(result + v259, v252, raw253.x, raw253.y, raw253.z, raw253.w);
     }
   }
-  const bool v242 = !v199;
-  if (v242) {
+  const bool v260 = !v221;
+  if (v260) {
     // Epilogue: finish and store the results, 1 at a time.
-    const i32 v243 = M - v12;
-    const i32 v244 = minimum(v243, 16);
-    const i32 v245 = maximum(v244, 0);
-    const i32 v246 = v245 * 32;
-    const i32 v247 = v246 + 255;
-    const u32 v248 = u32(v247) / u32(256);
     #pragma unroll 1
-    for (i32 step_1 = 0; step_1 < i32(v248); step_1 += 1) {
-      const i32 v249 = step_1 * 256;
-      const i32 v250 = v249 + thread;
-      const u32 v251 = u32(v250) / u32(32);
-      const i32 v252 = i32(v251) * 32;
-      const u32 v253 = u32(thread) % u32(32);
-      const u32 v254 = u32(i32(v251)) % u32(4);
-      const i32 v255 = i32(v254) * 2;
-      const u32 v256 = u32(i32(v251)) % u32(2);
-      const i32 v257 = v255 + i32(v256);
-      const u32 v258 = u32(i32(v253)) / u32(16);
-      const i32 v259 = v257 ^ i32(v258);
-      const i32 v260 = v259 * 2;
-      const i32 v261 = i32(v253) ^ v260;
-      const i32 v262 = v252 + v261;
-      const i32 v263 = v262 * 8;
-      const i32 v264 = v12 + i32(v251);
-      const bool v265 = v264 < M;
-      const i32 v266 = v15 + i32(v253);
-      const bool v267 = v266 < 32;
-      const bool v268 = v265 & v267;
-      const uint4 raw269 = load_shared<8>(arena + v263 + 0, v268);
-      const i32 v270 = i32(v251) + 2;
-      const u32 v271 = u32(v270) % u32(4);
-      const i32 v272 = i32(v271) * 2;
-      const u32 v273 = u32(v270) % u32(2);
-      const i32 v274 = v272 + i32(v273);
-      const i32 v275 = v274 ^ i32(v258);
-      const i32 v276 = v275 * 2;
-      const i32 v277 = i32(v253) ^ v276;
-      const i32 v278 = v252 + v277;
-      const i32 v279 = v278 * 8;
-      const i32 v280 = v264 + 2;
-      const bool v281 = v280 < M;
-      const bool v282 = v281 & v267;
-      const uint4 raw283 = load_shared<8>(arena + v279 + 512, v282);
-      // ... 2 more of the last 4 lines: da0b6417
-      const double v292 = bitcast<double>(u64(raw269.y) << 32 | raw269.x);
-      const i64 v293 = i64(v264) * result_stride0;
-      const i64 v294 = i64(v266) * result_stride1;
-      const i64 v295 = v293 + v294;
-      store<8>(result + v295, v268, u32(bitcast<u64>(v292) >> 0), u32(bitcast<u64>(v292) >> 32));
-      const double v296 = bitcast<double>(u64(raw283.y) << 32 | raw283.x);
-      const i64 v297 = i64(v264) + i64(2);
-      const i64 v298 = v297 * result_stride0;
-      // ... 2 more of the last 5 lines: 9c63faa6
-      const i64 v307 = v306 + v294;
-      store<8>(result + v307, v290, u32(bitcast<u64>(v304) >> 0), u32(bitcast<u64>(v304) >> 32));
+    for (i32 step_1 = 0; step_1 < 1; step_1 += 1) {
+      const i32 v261 = step_1 * 512;
+      const i32 v262 = v261 + thread;
+      const u32 v263 = u32(v262) / u32(32);
+      const i32 v264 = i32(v263) * 32;
+      const u32 v265 = u32(thread) % u32(32);
+      const u32 v266 = u32(i32(v263)) % u32(4);
+      const i32 v267 = i32(v266) * 2;
+      const u32 v268 = u32(i32(v263)) % u32(2);
+      const i32 v269 = v267 + i32(v268);
+      const u32 v270 = u32(i32(v265)) / u32(16);
+      const i32 v271 = v269 ^ i32(v270);
+      const i32 v272 = v271 * 2;
+      const i32 v273 = i32(v265) ^ v272;
+      const i32 v274 = v264 + v273;
+      const i32 v275 = v274 * 8;
+      const i32 v276 = v12 + i32(v263);
+      const bool v277 = v276 < M;
+      const i32 v278 = v15 + i32(v265);
+      const bool v279 = v278 < 32;
+      const bool v280 = v277 & v279;
+      const uint4 raw281 = load_shared<8>(arena + v275 + 0, v280);
+      const i32 v282 = i32(v263) + 2;
+      const u32 v283 = u32(v282) % u32(4);
+      const i32 v284 = i32(v283) * 2;
+      const u32 v285 = u32(v282) % u32(2);
+      const i32 v286 = v284 + i32(v285);
+      const i32 v287 = v286 ^ i32(v270);
+      const i32 v288 = v287 * 2;
+      const i32 v289 = i32(v265) ^ v288;
+      const i32 v290 = v264 + v289;
+      const i32 v291 = v290 * 8;
+      const i32 v292 = v276 + 2;
+      const bool v293 = v292 < M;
+      const bool v294 = v293 & v279;
+      const uint4 raw295 = load_shared<8>(arena + v291 + 512, v294);
+      // ... 6 more of the last 4 lines: 7c15eb6b
+      const i64 v320 = i64(v276) * result_stride0;
+      const i64 v321 = i64(v278) * result_stride1;
+      const i64 v322 = v320 + v321;
+      store<8>(result + v322, v280, raw281.x, raw281.y);
+      const i64 v323 = i64(v276) + i64(2);
+      const i64 v324 = v323 * result_stride0;
+      // ... 6 more of the last 4 lines: eeff958e
+      const i64 v343 = v342 + v321;
+      store<8>(result + v343, v318, raw319.x, raw319.y);
     }
   }
 }

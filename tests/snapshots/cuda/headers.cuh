@@ -18,16 +18,18 @@ template <class T, int COUNT> struct PerMember { T of[COUNT]; };
 // Global accesses are predicated, not branched around, so that a thread's loads all overlap.
 #define IF(operand, instruction) "{ .reg .pred p; setp.ne.u32 p, " operand ", 0; @p " instruction "; }"
 
-template <int BYTES> INLINE uint4 load(const void* at, bool wanted) {
+// It reads PAST bytes after `at`. Left to itself, NVVM gives each such address in a loop registers of its own.
+template <int BYTES, int PAST = 0> INLINE uint4 load(const void* at, bool wanted) {
   uint4 r = {0, 0, 0, 0};
   const u32 p = wanted;
   if (BYTES == 16)
-    asm volatile(IF("%5", "ld.global.v4.b32 {%0, %1, %2, %3}, [%4]")
-                 : "+r"(r.x), "+r"(r.y), "+r"(r.z), "+r"(r.w) : "l"(at), "r"(p));
-  if (BYTES == 8) asm volatile(IF("%3", "ld.global.v2.b32 {%0, %1}, [%2]") : "+r"(r.x), "+r"(r.y) : "l"(at), "r"(p));
-  if (BYTES == 4) asm volatile(IF("%2", "ld.global.b32 %0, [%1]") : "+r"(r.x) : "l"(at), "r"(p));
-  if (BYTES == 2) asm volatile(IF("%2", "ld.global.u16 %0, [%1]") : "+r"(r.x) : "l"(at), "r"(p));
-  if (BYTES == 1) asm volatile(IF("%2", "ld.global.u8 %0, [%1]") : "+r"(r.x) : "l"(at), "r"(p));
+    asm volatile(IF("%5", "ld.global.v4.b32 {%0, %1, %2, %3}, [%4+%6]")
+                 : "+r"(r.x), "+r"(r.y), "+r"(r.z), "+r"(r.w) : "l"(at), "r"(p), "n"(PAST));
+  if (BYTES == 8)
+    asm volatile(IF("%3", "ld.global.v2.b32 {%0, %1}, [%2+%4]") : "+r"(r.x), "+r"(r.y) : "l"(at), "r"(p), "n"(PAST));
+  if (BYTES == 4) asm volatile(IF("%2", "ld.global.b32 %0, [%1+%3]") : "+r"(r.x) : "l"(at), "r"(p), "n"(PAST));
+  if (BYTES == 2) asm volatile(IF("%2", "ld.global.u16 %0, [%1+%3]") : "+r"(r.x) : "l"(at), "r"(p), "n"(PAST));
+  if (BYTES == 1) asm volatile(IF("%2", "ld.global.u8 %0, [%1+%3]") : "+r"(r.x) : "l"(at), "r"(p), "n"(PAST));
   return r;
 }
 
@@ -57,9 +59,18 @@ template <int BYTES, class T> INLINE Loose load_loose(const T* at, bool wanted, 
 // The same at element `offset` of an array of `end` elements, outside of which nothing is read.
 template <int BYTES, class T> INLINE Loose load_loose(const T* at, bool wanted, u32 skip, i64 offset, i64 end) {
   const int width = BYTES / sizeof(T);
-  const i64 left = end - offset + skip;
-  return {load_until<BYTES>(at - skip, wanted && offset >= 0, left),
-          load_until<BYTES>(at - skip + width, wanted && skip, left - width), skip * (u32)sizeof(T)};
+  const bool cut = (offset + width - 1 | width - 1) >= end, whole = wanted && !cut;
+  Loose v = {load<BYTES>(at - skip, whole && offset >= 0), load<BYTES, BYTES>(at - skip, whole && skip),
+             skip * (u32)sizeof(T)};
+  if (wanted && cut) {
+    const int first = offset < 0 ? (int)-offset : 0, left = (int)(end - offset);
+    u32 words[4] = {0, 0, 0, 0};
+#pragma unroll
+    for (int k = 0; k < width; ++k)
+      words[k * sizeof(T) / 4] |= load<sizeof(T)>(at + k, first <= k && k < left).x << k * sizeof(T) % 4 * 8;
+    v.low = {words[0], words[1], words[2], words[3]}, v.bytes = 0;
+  }
+  return v;
 }
 
 template <int BYTES> INLINE uint4 shifted(const Loose& v) {
@@ -72,15 +83,16 @@ template <int BYTES> INLINE uint4 shifted(const Loose& v) {
           __funnelshift_r(d, e, bits)};
 }
 
-template <int BYTES> INLINE void store(void* at, bool wanted, u32 x, u32 y = 0, u32 z = 0, u32 w = 0) {
+template <int BYTES, int PAST = 0> INLINE void store(void* at, bool wanted, u32 x, u32 y = 0, u32 z = 0, u32 w = 0) {
   const u32 p = wanted;
   if (BYTES == 16)
-    asm volatile(IF("%1", "st.global.v4.b32 [%0], {%2, %3, %4, %5}")
-                 :: "l"(at), "r"(p), "r"(x), "r"(y), "r"(z), "r"(w));
-  if (BYTES == 8) asm volatile(IF("%1", "st.global.v2.b32 [%0], {%2, %3}") :: "l"(at), "r"(p), "r"(x), "r"(y));
-  if (BYTES == 4) asm volatile(IF("%1", "st.global.b32 [%0], %2") :: "l"(at), "r"(p), "r"(x));
-  if (BYTES == 2) asm volatile(IF("%1", "st.global.u16 [%0], %2") :: "l"(at), "r"(p), "r"(x));
-  if (BYTES == 1) asm volatile(IF("%1", "st.global.u8 [%0], %2") :: "l"(at), "r"(p), "r"(x));
+    asm volatile(IF("%1", "st.global.v4.b32 [%0+%6], {%2, %3, %4, %5}")
+                 :: "l"(at), "r"(p), "r"(x), "r"(y), "r"(z), "r"(w), "n"(PAST));
+  if (BYTES == 8)
+    asm volatile(IF("%1", "st.global.v2.b32 [%0+%4], {%2, %3}") :: "l"(at), "r"(p), "r"(x), "r"(y), "n"(PAST));
+  if (BYTES == 4) asm volatile(IF("%1", "st.global.b32 [%0+%3], %2") :: "l"(at), "r"(p), "r"(x), "n"(PAST));
+  if (BYTES == 2) asm volatile(IF("%1", "st.global.u16 [%0+%3], %2") :: "l"(at), "r"(p), "r"(x), "n"(PAST));
+  if (BYTES == 1) asm volatile(IF("%1", "st.global.u8 [%0+%3], %2") :: "l"(at), "r"(p), "r"(x), "n"(PAST));
 }
 
 INLINE void store_maximum(i64* at, bool wanted, i64 x) {
@@ -108,6 +120,9 @@ INLINE u32 pack_float16(float low, float high = 0) {
 }
 INLINE float round_bfloat16(float x) { return __uint_as_float(pack_bfloat16(0, x)); }
 INLINE float round_float16(float x) { return low_float16(pack_float16(x)); }
+
+// The conversion instruction runs at an eighth of the rate of these two additions.
+INLINE float small_to_float(i32 x) { return __int_as_float(0x4b400000 + x) - 12582912.0f; }
 
 // Unlike fmax and fmin, these keep a NaN.
 template <class T> INLINE T maximum(T a, T b) { return a > b || a != a ? a : b; }
@@ -344,6 +359,11 @@ INLINE void copy_vector(u32 to, const void* from, bool wanted) {
                :: "r"(to), "l"(from), "r"((u32)wanted));
 }
 
+template <int BYTES> INLINE void copy_element(u32 to, const void* from, bool wanted) {
+  asm volatile("{ .reg .pred p; setp.eq.u32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
+               :: "r"(to), "l"(from), "r"((u32)wanted), "n"(BYTES));
+}
+
 // A size takes some ten instructions more than a flag.
 INLINE void copy_vector_part(u32 to, const void* from, u32 size, bool wanted) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" :: "r"(to), "l"(from), "r"(wanted ? size : 0));
@@ -364,7 +384,7 @@ struct __align__(64) TensorMap { char bytes[128]; };
 
 INLINE void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
-// TMA does not see ordinary accesses to shared memory in order without it.
+// TMA and wgmma do not see ordinary accesses to shared memory in order without it.
 INLINE void fence_proxy_async() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 INLINE bool is_elected() {

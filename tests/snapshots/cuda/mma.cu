@@ -91,61 +91,53 @@ mma_sk_16x32x2_k0(
       const i64 v272 = i64(v268) * a_stride1;
       const i64 v273 = v271 + v272;
       const auto raw274 = load<2>(a + v273, v270);
-      const i32 v275 = v21 * 64;
+      const i32 v275 = early * 6144;
       const u32 v276 = u32(v27) / u32(8);
-      const u32 v277 = u32(v21) % u32(8);
-      const i32 v278 = i32(v276) ^ i32(v277);
-      const i32 v279 = v278 * 8;
-      const u32 v280 = u32(v27) % u32(8);
-      const i32 v281 = v279 + i32(v280);
-      const i32 v282 = v275 + v281;
-      const i32 v283 = early * 6144;
-      const u32 v284 = u32(v283) / u32(2);
-      const i32 v285 = v282 + i32(v284);
-      const i32 v286 = v285 * 2;
-      const u16 v287 = u16(u16(raw34.x >> 0));
-      store_shared<2>(arena + v286 + 0, true, u32(u16(v287)) << 0);
-      const i32 v288 = v38 * 64;
-      const u32 v289 = u32(v43) / u32(8);
-      const u32 v290 = u32(v38) % u32(8);
-      const i32 v291 = i32(v289) ^ i32(v290);
-      const i32 v292 = v291 * 8;
-      const u32 v293 = u32(v43) % u32(8);
-      const i32 v294 = v292 + i32(v293);
-      const i32 v295 = v288 + v294;
-      // ... 14 more of the last 12 lines: b4f9a550
-      const i32 v450 = v449 + i32(v284);
-      const i32 v451 = v450 * 2;
-      const u16 v452 = u16(u16(raw274.x >> 0));
-      store_shared<2>(arena + v451 + 0, true, u32(u16(v452)) << 0);
+      const u32 v277 = u32(i32(v276)) / u32(8);
+      const i32 v278 = i32(v277) * 2048;
+      const i32 v279 = v21 * 128;
+      const i32 v280 = v278 + v279;
+      const u32 v281 = u32(i32(v276)) % u32(8);
+      const u32 v282 = u32(v21) % u32(8);
+      const i32 v283 = i32(v281) ^ i32(v282);
+      const i32 v284 = v283 * 16;
+      const i32 v285 = v280 + v284;
+      const i32 v286 = v275 + v285;
+      const u32 v287 = u32(v286) / u32(2);
+      const u32 v288 = u32(v27) % u32(8);
+      const i32 v289 = i32(v287) + i32(v288);
+      const i32 v290 = v289 * 2;
+      const u16 v291 = u16(u16(raw34.x >> 0));
+      store_shared<2>(arena + v290 + 0, true, u32(u16(v291)) << 0);
+      // ... 15 more of the last 17 lines: 37d5ef41
     }
-    const i32 v453 = early * 6144;
-    const u32 v454 = u32(thread) / u32(8);
-    const i32 v455 = i32(v454) * 128;
-    const u32 v456 = u32(thread) % u32(8);
-    const i32 v457 = i32(v456) ^ i32(v454);
-    const i32 v458 = v457 * 16;
-    const i32 v459 = v455 + v458;
-    const i32 v460 = v453 + v459;
-    const i32 v461 = v15 + i32(v454);
-    const i64 v462 = i64(v461) * w_stride0;
-    const i32 v463 = early * 64;
-    const i32 v464 = i32(v456) * 8;
-    const i32 v465 = v463 + v464;
-    const i64 v466 = v462 + i64(v465);
-    const bool v467 = v461 < 32;
-    const i32 v468 = 64 - v465;
-    const i32 v469 = maximum(v468, 0);
-    const bool v470 = 0 < v469;
-    const bool v471 = v467 & v470;
-    copy_vector(arena + v460 + 2048, w + v466 + 0, v471);
-    const i64 v472 = w_stride0 * i64(8);
-    const i64 v473 = v466 + v472;
-    const i32 v474 = v461 + 8;
-    const bool v475 = v474 < 32;
-    // ... 2 more of the last 6 lines: dd487e87
-    const bool v486 = v485 & v470;
-    copy_vector(arena + v460 + 5120, w + v483 + 0, v486);
+    const i32 v532 = early * 6144;
+    const u32 v533 = u32(thread) / u32(8);
+    const i32 v534 = i32(v533) * 128;
+    const u32 v535 = u32(thread) % u32(8);
+    const i32 v536 = i32(v535) ^ i32(v533);
+    const i32 v537 = v536 * 16;
+    const i32 v538 = v534 + v537;
+    const i32 v539 = v532 + v538;
+    const i32 v540 = v15 + i32(v533);
+    const i64 v541 = i64(v540) * w_stride0;
+    const i32 v542 = early * 64;
+    const i32 v543 = i32(v535) * 8;
+    const i32 v544 = v542 + v543;
+    const i64 v545 = v541 + i64(v544);
+    const bool v546 = v540 < 32;
+    const i32 v547 = 64 - v544;
+    const i32 v548 = maximum(v547, 0);
+    const bool v549 = 0 < v548;
+    const bool v550 = v546 & v549;
+    copy_vector(arena + v539 + 2048, w + v545 + 0, v550);
+    const i64 v551 = w_stride0 * i64(8);
+    const i64 v552 = v545 + v551;
+    const i32 v553 = v540 + 8;
+    const bool v554 = v553 < 32;
+    // ... 2 more of the last 6 lines: 84140bd2
+    const bool v565 = v564 & v549;
+    copy_vector(arena + v539 + 5120, w + v562 + 0, v565);
     arrive_after_copies_and_stores(arena + 12288 + 8 * early);
   }
   // The main loop.
@@ -156,184 +148,178 @@ mma_sk_16x32x2_k0(
     // Wait for this stage.
     wait_for(arena + 12288 + 8 * iteration, 0 & 1);
     // Multiply its tiles.
-    const i32 v487 = iteration * 6144;
-    const u32 v488 = u32(thread) % u32(8);
-    const u32 v489 = u32(thread) / u32(8);
-    const u32 v490 = u32(i32(v489)) % u32(2);
-    const i32 v491 = i32(v490) * 8;
-    const i32 v492 = i32(v488) + v491;
-    const i32 v493 = v492 * 128;
-    const u32 v494 = u32(thread) / u32(16);
-    const u32 v495 = u32(i32(v494)) % u32(2);
-    const u32 v496 = u32(v492) % u32(8);
-    const i32 v497 = i32(v495) ^ i32(v496);
-    const i32 v498 = v497 * 16;
-    const i32 v499 = v493 + v498;
-    const i32 v500 = v487 + v499;
-    const uint4 raw501 = load_matrices<false>(arena + v500 + 0);
-    const i32 v502 = i32(v495) * 8;
-    const i32 v503 = i32(v488) + v502;
-    const u32 v504 = u32(thread) / u32(32);
-    const i32 v505 = i32(v504) * 16;
-    const i32 v506 = v503 + v505;
-    const i32 v507 = v506 * 128;
-    const u32 v508 = u32(v506) % u32(8);
-    const i32 v509 = i32(v490) ^ i32(v508);
-    const i32 v510 = v509 * 16;
-    const i32 v511 = v507 + v510;
-    const i32 v512 = v487 + v511;
-    const uint4 raw513 = load_matrices<false>(arena + v512 + 2048);
-    const u32 v514 = bitcast<u32>(raw501.x);
-    // ... 5 more of the last 1 lines: e28d8a1f
-    float4 sums520 = {acc_0, acc_1, acc_2, acc_3};
-    mma_sync_f16_f16(sums520, v514, v515, v516, v517, v518, v519);
-    const u32 v521 = bitcast<u32>(raw513.z);
-    const u32 v522 = bitcast<u32>(raw513.w);
-    float4 sums523 = {acc_4, acc_5, acc_6, acc_7};
-    mma_sync_f16_f16(sums523, v514, v515, v516, v517, v521, v522);
-    const i32 v524 = i32(v495) + 2;
-    const i32 v525 = v524 ^ i32(v496);
-    const i32 v526 = v525 * 16;
-    const i32 v527 = v493 + v526;
-    const i32 v528 = v487 + v527;
-    const uint4 raw529 = load_matrices<false>(arena + v528 + 0);
-    // ... 1 more of the last 6 lines: f8d2dd37
-    const u32 v536 = bitcast<u32>(raw529.x);
-    // ... 5 more of the last 1 lines: cfe6f408
-    float4 sums542 = {sums520.x, sums520.y, sums520.z, sums520.w};
-    mma_sync_f16_f16(sums542, v536, v537, v538, v539, v540, v541);
-    const u32 v543 = bitcast<u32>(raw535.z);
-    const u32 v544 = bitcast<u32>(raw535.w);
-    float4 sums545 = {sums523.x, sums523.y, sums523.z, sums523.w};
-    // ... 2 more of the last 24 lines: e7ed0803
-    mma_sync_f16_f16(sums589, v580, v581, v582, v583, v587, v588);
+    const i32 v566 = iteration * 6144;
+    const u32 v567 = u32(thread) % u32(8);
+    const u32 v568 = u32(thread) / u32(8);
+    const u32 v569 = u32(i32(v568)) % u32(2);
+    const i32 v570 = i32(v569) * 8;
+    const i32 v571 = i32(v567) + v570;
+    const i32 v572 = v571 * 128;
+    const u32 v573 = u32(thread) / u32(16);
+    const u32 v574 = u32(i32(v573)) % u32(2);
+    const u32 v575 = u32(v571) % u32(8);
+    const i32 v576 = i32(v574) ^ i32(v575);
+    const i32 v577 = v576 * 16;
+    const i32 v578 = v572 + v577;
+    const i32 v579 = v566 + v578;
+    const uint4 raw580 = load_matrices<false>(arena + v579 + 0);
+    const i32 v581 = i32(v574) * 8;
+    const i32 v582 = i32(v567) + v581;
+    const u32 v583 = u32(thread) / u32(32);
+    const i32 v584 = i32(v583) * 16;
+    const i32 v585 = v582 + v584;
+    const i32 v586 = v585 * 128;
+    const u32 v587 = u32(v585) % u32(8);
+    const i32 v588 = i32(v569) ^ i32(v587);
+    const i32 v589 = v588 * 16;
+    const i32 v590 = v586 + v589;
+    const i32 v591 = v566 + v590;
+    const uint4 raw592 = load_matrices<false>(arena + v591 + 2048);
+    const u32 v593 = bitcast<u32>(raw580.x);
+    // ... 5 more of the last 1 lines: 9f8745ce
+    float4 sums599 = {acc_0, acc_1, acc_2, acc_3};
+    mma_sync_f16_f16(sums599, v593, v594, v595, v596, v597, v598);
+    const u32 v600 = bitcast<u32>(raw592.z);
+    const u32 v601 = bitcast<u32>(raw592.w);
+    float4 sums602 = {acc_4, acc_5, acc_6, acc_7};
+    mma_sync_f16_f16(sums602, v593, v594, v595, v596, v600, v601);
+    const i32 v603 = i32(v574) + 2;
+    const i32 v604 = v603 ^ i32(v575);
+    const i32 v605 = v604 * 16;
+    const i32 v606 = v572 + v605;
+    const i32 v607 = v566 + v606;
+    const uint4 raw608 = load_matrices<false>(arena + v607 + 0);
+    // ... 1 more of the last 6 lines: b40c01f6
+    const u32 v615 = bitcast<u32>(raw608.x);
+    // ... 5 more of the last 1 lines: 5844b5db
+    float4 sums621 = {sums599.x, sums599.y, sums599.z, sums599.w};
+    mma_sync_f16_f16(sums621, v615, v616, v617, v618, v619, v620);
+    const u32 v622 = bitcast<u32>(raw614.z);
+    const u32 v623 = bitcast<u32>(raw614.w);
+    float4 sums624 = {sums602.x, sums602.y, sums602.z, sums602.w};
+    // ... 2 more of the last 24 lines: 922c81fa
+    mma_sync_f16_f16(sums668, v659, v660, v661, v662, v666, v667);
     // Hand the stage back.
     arrive(arena + 12304 + 8 * iteration);
-    acc_0 = sums586.x;
-    // ... 7 more of the last 1 lines: c726055e
+    acc_0 = sums665.x;
+    // ... 7 more of the last 1 lines: 0d13634f
   }
   // Put the sums into the staging buffer.
   __syncthreads();
-  const u32 v590 = u32(thread) % u32(32);
-  const u32 v591 = u32(i32(v590)) / u32(4);
-  const i32 v592 = i32(v591) * 32;
-  const u32 v593 = u32(thread) / u32(32);
-  const i32 v594 = i32(v593) * 16;
-  const u32 v595 = u32(thread) % u32(4);
-  const i32 v596 = i32(v595) * 2;
-  const i32 v597 = v594 + v596;
-  const u32 v598 = u32(i32(v591)) % u32(4);
-  const i32 v599 = i32(v598) * 2;
-  const u32 v600 = u32(i32(v591)) % u32(2);
-  const i32 v601 = v599 + i32(v600);
-  const i32 v602 = v601 ^ 0;
-  const i32 v603 = v602 * 4;
-  const i32 v604 = v597 ^ v603;
-  const i32 v605 = v592 + v604;
-  const i32 v606 = v605 * 4;
-  store_shared<8>(arena + v606 + 0, true, bitcast<u32>(acc_0), bitcast<u32>(acc_1));
-  store_shared<8>(arena + v606 + 1024, true, bitcast<u32>(acc_2), bitcast<u32>(acc_3));
-  const i32 v607 = v597 + 8;
-  const i32 v608 = v607 ^ v603;
-  const i32 v609 = v592 + v608;
-  const i32 v610 = v609 * 4;
-  store_shared<8>(arena + v610 + 0, true, bitcast<u32>(acc_4), bitcast<u32>(acc_5));
-  store_shared<8>(arena + v610 + 1024, true, bitcast<u32>(acc_6), bitcast<u32>(acc_7));
+  const u32 v669 = u32(thread) % u32(32);
+  const u32 v670 = u32(i32(v669)) / u32(4);
+  const i32 v671 = i32(v670) * 32;
+  const u32 v672 = u32(thread) / u32(32);
+  const i32 v673 = i32(v672) * 16;
+  const u32 v674 = u32(thread) % u32(4);
+  const i32 v675 = i32(v674) * 2;
+  const i32 v676 = v673 + v675;
+  const u32 v677 = u32(i32(v670)) % u32(4);
+  const i32 v678 = i32(v677) * 2;
+  const u32 v679 = u32(i32(v670)) % u32(2);
+  const i32 v680 = v678 + i32(v679);
+  const i32 v681 = v680 ^ 0;
+  const i32 v682 = v681 * 4;
+  const i32 v683 = v676 ^ v682;
+  const i32 v684 = v671 + v683;
+  const i32 v685 = v684 * 4;
+  store_shared<8>(arena + v685 + 0, true, bitcast<u32>(acc_0), bitcast<u32>(acc_1));
+  store_shared<8>(arena + v685 + 1024, true, bitcast<u32>(acc_2), bitcast<u32>(acc_3));
+  const i32 v686 = v676 + 8;
+  const i32 v687 = v686 ^ v682;
+  const i32 v688 = v671 + v687;
+  const i32 v689 = v688 * 4;
+  store_shared<8>(arena + v689 + 0, true, bitcast<u32>(acc_4), bitcast<u32>(acc_5));
+  store_shared<8>(arena + v689 + 1024, true, bitcast<u32>(acc_6), bitcast<u32>(acc_7));
   __syncthreads();
-  const bool v611 = 0 < in_vectors;
-  if (v611) {
+  const bool v690 = 0 < in_vectors;
+  if (v690) {
     // Epilogue: finish and store the results, 8 at a time.
     #pragma unroll 1
     for (i32 step_0 = 0; step_0 < 1; step_0 += 1) {
-      const i32 v612 = step_0 * 64;
-      const i32 v613 = v612 + thread;
-      const u32 v614 = u32(v613) / u32(4);
-      const i32 v615 = i32(v614) * 32;
-      const i32 v616 = i32(v595) * 8;
-      const u32 v617 = u32(i32(v614)) % u32(4);
-      const i32 v618 = i32(v617) * 2;
-      const u32 v619 = u32(i32(v614)) % u32(2);
-      const i32 v620 = v618 + i32(v619);
-      const i32 v621 = v620 ^ 0;
-      const i32 v622 = v621 * 4;
-      const i32 v623 = v616 ^ v622;
-      const i32 v624 = v615 + v623;
-      const i32 v625 = v624 * 4;
-      const i32 v626 = v12 + i32(v614);
-      const bool v627 = v626 < M;
-      const i32 v628 = v15 + v616;
-      const bool v629 = v628 < 32;
-      const bool v630 = v627 & v629;
-      const uint4 raw631 = load_shared<16>(arena + v625 + 0, v630);
-      const i32 v632 = v616 + 4;
-      const i32 v633 = v632 ^ v622;
-      const i32 v634 = v615 + v633;
-      const i32 v635 = v634 * 4;
-      const uint4 raw636 = load_shared<16>(arena + v635 + 0, v630);
-      const float v637 = bitcast<float>(raw631.x);
-      // ... 7 more of the last 1 lines: 02a5db28
-      const i64 v645 = i64(v626) * result_stride0;
-      const i64 v646 = i64(v628) * result_stride1;
-      const i64 v647 = v645 + v646;
-      store<16>(result + v647, v630, pack_float16(v637, v638), pack_float16(v639, v640), pack_float16(v641, v642), pack_float16(v643, v644));
+      const i32 v691 = step_0 * 64;
+      const i32 v692 = v691 + thread;
+      const u32 v693 = u32(v692) / u32(4);
+      const i32 v694 = i32(v693) * 32;
+      const i32 v695 = i32(v674) * 8;
+      const u32 v696 = u32(i32(v693)) % u32(4);
+      const i32 v697 = i32(v696) * 2;
+      const u32 v698 = u32(i32(v693)) % u32(2);
+      const i32 v699 = v697 + i32(v698);
+      const i32 v700 = v699 ^ 0;
+      const i32 v701 = v700 * 4;
+      const i32 v702 = v695 ^ v701;
+      const i32 v703 = v694 + v702;
+      const i32 v704 = v703 * 4;
+      const i32 v705 = v12 + i32(v693);
+      const bool v706 = v705 < M;
+      const i32 v707 = v15 + v695;
+      const bool v708 = v707 < 32;
+      const bool v709 = v706 & v708;
+      const uint4 raw710 = load_shared<16>(arena + v704 + 0, v709);
+      const i32 v711 = v695 + 4;
+      const i32 v712 = v711 ^ v701;
+      const i32 v713 = v694 + v712;
+      const i32 v714 = v713 * 4;
+      const uint4 raw715 = load_shared<16>(arena + v714 + 0, v709);
+      const float v716 = bitcast<float>(raw710.x);
+      // ... 7 more of the last 1 lines: 4804be15
+      const i64 v724 = i64(v705) * result_stride0;
+      const i64 v725 = i64(v707) * result_stride1;
+      const i64 v726 = v724 + v725;
+      store<16>(result + v726, v709, pack_float16(v716, v717), pack_float16(v718, v719), pack_float16(v720, v721), pack_float16(v722, v723));
     }
   }
-  const bool v648 = !v611;
-  if (v648) {
+  const bool v727 = !v690;
+  if (v727) {
     // Epilogue: finish and store the results, 1 at a time.
-    const i32 v649 = M - v12;
-    const i32 v650 = minimum(v649, 16);
-    const i32 v651 = maximum(v650, 0);
-    const i32 v652 = v651 * 32;
-    const i32 v653 = v652 + 255;
-    const u32 v654 = u32(v653) / u32(256);
     #pragma unroll 1
-    for (i32 step_1 = 0; step_1 < i32(v654); step_1 += 1) {
-      const i32 v655 = step_1 * 256;
-      const i32 v656 = v655 + thread;
-      const u32 v657 = u32(v656) / u32(32);
-      const i32 v658 = i32(v657) * 32;
-      const u32 v659 = u32(i32(v657)) % u32(4);
-      const i32 v660 = i32(v659) * 2;
-      const u32 v661 = u32(i32(v657)) % u32(2);
-      const i32 v662 = v660 + i32(v661);
-      const i32 v663 = v662 ^ 0;
-      const i32 v664 = v663 * 4;
-      const i32 v665 = i32(v590) ^ v664;
-      const i32 v666 = v658 + v665;
-      const i32 v667 = v666 * 4;
-      const i32 v668 = v12 + i32(v657);
-      const bool v669 = v668 < M;
-      const i32 v670 = v15 + i32(v590);
-      const bool v671 = v670 < 32;
-      const bool v672 = v669 & v671;
-      const uint4 raw673 = load_shared<4>(arena + v667 + 0, v672);
-      const i32 v674 = i32(v657) + 2;
-      const u32 v675 = u32(v674) % u32(4);
-      const i32 v676 = i32(v675) * 2;
-      const u32 v677 = u32(v674) % u32(2);
-      const i32 v678 = v676 + i32(v677);
-      const i32 v679 = v678 ^ 0;
-      const i32 v680 = v679 * 4;
-      const i32 v681 = i32(v590) ^ v680;
-      const i32 v682 = v658 + v681;
-      const i32 v683 = v682 * 4;
-      const i32 v684 = v668 + 2;
-      const bool v685 = v684 < M;
-      const bool v686 = v685 & v671;
-      const uint4 raw687 = load_shared<4>(arena + v683 + 256, v686);
-      // ... 2 more of the last 4 lines: 9cb177a5
-      const float v696 = bitcast<float>(raw673.x);
-      const i64 v697 = i64(v668) * result_stride0;
-      const i64 v698 = i64(v670) * result_stride1;
-      const i64 v699 = v697 + v698;
-      store<2>(result + v699, v672, pack_float16(v696));
-      const float v700 = bitcast<float>(raw687.x);
-      const i64 v701 = i64(v668) + i64(2);
-      const i64 v702 = v701 * result_stride0;
-      // ... 2 more of the last 5 lines: eb75828b
-      const i64 v711 = v710 + v698;
-      store<2>(result + v711, v694, pack_float16(v708));
+    for (i32 step_1 = 0; step_1 < 1; step_1 += 1) {
+      const i32 v728 = step_1 * 512;
+      const i32 v729 = v728 + thread;
+      const u32 v730 = u32(v729) / u32(32);
+      const i32 v731 = i32(v730) * 32;
+      const u32 v732 = u32(i32(v730)) % u32(4);
+      const i32 v733 = i32(v732) * 2;
+      const u32 v734 = u32(i32(v730)) % u32(2);
+      const i32 v735 = v733 + i32(v734);
+      const i32 v736 = v735 ^ 0;
+      const i32 v737 = v736 * 4;
+      const i32 v738 = i32(v669) ^ v737;
+      const i32 v739 = v731 + v738;
+      const i32 v740 = v739 * 4;
+      const i32 v741 = v12 + i32(v730);
+      const bool v742 = v741 < M;
+      const i32 v743 = v15 + i32(v669);
+      const bool v744 = v743 < 32;
+      const bool v745 = v742 & v744;
+      const uint4 raw746 = load_shared<4>(arena + v740 + 0, v745);
+      const i32 v747 = i32(v730) + 2;
+      const u32 v748 = u32(v747) % u32(4);
+      const i32 v749 = i32(v748) * 2;
+      const u32 v750 = u32(v747) % u32(2);
+      const i32 v751 = v749 + i32(v750);
+      const i32 v752 = v751 ^ 0;
+      const i32 v753 = v752 * 4;
+      const i32 v754 = i32(v669) ^ v753;
+      const i32 v755 = v731 + v754;
+      const i32 v756 = v755 * 4;
+      const i32 v757 = v741 + 2;
+      const bool v758 = v757 < M;
+      const bool v759 = v758 & v744;
+      const uint4 raw760 = load_shared<4>(arena + v756 + 256, v759);
+      // ... 6 more of the last 4 lines: 1e007af2
+      const float v785 = bitcast<float>(raw746.x);
+      const i64 v786 = i64(v741) * result_stride0;
+      const i64 v787 = i64(v743) * result_stride1;
+      const i64 v788 = v786 + v787;
+      store<2>(result + v788, v745, pack_float16(v785));
+      const float v789 = bitcast<float>(raw760.x);
+      const i64 v790 = i64(v741) + i64(2);
+      const i64 v791 = v790 * result_stride0;
+      // ... 6 more of the last 5 lines: 65b5656c
+      const i64 v816 = v815 + v787;
+      store<2>(result + v816, v783, pack_float16(v813));
     }
   }
 }
