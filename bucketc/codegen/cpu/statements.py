@@ -12,7 +12,7 @@ from bucketc.ir.dtypes import DType, bfloat16, bool_
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.amx import AmxPermitted, AmxProduct
 from bucketc.ir.kernel.pipelining import Prefetch
-from bucketc.ir.kernel.values import Apply, Value, split_constant
+from bucketc.ir.kernel.values import Apply, Value, Var, split_constant
 from bucketc.ir.targets import CACHE_LINE, INTERLEAVED, Cpu
 from bucketc.traversal import postorder
 
@@ -291,8 +291,7 @@ class StatementPrinter(ExpressionPrinter):
     def on_apart(self, apart: k.Apart) -> None:
         """What it takes from outside keeps its name, as a parameter."""
         statements = list(k.walk(apart.body))
-        leaves = (value for value in k.values_in(statements) if not value.args)
-        needed = (*(place for each in statements for place in each.places), *leaves)
+        needed = (*(place for each in statements for place in each.places), *self._given(statements))
         taken: dict[Hashable, Held] = {each: self.known[each] for each in needed if each in self.known}
         kinds = {self.zero: "ptr", self.ignored: "ptr"}
         for each, held in ((each, held) for each, held in taken.items() if held.text.startswith("%")):
@@ -303,6 +302,20 @@ class StatementPrinter(ExpressionPrinter):
         self.outside[name] = self._defined(f"internal {head} noinline", apart.body)
         self.lines, self.known, self.block = outer
         self.lines.append(f"  call {head}")
+
+    def _given(self, statements: Sequence[k.Statement]) -> list[Value]:
+        """The values that they take from outside. Scalars are worked out there, where LLVM can hoist them."""
+        inner = set[Value]()
+        for value in k.values_in(statements):
+            if (isinstance(value, Var) and value not in self.known) or not inner.isdisjoint(value.args):
+                inner.add(value)
+
+        def is_given(value: Value) -> bool:
+            return value not in inner and not (self[value].varies and value.args)
+
+        roots = [value for each in statements for value in each.operands]
+        roots += [carried.next for each in statements if isinstance(each, k.Loop) for carried in each.carried]
+        return list(filter(is_given, postorder(roots, lambda value: () if is_given(value) else value.args)))
 
     def on_if(self, branch: k.If) -> None:
         body, after = self.fresh("then"), self.fresh("after")
