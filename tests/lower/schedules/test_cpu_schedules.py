@@ -84,7 +84,7 @@ def test_any_legal_product_is_right_and_stays_inside_its_arrays(number, dtype):
 @pytest.mark.parametrize("number, dtype", list(enumerate(["float32", "bfloat16", "int8"])))
 def test_a_deep_product_with_a_small_result_is_split(number, dtype):
     runner = Runner("cpu", LAYER[0], *((shape, dtype) for shape in LAYER[1]), gpu=toy_cpu(number))
-    for m, n, k, is_split in [(13, 19, 1500, True), (70, 37, 803, True), (13, 19, 30, False)]:
+    for m, n, k, is_split in [(13, 19, 1500, True), (70, 37, 803, True), (13, 19, 8, False)]:
         arrays = [random_array((m, k), dtype), random_array((k, n), dtype), random_array((n,), dtype)]
         check_within_fences(runner, arrays, exactly=True)
         assert len(re.findall("tiles on|calling thread", runner.fn.explain(*arrays))) == 1 + is_split
@@ -99,6 +99,20 @@ def test_few_rows_against_deep_weights_are_split(number, dtype):
         check_within_fences(runner, arrays, exactly=True)
         text = runner.fn.explain(*arrays)
         assert "strips" in text and len(re.findall("tiles on|calling thread", text)) == 1 + is_split
+
+
+def test_more_threads_get_more_blocks_and_the_same_bits():
+    runner, results = Runner("cpu", bc.matmul, (("M", "K"), "float32"), (("K", 40), "float32")), {}
+    a, w = (np.random.default_rng(0).standard_normal(shape, np.float32) for shape in [(701, 1300), (1300, 40)])
+    try:
+        for threads in (1, 64):
+            bc.set_num_threads(threads)
+            results[runner.fn.memory(a, w).scratch] = runner.fn(a, w)
+        tiles = int(re.findall(r"(\d+) tiles on", runner.fn.explain(a, w))[0])
+    finally:
+        bc.set_num_threads(None)
+    assert_same_bits(*results.values())
+    assert tiles >= 10
 
 
 def test_few_rows_need_no_aligned_weights():

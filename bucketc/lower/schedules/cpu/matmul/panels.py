@@ -13,6 +13,7 @@ from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Pointer
 from bucketc.ir.kernel.values import Value, least, where
+from bucketc.ir.plan import THREADS
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -42,7 +43,8 @@ _AHEAD = 16  # Lines of a panel that are asked for before they are read.
 _AHEAD_IN_BAND = 6  # Lines a power of two apart meet in one set of the cache, which has some 8 places.
 _RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slowly.
 _FEWEST_BANDS = 8  # Panels stay apart where threads would be short of work.
-_FEWEST_STEPS = 4  # In a part of K.
+_FEWEST_STEPS = 4  # In a part of K, unless tiles are very scarce.
+_FEWEST_ROWS = 64  # In a block that is cut for the threads' sake, as each packs the panel again.
 
 
 def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
@@ -94,7 +96,7 @@ class Panels(CpuMatmul):
         return _Panels(self, group, facts).kernel()
 
     def parts(self, tiles: Size, steps: Size) -> Size:
-        """Of K, given the tiles of the result and the steps that each takes."""
+        """Of K, given the tiles of the result and how many steps of each are worth a hand-over."""
         return ONE
 
 
@@ -109,7 +111,8 @@ class SplitPanels(Panels):
         yield cls(cpu, HEIGHT, cpu.grain)
 
     def parts(self, tiles: Size, steps: Size) -> Size:
-        return maximum(minimum(ENOUGH_TILES // maximum(tiles, 1), steps // _FEWEST_STEPS), 1)
+        wanted = ENOUGH_TILES // maximum(tiles, 1)
+        return maximum(maximum(minimum(wanted, steps // _FEWEST_STEPS), minimum(wanted // 2, steps)), 1)
 
 
 class _Panels:
@@ -124,16 +127,21 @@ class _Panels:
         fitting = maximum(minimum(group.n // (_FEWEST_BANDS * self.width), together), 1) if self.is_banded else ONE
         self.band, self.widest = fitting * self.width, together * self.width
         # Blocks of rows, and stretches of the depth, are as even as can be.
-        self.blocks, self.bands = ceil_div(group.m, schedule.height), ceil_div(group.n, self.band)
-        self.height = ceil_div(group.m, self.blocks * ROWS) * ROWS
+        fewest, self.bands = ceil_div(group.m, schedule.height), ceil_div(group.n, self.band)
         *self.outer, self.inner = group.fused.reduced
         room = (6 if self.is_banded else 4) * self.cpu.cache_bytes
         most = max(room // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
         self.stretches = ceil_div(self.inner.extent, most)
         self.depth = ceil_div(self.inner.extent, self.stretches * self.cpu.lanes) * self.cpu.lanes
-        cycles = (self.height + ROWS) * (group.k + 8) * (self.band // self.cpu.lanes)
-        self.tiles, self.steps = group.batches * self.blocks * self.bands, volume(self.outer) * self.stretches
-        self.parts = facts.simplify(schedule.parts(self.tiles, self.steps))
+        self.steps, across = volume(self.outer) * self.stretches, group.batches * self.bands
+        per_row = (group.k + 8) * (self.band // self.cpu.lanes)
+        worthwhile = minimum(self.steps, (minimum(group.m, schedule.height) + ROWS) * per_row // schedule.grain)
+        self.parts = facts.simplify(schedule.parts(across * fewest, worthwhile))
+        # Unlike the parts, the blocks have no say in a sum's order. So there are more where threads would be idle.
+        wanted = minimum(3 * (THREADS.size - 1) // maximum(across * self.parts, 1), group.m // _FEWEST_ROWS)
+        self.height = ceil_div(group.m, maximum(maximum(fewest, wanted), 1) * ROWS) * ROWS
+        self.blocks = ceil_div(group.m, maximum(self.height, 1))
+        self.tiles, cycles = across * self.blocks, (self.height + ROWS) * per_row
         self.cut = TileRange(self.tiles * self.parts, schedule.grain // cycles + 1)
         self.is_staged = group.factors[0].is_computed or group.factors[0].dtype.itemsize < self.add.dtype.itemsize
         copy, staged = self.depth * self.band, (self.depth + self.cpu.lanes) * ROWS
