@@ -60,6 +60,7 @@ class Work(NamedTuple):
     column_bytes: float = 1
     contractions: int = 1
     straddles: bool = False  # Packed operands gain as much from multicast.
+    piles_up: float = 0  # What each empty place on a multiprocessor adds to a step, as blocks do not spread evenly.
     ends_early: bool = False  # Whether a step that K does not fill takes less time.
 
 
@@ -77,11 +78,12 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     blocks, in_scratch = tiles * split, work.parts_in_scratch * (split > 1)
     waves, steps = np.ceil(blocks / usable), np.ceil(all_steps / split)
     rounds, unused = np.ceil(waves / work.resident), (all_steps - k * work.itemsize / LINE_BYTES) / all_steps
+    uneven = work.piles_up * (rounds * work.resident - waves) / np.sqrt(waves)
     rows, together = np.minimum(m, work.height), waves / rounds
     left, right = rows * work.row_bytes, np.minimum(n, work.width) * work.column_bytes
     fetched = (left / np.sqrt(work.across) + right / np.sqrt(work.down)) * LINE_BYTES * blocks / waves
     loop = steps * overlapped(
-        work.step * (1 - 0.8 * unused * work.ends_early) + work.pause / together,
+        work.step * (1 - 0.8 * unused * work.ends_early) * (1 + uneven) + work.pause / together,
         (left + right) * (LINE_BYTES / INTAKE),
         fetched / (memory_rate * np.where(work.straddles, STRADDLING_SPEEDUP, CACHE_SPEEDUP)),
         MEMORY_LATENCY / (work.in_flight * together),

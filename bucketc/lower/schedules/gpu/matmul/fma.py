@@ -63,7 +63,11 @@ class Fma(Multistage):
         return super().kind, self.wide
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
-        return super().work(group, dtypes)._replace(ends_early=True, finish=group.epilogue_instructions / 45)
+        return (
+            super()
+            .work(group, dtypes)
+            ._replace(ends_early=True, piles_up=0.12, finish=group.epilogue_instructions / 45)
+        )
 
     @classmethod
     def default_choices(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> Choices | None:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray
+from bucketc.ir.dtypes import NDArray, float32
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
@@ -34,7 +34,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
 )
 from bucketc.lower.schedules.gpu.matmul.mma import Mma
 from bucketc.lower.schedules.gpu.matmul.samples import Samples
-from bucketc.lower.schedules.gpu.matmul.tiling import Tiling, within_reach
+from bucketc.lower.schedules.gpu.matmul.tiling import FILL, Tiling, within_reach
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
@@ -148,6 +148,11 @@ def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: Samples) -> NDArray:
 def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
     """A block's tile would be nearly all padding, and its set-up is paid again for every matrix."""
     many = at_least(group.batches, 2 * gpu.multiprocessors)
+    if group.term.dtype is float32 and not tensor_core_dtypes(group, gpu):  # Its smallest tile is worth it sooner.
+        fills = at_most(group.m, 32) & at_most(group.n, 32) & at_least(group.m * group.n * group.k, 4096)
+        usual, _ = next(major_orders(group, gpu))
+        yield many & fills & has_whole_vectors(group, usual), Fma(gpu, usual, 32, 32, 4, FILL)
+        yield many & fills, Fma(gpu, LOOSE, 32, 32, 4, FILL)
     for most, side in ((8, 2), (32, 4)):
         yield many & at_most(group.m, most) & at_most(group.n, most), RegisterTile(gpu, STRIDED, side)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bucketc.ir.dtypes import int32, int64
 from bucketc.ir.kernel.builder import Builder
-from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer, Shared
+from bucketc.ir.kernel.statements import Barrier, Launch, Pointer, Shared
 from bucketc.ir.kernel.values import FALSE, Value, apply, where
 from bucketc.ir.plan import WORKSPACE, rounded
 from bucketc.ir.targets import Gpu
@@ -71,7 +71,10 @@ class KSplit:
         return Part(number, first, steps, b.size(self._is_split, int32, "is_split") > 0, self.width)
 
     def add_parts(self, gpu: Gpu, facts: Facts) -> Launch:
-        """Where there are many parts the result is small, so some threads share each of its elements."""
+        """Where there are many parts the result is small, so some threads share each of its elements.
+
+        It does not let the next launch start early, whose blocks would pile up wherever the first of these end.
+        """
         group, threads, add = self.group, min(256, gpu.max_threads), Combiner.of(self.group.term)
         wanted = sizes.minimum(ceil_div(self.count, _IN_FLIGHT), _MOST_LANES)
         lanes = facts.simplify(sizes.maximum(sizes.apply("exp2", sizes.apply("ceil_log2", wanted)), 1))
@@ -97,7 +100,6 @@ class KSplit:
             return [add(total, add.tree(each)) for total, each in zip(totals, loaded, strict=True)]
 
         totals = b.loop(lane, parts, stride * _IN_FLIGHT, [add.start] * len(group.terms), some, "part", ["total"])
-        b.emit(LetNextStart())  # Any sooner, and the next blocks would pile up beside those of the main launch.
         if lanes != 1:
             buffers = [Shared(add.dtype, threads) for _ in totals]
             for buffer, total in zip(buffers, totals, strict=True):
