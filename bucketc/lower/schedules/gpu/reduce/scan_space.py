@@ -74,6 +74,6 @@ def _down_columns(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         yield at_most(group.columns, 8), Scanned(gpu, reach, True, 1, threads // 2, unroll, max_width=4)
         across = 16 if reach is VECTORS else WARP
         long = Scanned(gpu, reach, True, threads // across, threads, unroll * (1 + (width == 1)), max_width=4)
-        yield at_least(group.rows, blocks // 2 * across * min(width, 4)) | at_most(group.columns, threads), long
+        yield at_least(group.rows, gpu.multiprocessors * across * min(width, 4)) | at_most(group.columns, threads), long
         yield ALWAYS, replace(long, split=Split.LAUNCHES, blocks=blocks)
     yield ALWAYS, replace(long, split=Split.LAUNCHES, blocks=blocks, wide=True)
