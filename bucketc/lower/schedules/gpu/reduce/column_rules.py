@@ -42,14 +42,17 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     is_variance, plenty = reductions == 2 and has_variance, at_least(group.rows, gpu.wave * held // 32)
     if is_variance:
         yield plenty, streamed(16, 256, 2 * unroll, width=8)
-    short = (at_most(group.columns, 128) & at_least(group.rows, 64 * count)) | (plenty & at_most(group.columns, 256))
-    yield short, streamed(16, 128, unroll)
+    yield plenty & at_most(group.columns, 256), streamed(16, 128, unroll)
+    if len(group.fused.stages) > 1:
+        yield at_least(group.rows, 64 * count) & at_most(group.columns, 128), streamed(16, 128, unroll)
     if reads_of_row(group) == 1:
         yield at_least(group.rows, gpu.wave * held // 10), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
     # A second launch costs as much as a few more steps of the loop.
     filled = at_least(group.rows, 3 * group.width * count) & at_most(group.columns, 16 * most // width)
     yield filled | at_most(group.columns, most), streamed(4, 256, 2 * unroll)
+    if group.fused.point_writes and not group.fused.late_writes and group.widest >= 4:  # Combs store longer runs.
+        yield VECTORS.legal_when(group), _split_combs(group, gpu)
     if is_variance:
         yield ALWAYS, streamed(16, 256, 2 * unroll, Split.LAUNCHES, 8)
     else:
@@ -64,13 +67,11 @@ def _odd_widths(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     yield _one_thread_each(group, gpu, teeth), Streamed(gpu, SCALARS, True, 1, threads, unroll, teeth=teeth)
     filled = at_least(group.rows, 2 * count * teeth * WARP)
     yield filled, Streamed(gpu, SCALARS, True, warps, threads, unroll, teeth=teeth)
-    # Registers may hold only three blocks on a multiprocessor, and a second wave would be mostly idle.
-    long = at_least(group.columns, 2 * threads)
-    yield long, Streamed(gpu, SCALARS, True, warps, threads, unroll, Split.LAUNCHES, 3 * count, teeth=teeth)
+    yield at_least(group.columns, 2 * threads), _split_combs(group, gpu)
     if group.fused.lookups:  # An index then serves at least two columns.
         yield at_least(group.rows, gpu.wave // WARP) & at_least(group.columns, 4 * WARP), _short_combs(group, gpu)
-    # The few tiles of a narrow array add up all the parts, so those are few and large.
-    large = min(2 * threads, gpu.max_threads)
+    # The few tiles of a narrow array add up all the parts, so those are few, and as large as registers allow.
+    large = min(threads << (len(group.fused.varying_reads) == 1), gpu.max_threads)
     yield (
         _is_starved(group, gpu),
         Streamed(gpu, SCALARS, True, large // WARP, large, _depth(group), Split.LAUNCHES, 2 * count),
@@ -87,6 +88,12 @@ def _depth(group: LoopWorkload) -> int:
     """The single elements that a thread loads from a column in one step. 64-bit values take too many registers."""
     is_wide = any(term.dtype.itemsize == 8 for term in group.fused.varying)
     return unroll_for(group, 4) * (2 if len(group.fused.stages) > 1 or group.along_rows else 1 if is_wide else 4)
+
+
+def _split_combs(group: LoopWorkload, gpu: Gpu) -> Streamed:
+    """Registers may hold only three blocks on a multiprocessor, and a second wave would be mostly idle."""
+    threads, blocks = min(256, gpu.max_threads), 3 * gpu.multiprocessors
+    return Streamed(gpu, SCALARS, True, threads // WARP, threads, unroll_for(group, 4), Split.LAUNCHES, blocks, teeth=4)
 
 
 def _short_combs(group: LoopWorkload, gpu: Gpu) -> Streamed:
