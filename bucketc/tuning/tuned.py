@@ -47,7 +47,7 @@ class Tuned(Strategy):
                 return
             space = type(space)(workload_of(_by_itself(space.group.fused), space.group.facts), space.target)
         if stored := store.regions_for(Key.of(space), self._entries):
-            menu, covered = Menu(space), NEVER
+            menu, covered = Menu(space, with_retired=True), NEVER
             regions = [region for each in stored[:MAX_REGIONS] if (region := _restored(each, menu))]
             yield from menu.rules(regions)
             for region in regions:

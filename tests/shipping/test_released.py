@@ -5,6 +5,7 @@ import dataclasses
 import enum
 import inspect
 import json
+import lzma
 import pickle
 import pkgutil
 import re
@@ -18,12 +19,18 @@ import pytest
 from support import Runner, assert_close, random_array
 
 import bucketc as bc
+from bucketc.ir.signature import Signature
 from bucketc.ir.targets import Cpu, Gpu
+from bucketc.lower.buckets.menu import Menu
+from bucketc.lower.fusion.groups import Version
 from bucketc.lower.schedules.gpu.matmul.majors import Major
+from bucketc.pipeline import search_spaces
 from bucketc.tuning import store
+from bucketc.tuning.renamed import current_text
 
 FOLDER = Path(__file__).parents[1] / "data/released"
 programs = SimpleNamespace(**runpy.run_path(str(FOLDER / "programs.py")))
+menus = SimpleNamespace(**runpy.run_path(str(FOLDER / "menus.py")))
 X = random_array((7, 4))
 OPTIONS = {"cpu": {"target": "cpu"}, "sm_90": {"arch": "sm_90"}}
 # Each class that a tuning file can name, and how the name of its kernel starts.
@@ -118,6 +125,19 @@ def entry_for(name, target):
 def test_the_tunings_name_every_kind_of_schedule(target):
     texts = [text for entry in entries_of(target) for region in entry["regions"] for text in region["schedules"]]
     assert {text.split("(")[0] for text in texts} == KERNELS[target].keys()
+
+
+@pytest.mark.slow_except("sm_90")
+@pytest.mark.parametrize("name", menus.TARGETS)
+def test_every_schedule_that_a_tuning_could_name_is_still_offered(name):
+    target = menus.TARGETS[name]
+    offered = json.loads(lzma.decompress((FOLDER / "menus.json.xz").read_bytes()))[name]
+    for program, graph in menus.graphs():
+        spaces = search_spaces(graph, Signature.of(graph).ranges, target).values()
+        plain = (space for space in spaces if space.group.fused.version is not Version.RESTRUCTURED)
+        now = {str(each) for space in plain for each in Menu(space, with_retired=True).schedules}
+        assert offered[program]
+        assert set(map(current_text, offered[program])) <= now, program
 
 
 @pytest.mark.slow_except("rows", "product")

@@ -41,13 +41,13 @@ class Region:
 class Menu:
     """Each schedule serves one of the `variants`, at all sizes within its limits. General kernels take the rest."""
 
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, with_retired: bool = False) -> None:
         self.group: Workload = space.group
         self.variants: list[Condition] = []  # Where two overlap, the first counts.
         self.schedules: list[Schedule[Any]] = []
         self.spans: list[slice] = []  # Each variant's part of the schedules.
         self._limits: list[Box] = []
-        left, candidates = ALWAYS, space.candidates()
+        left, candidates = ALWAYS, dict.fromkeys((*space.candidates(), *(space.retired() if with_retired else ())))
         for variant, *keys in space.variants():
             offered = (each for each in candidates if each.variant in (None, *keys))
             if not (left & variant).under(self.group.facts_with_flags).is_false and self._add(variant, offered):

@@ -144,115 +144,167 @@ after252:
 after233:
   br label %head274
 head274:
-  %96 = phi i64 [0, %after233], [%97, %after1189]
+  %96 = phi i64 [0, %after233], [%97, %after1125]
   br i1 (icmp slt i64 %96, 6), label %body275, label %after276
 body275:
   br label %head279
 head279:
-  %98 = phi i64 [0, %body275], [%99, %after841]
+  %98 = phi i64 [0, %body275], [%99, %after801]
   br i1 (icmp slt i64 %98, 8), label %body280, label %after281
 body280:
   %100 = mul i64 (urem i64 %23, %10), %11
-  %101 = add i64 %100, (call i64 @llvm.smin.i64(i64 (sub i64 %9, %100), i64 %11))
-  %102 = icmp eq i64 %101, %9
-  %103 = select i1 %102, i64 8, i64 0
-  br i1 (and i1 %25, (icmp slt i64 %103, 8)), label %then284, label %after285
+  %101 = call i64 @llvm.smin.i64(i64 (sub i64 %9, %100), i64 %11)
+  %102 = add i64 %100, %101
+  %103 = icmp eq i64 %102, %9
+  %104 = select i1 %103, i64 8, i64 0
+  br i1 (and i1 %25, (icmp slt i64 %104, 8)), label %then284, label %after285
 then284:
-  %104 = call i64 @llvm.smin.i64(i64 %11, i64 %11)
+  %105 = call i64 @llvm.smin.i64(i64 %11, i64 %11)
   br label %head296
 head296:
-  %105 = phi i64 [0, %then284], [%106, %body297]
-  br i1 (icmp slt i64 %105, %104), label %body297, label %after298
+  %106 = phi i64 [0, %then284], [%107, %body297]
+  br i1 (icmp slt i64 %106, %105), label %body297, label %after298
 body297:
-  %107 = getelementptr float, ptr %3, i64 (add i64 (mul i64 %103, %15), (mul i64 (add i64 (select i1 %102, i64 0, i64 %101), %105), %12))
-  call void @llvm.prefetch.p0(ptr (getelementptr i8, ptr %107, i64 0), i32 0, i32 2, i32 1)
-  ; ... 4 more of the last 1 lines: d67d1a46
-  %106 = add nsw i64 %105, 1
+  %108 = getelementptr float, ptr %3, i64 (add i64 (mul i64 %104, %15), (mul i64 (add i64 (select i1 %103, i64 0, i64 %102), %106), %12))
+  call void @llvm.prefetch.p0(ptr (getelementptr i8, ptr %108, i64 0), i32 0, i32 2, i32 1)
+  ; ... 4 more of the last 1 lines: 2aa1b476
+  %107 = add nsw i64 %106, 1
   br label %head296
 after298:
   br label %after285
 after285:
-  %108 = sub i64 8, %98
-  br i1 (icmp sle i64 %108, 4), label %then313, label %after314
+  %109 = sub i64 8, %98
+  br i1 (icmp sle i64 %109, 4), label %then313, label %after314
 then313:
-  call void @apart317(ptr %1, ptr %2, ptr %4, ptr %5, i64 %9, i64 %23, i64 %10, i64 %11, i64 %worker, i64 %13, i64 %98, i64 %96, i64 %16, i64 %17, i64 %7)
+  %110 = sub i64 %101, (urem i64 %101, 2)
+  %111 = mul i64 %worker, %13
+  %112 = add i64 %111, (mul i64 %98, %11)
+  %113 = sext i32 0 to i64
+  %114 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)), -1
+  %115 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %114, i64 0))), %16
+  ; ... 5 more of the last 1 lines: 79b3b8e1
+  %121 = icmp slt i64 0, %23
+  %122 = add i64 (add i64 %111, (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), %98
+  %123 = add i64 %122, %113
+  %124 = add i64 %123, 64
+  ; ... 4 more of the last 1 lines: b90b0fe2
+  %129 = xor i1 %121, -1
+  call void @apart357(ptr %1, ptr %2, ptr %4, ptr %5, i64 %110, i64 %112, i64 %115, i64 %100, i64 %17, i64 %116, i64 %117, i64 %118, i64 %119, i64 %120, i64 %101, i1 %121, i64 %122, i1 %129)
   br label %after314
 after314:
-  %109 = icmp slt i64 4, %108
-  %110 = call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)
-  br i1 (and i1 (and i1 %109, (icmp slt i64 0, %110)), (icmp sle i64 %110, 2)), label %then583, label %after584
-then583:
-  call void @apart592(ptr %1, ptr %2, ptr %4, ptr %5, i64 %9, i64 %23, i64 %10, i64 %11, i64 %worker, i64 %13, i64 %98, i64 %96, i64 %16, i64 %17, i64 %7)
-  br label %after584
-after584:
-  br i1 (and i1 (and i1 %109, (icmp slt i64 2, %110)), (icmp sle i64 %110, 4)), label %then689, label %after690
-then689:
-  call void @apart695(ptr %1, ptr %2, ptr %4, ptr %5, i64 %9, i64 %23, i64 %10, i64 %11, i64 %worker, i64 %13, i64 %98, i64 %96, i64 %16, i64 %17, i64 %7)
-  br label %after690
-after690:
-  br i1 (and i1 (and i1 %109, (icmp slt i64 4, %110)), (icmp sle i64 %110, 6)), label %then840, label %after841
-then840:
-  call void @apart846(ptr %1, ptr %2, ptr %4, ptr %5, i64 %9, i64 %23, i64 %10, i64 %11, i64 %worker, i64 %13, i64 %98, i64 %96, i64 %16, i64 %17, i64 %7)
-  br label %after841
-after841:
+  %130 = icmp slt i64 4, %109
+  %131 = call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)
+  br i1 (and i1 (and i1 %130, (icmp slt i64 0, %131)), (icmp sle i64 %131, 2)), label %then555, label %after556
+then555:
+  %132 = mul i64 %worker, %13
+  %133 = add i64 %132, (mul i64 %98, %11)
+  %134 = sext i32 0 to i64
+  %135 = add i64 %131, -1
+  %136 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %135, i64 0))), %16
+  %137 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %135, i64 1))), %16
+  %138 = icmp slt i64 0, %23
+  %139 = add i64 (add i64 %132, (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), %98
+  %140 = add i64 %139, %134
+  %141 = add i64 %140, 4
+  %142 = add i64 %140, 64
+  %143 = add i64 %140, 68
+  call void @apart586(ptr %1, ptr %2, ptr %4, ptr %5, i64 %101, i64 %133, i64 %136, i64 %100, i64 %17, i64 %137, i1 %138, i64 %139, i1 (xor i1 %138, -1))
+  br label %after556
+after556:
+  br i1 (and i1 (and i1 %130, (icmp slt i64 2, %131)), (icmp sle i64 %131, 4)), label %then653, label %after654
+then653:
+  %144 = mul i64 %worker, %13
+  %145 = add i64 %144, (mul i64 %98, %11)
+  %146 = sext i32 0 to i64
+  %147 = add i64 %131, -1
+  %148 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %147, i64 0))), %16
+  %149 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %147, i64 1))), %16
+  %150 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %147, i64 2))), %16
+  %151 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %147, i64 3))), %16
+  %152 = icmp slt i64 0, %23
+  %153 = add i64 (add i64 %144, (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), %98
+  %154 = add i64 %153, %146
+  %155 = add i64 %154, 4
+  ; ... 6 more of the last 1 lines: 09ebbaf7
+  call void @apart691(ptr %1, ptr %2, ptr %4, ptr %5, i64 %101, i64 %145, i64 %148, i64 %100, i64 %17, i64 %149, i64 %150, i64 %151, i1 %152, i64 %153, i1 (xor i1 %152, -1))
+  br label %after654
+after654:
+  br i1 (and i1 (and i1 %130, (icmp slt i64 4, %131)), (icmp sle i64 %131, 6)), label %then800, label %after801
+then800:
+  %162 = sub i64 %101, (urem i64 %101, 2)
+  %163 = mul i64 %worker, %13
+  %164 = add i64 %163, (mul i64 %98, %11)
+  %165 = sext i32 0 to i64
+  %166 = add i64 %131, -1
+  %167 = mul i64 (add i64 %96, (call i64 @llvm.smin.i64(i64 %166, i64 0))), %16
+  ; ... 5 more of the last 1 lines: 5f9ff9a9
+  %173 = icmp slt i64 0, %23
+  %174 = add i64 (add i64 %163, (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), %98
+  %175 = add i64 %174, %165
+  %176 = add i64 %175, 4
+  ; ... 10 more of the last 1 lines: fd8d8f71
+  %187 = xor i1 %173, -1
+  call void @apart850(ptr %1, ptr %2, ptr %4, ptr %5, i64 %162, i64 %164, i64 %167, i64 %100, i64 %17, i64 %168, i64 %169, i64 %170, i64 %171, i64 %172, i64 %101, i1 %173, i64 %174, i1 %187)
+  br label %after801
+after801:
   %99 = add nsw i64 %98, 8
   br label %head279
 after281:
-  br i1 (icmp eq i64 %23, (add i64 %7, -1)), label %then1188, label %after1189
-then1188:
-  br i1 (icmp slt i64 0, %18), label %then1192, label %after1193
-then1192:
-  %111 = call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)
-  br label %head1197
-head1197:
-  %112 = phi i64 [0, %then1192], [%113, %after1204]
-  br i1 (icmp slt i64 %112, %111), label %body1198, label %after1199
-body1198:
-  br label %head1202
-head1202:
-  %114 = phi i64 [0, %body1198], [%115, %body1203]
-  br i1 (icmp slt i64 %114, 8), label %body1203, label %after1204
-body1203:
-  %116 = sext i32 0 to i64
-  %117 = add i64 %114, %116
-  %118 = getelementptr float, ptr %4, i64 (add i64 (add i64 (add i64 (mul i64 %worker, %13), (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), (mul i64 %112, 64)), %117)
-  %119 = load <4 x float>, ptr %118, align 1
-  %120 = add i64 (mul i64 (add i64 %96, %112), %19), (add i64 %117, %116)
-  store <4 x float> (fadd <4 x float> %119, splat (float 0x0000000000000000)), ptr (getelementptr float, ptr %6, i64 %120), align 1
-  %115 = add nsw i64 %114, 4
-  br label %head1202
-after1204:
-  %113 = add nsw i64 %112, 1
-  br label %head1197
-after1199:
-  br label %after1193
-after1193:
-  br i1 (icmp slt i64 %18, 1), label %then1227, label %after1228
-then1227:
-  %121 = call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)
-  br label %head1232
-head1232:
-  %122 = phi i64 [0, %then1227], [%123, %after1239]
-  br i1 (icmp slt i64 %122, %121), label %body1233, label %after1234
-body1233:
-  br label %head1237
-head1237:
-  %124 = phi i64 [0, %body1233], [%125, %body1238]
-  br i1 (icmp slt i64 %124, 8), label %body1238, label %after1239
-body1238:
-  %126 = getelementptr float, ptr %4, i64 (add i64 (add i64 (add i64 (mul i64 %worker, %13), (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), (mul i64 %122, 64)), %124)
-  %127 = load float, ptr %126, align 1
-  store float (fadd float %127, 0x0000000000000000), ptr (getelementptr float, ptr %6, i64 (add i64 (mul i64 (add i64 %96, %122), %19), (mul i64 %124, %20))), align 1
-  %125 = add nsw i64 %124, 1
-  br label %head1237
-after1239:
-  %123 = add nsw i64 %122, 1
-  br label %head1232
-after1234:
-  br label %after1228
-after1228:
-  br label %after1189
-after1189:
+  br i1 (icmp eq i64 %23, (add i64 %7, -1)), label %then1124, label %after1125
+then1124:
+  br i1 (icmp slt i64 0, %18), label %then1128, label %after1129
+then1128:
+  %188 = call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)
+  br label %head1133
+head1133:
+  %189 = phi i64 [0, %then1128], [%190, %after1140]
+  br i1 (icmp slt i64 %189, %188), label %body1134, label %after1135
+body1134:
+  br label %head1138
+head1138:
+  %191 = phi i64 [0, %body1134], [%192, %body1139]
+  br i1 (icmp slt i64 %191, 8), label %body1139, label %after1140
+body1139:
+  %193 = sext i32 0 to i64
+  %194 = add i64 %191, %193
+  %195 = getelementptr float, ptr %4, i64 (add i64 (add i64 (add i64 (mul i64 %worker, %13), (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), (mul i64 %189, 64)), %194)
+  %196 = load <4 x float>, ptr %195, align 1
+  %197 = add i64 (mul i64 (add i64 %96, %189), %19), (add i64 %194, %193)
+  store <4 x float> (fadd <4 x float> %196, splat (float 0x0000000000000000)), ptr (getelementptr float, ptr %6, i64 %197), align 1
+  %192 = add nsw i64 %191, 4
+  br label %head1138
+after1140:
+  %190 = add nsw i64 %189, 1
+  br label %head1133
+after1135:
+  br label %after1129
+after1129:
+  br i1 (icmp slt i64 %18, 1), label %then1163, label %after1164
+then1163:
+  %198 = call i64 @llvm.smin.i64(i64 (sub i64 6, %96), i64 6)
+  br label %head1168
+head1168:
+  %199 = phi i64 [0, %then1163], [%200, %after1175]
+  br i1 (icmp slt i64 %199, %198), label %body1169, label %after1170
+body1169:
+  br label %head1173
+head1173:
+  %201 = phi i64 [0, %body1169], [%202, %body1174]
+  br i1 (icmp slt i64 %201, 8), label %body1174, label %after1175
+body1174:
+  %203 = getelementptr float, ptr %4, i64 (add i64 (add i64 (add i64 (mul i64 %worker, %13), (select i1 (icmp slt i64 1, %7), i64 (mul i64 %96, 64), i64 0)), (mul i64 %199, 64)), %201)
+  %204 = load float, ptr %203, align 1
+  store float (fadd float %204, 0x0000000000000000), ptr (getelementptr float, ptr %6, i64 (add i64 (mul i64 (add i64 %96, %199), %19), (mul i64 %201, %20))), align 1
+  %202 = add nsw i64 %201, 1
+  br label %head1173
+after1175:
+  %200 = add nsw i64 %199, 1
+  br label %head1168
+after1170:
+  br label %after1164
+after1164:
+  br label %after1125
+after1125:
   %97 = add nsw i64 %96, 6
   br label %head274
 after276:
@@ -307,259 +359,226 @@ after2:
   ret <4 x float> %rest2
 }
 declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>)
-define internal void @apart317(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %worker, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13) noinline nounwind {
+define internal void @apart357(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13, i64 %14, i1 %15, i64 %16, i1 %17) noinline nounwind {
 entry:
-  %14 = mul i64 (urem i64 %5, %6), %7
-  %15 = call i64 @llvm.smin.i64(i64 (sub i64 %4, %14), i64 %7)
-  %16 = sub i64 %15, (urem i64 %15, 2)
-  br label %head324
-head324:
-  %17 = phi i64 [0, %entry], [%18, %body325]
-  %19 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%20, %body325]
-  ; ... 5 more of the last 1 lines: aa32cff1
-  br i1 (icmp slt i64 %17, %16), label %body325, label %after326
-body325:
-  %31 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (mul i64 %9, %7)), (mul i64 %17, 8)), (sext i32 0 to i64)
-  %32 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %31, 384)), align 1
-  %33 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %10), i64 6)), -1
-  %34 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %33, i64 0))), %11
-  %35 = add i64 %14, %17
-  %36 = mul i64 %35, %12
-  %37 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %34, %36)), align 1
-  %38 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %33, i64 1))), %11
-  ; ... 4 more of the last 2 lines: a1b6a01b
-  %47 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %46, %36)), align 1
-  %48 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %31, 392)), align 1
-  %49 = mul i64 (add i64 %35, 1), %12
-  %50 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %34, %49)), align 1
-  ; ... 5 more of the last 1 lines: 7c1ae599
-  %18 = add nsw i64 %17, 2
-  %56 = shufflevector <4 x float> (insertelement <4 x float> poison, float %37, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %57 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %56, <4 x float> %32, <4 x float> %19)
-  ; ... 11 more of the last 2 lines: ef7b53f3
-  br label %head324
-after326:
-  br label %head446
-head446:
-  %74 = phi i64 [%16, %after326], [%75, %body447]
-  %76 = phi <4 x float> [%19, %after326], [%77, %body447]
-  ; ... 5 more of the last 1 lines: 09a1b7e5
-  br i1 (icmp slt i64 %74, %15), label %body447, label %after448
-body447:
-  %88 = getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 (add i64 (mul i64 %worker, %8), (mul i64 %9, %7)), (mul i64 %74, 8)), (sext i32 0 to i64)), 384)
-  %89 = load <4 x float>, ptr %88, align 1
-  %90 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %10), i64 6)), -1
-  %91 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %90, i64 0))), %11
-  %92 = mul i64 (add i64 %14, %74), %12
-  %93 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %91, %92)), align 1
-  %94 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %90, i64 1))), %11), %92)), align 1
-  ; ... 4 more of the last 1 lines: a0801286
-  %75 = add nsw i64 %74, 1
-  %99 = shufflevector <4 x float> (insertelement <4 x float> poison, float %93, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %77 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %99, <4 x float> %89, <4 x float> %76)
-  ; ... 5 more of the last 2 lines: 84edd1a1
-  br label %head446
-after448:
-  %105 = icmp slt i64 0, %5
-  br i1 %105, label %then527, label %after528
-then527:
-  %106 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  %107 = getelementptr float, ptr %2, i64 %106
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %107, align 1), %76), ptr %107, align 1
-  %108 = getelementptr float, ptr %2, i64 (add i64 %106, 64)
-  ; ... 4 more of the last 2 lines: 41092b62
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %112, align 1), %86), ptr %112, align 1
-  br label %after528
-after528:
-  br i1 (xor i1 %105, -1), label %then561, label %after562
-then561:
-  %113 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  store <4 x float> %76, ptr (getelementptr float, ptr %2, i64 %113), align 1
-  store <4 x float> %78, ptr (getelementptr float, ptr %2, i64 (add i64 %113, 64)), align 1
-  ; ... 4 more of the last 1 lines: 39b3fbee
-  br label %after562
-after562:
+  br label %head358
+head358:
+  %18 = phi i64 [0, %entry], [%19, %body359]
+  %20 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%21, %body359]
+  ; ... 5 more of the last 1 lines: 5aca8587
+  br i1 (icmp slt i64 %18, %4), label %body359, label %after360
+body359:
+  %32 = add i64 (add i64 %5, (mul i64 %18, 8)), (sext i32 0 to i64)
+  %33 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %32, 384)), align 1
+  %34 = add i64 %7, %18
+  %35 = mul i64 %34, %8
+  %36 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %35)), align 1
+  ; ... 5 more of the last 1 lines: 7cb83d6d
+  %42 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %32, 392)), align 1
+  %43 = mul i64 (add i64 %34, 1), %8
+  %44 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %43)), align 1
+  ; ... 5 more of the last 1 lines: 80855404
+  %19 = add nsw i64 %18, 2
+  %50 = shufflevector <4 x float> (insertelement <4 x float> poison, float %36, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %51 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %50, <4 x float> %33, <4 x float> %20)
+  ; ... 11 more of the last 2 lines: f37c9374
+  br label %head358
+after360:
+  br label %head456
+head456:
+  %68 = phi i64 [%4, %after360], [%69, %body457]
+  %70 = phi <4 x float> [%20, %after360], [%71, %body457]
+  ; ... 5 more of the last 1 lines: d5d9a8f3
+  br i1 (icmp slt i64 %68, %14), label %body457, label %after458
+body457:
+  %82 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 %5, (mul i64 %68, 8)), (sext i32 0 to i64)), 384)), align 1
+  %83 = mul i64 (add i64 %7, %68), %8
+  %84 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %83)), align 1
+  ; ... 5 more of the last 1 lines: d24ee312
+  %69 = add nsw i64 %68, 1
+  %90 = shufflevector <4 x float> (insertelement <4 x float> poison, float %84, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %71 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %90, <4 x float> %82, <4 x float> %70)
+  ; ... 5 more of the last 2 lines: 2f89d9fe
+  br label %head456
+after458:
+  br i1 %15, label %then513, label %after514
+then513:
+  %96 = add i64 %16, (sext i32 0 to i64)
+  %97 = getelementptr float, ptr %2, i64 %96
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %97, align 1), %70), ptr %97, align 1
+  %98 = getelementptr float, ptr %2, i64 (add i64 %96, 64)
+  ; ... 4 more of the last 2 lines: 4332fbc3
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %102, align 1), %80), ptr %102, align 1
+  br label %after514
+after514:
+  br i1 %17, label %then540, label %after541
+then540:
+  %103 = add i64 %16, (sext i32 0 to i64)
+  store <4 x float> %70, ptr (getelementptr float, ptr %2, i64 %103), align 1
+  store <4 x float> %72, ptr (getelementptr float, ptr %2, i64 (add i64 %103, 64)), align 1
+  ; ... 4 more of the last 1 lines: 50a96bcb
+  br label %after541
+after541:
   ret void
 }
-define internal void @apart592(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %worker, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13) noinline nounwind {
+define internal void @apart586(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i1 %10, i64 %11, i1 %12) noinline nounwind {
 entry:
-  %14 = mul i64 (urem i64 %5, %6), %7
-  %15 = call i64 @llvm.smin.i64(i64 (sub i64 %4, %14), i64 %7)
-  br label %head597
-head597:
-  %16 = phi i64 [0, %entry], [%17, %body598]
-  %18 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%19, %body598]
-  %20 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%21, %body598]
-  %22 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%23, %body598]
-  %24 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%25, %body598]
-  br i1 (icmp slt i64 %16, %15), label %body598, label %after599
-body598:
-  %26 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (mul i64 %9, %7)), (mul i64 %16, 8)), (sext i32 0 to i64)
-  %27 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %26, 384)), align 1
-  %28 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %26, 388)), align 1
-  %29 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %10), i64 6)), -1
-  %30 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %29, i64 0))), %11
-  %31 = mul i64 (add i64 %14, %16), %12
-  %32 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %30, %31)), align 1
-  %33 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %29, i64 1))), %11), %31)), align 1
-  %17 = add nsw i64 %16, 1
-  %34 = shufflevector <4 x float> (insertelement <4 x float> poison, float %32, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %19 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %34, <4 x float> %27, <4 x float> %18)
-  %21 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %34, <4 x float> %28, <4 x float> %20)
-  %35 = shufflevector <4 x float> (insertelement <4 x float> poison, float %33, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %23 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %35, <4 x float> %27, <4 x float> %22)
-  %25 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %35, <4 x float> %28, <4 x float> %24)
-  br label %head597
-after599:
-  %36 = icmp slt i64 0, %5
-  br i1 %36, label %then645, label %after646
-then645:
-  %37 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  %38 = getelementptr float, ptr %2, i64 %37
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %38, align 1), %18), ptr %38, align 1
-  %39 = getelementptr float, ptr %2, i64 (add i64 %37, 4)
-  ; ... 2 more of the last 2 lines: 64ee1c98
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %41, align 1), %24), ptr %41, align 1
-  br label %after646
-after646:
-  br i1 (xor i1 %36, -1), label %then671, label %after672
-then671:
-  %42 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  store <4 x float> %18, ptr (getelementptr float, ptr %2, i64 %42), align 1
-  store <4 x float> %20, ptr (getelementptr float, ptr %2, i64 (add i64 %42, 4)), align 1
-  store <4 x float> %22, ptr (getelementptr float, ptr %2, i64 (add i64 %42, 64)), align 1
-  store <4 x float> %24, ptr (getelementptr float, ptr %2, i64 (add i64 %42, 68)), align 1
-  br label %after672
-after672:
+  br label %head587
+head587:
+  %13 = phi i64 [0, %entry], [%14, %body588]
+  %15 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%16, %body588]
+  %17 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%18, %body588]
+  %19 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%20, %body588]
+  %21 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%22, %body588]
+  br i1 (icmp slt i64 %13, %4), label %body588, label %after589
+body588:
+  %23 = add i64 (add i64 %5, (mul i64 %13, 8)), (sext i32 0 to i64)
+  %24 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %23, 384)), align 1
+  %25 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %23, 388)), align 1
+  %26 = mul i64 (add i64 %7, %13), %8
+  %27 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %26)), align 1
+  %28 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %9, %26)), align 1
+  %14 = add nsw i64 %13, 1
+  %29 = shufflevector <4 x float> (insertelement <4 x float> poison, float %27, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %16 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %29, <4 x float> %24, <4 x float> %15)
+  %18 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %29, <4 x float> %25, <4 x float> %17)
+  %30 = shufflevector <4 x float> (insertelement <4 x float> poison, float %28, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %20 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %30, <4 x float> %24, <4 x float> %19)
+  %22 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %30, <4 x float> %25, <4 x float> %21)
+  br label %head587
+after589:
+  br i1 %10, label %then623, label %after624
+then623:
+  %31 = add i64 %11, (sext i32 0 to i64)
+  %32 = getelementptr float, ptr %2, i64 %31
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %32, align 1), %15), ptr %32, align 1
+  %33 = getelementptr float, ptr %2, i64 (add i64 %31, 4)
+  ; ... 2 more of the last 2 lines: 943fc8a6
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %35, align 1), %21), ptr %35, align 1
+  br label %after624
+after624:
+  br i1 %12, label %then642, label %after643
+then642:
+  %36 = add i64 %11, (sext i32 0 to i64)
+  store <4 x float> %15, ptr (getelementptr float, ptr %2, i64 %36), align 1
+  store <4 x float> %17, ptr (getelementptr float, ptr %2, i64 (add i64 %36, 4)), align 1
+  store <4 x float> %19, ptr (getelementptr float, ptr %2, i64 (add i64 %36, 64)), align 1
+  store <4 x float> %21, ptr (getelementptr float, ptr %2, i64 (add i64 %36, 68)), align 1
+  br label %after643
+after643:
   ret void
 }
-define internal void @apart695(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %worker, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13) noinline nounwind {
+define internal void @apart691(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i64 %10, i64 %11, i1 %12, i64 %13, i1 %14) noinline nounwind {
 entry:
-  %14 = mul i64 (urem i64 %5, %6), %7
-  %15 = call i64 @llvm.smin.i64(i64 (sub i64 %4, %14), i64 %7)
-  br label %head700
-head700:
-  %16 = phi i64 [0, %entry], [%17, %body701]
-  %18 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%19, %body701]
-  ; ... 7 more of the last 1 lines: 5171d8e9
-  br i1 (icmp slt i64 %16, %15), label %body701, label %after702
-body701:
-  %34 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (mul i64 %9, %7)), (mul i64 %16, 8)), (sext i32 0 to i64)
-  %35 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %34, 384)), align 1
-  %36 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %34, 388)), align 1
-  %37 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %10), i64 6)), -1
-  %38 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %37, i64 0))), %11
-  %39 = mul i64 (add i64 %14, %16), %12
-  %40 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %38, %39)), align 1
-  %41 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %37, i64 1))), %11), %39)), align 1
-  %42 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %37, i64 2))), %11), %39)), align 1
-  %43 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %37, i64 3))), %11), %39)), align 1
-  %17 = add nsw i64 %16, 1
-  %44 = shufflevector <4 x float> (insertelement <4 x float> poison, float %40, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %19 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %44, <4 x float> %35, <4 x float> %18)
-  %21 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %44, <4 x float> %36, <4 x float> %20)
-  ; ... 3 more of the last 3 lines: b0ab99e7
-  br label %head700
-after702:
-  %48 = icmp slt i64 0, %5
-  br i1 %48, label %then772, label %after773
-then772:
-  %49 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  %50 = getelementptr float, ptr %2, i64 %49
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %50, align 1), %18), ptr %50, align 1
-  %51 = getelementptr float, ptr %2, i64 (add i64 %49, 4)
-  ; ... 6 more of the last 2 lines: b518df66
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %57, align 1), %32), ptr %57, align 1
-  br label %after773
-after773:
-  br i1 (xor i1 %48, -1), label %then814, label %after815
-then814:
-  %58 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  store <4 x float> %18, ptr (getelementptr float, ptr %2, i64 %58), align 1
-  store <4 x float> %20, ptr (getelementptr float, ptr %2, i64 (add i64 %58, 4)), align 1
-  ; ... 6 more of the last 1 lines: b32d048d
-  br label %after815
-after815:
+  br label %head692
+head692:
+  %15 = phi i64 [0, %entry], [%16, %body693]
+  %17 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%18, %body693]
+  ; ... 7 more of the last 1 lines: 7e2de240
+  br i1 (icmp slt i64 %15, %4), label %body693, label %after694
+body693:
+  %33 = add i64 (add i64 %5, (mul i64 %15, 8)), (sext i32 0 to i64)
+  %34 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %33, 384)), align 1
+  %35 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %33, 388)), align 1
+  %36 = mul i64 (add i64 %7, %15), %8
+  %37 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %36)), align 1
+  %38 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %9, %36)), align 1
+  %39 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %10, %36)), align 1
+  %40 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %11, %36)), align 1
+  %16 = add nsw i64 %15, 1
+  %41 = shufflevector <4 x float> (insertelement <4 x float> poison, float %37, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %18 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %41, <4 x float> %34, <4 x float> %17)
+  %20 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %41, <4 x float> %35, <4 x float> %19)
+  ; ... 3 more of the last 3 lines: 4d6565a8
+  br label %head692
+after694:
+  br i1 %12, label %then746, label %after747
+then746:
+  %45 = add i64 %13, (sext i32 0 to i64)
+  %46 = getelementptr float, ptr %2, i64 %45
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %46, align 1), %17), ptr %46, align 1
+  %47 = getelementptr float, ptr %2, i64 (add i64 %45, 4)
+  ; ... 6 more of the last 2 lines: 7d0d68d7
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %53, align 1), %31), ptr %53, align 1
+  br label %after747
+after747:
+  br i1 %14, label %then781, label %after782
+then781:
+  %54 = add i64 %13, (sext i32 0 to i64)
+  store <4 x float> %17, ptr (getelementptr float, ptr %2, i64 %54), align 1
+  store <4 x float> %19, ptr (getelementptr float, ptr %2, i64 (add i64 %54, 4)), align 1
+  ; ... 6 more of the last 1 lines: f51f4b41
+  br label %after782
+after782:
   ret void
 }
-define internal void @apart846(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %worker, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13) noinline nounwind {
+define internal void @apart850(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13, i64 %14, i1 %15, i64 %16, i1 %17) noinline nounwind {
 entry:
-  %14 = mul i64 (urem i64 %5, %6), %7
-  %15 = call i64 @llvm.smin.i64(i64 (sub i64 %4, %14), i64 %7)
-  %16 = sub i64 %15, (urem i64 %15, 2)
-  br label %head853
-head853:
-  %17 = phi i64 [0, %entry], [%18, %body854]
-  %19 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%20, %body854]
-  ; ... 11 more of the last 1 lines: 434ac411
-  br i1 (icmp slt i64 %17, %16), label %body854, label %after855
-body854:
-  %43 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (mul i64 %9, %7)), (mul i64 %17, 8)), (sext i32 0 to i64)
-  %44 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %43, 384)), align 1
-  %45 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %43, 388)), align 1
-  %46 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %10), i64 6)), -1
-  %47 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %46, i64 0))), %11
-  %48 = add i64 %14, %17
-  %49 = mul i64 %48, %12
-  %50 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %47, %49)), align 1
-  %51 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %46, i64 1))), %11
-  ; ... 4 more of the last 2 lines: 276dd564
-  %60 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %59, %49)), align 1
-  %61 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %43, 392)), align 1
-  %62 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %43, 396)), align 1
-  %63 = mul i64 (add i64 %48, 1), %12
-  %64 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %47, %63)), align 1
-  ; ... 5 more of the last 1 lines: 6a5706d6
-  %18 = add nsw i64 %17, 2
-  %70 = shufflevector <4 x float> (insertelement <4 x float> poison, float %50, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %71 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %70, <4 x float> %44, <4 x float> %19)
-  %72 = shufflevector <4 x float> (insertelement <4 x float> poison, float %64, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %20 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %72, <4 x float> %61, <4 x float> %71)
-  %22 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %72, <4 x float> %62, <4 x float> (call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %70, <4 x float> %45, <4 x float> %21)))
-  ; ... 5 more of the last 5 lines: d660c29f
-  br label %head853
-after855:
-  br label %head999
-head999:
-  %88 = phi i64 [%16, %after855], [%89, %body1000]
-  %90 = phi <4 x float> [%19, %after855], [%91, %body1000]
-  ; ... 11 more of the last 1 lines: 3f69c87e
-  br i1 (icmp slt i64 %88, %15), label %body1000, label %after1001
-body1000:
-  %114 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (mul i64 %9, %7)), (mul i64 %88, 8)), (sext i32 0 to i64)
-  %115 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %114, 384)), align 1
-  %116 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %114, 388)), align 1
-  %117 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 6, %10), i64 6)), -1
-  %118 = mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %117, i64 0))), %11
-  %119 = mul i64 (add i64 %14, %88), %12
-  %120 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %118, %119)), align 1
-  %121 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %10, (call i64 @llvm.smin.i64(i64 %117, i64 1))), %11), %119)), align 1
-  ; ... 4 more of the last 1 lines: b85b0ae0
-  %89 = add nsw i64 %88, 1
-  %126 = shufflevector <4 x float> (insertelement <4 x float> poison, float %120, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %91 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %126, <4 x float> %115, <4 x float> %90)
-  %93 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %126, <4 x float> %116, <4 x float> %92)
-  ; ... 5 more of the last 3 lines: e2643319
-  br label %head999
-after1001:
-  %132 = icmp slt i64 0, %5
-  br i1 %132, label %then1095, label %after1096
-then1095:
-  %133 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  %134 = getelementptr float, ptr %2, i64 %133
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %134, align 1), %90), ptr %134, align 1
-  %135 = getelementptr float, ptr %2, i64 (add i64 %133, 4)
-  ; ... 10 more of the last 2 lines: 9cbfa1aa
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %145, align 1), %112), ptr %145, align 1
-  br label %after1096
-after1096:
-  br i1 (xor i1 %132, -1), label %then1153, label %after1154
-then1153:
-  %146 = add i64 (add i64 (add i64 (mul i64 %worker, %8), (select i1 (icmp slt i64 1, %13), i64 (mul i64 %10, 64), i64 0)), %9), (sext i32 0 to i64)
-  store <4 x float> %90, ptr (getelementptr float, ptr %2, i64 %146), align 1
-  store <4 x float> %92, ptr (getelementptr float, ptr %2, i64 (add i64 %146, 4)), align 1
-  ; ... 10 more of the last 1 lines: 74105aff
-  br label %after1154
-after1154:
+  br label %head851
+head851:
+  %18 = phi i64 [0, %entry], [%19, %body852]
+  %20 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%21, %body852]
+  ; ... 11 more of the last 1 lines: e5832799
+  br i1 (icmp slt i64 %18, %4), label %body852, label %after853
+body852:
+  %44 = add i64 (add i64 %5, (mul i64 %18, 8)), (sext i32 0 to i64)
+  %45 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %44, 384)), align 1
+  %46 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %44, 388)), align 1
+  %47 = add i64 %7, %18
+  %48 = mul i64 %47, %8
+  %49 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %48)), align 1
+  ; ... 5 more of the last 1 lines: f9bea871
+  %55 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %44, 392)), align 1
+  %56 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %44, 396)), align 1
+  %57 = mul i64 (add i64 %47, 1), %8
+  %58 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %57)), align 1
+  ; ... 5 more of the last 1 lines: 6398f13a
+  %19 = add nsw i64 %18, 2
+  %64 = shufflevector <4 x float> (insertelement <4 x float> poison, float %49, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %65 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %64, <4 x float> %45, <4 x float> %20)
+  %66 = shufflevector <4 x float> (insertelement <4 x float> poison, float %58, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %21 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %66, <4 x float> %55, <4 x float> %65)
+  %23 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %66, <4 x float> %56, <4 x float> (call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %64, <4 x float> %46, <4 x float> %22)))
+  ; ... 5 more of the last 5 lines: aef0f845
+  br label %head851
+after853:
+  br label %head973
+head973:
+  %82 = phi i64 [%4, %after853], [%83, %body974]
+  %84 = phi <4 x float> [%20, %after853], [%85, %body974]
+  ; ... 11 more of the last 1 lines: 46f326f9
+  br i1 (icmp slt i64 %82, %14), label %body974, label %after975
+body974:
+  %108 = add i64 (add i64 %5, (mul i64 %82, 8)), (sext i32 0 to i64)
+  %109 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %108, 384)), align 1
+  %110 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %108, 388)), align 1
+  %111 = mul i64 (add i64 %7, %82), %8
+  %112 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %111)), align 1
+  ; ... 5 more of the last 1 lines: fc92b3fa
+  %83 = add nsw i64 %82, 1
+  %118 = shufflevector <4 x float> (insertelement <4 x float> poison, float %112, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %85 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %118, <4 x float> %109, <4 x float> %84)
+  %87 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %118, <4 x float> %110, <4 x float> %86)
+  ; ... 5 more of the last 3 lines: 12edb2aa
+  br label %head973
+after975:
+  br i1 %15, label %then1045, label %after1046
+then1045:
+  %124 = add i64 %16, (sext i32 0 to i64)
+  %125 = getelementptr float, ptr %2, i64 %124
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %125, align 1), %84), ptr %125, align 1
+  %126 = getelementptr float, ptr %2, i64 (add i64 %124, 4)
+  ; ... 10 more of the last 2 lines: 5f52c120
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %136, align 1), %106), ptr %136, align 1
+  br label %after1046
+after1046:
+  br i1 %17, label %then1096, label %after1097
+then1096:
+  %137 = add i64 %16, (sext i32 0 to i64)
+  store <4 x float> %84, ptr (getelementptr float, ptr %2, i64 %137), align 1
+  store <4 x float> %86, ptr (getelementptr float, ptr %2, i64 (add i64 %137, 4)), align 1
+  ; ... 10 more of the last 1 lines: 186bb1c8
+  br label %after1097
+after1097:
   ret void
 }

@@ -11,15 +11,15 @@ entry:
   %7 = load i64, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 4))
   ; ... 5 more of the last 1 lines: 62571a67
   %13 = sext i32 %0 to i64
-  %14 = select i1 (icmp slt i64 %13, 12), i64 (add i64 %13, 1), i64 13
+  %14 = select i1 (icmp slt i64 %13, 31), i64 (add i64 %13, 1), i64 32
   br label %head38
 head38:
   %15 = phi i64 [%13, %entry], [%16, %after49]
   br i1 (icmp slt i64 %15, %14), label %body39, label %after40
 body39:
   %17 = mul i64 %15, 53
-  %18 = udiv i64 %17, 13
-  %19 = udiv i64 (add i64 %17, 53), 13
+  %18 = udiv i64 %17, 32
+  %19 = udiv i64 (add i64 %17, 53), 32
   br label %head47
 head47:
   %20 = phi i64 [%18, %body39], [%21, %after247]
@@ -144,77 +144,114 @@ after223:
 after204:
   br label %head245
 head245:
-  %89 = phi i64 [0, %after204], [%90, %after750]
+  %89 = phi i64 [0, %after204], [%90, %after702]
   br i1 (icmp slt i64 %89, 2), label %body246, label %after247
 body246:
   br label %head250
 head250:
-  %91 = phi i64 [0, %body246], [%92, %after480]
+  %91 = phi i64 [0, %body246], [%92, %after462]
   br i1 (icmp slt i64 %91, 4), label %body251, label %after252
 body251:
   %93 = mul i64 (urem i64 %20, 53), 756
-  %94 = add i64 %93, (call i64 @llvm.smin.i64(i64 (sub i64 40000, %93), i64 756))
-  %95 = icmp eq i64 %94, 40000
-  %96 = select i1 %95, i64 4, i64 0
-  br i1 (and i1 %22, (icmp slt i64 %96, 4)), label %then255, label %after256
+  %94 = call i64 @llvm.smin.i64(i64 (sub i64 40000, %93), i64 756)
+  %95 = add i64 %93, %94
+  %96 = icmp eq i64 %95, 40000
+  %97 = select i1 %96, i64 4, i64 0
+  br i1 (and i1 %22, (icmp slt i64 %97, 4)), label %then255, label %after256
 then255:
   br label %head266
 head266:
-  %97 = phi i64 [0, %then255], [%98, %body267]
-  br i1 (icmp slt i64 %97, 756), label %body267, label %after268
+  %98 = phi i64 [0, %then255], [%99, %body267]
+  br i1 (icmp slt i64 %98, 756), label %body267, label %after268
 body267:
-  %99 = getelementptr float, ptr %3, i64 (add i64 (mul i64 %96, %10), (mul i64 (add i64 (select i1 %95, i64 0, i64 %94), %97), %8))
-  call void @llvm.prefetch.p0(ptr (getelementptr i8, ptr %99, i64 0), i32 0, i32 2, i32 1)
-  ; ... 4 more of the last 1 lines: b104e343
-  %98 = add nsw i64 %97, 1
+  %100 = getelementptr float, ptr %3, i64 (add i64 (mul i64 %97, %10), (mul i64 (add i64 (select i1 %96, i64 0, i64 %95), %98), %8))
+  call void @llvm.prefetch.p0(ptr (getelementptr i8, ptr %100, i64 0), i32 0, i32 2, i32 1)
+  ; ... 4 more of the last 1 lines: 16628cc9
+  %99 = add nsw i64 %98, 1
   br label %head266
 after268:
   br label %after256
 after256:
-  %100 = call i64 @llvm.smin.i64(i64 (sub i64 2, %89), i64 6)
-  br i1 (and i1 (icmp slt i64 0, %100), (icmp sle i64 %100, 2)), label %then283, label %after284
+  %101 = call i64 @llvm.smin.i64(i64 (sub i64 2, %89), i64 6)
+  br i1 (and i1 (icmp slt i64 0, %101), (icmp sle i64 %101, 2)), label %then283, label %after284
 then283:
-  call void @apart290(ptr %1, ptr %2, ptr %4, ptr %5, i64 %20, i64 %worker, i64 %91, i64 %89, i64 %11, i64 %12, i64 %15)
+  %102 = mul i64 %worker, 3408
+  %103 = add i64 %102, (mul i64 %91, 756)
+  %104 = sext i32 0 to i64
+  %105 = add i64 %101, -1
+  %106 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %105, i64 0))), %11
+  %107 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %105, i64 1))), %11
+  %108 = icmp slt i64 %18, %20
+  %109 = add i64 (add i64 %102, (mul i64 %89, 64)), %91
+  %110 = add i64 (add i64 %109, %104), 64
+  call void @apart308(ptr %1, ptr %2, ptr %4, ptr %5, i64 %94, i64 %103, i64 %106, i64 %93, i64 %12, i64 %107, i1 %108, i64 %109, i1 (xor i1 %108, -1))
   br label %after284
 after284:
-  br i1 (and i1 (icmp slt i64 2, %100), (icmp sle i64 %100, 4)), label %then366, label %after367
-then366:
-  call void @apart371(ptr %1, ptr %2, ptr %4, ptr %5, i64 %20, i64 %worker, i64 %91, i64 %89, i64 %11, i64 %12, i64 %15)
-  br label %after367
-after367:
-  br i1 (and i1 (icmp slt i64 4, %100), (icmp sle i64 %100, 6)), label %then479, label %after480
-then479:
-  call void @apart484(ptr %1, ptr %2, ptr %4, ptr %5, i64 %20, i64 %worker, i64 %91, i64 %89, i64 %11, i64 %12, i64 %15)
-  br label %after480
-after480:
+  br i1 (and i1 (icmp slt i64 2, %101), (icmp sle i64 %101, 4)), label %then356, label %after357
+then356:
+  %111 = mul i64 %worker, 3408
+  %112 = add i64 %111, (mul i64 %91, 756)
+  %113 = sext i32 0 to i64
+  %114 = add i64 %101, -1
+  %115 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %114, i64 0))), %11
+  %116 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %114, i64 1))), %11
+  %117 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %114, i64 2))), %11
+  %118 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %114, i64 3))), %11
+  %119 = icmp slt i64 %18, %20
+  %120 = add i64 (add i64 %111, (mul i64 %89, 64)), %91
+  %121 = add i64 %120, %113
+  %122 = add i64 %121, 64
+  %123 = add i64 %121, 128
+  %124 = add i64 %121, 192
+  call void @apart387(ptr %1, ptr %2, ptr %4, ptr %5, i64 %94, i64 %112, i64 %115, i64 %93, i64 %12, i64 %116, i64 %117, i64 %118, i1 %119, i64 %120, i1 (xor i1 %119, -1))
+  br label %after357
+after357:
+  br i1 (and i1 (icmp slt i64 4, %101), (icmp sle i64 %101, 6)), label %then461, label %after462
+then461:
+  %125 = sub i64 %94, (urem i64 %94, 2)
+  %126 = mul i64 %worker, 3408
+  %127 = add i64 %126, (mul i64 %91, 756)
+  %128 = sext i32 0 to i64
+  %129 = add i64 %101, -1
+  %130 = mul i64 (add i64 %89, (call i64 @llvm.smin.i64(i64 %129, i64 0))), %11
+  ; ... 5 more of the last 1 lines: 35105775
+  %136 = icmp slt i64 %18, %20
+  %137 = add i64 (add i64 %126, (mul i64 %89, 64)), %91
+  %138 = add i64 %137, %128
+  %139 = add i64 %138, 64
+  ; ... 4 more of the last 1 lines: 2118c359
+  %144 = xor i1 %136, -1
+  call void @apart502(ptr %1, ptr %2, ptr %4, ptr %5, i64 %125, i64 %127, i64 %130, i64 %93, i64 %12, i64 %131, i64 %132, i64 %133, i64 %134, i64 %135, i64 %94, i1 %136, i64 %137, i1 %144)
+  br label %after462
+after462:
   %92 = add nsw i64 %91, 4
   br label %head250
 after252:
-  br i1 (icmp eq i64 %20, (add i64 %19, -1)), label %then749, label %after750
-then749:
-  %101 = call i64 @llvm.smin.i64(i64 (sub i64 2, %89), i64 6)
-  br label %head755
-head755:
-  %102 = phi i64 [0, %then749], [%103, %after762]
-  br i1 (icmp slt i64 %102, %101), label %body756, label %after757
-body756:
-  br label %head760
-head760:
-  %104 = phi i64 [0, %body756], [%105, %body761]
-  br i1 (icmp slt i64 %104, 4), label %body761, label %after762
-body761:
-  %106 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %89, 64)), (mul i64 %102, 64)), %104
-  %107 = sext i32 0 to i64
-  %108 = load <4 x float>, ptr (getelementptr float, ptr %4, i64 (add i64 %106, %107)), align 1
-  store <4 x float> %108, ptr (getelementptr float, ptr %6, i64 (add i64 (add i64 (mul i64 (add i64 (mul i64 %15, 2), (add i64 %89, %102)), 4), %104), %107)), align 1
-  %105 = add nsw i64 %104, 4
-  br label %head760
-after762:
-  %103 = add nsw i64 %102, 1
-  br label %head755
-after757:
-  br label %after750
-after750:
+  br i1 (icmp eq i64 %20, (add i64 %19, -1)), label %then701, label %after702
+then701:
+  %145 = call i64 @llvm.smin.i64(i64 (sub i64 2, %89), i64 6)
+  br label %head707
+head707:
+  %146 = phi i64 [0, %then701], [%147, %after714]
+  br i1 (icmp slt i64 %146, %145), label %body708, label %after709
+body708:
+  br label %head712
+head712:
+  %148 = phi i64 [0, %body708], [%149, %body713]
+  br i1 (icmp slt i64 %148, 4), label %body713, label %after714
+body713:
+  %150 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %89, 64)), (mul i64 %146, 64)), %148
+  %151 = sext i32 0 to i64
+  %152 = load <4 x float>, ptr (getelementptr float, ptr %4, i64 (add i64 %150, %151)), align 1
+  store <4 x float> %152, ptr (getelementptr float, ptr %6, i64 (add i64 (add i64 (mul i64 (add i64 (mul i64 %15, 2), (add i64 %89, %146)), 4), %148), %151)), align 1
+  %149 = add nsw i64 %148, 4
+  br label %head712
+after714:
+  %147 = add nsw i64 %146, 1
+  br label %head707
+after709:
+  br label %after702
+after702:
   %90 = add nsw i64 %89, 6
   br label %head245
 after247:
@@ -269,172 +306,148 @@ after2:
   ret <4 x float> %rest2
 }
 declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>)
-define internal void @apart290(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %worker, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9) noinline nounwind {
+define internal void @apart308(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i1 %10, i64 %11, i1 %12) noinline nounwind {
 entry:
-  %10 = mul i64 (urem i64 %4, 53), 756
-  %11 = call i64 @llvm.smin.i64(i64 (sub i64 40000, %10), i64 756)
-  br label %head295
-head295:
-  %12 = phi i64 [0, %entry], [%13, %body296]
-  %14 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%15, %body296]
-  %16 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%17, %body296]
-  br i1 (icmp slt i64 %12, %11), label %body296, label %after297
-body296:
-  %18 = getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %5, 756)), (mul i64 %12, 4)), (sext i32 0 to i64)), 384)
-  %19 = load <4 x float>, ptr %18, align 1
-  %20 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 2, %6), i64 6)), -1
-  %21 = mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %20, i64 0))), %7
-  %22 = mul i64 (add i64 %10, %12), %8
-  %23 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %21, %22)), align 1
-  %24 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %20, i64 1))), %7), %22)), align 1
-  %13 = add nsw i64 %12, 1
-  %25 = shufflevector <4 x float> (insertelement <4 x float> poison, float %23, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %15 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %25, <4 x float> %19, <4 x float> %14)
-  %26 = shufflevector <4 x float> (insertelement <4 x float> poison, float %24, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %17 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %26, <4 x float> %19, <4 x float> %16)
-  br label %head295
-after297:
-  %27 = icmp slt i64 (udiv i64 (mul i64 %9, 53), 13), %4
-  br i1 %27, label %then336, label %after337
-then336:
-  %28 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %6, 64)), %5), (sext i32 0 to i64)
-  %29 = getelementptr float, ptr %2, i64 %28
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %29, align 1), %14), ptr %29, align 1
-  %30 = getelementptr float, ptr %2, i64 (add i64 %28, 64)
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %30, align 1), %16), ptr %30, align 1
-  br label %after337
-after337:
-  br i1 (xor i1 %27, -1), label %then354, label %after355
-then354:
-  %31 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %6, 64)), %5), (sext i32 0 to i64)
-  store <4 x float> %14, ptr (getelementptr float, ptr %2, i64 %31), align 1
-  store <4 x float> %16, ptr (getelementptr float, ptr %2, i64 (add i64 %31, 64)), align 1
-  br label %after355
-after355:
+  br label %head309
+head309:
+  %13 = phi i64 [0, %entry], [%14, %body310]
+  %15 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%16, %body310]
+  %17 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%18, %body310]
+  br i1 (icmp slt i64 %13, %4), label %body310, label %after311
+body310:
+  %19 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 %5, (mul i64 %13, 4)), (sext i32 0 to i64)), 384)), align 1
+  %20 = mul i64 (add i64 %7, %13), %8
+  %21 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %20)), align 1
+  %22 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %9, %20)), align 1
+  %14 = add nsw i64 %13, 1
+  %23 = shufflevector <4 x float> (insertelement <4 x float> poison, float %21, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %16 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %23, <4 x float> %19, <4 x float> %15)
+  %24 = shufflevector <4 x float> (insertelement <4 x float> poison, float %22, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %18 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %24, <4 x float> %19, <4 x float> %17)
+  br label %head309
+after311:
+  br i1 %10, label %then338, label %after339
+then338:
+  %25 = add i64 %11, (sext i32 0 to i64)
+  %26 = getelementptr float, ptr %2, i64 %25
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %26, align 1), %15), ptr %26, align 1
+  %27 = getelementptr float, ptr %2, i64 (add i64 %25, 64)
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %27, align 1), %17), ptr %27, align 1
+  br label %after339
+after339:
+  br i1 %12, label %then349, label %after350
+then349:
+  %28 = add i64 %11, (sext i32 0 to i64)
+  store <4 x float> %15, ptr (getelementptr float, ptr %2, i64 %28), align 1
+  store <4 x float> %17, ptr (getelementptr float, ptr %2, i64 (add i64 %28, 64)), align 1
+  br label %after350
+after350:
   ret void
 }
-define internal void @apart371(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %worker, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9) noinline nounwind {
+define internal void @apart387(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i64 %10, i64 %11, i1 %12, i64 %13, i1 %14) noinline nounwind {
 entry:
-  %10 = mul i64 (urem i64 %4, 53), 756
-  %11 = call i64 @llvm.smin.i64(i64 (sub i64 40000, %10), i64 756)
-  br label %head376
-head376:
-  %12 = phi i64 [0, %entry], [%13, %body377]
-  %14 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%15, %body377]
-  %16 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%17, %body377]
-  %18 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%19, %body377]
-  %20 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%21, %body377]
-  br i1 (icmp slt i64 %12, %11), label %body377, label %after378
-body377:
-  %22 = getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %5, 756)), (mul i64 %12, 4)), (sext i32 0 to i64)), 384)
-  %23 = load <4 x float>, ptr %22, align 1
-  %24 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 2, %6), i64 6)), -1
-  %25 = mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %24, i64 0))), %7
-  %26 = mul i64 (add i64 %10, %12), %8
-  %27 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %25, %26)), align 1
-  %28 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %24, i64 1))), %7), %26)), align 1
-  %29 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %24, i64 2))), %7), %26)), align 1
-  %30 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %24, i64 3))), %7), %26)), align 1
-  %13 = add nsw i64 %12, 1
+  br label %head388
+head388:
+  %15 = phi i64 [0, %entry], [%16, %body389]
+  %17 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%18, %body389]
+  %19 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%20, %body389]
+  %21 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%22, %body389]
+  %23 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%24, %body389]
+  br i1 (icmp slt i64 %15, %4), label %body389, label %after390
+body389:
+  %25 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 %5, (mul i64 %15, 4)), (sext i32 0 to i64)), 384)), align 1
+  %26 = mul i64 (add i64 %7, %15), %8
+  %27 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %26)), align 1
+  %28 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %9, %26)), align 1
+  %29 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %10, %26)), align 1
+  %30 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %11, %26)), align 1
+  %16 = add nsw i64 %15, 1
   %31 = shufflevector <4 x float> (insertelement <4 x float> poison, float %27, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %15 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %31, <4 x float> %23, <4 x float> %14)
-  ; ... 3 more of the last 2 lines: 1b2748bc
-  br label %head376
-after378:
-  %35 = icmp slt i64 (udiv i64 (mul i64 %9, 53), 13), %4
-  br i1 %35, label %then437, label %after438
-then437:
-  %36 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %6, 64)), %5), (sext i32 0 to i64)
-  %37 = getelementptr float, ptr %2, i64 %36
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %37, align 1), %14), ptr %37, align 1
-  %38 = getelementptr float, ptr %2, i64 (add i64 %36, 64)
-  ; ... 2 more of the last 2 lines: afd54fb4
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %40, align 1), %20), ptr %40, align 1
-  br label %after438
-after438:
-  br i1 (xor i1 %35, -1), label %then463, label %after464
-then463:
-  %41 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %6, 64)), %5), (sext i32 0 to i64)
-  store <4 x float> %14, ptr (getelementptr float, ptr %2, i64 %41), align 1
-  store <4 x float> %16, ptr (getelementptr float, ptr %2, i64 (add i64 %41, 64)), align 1
-  store <4 x float> %18, ptr (getelementptr float, ptr %2, i64 (add i64 %41, 128)), align 1
-  store <4 x float> %20, ptr (getelementptr float, ptr %2, i64 (add i64 %41, 192)), align 1
-  br label %after464
-after464:
+  %18 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %31, <4 x float> %25, <4 x float> %17)
+  ; ... 3 more of the last 2 lines: 6dd01199
+  br label %head388
+after390:
+  br i1 %12, label %then431, label %after432
+then431:
+  %35 = add i64 %13, (sext i32 0 to i64)
+  %36 = getelementptr float, ptr %2, i64 %35
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %36, align 1), %17), ptr %36, align 1
+  %37 = getelementptr float, ptr %2, i64 (add i64 %35, 64)
+  ; ... 2 more of the last 2 lines: cc68889b
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %39, align 1), %23), ptr %39, align 1
+  br label %after432
+after432:
+  br i1 %14, label %then450, label %after451
+then450:
+  %40 = add i64 %13, (sext i32 0 to i64)
+  store <4 x float> %17, ptr (getelementptr float, ptr %2, i64 %40), align 1
+  store <4 x float> %19, ptr (getelementptr float, ptr %2, i64 (add i64 %40, 64)), align 1
+  store <4 x float> %21, ptr (getelementptr float, ptr %2, i64 (add i64 %40, 128)), align 1
+  store <4 x float> %23, ptr (getelementptr float, ptr %2, i64 (add i64 %40, 192)), align 1
+  br label %after451
+after451:
   ret void
 }
-define internal void @apart484(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %worker, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9) noinline nounwind {
+define internal void @apart502(ptr %0, ptr %1, ptr %2, ptr %3, i64 %4, i64 %5, i64 %6, i64 %7, i64 %8, i64 %9, i64 %10, i64 %11, i64 %12, i64 %13, i64 %14, i1 %15, i64 %16, i1 %17) noinline nounwind {
 entry:
-  %10 = mul i64 (urem i64 %4, 53), 756
-  %11 = call i64 @llvm.smin.i64(i64 (sub i64 40000, %10), i64 756)
-  %12 = sub i64 %11, (urem i64 %11, 2)
-  br label %head491
-head491:
-  %13 = phi i64 [0, %entry], [%14, %body492]
-  %15 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%16, %body492]
-  ; ... 5 more of the last 1 lines: 15eef7ae
-  br i1 (icmp slt i64 %13, %12), label %body492, label %after493
-body492:
-  %27 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %5, 756)), (mul i64 %13, 4)), (sext i32 0 to i64)
-  %28 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %27, 384)), align 1
-  %29 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 2, %6), i64 6)), -1
-  %30 = mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %29, i64 0))), %7
-  %31 = add i64 %10, %13
-  %32 = mul i64 %31, %8
-  %33 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %30, %32)), align 1
-  %34 = mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %29, i64 1))), %7
-  ; ... 4 more of the last 2 lines: be15eec3
-  %43 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %42, %32)), align 1
-  %44 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %27, 388)), align 1
-  %45 = mul i64 (add i64 %31, 1), %8
-  %46 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %30, %45)), align 1
-  ; ... 5 more of the last 1 lines: 19e8326e
-  %14 = add nsw i64 %13, 2
-  %52 = shufflevector <4 x float> (insertelement <4 x float> poison, float %33, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %53 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %52, <4 x float> %28, <4 x float> %15)
-  ; ... 11 more of the last 2 lines: 4727cf75
-  br label %head491
-after493:
-  br label %head613
-head613:
-  %70 = phi i64 [%12, %after493], [%71, %body614]
-  %72 = phi <4 x float> [%15, %after493], [%73, %body614]
-  ; ... 5 more of the last 1 lines: ca92d7e6
-  br i1 (icmp slt i64 %70, %11), label %body614, label %after615
-body614:
-  %84 = getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %5, 756)), (mul i64 %70, 4)), (sext i32 0 to i64)), 384)
-  %85 = load <4 x float>, ptr %84, align 1
-  %86 = add i64 (call i64 @llvm.smin.i64(i64 (sub i64 2, %6), i64 6)), -1
-  %87 = mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %86, i64 0))), %7
-  %88 = mul i64 (add i64 %10, %70), %8
-  %89 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %87, %88)), align 1
-  %90 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 (add i64 %6, (call i64 @llvm.smin.i64(i64 %86, i64 1))), %7), %88)), align 1
-  ; ... 4 more of the last 1 lines: 6a04685f
-  %71 = add nsw i64 %70, 1
-  %95 = shufflevector <4 x float> (insertelement <4 x float> poison, float %89, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
-  %73 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %95, <4 x float> %85, <4 x float> %72)
-  ; ... 5 more of the last 2 lines: 2e37f4ce
-  br label %head613
-after615:
-  %101 = icmp slt i64 (udiv i64 (mul i64 %9, 53), 13), %4
-  br i1 %101, label %then694, label %after695
-then694:
-  %102 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %6, 64)), %5), (sext i32 0 to i64)
-  %103 = getelementptr float, ptr %2, i64 %102
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %103, align 1), %72), ptr %103, align 1
-  %104 = getelementptr float, ptr %2, i64 (add i64 %102, 64)
-  ; ... 4 more of the last 2 lines: 2c3e96ae
-  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %108, align 1), %82), ptr %108, align 1
-  br label %after695
-after695:
-  br i1 (xor i1 %101, -1), label %then728, label %after729
-then728:
-  %109 = add i64 (add i64 (add i64 (mul i64 %worker, 3408), (mul i64 %6, 64)), %5), (sext i32 0 to i64)
-  store <4 x float> %72, ptr (getelementptr float, ptr %2, i64 %109), align 1
-  store <4 x float> %74, ptr (getelementptr float, ptr %2, i64 (add i64 %109, 64)), align 1
-  ; ... 4 more of the last 1 lines: 0b070bf1
-  br label %after729
-after729:
+  br label %head503
+head503:
+  %18 = phi i64 [0, %entry], [%19, %body504]
+  %20 = phi <4 x float> [splat (float 0x0000000000000000), %entry], [%21, %body504]
+  ; ... 5 more of the last 1 lines: ab5de98d
+  br i1 (icmp slt i64 %18, %4), label %body504, label %after505
+body504:
+  %32 = add i64 (add i64 %5, (mul i64 %18, 4)), (sext i32 0 to i64)
+  %33 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %32, 384)), align 1
+  %34 = add i64 %7, %18
+  %35 = mul i64 %34, %8
+  %36 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %35)), align 1
+  ; ... 5 more of the last 1 lines: 7cb83d6d
+  %42 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 %32, 388)), align 1
+  %43 = mul i64 (add i64 %34, 1), %8
+  %44 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %43)), align 1
+  ; ... 5 more of the last 1 lines: 80855404
+  %19 = add nsw i64 %18, 2
+  %50 = shufflevector <4 x float> (insertelement <4 x float> poison, float %36, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %51 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %50, <4 x float> %33, <4 x float> %20)
+  ; ... 11 more of the last 2 lines: f37c9374
+  br label %head503
+after505:
+  br label %head601
+head601:
+  %68 = phi i64 [%4, %after505], [%69, %body602]
+  %70 = phi <4 x float> [%20, %after505], [%71, %body602]
+  ; ... 5 more of the last 1 lines: 6a9b97dc
+  br i1 (icmp slt i64 %68, %14), label %body602, label %after603
+body602:
+  %82 = load <4 x float>, ptr (getelementptr float, ptr %2, i64 (add i64 (add i64 (add i64 %5, (mul i64 %68, 4)), (sext i32 0 to i64)), 384)), align 1
+  %83 = mul i64 (add i64 %7, %68), %8
+  %84 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 %6, %83)), align 1
+  ; ... 5 more of the last 1 lines: d24ee312
+  %69 = add nsw i64 %68, 1
+  %90 = shufflevector <4 x float> (insertelement <4 x float> poison, float %84, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %71 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %90, <4 x float> %82, <4 x float> %70)
+  ; ... 5 more of the last 2 lines: 2f89d9fe
+  br label %head601
+after603:
+  br i1 %15, label %then658, label %after659
+then658:
+  %96 = add i64 %16, (sext i32 0 to i64)
+  %97 = getelementptr float, ptr %2, i64 %96
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %97, align 1), %70), ptr %97, align 1
+  %98 = getelementptr float, ptr %2, i64 (add i64 %96, 64)
+  ; ... 4 more of the last 2 lines: 4332fbc3
+  store <4 x float> (fadd <4 x float> (load <4 x float>, ptr %102, align 1), %80), ptr %102, align 1
+  br label %after659
+after659:
+  br i1 %17, label %then685, label %after686
+then685:
+  %103 = add i64 %16, (sext i32 0 to i64)
+  store <4 x float> %70, ptr (getelementptr float, ptr %2, i64 %103), align 1
+  store <4 x float> %72, ptr (getelementptr float, ptr %2, i64 (add i64 %103, 64)), align 1
+  ; ... 4 more of the last 1 lines: 50a96bcb
+  br label %after686
+after686:
   ret void
 }
 define void @add_parts_k1(ptr %arguments, i64 %tile, i64 %worker) nounwind {
@@ -466,7 +479,7 @@ after27:
   br label %head34
 head34:
   %13 = phi i64 [0, %after27], [%14, %after41]
-  br i1 (icmp slt i64 %13, 13), label %body35, label %after36
+  br i1 (icmp slt i64 %13, 32), label %body35, label %after36
 body35:
   br label %head39
 head39:

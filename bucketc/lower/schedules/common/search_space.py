@@ -57,6 +57,10 @@ class SearchSpace(Generic[W, T]):
         found = (each for kind in self.schedules for each in kind.candidates(self.group, self.target))
         return list(dict.fromkeys(found))
 
+    def retired(self) -> Iterable[Schedule[W]]:
+        """Those that are no longer worth timing, but that a released version may have put in a tuning file."""
+        return ()
+
     def pinned(self, kind: type[Schedule[Any]], settings: Mapping[str, int]) -> Iterable[Rule]:
         """One kind of schedule: first where the default has it, and then wherever it is legal."""
         usual: list[Rule] = [(wanted, each) for wanted, each in self.preferred() if type(each) is kind]

@@ -18,6 +18,7 @@ from bucketc.lower.schedules.gpu.reduce.column_rules import column_rules, odd_ru
 from bucketc.lower.schedules.gpu.reduce.invariant_rules import by_length_alone
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.resident import RowInBlocks, RowsInWarp
+from bucketc.lower.schedules.gpu.reduce.retired import retired_schedules
 from bucketc.lower.schedules.gpu.reduce.row_rules import row_rules
 from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Streamed
@@ -37,6 +38,9 @@ class ReduceSpace(LoopSpace):
         yield from odd_run_rules(group, gpu)
         yield from row_rules(group, gpu) if group.along_rows else column_rules(group, gpu)
         yield from strided_rules(group, gpu)
+
+    def retired(self) -> Iterator[Streamed]:
+        return retired_schedules(self.group, self.target)
 
     def batch_invariant(self) -> Iterator[LoopRule]:
         return by_length_alone(self.group, self.target, Streamed)

@@ -115,7 +115,8 @@ class Streamed(LoopSchedule):
     def legal_when(self, group: LoopWorkload) -> Condition:
         if group.fused.running or not is_block(self.gpu, self.threads, self.lanes) or not self.lanes_can_combine(group):
             return NEVER
-        if self.columns and self._shared_bytes(group) > self.gpu.shared_bytes:
+        room = self.gpu.max_shared_bytes if self.is_clustered else self.gpu.shared_bytes
+        if self.columns and self._shared_bytes(group) > room:
             return NEVER
         fits = ALWAYS if self.wide else fits_32_bits(group, self.gpu, group.rows, group.columns)
         if self.reach is RAGGED and len(group.dense.reduced) > 1:  # Or it would have more chunks than points.
@@ -182,7 +183,8 @@ class Streamed(LoopSchedule):
         if self.lanes == 1 and not self.is_clustered:
             return 0
         dtypes, side_by_side = [Combiner.of(term).dtype for term in group.fused.reductions], self.threads // self.lanes
-        totals = sum(each.itemsize for each in (*dtypes, float32)) * (1 + self.is_clustered * self.gpu.max_cluster)
+        dtypes += [float32] * (_rounds(group) < len(group.fused.stages) and self.split is Split.LAUNCHES)  # A count.
+        totals = sum(each.itemsize for each in dtypes) * (1 + self.is_clustered * self.gpu.max_cluster)
         exchange = sum(each.itemsize for each in set(dtypes)) * (self.threads // max(side_by_side, WARP))
         return (totals + exchange) * side_by_side * self.width(group)
 
