@@ -114,7 +114,7 @@ def test_sizes_that_must_be_equal_are_drawn_large_too():
 
 def test_layouts_reach_the_device(target):
     fn = compiled("layer_norm", "lazy_gpu" if target == "gpu" else target)
-    drawn = [x for x, _, _ in examples(inputs(fn, max_bytes=1 << 18), 60) if min(x.shape) > 1]
+    drawn = [x for x, _, _ in examples(inputs(fn, max_bytes=1 << 18), 120) if min(x.shape) > 1]
     views = [(x.ctypes.data, x.strides) if target == "cpu" else (x._view.address, x._view.strides) for x in drawn]
     assert any(address % 16 for address, _ in views) and {4, 8} < {strides[1] for _, strides in views}
     assert all(np.abs(np.asarray(x)).max() <= 3 and np.asarray(x).shape == x.shape for x in drawn)

@@ -21,7 +21,8 @@ def test_many_tiny_matmuls(target, dtype):
     runner = Runner(target, lambda a, b, bias: bc.maximum(a @ b + bias, 0), *specs, gpu=TOY)
     for count, m, k, n in [(50, 4, 4, 4), (9, 1, 1, 1), (11, 7, 0, 3), (33, 2, 6, 7), (8, 31, 64, 9), (10, 5, 17, 32)]:
         arrays = random_array((count, m, k), dtype), random_array((count, k, n), dtype, 1), random_array((n,), dtype)
-        assert "register_tile" in kernel_of(runner, *arrays)
+        tiled = "_32x32" if dtype == "float32" and m * k * n >= 4096 else "register_tile"
+        assert (tiled if k else "streamed") in kernel_of(runner, *arrays)
     for layout in LAYOUTS:
         assert "register_tile" in kernel_of(runner, *(with_layout(each, layout) for each in arrays))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import chain, cycle, islice
-from typing import TYPE_CHECKING
 
 from bucketc.ir.dtypes import float32, int32, int64
 from bucketc.ir.kernel.builder import Builder
@@ -17,12 +16,10 @@ from bucketc.lower.schedules.common.deviations import deviations_of, mean_of, mo
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
+from bucketc.lower.schedules.gpu.reduce.cut import Cut
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ONE, Size, maximum
-
-if TYPE_CHECKING:
-    from bucketc.lower.schedules.gpu.reduce.streamed import Cut
 
 Stage = Sequence[Reduction]
 Partials = Mapping[Reduction | None, Pointer]  # Where the parts leave each total. Under None is their count of points.

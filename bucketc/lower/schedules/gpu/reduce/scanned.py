@@ -18,8 +18,9 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.reach import fits_32_bits, is_block
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, unroll_for
+from bucketc.lower.schedules.gpu.reduce.cut import Cut
 from bucketc.lower.schedules.gpu.reduce.scanner import Scanner, Total
-from bucketc.lower.schedules.gpu.reduce.streamed import Cut, Split, Streamed
+from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
 from bucketc.symbolic.facts import Facts
@@ -123,11 +124,11 @@ class _Stretch:
         self.rows.prepare(self.fused.roots(writes))
         first = [*(value for total in self._earlier_stretches() for value in total), *scanner.errors() * width]
         self.b.loop(0, self.length, self.cut.span, first, step, "at", ["so_far"] * count + ["kahan_error"] * width)
-        return self.b.finish(self.cut.schedule.name + "_1" * (self.cut.schedule.split is not Split.NONE))
+        return self.b.finish(self.cut.schedule.name + "_1" * self.cut.schedule.is_split)
 
     def _earlier_stretches(self) -> list[Total]:
         b, width, parts = self.b, self.cut.rows.width, self.scanner.parts
-        if self.cut.schedule.split is Split.NONE:
+        if not self.cut.schedule.is_split:
             return [self.scanner.start] * width
 
         def items(part: Value) -> list[Total]:

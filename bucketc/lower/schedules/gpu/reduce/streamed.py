@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import product
@@ -11,27 +11,23 @@ from typing import ClassVar, Self
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray, float32
-from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Pointer
-from bucketc.ir.kernel.values import Value
 from bucketc.ir.plan import WORKSPACE
-from bucketc.ir.targets import MIN_CLUSTER, VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.fusion.groups import Read, Reduction, Term
-from bucketc.lower.schedules.common.chunks import Line
+from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
+from bucketc.lower.fusion.groups import Reduction
 from bucketc.lower.schedules.common.deviations import deviations_of
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope, preload_together
 from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
 from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, UNROLLS, VECTORS, LoopSchedule
+from bucketc.lower.schedules.gpu.reduce.cut import Cut
 from bucketc.lower.schedules.gpu.reduce.passes import Pass
 from bucketc.lower.schedules.gpu.roofline import IN_BLOCK, IN_CLUSTER, LOAD, Effort
-from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div
+from bucketc.symbolic.sizes import ONE, ZERO, ceil_div
 
 
 class Split(Enum):
@@ -99,6 +95,10 @@ class Streamed(LoopSchedule):
             + f"_by{self.teeth}" * (self.teeth > 1)
             + "_wide" * self.wide
         )
+
+    @property
+    def is_split(self) -> bool:
+        return self.split is not Split.NONE
 
     @property
     def is_clustered(self) -> bool:
@@ -201,43 +201,3 @@ def reads_of_row(group: LoopWorkload) -> int:
 def _rounds(group: LoopWorkload) -> int:
     """The loops that its reductions take."""
     return 1 if deviations_of(group.fused) else len(group.fused.stages)
-
-
-class Cut:
-    """How a schedule cuts one group's iteration space."""
-
-    def __init__(self, schedule: Streamed, group: LoopWorkload, parts: Size | None = None) -> None:
-        self.schedule, self.group, self.nest = schedule, group, schedule.reach.nest(group)
-        singly, by_chunks = (Reach.STRIDED, 1), (schedule.reach, schedule.width(group))
-        self.side_by_side = schedule.threads // schedule.lanes
-        self.rows = Line(
-            group, self.nest.kept, *(by_chunks if schedule.columns else singly), schedule.gap, overlap=True
-        )
-        self.row = Line(group, self.nest.reduced, *(singly if schedule.columns else by_chunks))
-        self.tiles = ceil_div(self.rows.count, self.side_by_side)
-        self.span = schedule.lanes * schedule.unroll
-        useful = sizes.minimum(ceil_div(self.row.count, self.span), schedule.blocks // self.tiles)
-        least = MIN_CLUSTER if schedule.split is Split.CLUSTER else 1
-        self.parts = sizes.minimum(sizes.maximum(useful, least), schedule.most_parts) if parts is None else parts
-
-    def place(self, b: Builder, parts: Size) -> tuple[Value, Value, Value, Scope]:
-        """A thread's lane, its block's part, the number of its first row, and the scope of its rows."""
-        if self.schedule.columns:
-            lane, row = b.thread // self.side_by_side, b.thread % self.side_by_side
-        else:
-            row, lane = b.thread // self.schedule.lanes, b.thread % self.schedule.lanes
-        tile, part = (each.to(b.index) for each in b.divide(b.tile, parts))
-        number = tile * self.side_by_side + row.to(b.index)
-        rows = Scope(b, self.group, self.nest, self.rows.chunk(b, number, number.like(0)))
-        return lane.to(b.index), part, number * self.rows.width, rows
-
-    def scopes(self, rows: Scope, numbers: Sequence[Value], lead: Value, roots: Sequence[Term]) -> list[Scope]:
-        """Those of some chunks along the rows, with the loads for `roots` under way."""
-        fused, scopes = self.group.fused, []
-        reads = [term.access for term in fused.needed(roots) if isinstance(term, Read) and term in fused.varying]
-        for number in numbers:
-            chunk = self.row.chunk(rows.b, number, lead, rows.chunk.points[0])
-            wide, single = (rows.chunk, chunk) if self.schedule.columns else (chunk, rows.chunk)
-            scopes.append(rows.along(wide.within(single.points[0], single.whole)))
-        preload_together(scopes, reads)
-        return scopes
