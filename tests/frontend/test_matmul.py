@@ -287,7 +287,7 @@ def test_the_tile_follows_the_sizes():
         return recorded().explain(M=m, N=n, K=k).splitlines()[1].split()[2]
 
     assert kernel(1, 2048, 1024).startswith("few_rows_kk") and kernel(6000, 8192, 2048).startswith("wgmma_kk")
-    assert "split" in kernel(96, 256, 32768) and "split" not in kernel(6000, 8192, 2048)
+    assert "split" in kernel(96, 256, 32768) and recorded().memory(M=6000, N=8192, K=2048).scratch == 0
     assert len(recorded().module.groups[0].cases) <= 32
 
 

@@ -91,8 +91,15 @@ def steps_for(r, x, dtypes):
         (2, lambda xp, x, y: scatter(xp, x, axis, indices(xp, y, count, x.shape[axis]))),
         (3, lambda xp, x, y: xp.matmul(x, xp.matrix_transpose(y) if flag else y)),
         (1, lambda xp, x, y: xp.matmul(xp.moveaxis(y, other, -1), xp.moveaxis(x, axis, max(rank - 2, 0)))),
+        (4, lambda xp, x, y: x @ weights(xp, x, count, 3)),
+        (1, lambda xp, x, y: (x @ weights(xp, x, count, 3)) * (x @ weights(xp, x, count, 2))),
         (1, lambda xp, x, y: xp.searchsorted(xp.arange(y.size) // 2 - 2, x, side="left" if flag else "right")),
     ]
+
+
+def weights(xp, x, columns, period):
+    """A matrix that suits any tensor, so that all kinds of work come just before a matmul."""
+    return xp.astype((xp.arange(x.shape[-1])[:, None] + xp.arange(columns)) % period, x.dtype)
 
 
 def scatter(xp, x, axis, where):

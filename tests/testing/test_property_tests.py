@@ -174,9 +174,9 @@ EDGES = [
     ("softmax", "cpu", "N", 64),  # With a single row it is still right.
     ("softmax", "simulator", "N", 8),
     ("layer_norm", "cpu", "N", 0),
-    ("layer_norm", "simulator", "N", 8),
+    ("layer_norm", "simulator", "N", 32),
     ("column_sum", "cpu", "N", 0),
-    ("column_sum", "simulator", "M", 4),
+    ("column_sum", "simulator", "N", 0),
     ("linear", "cpu", "M", 1),
     ("linear", "simulator", "M", 0),
     ("attention", "cpu", "L", 8),

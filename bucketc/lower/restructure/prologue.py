@@ -64,7 +64,8 @@ def _inlined(producer: LoopGroup, matmul: LoopGroup, operand: Term) -> LoopGroup
         tuple(x for axis in own for x in splits.get(axis, (axis,))) for own in (matmul.kept, matmul.reduced)
     )
     # A reduction stays one over a whole row only if it runs along K.
-    if producer.reduced and (len(producer.stages) > 1 or {change[x].atom for x in producer.reduced} != {*reduced}):
+    along = {change[axis].atom if axis in change else None for axis in producer.reduced}
+    if along and (len(producer.stages) > 1 or along != {*reduced}):
         return None
     copier = Copier()
     (inlined,), lookups = rebuilt(

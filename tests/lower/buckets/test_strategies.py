@@ -233,7 +233,7 @@ def test_a_row_has_the_same_bits_in_any_batch(target, name):
     for invariant in (True, False):
         strategy, where = Auto(batch_invariant=invariant), "lazy_gpu" if target == "gpu" else target
         runner, differs[invariant] = Runner(where, function, *specs, gpu=SMALL_HOPPER, strategy=strategy), False
-        for length in (50, 520):
+        for length in (50, {"running_sum": 8400, "product": 1100}.get(name, 520)):
             x = np.random.default_rng(0).standard_normal((72, length), np.float32).swapaxes(0, axis).copy()
             whole = runner(x, w := with_layout(random_array((8, x.shape[1])), "dense"))
             for rows in ([5], [5, 9, 1, 7], range(3, 40)):

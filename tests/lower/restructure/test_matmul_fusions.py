@@ -123,6 +123,12 @@ def test_an_index_out_of_range_is_reported_from_the_main_loop(always_fused):
         runner.fn.check()
 
 
+def test_an_operand_that_is_a_reduction_is_stored(always_fused, target):
+    specs = (("M", "K", 4), "float32"), (("N", "K"), "float32")
+    runner = Runner(target, lambda x, w: bc.max(x, axis=2) @ w.T, *specs, gpu=SMALL_HOPPER)
+    runner.check_exactly(*arrays_of(specs, {"M": 3, "N": 8, "K": 16}, 0))
+
+
 def test_quantised_weights_are_stored_only_where_many_rows_use_them():
     runner = Runner("simulator", FORMS["cast"][0], *specs_of("cast", "bfloat16"), dims={"N": 8192, "K": 4096}, gpu=H100)
     few, many = (runner.fn.explain(M=m).count("\ngroup ") for m in (4, 8192))
