@@ -50,18 +50,21 @@ def runner_for(machine, name):
     return Runner(target, function, *((shape, dtype) for shape in shapes), gpu=gpu, whole=True)
 
 
+def check(name, runner, arrays):
+    if name == "layer_norm" and arrays[0].shape[-1] < 8:
+        # A few values may be nearly equal, and their small spread magnifies the rounding of their mean.
+        assert Expected(runner.graph, arrays).mismatch([runner(*arrays)]) is None
+    else:
+        runner.check(*arrays)
+
+
 @pytest.mark.slow_except("simulated_toy-softmax", "cpu_as_toy-softmax", "gpu_as_toy-softmax")
 @everywhere
 def test_every_bucket_and_both_sides_of_every_edge(machine, name):
     runner = runner_for(machine, name)
     cases = Cases(runner.fn, max_bytes=48 << (23 if machine in ("gpu", "cpu") else 19))
     for trial in [*cases.edges, *ORDINARY]:
-        arrays = cases.arrays(trial)
-        if name == "layer_norm" and arrays[0].shape[-1] < 8:
-            # A few values may be nearly equal, and their small spread magnifies the rounding of their mean.
-            assert Expected(runner.graph, arrays).mismatch([runner(*arrays)]) is None
-        else:
-            runner.check(*arrays)
+        check(name, runner, cases.arrays(trial))
     missed = [bucket.kernel for bucket in runner.fn.stats().buckets if not bucket.hits]
     # At the real GPU's edges, the kernels with 64-bit indices have a test of their own.
     assert [kernel for kernel in missed if not (machine == "gpu" and kernel.endswith("_wide"))] == []
@@ -82,6 +85,6 @@ def test_random_shapes_and_layouts(machine, name):
 
     @given(sizes(runner.fn, max_bytes=48 << (21 if machine == "gpu" else 17)), layouts, st.integers(0, 99))
     def holds(drawn, layouts, seed):
-        runner.check(*arrays_for(shapes, dtype, drawn["M"], drawn["N"], layouts, seed))
+        check(name, runner, arrays_for(shapes, dtype, drawn["M"], drawn["N"], layouts, seed))
 
     holds()

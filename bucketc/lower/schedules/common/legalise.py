@@ -13,8 +13,8 @@ from itertools import accumulate
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, int64, uint32, uint64
 from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast, where
-from bucketc.ir.ops import EXACT, identity
-from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running
+from bucketc.ir.ops import EXACT, OPS, identity
+from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running, Term
 from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
@@ -255,6 +255,14 @@ def _square_of_exp2(half: Value) -> Value:
     """2 ** (2*half). Squaring gives the subnormal results that the fast instruction flushes."""
     root = apply("fast_exp2", half)
     return root * root
+
+
+def has_branches(term: Term) -> bool:
+    """Whether a GPU works it out in a routine with slow paths, so that a thread's points cannot overlap."""
+    if not isinstance(term, Compute) or not term.dtype.is_float or term.op not in OPS:
+        return False
+    is_inline = term.op in ("fma", "rsqrt") or (term.rough and term.op in _ROUGH)
+    return not is_inline and (term.op in SLOW_AT_ZERO or OPS[term.op].accuracy == "ulps")
 
 
 def _rough_exp(x: Value) -> Value:

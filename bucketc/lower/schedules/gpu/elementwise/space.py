@@ -8,13 +8,14 @@ from dataclasses import replace
 from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.chunks import Line
+from bucketc.lower.schedules.common.legalise import has_branches
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.elementwise.flat import Flat
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined
 from bucketc.lower.schedules.gpu.elementwise.tiled import Tiled
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, STRIDED, VECTORS, LoopRule, LoopSpace, unroll_for
-from bucketc.symbolic.conditions import ALWAYS, Condition, at_least, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, is_set
 
 
 class ElementwiseSpace(LoopSpace):
@@ -52,6 +53,9 @@ def _elementwise(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
         yield at_most(group.rows, gpu.wave), Flat(gpu, SCALARS, threads, 1)
         yield ALWAYS, _scalars(group, gpu)
     else:
+        if any(map(has_branches, group.fused.terms)):
+            yield at_most(group.rows, gpu.wave), Flat(gpu, SCALARS, threads, 1)
+            small = NEVER
         yield small, Flat(gpu, VECTORS, threads // 2, 1)
         yield ALWAYS, Flat(gpu, VECTORS, threads, unroll)
         yield from _odd_rows(group, gpu, Flat(gpu, RAGGED, threads, unroll), small)
@@ -72,22 +76,25 @@ def _odd_rows(group: LoopWorkload, gpu: Gpu, ragged: Flat, small: Condition) -> 
     is_all_across = all(access in across or not access.axes for access in group.fused.accesses)
     # Interleaved writes have several reads for each point, whose addresses would take too many registers.
     stores_vectors = is_all_across or writes <= group.vectors_across_rows(width)
+    odd = RAGGED.legal_when(group) - VECTORS.legal_when(group)
+    is_along = all(group.dense.step(access, inner) == 1 for access in writes)
+    roomy = odd & at_least(inner.extent, 4 * WARP) if is_along else NEVER
+    combs = Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 8), by_rows=True)
     if not is_all_across and writes <= Line(group, group.dense.kept, RAGGED).vectors:
-        yield (
-            at_least(inner.extent, (16 if stores_vectors else 4) * width) if len(group.dense.kept) > 1 else ALWAYS,
-            replace(ragged, by_rows=True),
-        )
+        by_rows = replace(ragged, by_rows=True)
+        if len(group.dense.kept) == 1:
+            yield ALWAYS, by_rows
+        elif stores_vectors:
+            yield roomy, combs
+        else:  # The ends of a row are taken singly, which holds up each warp that has one.
+            yield roomy & at_most(inner.extent, 4 * WARP * width), combs
+            yield at_least(inner.extent, 4 * width), by_rows
     elif stores_vectors:
         yield small, Flat(gpu, RAGGED, ragged.threads // 2, 1)
     if stores_vectors:
         yield ALWAYS, ragged
         return
-    odd = RAGGED.legal_when(group) - VECTORS.legal_when(group)
-    if all(group.dense.step(access, inner) == 1 for access in writes):
-        yield (
-            odd & at_least(inner.extent, 4 * WARP),
-            Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 8), by_rows=True),
-        )
+    yield roomy, combs
     if group.neighbouring_writes(inner):
         yield odd, Flat(gpu, SCALARS, ragged.threads, unroll_for(group, 4), joins_stores=True)
     yield odd, _scalars(group, gpu)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.targets import LINE_BYTES, Gpu
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, Gpu
 from bucketc.lower.schedules.gpu.matmul.split_choice import IN_ARRAYS, best_split
 from bucketc.lower.schedules.gpu.roofline import overlapped
 
@@ -23,6 +23,7 @@ INTAKE = 87  # The bytes that one multiprocessor can load in a cycle.
 MEMORY_SHARE = 0.97  # Of its rate, for an operand that is read once.
 REREADING = 0.6  # The most that many readers add to an operand's cost, as L2 has two halves that each fetch it.
 UNHIDDEN = 0.68  # What is left of a main loop and a finish that run beside each other.
+_SAME_LINE = 3  # Cycles between TMA's requests for one line of L2, as for weights with a very small K.
 _CACHED = 16e6  # Bytes that the next launch finds in L2.
 _UNSURE = 1.02  # A kernel that the host may split is longer, and cannot share a launch. So it must gain by splitting.
 # A cluster lies within one of a few uneven groups of multiprocessors. The share that each size of cluster can fill:
@@ -94,7 +95,8 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     left, right = (batches * k * work.itemsize * lines for lines in (m * work.row_bytes, n * work.column_bytes))
     again = (left * (1 - 1 / across) + right * (1 - 1 / down)) * REREADING
     moved = left + right + again + 2 * results * (1 - 1 / waves)
-    cycles = starts + overlapped(loop + (waves - 1) * each_wave, moved / memory_rate) + finish
+    queued = _SAME_LINE * work.persistent * down * LINE_BYTES / np.clip(k * work.itemsize, VECTOR_BYTES, LINE_BYTES)
+    cycles = starts + overlapped(loop + (waves - 1) * each_wave, np.maximum(moved / memory_rate, queued)) + finish
     packed = 2 * (left + right) - np.minimum(left + right, _CACHED)
     cycles += (in_scratch * 8 * split * results + work.packs * packed) / memory_rate
     cycles *= np.where(work.split, 1, _UNSURE)

@@ -56,6 +56,7 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         beyond = ~within_reach(self.group, self.target)
         yield from ((wanted & beyond, each) for wanted, each in _last_resorts(self.group, self.target))
         yield from _tiny(self.group, self.target)
+        yield from _shallow(self.group, self.target)
         yield from _winners(self.group, self.target, partial(_usual, self.group, self.target))
         yield from _last_resorts(self.group, self.target)
 
@@ -155,6 +156,15 @@ def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
         yield many & fills, Fma(gpu, LOOSE, 32, 32, 4, FILL)
     for most, side in ((8, 2), (32, 4)):
         yield many & at_most(group.m, most) & at_most(group.n, most), RegisterTile(gpu, STRIDED, side)
+
+
+def _shallow(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
+    """TMA's boxes would lie mostly outside the tensors, and small tiles all ask for the same few lines of weights."""
+    (usual, _), *_ = major_orders(group, gpu)
+    if Wgmma.choices(group, gpu, usual) and not group.has_prologue and len(group.terms) == 1:
+        sliver = at_most(group.k, 8) | (at_most(group.k, 16) & at_most(group.n, 64))
+        sliver |= at_most(group.k, 32) & at_most(group.n, 32)
+        yield sliver & at_least(group.m, 256 * gpu.multiprocessors // 2), Mma(gpu, usual, 256, 32, 2)
 
 
 def _last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import WARP, Gpu
@@ -43,8 +44,8 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     if is_variance:
         yield plenty, streamed(16, 256, 2 * unroll, width=8)
     yield plenty & at_most(group.columns, 256), streamed(16, 128, unroll)
-    if len(group.fused.stages) > 1:
-        yield at_least(group.rows, 64 * count) & at_most(group.columns, 128), streamed(16, 128, unroll)
+    enough = (64 if len(group.fused.stages) > 1 else 16 * held) * count
+    yield at_least(group.rows, enough) & at_most(group.columns, 128), streamed(16, 128, unroll)
     if reads_of_row(group) == 1:
         yield at_least(group.rows, gpu.wave * held // 10), streamed(16, 128, unroll)
     yield at_least(group.rows, 8 * group.width * count), streamed(8, 512, unroll)
@@ -53,10 +54,10 @@ def column_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     yield filled | at_most(group.columns, most), streamed(4, 256, 2 * unroll)
     if group.fused.point_writes and not group.fused.late_writes and group.widest >= 4:  # Combs store longer runs.
         yield VECTORS.legal_when(group), _split_combs(group, gpu)
-    if is_variance:
-        yield ALWAYS, streamed(16, 256, 2 * unroll, Split.LAUNCHES, 8)
-    else:
-        yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
+    if reductions == 2:
+        wanted = ALWAYS if is_variance else at_least(group.rows, 16 * group.width)
+        yield wanted, streamed(16, 256, unroll << is_variance, Split.LAUNCHES, 8)
+    yield ALWAYS, streamed(8, 512, unroll, Split.LAUNCHES)
     yield from _odd_widths(group, gpu)
 
 
@@ -68,6 +69,9 @@ def _odd_widths(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     filled = at_least(group.rows, 2 * count * teeth * WARP)
     yield filled, Streamed(gpu, SCALARS, True, warps, threads, unroll, teeth=teeth)
     yield at_least(group.columns, 2 * threads), _split_combs(group, gpu)
+    if group.fused.point_writes:
+        narrow = replace(_split_combs(group, gpu), lanes=2 * warps)
+        yield at_least(group.columns, 2 * threads) & at_least(group.rows, narrow.gap * teeth + 1), narrow
     if group.fused.lookups:  # An index then serves at least two columns.
         yield at_least(group.rows, gpu.wave // WARP) & at_least(group.columns, 4 * WARP), _short_combs(group, gpu)
     # The few tiles of a narrow array add up all the parts, so those are few, and as large as registers allow.
