@@ -216,9 +216,10 @@ def test_tuning_on_this_machine_with_the_file_in_the_environment(where, tmp_path
     graph, ranges = bc.trace(function, bc.Spec(("M", 16), "float32"), bc.Spec((16, 24), "float32")), {"M": (1, 64)}
     bc.tune(graph, ranges, target=where, progress=False, time_limit_s=600)
     fn, arrays = bc.compile(graph, ranges, target=where), (random_array((9, 16)), random_array((16, 24)))
-    assert len(json.loads(path.read_text())["entries"]) == len(fn.module.groups) >= 2
+    running = [group for group in fn.module.groups if any(kernel.name != "skipped" for _, kernel in group.cases)]
+    assert len(json.loads(path.read_text())["entries"]) == len(running) >= 2
     np.testing.assert_allclose(fn(*arrays), function(*arrays), 1e-5, 1e-30)
-    assert all(type(group.schedules[0]).__name__ == "InRegion" for group in fn.module.groups)
+    assert all(type(group.schedules[0]).__name__ == "InRegion" for group in running)
 
 
 @pytest.mark.slow
