@@ -84,8 +84,11 @@ def _odd_rows(group: LoopWorkload, gpu: Gpu, ragged: Flat, small: Condition) -> 
         by_rows = replace(ragged, by_rows=True)
         if len(group.dense.kept) == 1:
             yield ALWAYS, by_rows
-        elif stores_vectors:
-            yield roomy, combs
+        elif (
+            stores_vectors
+        ):  # Beside just a bias, vectors that run across rows are as fast, and take fewer instructions.
+            is_biased = all(x in across or {*x.axes} <= {inner} for x in group.fused.accesses)
+            yield NEVER if is_biased else roomy, combs
         else:  # The ends of a row are taken singly, which holds up each warp that has one.
             yield roomy & at_most(inner.extent, 4 * WARP * width), combs
             yield at_least(inner.extent, 4 * width), by_rows

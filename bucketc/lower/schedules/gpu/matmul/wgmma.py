@@ -224,7 +224,7 @@ class Wgmma(Tiling):
         reads = self.tile_m // GROUP_ROWS * (GROUP_ROWS + self.tile_n)
         resident, splits, parts = self.occupancy(dtypes)[1], self.split_k > 1, max(self.split_k, 1)
         finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / parts
-        setup = 1560 + 220 * (self.sharers > 1) + (970 + 370 * self.split_k) * splits
+        setup = 1560 + 220 * (self.sharers > 1) + 120 * self.swapped + (970 + 370 * self.split_k) * splits
         down, across = self.by_side(self.cluster_m, self.cluster_n)
         step, ahead = max(0.77 * multiplying, 0.85 * reads), self.steps_ahead(group, dtypes[0]) if self.computes else 0
         return Work(
