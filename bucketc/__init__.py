@@ -8,6 +8,7 @@ from bucketc.compiler import compile, load
 from bucketc.errors import Error
 from bucketc.frontend.custom_ops import register_op
 from bucketc.frontend.operations.attention import attention
+from bucketc.frontend.operations.convolution import conv, conv_transpose
 from bucketc.frontend.operations.creation import (
     arange,
     asarray,
@@ -105,6 +106,7 @@ from bucketc.frontend.operations.indexing import at, take, take_along_axis
 from bucketc.frontend.operations.joining import concat, diff, pad, repeat, roll, stack, tile
 from bucketc.frontend.operations.matmul import matmul, scaled_matmul, tensordot, vecdot
 from bucketc.frontend.operations.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
+from bucketc.frontend.operations.pooling import avg_pool, max_pool
 from bucketc.frontend.operations.reductions import (
     all,
     any,
@@ -205,6 +207,7 @@ __all__ = [
     "atan2",
     "atanh",
     "attention",
+    "avg_pool",
     "bfloat16",
     "bitwise_and",
     "bitwise_invert",
@@ -223,6 +226,8 @@ __all__ = [
     "compile",
     "concat",
     "conj",
+    "conv",
+    "conv_transpose",
     "copysign",
     "cos",
     "cosh",
@@ -289,6 +294,7 @@ __all__ = [
     "matmul",
     "matrix_transpose",
     "max",
+    "max_pool",
     "maximum",
     "mean",
     "meshgrid",

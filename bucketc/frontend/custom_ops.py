@@ -15,7 +15,7 @@ import numpy as np
 from bucketc.errors import ArgumentError, DTypeError, OptionError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import calling, is_tracing, require
-from bucketc.frontend.names import REGISTERED, built_in, plain_name
+from bucketc.frontend.names import REGISTERED, UNRESERVED, built_in, plain_name
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, read_size
 from bucketc.ir.dtypes import DType, as_dtype, bool_, int64, uint8
 from bucketc.ir.graph import custom
@@ -34,7 +34,7 @@ def register_op(name: str) -> Callable[[Any], Callable[..., Any]]:
     """
     if not isinstance(name, str) or not plain_name(name).strip():
         raise ArgumentError(f'register_op takes a name, as in @register_op("Add_1"), not {name!r}.')
-    if plain_name(name) in built_in() or name.upper().startswith("EVENT."):
+    if plain_name(name) in built_in().keys() - UNRESERVED or name.upper().startswith("EVENT."):
         raise OptionError(f"{name!r} is the name of one of bucketc's own operations. Choose another.")
 
     def register(definition: Any) -> Callable[..., Any]:

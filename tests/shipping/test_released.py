@@ -13,12 +13,14 @@ import runpy
 from functools import reduce
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pytest
 from support import Runner, assert_close, random_array
 
 import bucketc as bc
+from bucketc.frontend.names import REGISTERED, UNRESERVED, built_in, operation_named
 from bucketc.ir.signature import Signature
 from bucketc.ir.targets import Cpu, Gpu
 from bucketc.lower.buckets.menu import Menu
@@ -308,3 +310,11 @@ def test_every_public_name_takes_what_it_took():
             placed = [each for each in before if each[1] in ("only", "either")]
             assert now[: len(placed)] == placed and set(before) <= set(now), line
             assert all(default or kind in ("vararg", "kwarg") for _, kind, default in set(now) - set(before)), line
+
+
+def test_a_name_that_users_could_register_still_is_theirs():
+    assert len(built_in().keys() - UNRESERVED) == 164  # As many as were reserved then.
+    with mock.patch.dict(REGISTERED):
+        assert operation_named("Conv") is bc.conv
+        bc.register_op("Conv")(programs.AddOne)
+        assert operation_named("Conv")(np.zeros(32, "float32")).tolist() == [1] * 32

@@ -21,11 +21,6 @@ from bucketc.symbolic.conditions import at_least, equal
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
 
-def _part(x: Node, axis: int, start: Size, length: Size) -> Node:
-    starts = tuple(start if k == axis else ZERO for k in range(len(x.shape)))
-    return g.Slice((x,), g.resized(x.shape, axis, length), x.dtype, starts, (1,) * len(starts))
-
-
 def join(nodes: Sequence[Node], axis: int) -> Node:
     """Nodes of one dtype, end to end."""
     first, parts = nodes[0], []
@@ -79,7 +74,7 @@ def roll(x: object, /, shift: Any, *, axis: Axes | None = None) -> Tensor:
         (k,) = read_axes((given,), len(node.shape))
         moved = read_size(each) % node.shape[k]
         rest = node.shape[k] - moved
-        node = join([_part(node, k, rest, moved), _part(node, k, ZERO, rest)], k)
+        node = join([g.part(node, k, rest, moved), g.part(node, k, ZERO, rest)], k)
     return Tensor(g.reshape(node, original.shape))
 
 

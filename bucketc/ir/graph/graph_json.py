@@ -54,6 +54,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "broadcast": (g.Broadcast, {}),
     "permute": (g.Permute, {"order": "ints"}),
     "slice": (g.Slice, {"starts": "sizes", "steps": "ints"}),
+    "unfold": (g.Unfold, {"axis": "int", "stride": "int", "dilation": "int"}),
     "concat": (ix.Concat, {"axis": "int"}),
     "gather": (ix.Gather, {"follows": "ints", "place": "place"}),
     "scatter": (ix.Scatter, {"follows": "ints", "place": "place", "starts": "sizes", "steps": "ints"}),

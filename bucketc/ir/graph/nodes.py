@@ -234,6 +234,23 @@ class Slice(View):
         return replace(super().map_sizes(change), starts=tuple(map(change, self.starts)))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Unfold(View):
+    """Windows, which may overlap. In place of `axis` it has two: which window, and where in it."""
+
+    axis: int
+    stride: int
+    dilation: int
+
+    def source_index(self, index: Shape) -> Shape:
+        window, place = index[self.axis : self.axis + 2]
+        return (*index[: self.axis], window * self.stride + place * self.dilation, *index[self.axis + 2 :])
+
+    def apply(self, array: NDArray, values: Mapping[Atom, int]) -> NDArray:
+        windows, places = map(np.arange, evaluate_shape(self.shape[self.axis : self.axis + 2], values))
+        return np.take(array, windows[:, None] * self.stride + places * self.dilation, self.axis)
+
+
 @dataclass(frozen=True)
 class Requirement:
     """Something that the sizes of a call must satisfy."""
@@ -294,6 +311,14 @@ def with_rank(x: Node, rank: int) -> Node:
 def respelled(x: Node, shape: Shape) -> Node:
     """The same tensor, with its sizes under the names of others that equal them."""
     return x if shape == x.shape else Slice((x,), shape, x.dtype, (sizes.ZERO,) * len(shape), (1,) * len(shape))
+
+
+def part(x: Node, axis: int, start: Size, length: Size) -> Node:
+    """A slice that is known to lie inside, so that its length needs no clamp."""
+    if start == 0 and length == x.shape[axis]:
+        return x
+    starts = resized((sizes.ZERO,) * len(x.shape), axis, start)
+    return Slice((x,), resized(x.shape, axis, length), x.dtype, starts, (1,) * len(starts))
 
 
 def with_light_shape(x: Node) -> Node:

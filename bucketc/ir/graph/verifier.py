@@ -182,6 +182,15 @@ def _of_one_operand(node: g.Node, x: g.Node) -> Iterator[Condition]:
         case g.Slice():
             need(len(node.shape) == len(node.starts) == len(node.steps) == rank, "its rank is wrong")
             yield from map(_slice_fits, node.starts, node.steps, node.shape, x.shape)
+        case g.Unfold():
+            check_axes([axis := node.axis], x)
+            others = node.shape[:axis] + node.shape[axis + 2 :]
+            need(len(node.shape) == rank + 1 and others == x.shape[:axis] + x.shape[axis + 1 :], "its shape is wrong")
+            count, length = node.shape[axis : axis + 2]
+            need(length.value is not None and length.value < 1 << 31, "its window must have a fixed length")
+            need(0 < node.stride < 1 << 31 and 0 < node.dilation < 1 << 31, "a step is too small or too large")
+            room = x.shape[axis] - 1 - (length - 1) * node.dilation
+            yield at_most(count, 0) | at_most(length, 0) | at_most(count - 1, room // node.stride)
 
 
 def _slice_fits(start: Size, step: int, length: Size, size: Size) -> Condition:

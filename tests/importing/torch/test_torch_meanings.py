@@ -215,11 +215,6 @@ def test_a_dynamic_argument_that_must_be_fixed_is_refused():
         by_dynamo(torch.linalg.vector_norm, torch.ones(4), 3, dynamic=True)
 
 
-def test_unequal_windows_of_a_dynamic_size_are_refused_at_the_call():
-    with pytest.raises(ValueError, match="needs equal windows"):
-        by_dynamo(lambda x: F.adaptive_avg_pool1d(x, 3), torch.ones(2, 8), dynamic=True)
-
-
 def test_a_fault_in_a_rule_is_our_error_and_names_the_node(run, monkeypatch):
     monkeypatch.setitem(table._RULES, "sin", lambda call, x: [][0])
     with pytest.raises(bc.Error, match=r"node sin in test_torch_meanings.py:\d+ \(IndexError"):

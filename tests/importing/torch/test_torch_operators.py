@@ -174,3 +174,18 @@ def test_convolution_and_pooling():
     shapes = [{0: Dim.DYNAMIC, 3: Dim.DYNAMIC}]
     widths = [24, 15 if torch.__version__ >= "2.13" else 16]  # An older export fixes the width modulo 4.
     check(model, lambda size: (torch.randn(size // 8, 3, 17, size),), shapes, widths)
+
+
+@pytest.mark.slow
+def test_unequal_windows_transposes_and_the_places_of_maxima():
+    class Windows(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.up = nn.ConvTranspose2d(2, 4, (3, 2), 2, (1, 0), (1, 0), groups=2)
+
+        def forward(self, x):
+            pooled = F.avg_pool2d(x, (3, 2), (2, 1), 1, ceil_mode=True), *F.max_pool2d(x, 3, 1, 1, return_indices=True)
+            adapted = F.adaptive_avg_pool2d(x, (3, 4)), *F.adaptive_max_pool2d(x[0], (2, 3), return_indices=True)
+            return *pooled, *adapted, self.up(x)
+
+    check(Windows().eval(), lambda size: (torch.randn(2, 2, 8, size),), [{3: Dim.DYNAMIC}], [13, 5, 24])

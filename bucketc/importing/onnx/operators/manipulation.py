@@ -34,9 +34,7 @@ def cut(x: Tensor, axis: int, start: Any, stop: Any, step: int = 1) -> Any:
 
 
 def part(x: Tensor, axis: int, start: Size, length: Size) -> Tensor:
-    """A slice that is known to lie inside, so that its length needs no clamp."""
-    starts = g.resized((ZERO,) * x.ndim, axis, start)
-    return Tensor(g.Slice((x.node,), g.resized(x.node.shape, axis, length), x.dtype, starts, (1,) * x.ndim))
+    return Tensor(g.part(x.node, axis, start, length))
 
 
 def along(vector: Tensor, axis: int, rank: int) -> Any:

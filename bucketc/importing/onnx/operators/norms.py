@@ -8,11 +8,11 @@ from typing import Any, Literal
 from bucketc.frontend.operations import elementwise as ew
 from bucketc.frontend.operations import joining, nn, reductions, views
 from bucketc.frontend.operations.views import read_axes
+from bucketc.frontend.operations.windows import unfold
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.operators.arithmetic import widened
 from bucketc.importing.onnx.operators.manipulation import along
 from bucketc.importing.onnx.operators.reductions import norm
-from bucketc.importing.onnx.operators.windows import windows
 from bucketc.importing.onnx.table import rule
 from bucketc.ir.dtypes import float32
 from bucketc.ir.graph import nodes as g
@@ -66,5 +66,5 @@ def _lp_norm(x: Tensor, *, axis: int, p: Literal[1, 2]) -> Any:
 @rule("LRN")
 def _local_response(x: Tensor, *, size: int, alpha: float, beta: float, bias: float) -> Any:
     widths = [((size - 1) // 2, size // 2) if k == 1 else (0, 0) for k in range(x.ndim)]
-    squares = windows(joining.pad(ew.square(widened(x)), widths), 1, x.node.shape[1], size)
+    squares = unfold(joining.pad(ew.square(widened(x)), widths), 1, x.node.shape[1], size)
     return (widened(x) / (bias + alpha / size * reductions.sum(squares, axis=2)) ** beta).astype(x.dtype)

@@ -1,0 +1,198 @@
+"""Convolution and its transpose. Each sums in at least float32, adds its bias, and rounds once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bucketc.errors import DTypeError, ShapeError
+from bucketc.frontend import promotion
+from bucketc.frontend.context import require
+from bucketc.frontend.operations import views
+from bucketc.frontend.operations.indexing import take
+from bucketc.frontend.operations.joining import join
+from bucketc.frontend.operations.matmul import unrounded_matmul, with_size
+from bucketc.frontend.operations.reductions import sum as total
+from bucketc.frontend.operations.windows import (
+    Slide,
+    for_each_axis,
+    laid_out,
+    read_padding,
+    read_steps,
+    slides,
+    spatial_rank,
+    within,
+)
+from bucketc.frontend.tensor import Tensor, as_tensor, expose, operation, read_size
+from bucketc.ir.graph import nodes as g
+from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import at_least, equal, multiple_of
+from bucketc.symbolic.sizes import ONE, Shape, Size, as_size
+
+
+@operation
+def conv(
+    x: object,
+    weight: object,
+    bias: object = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    dilation: Any = 1,
+    groups: int = 1,
+) -> Tensor:
+    """`x` is (batch, channels, *space), and `weight` is (filters, channels // groups, *window)."""
+    image, w, groups = _operands(x, weight, groups)
+    _require_fit(image, w, groups, w.node.shape[1] * groups)
+    along = slides(image, w.shape[2:], stride, padding, dilation)
+    return _convolved(image, w, _bias(bias, w.node.shape[0], w), along, groups)
+
+
+@operation
+def conv_transpose(
+    x: object,
+    weight: object,
+    bias: object = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    dilation: Any = 1,
+    groups: int = 1,
+    output_padding: Any = 0,
+) -> Tensor:
+    """`weight` is (channels, filters // groups, *window). `padding` is cut from the result.
+
+    The places of the result fall into phases, by their remainder modulo the stride. Each phase is a plain
+    convolution with some of the taps, so no zeros are put between the elements of `x`.
+    """
+    image, w, groups = _operands(x, weight, groups)
+    _require_fit(image, w, groups, w.node.shape[0])
+    rank, (batch, channels, *space), filters = image.ndim - 2, image.node.shape, w.node.shape[1] * groups
+    given: dict[str, Any] = {"window": w.shape[2:], "stride": stride, "dilation": dilation}
+    steps = (read_steps(name, each, rank) for name, each in given.items())
+    extras = map(read_size, for_each_axis("output_padding", output_padding, rank))
+    axes = [_Upsampling.of(*each) for each in zip(space, *steps, read_padding(padding, rank), extras, strict=True)]
+    offsets = _bias(bias, filters, w)
+    w = _reshaped(with_size(w.node, 0, channels // groups * groups), (groups, channels // groups, *w.node.shape[1:]))
+    w = _reshaped(views.moveaxis(w, 1, 2).node, (filters, channels // groups, *w.node.shape[3:]))
+
+    def joined(chosen: Sequence[_Phases]) -> g.Node:
+        if len(chosen) < rank:
+            return join([joined([*chosen, each]) for each in axes[len(chosen)].phases], 2 + len(chosen))
+        return _phases_of(image, w, offsets, chosen, groups)
+
+    order = [0, 1, *(axis for k in range(2, 2 + rank) for axis in (k + rank, k))]
+    woven = views.permute_dims(Tensor(joined([])), order).node
+    woven = g.reshape(woven, (batch, filters, *map(Size.__mul__, woven.shape[2::2], woven.shape[3::2])))
+    for k, each in enumerate(axes, 2):
+        woven = g.part(woven, k, each.start, each.length)
+    return Tensor(woven)
+
+
+class _Phases(NamedTuple):
+    """Neighbouring phases of one axis that read the same elements."""
+
+    taps: list[list[int]]  # For each, the weights that it gives those.
+    slide: Slide
+
+
+class _Upsampling(NamedTuple):
+    """One axis of a transposed convolution: its phases, and the part of them that is the result."""
+
+    phases: list[_Phases]
+    start: Size
+    length: Size
+
+    @staticmethod
+    def of(size: Size, window: int, stride: int, dilation: int, cut: tuple[Size, Size], extra: Size) -> _Upsampling:
+        length = (size - 1) * stride + (window - 1) * dilation + 1 - cut[0] - cut[1] + extra
+        require(at_least(size, 1) & at_least(length, 1), f"an axis of {size} leaves a transposed convolution no result")
+        first, start, gap = cut[0] // stride, cut[0] % stride, dilation // math.gcd(stride, dilation)
+        count, taps, phases = sizes.ceil_div(start + length, stride), [list[int]() for _ in range(stride)], []
+        for tap in reversed(range(window)):
+            taps[tap * dilation % stride].append(tap)
+        for (width, reach), alike in groupby(taps, lambda own: (len(own), own[0] * dilation // stride if own else 0)):
+            after = sizes.maximum(count + (width - 1) * gap - reach + first - size, 0)
+            phases.append(_Phases(list(alike), Slide(width, 1, gap, reach - first, after, count)))
+        return _Upsampling(phases, start, length)
+
+
+def _phases_of(x: Tensor, w: Tensor, bias: Tensor | None, chosen: Sequence[_Phases], groups: int) -> g.Node:
+    """One convolution, with a filter for each phase. Its axes are (batch, filters, *phases, *places)."""
+    rank, filters, counts = len(chosen), w.node.shape[0], [as_size(len(each.taps)) for each in chosen]
+    shape = (x.node.shape[0], filters, *counts, *(each.slide.count for each in chosen))
+    if not all(each.slide.length for each in chosen):  # No tap falls on them.
+        if bias is None:
+            return g.Literal((), shape, x.dtype, 0.0 if x.dtype.is_float else 0)
+        return g.broadcast_to(g.reshape(g.cast(bias.node, x.dtype), (filters, *[ONE] * 2 * rank)), shape)
+    for axis, each in reversed(list(enumerate(chosen, 2))):
+        w = take(w, np.array(each.taps), axis=axis)
+    w = views.permute_dims(w, [0, *(k - 1 for k in within(rank)), 1, *within(rank)])
+    w = _reshaped(w.node, (filters * sizes.product(counts), *w.node.shape[rank + 1 :]))
+    if bias is not None:
+        repeated = g.broadcast_to(g.reshape(bias.node, (filters, ONE)), (filters, sizes.product(counts)))
+        bias = Tensor(g.flattened(repeated))
+    return g.reshape(_convolved(x, w, bias, [each.slide for each in chosen], groups).node, shape)
+
+
+def _convolved(x: Tensor, w: Tensor, bias: Tensor | None, along: Sequence[Slide], groups: int) -> Tensor:
+    (filters, channels, *window), inside = w.node.shape, within(len(along))
+    windows = laid_out(Tensor(with_size(x.node, 1, channels * groups)), along, 0)
+    w = Tensor(with_size(w.node, 0, filters // groups * groups))
+    batch, counts, filters = x.node.shape[0], [each.count for each in along], w.node.shape[0]
+    if channels == 1 and groups > 1:  # Depthwise. A matmul's tiles would be nearly all padding.
+        taps = _reshaped(w.node, (groups, filters // groups, *(size for n in window for size in (ONE, n))))
+        products = views.expand_dims(windows, 2).astype(x.dtype.widened) * taps.astype(x.dtype.widened)
+        sums = total(products, axis=[k + 1 for k in inside], dtype=products.dtype)
+        sums = _reshaped(sums.node, (batch, filters, *counts))
+        sums = sums if bias is None else sums + bias.reshape(w.shape[0], *[1] * len(along))
+        return as_tensor(sums.astype(x.dtype))
+    # A row for each window, so that one matmul with the weights serves the whole batch.
+    rows = views.permute_dims(windows, [0, *(k - 1 for k in inside), 1, *inside]).node
+    depth = channels * sizes.product(window)
+    if groups == 1:
+        sums = unrounded_matmul(_reshaped(rows, (batch, *counts, depth)), _reshaped(w.node, (filters, depth)).T)
+    else:
+        by_group = views.moveaxis(_reshaped(rows, (batch * sizes.product(counts), groups, depth)), 1, 0)
+        sums = unrounded_matmul(by_group, _reshaped(w.node, (groups, filters // groups, depth)).mT)
+    if bias is not None:
+        sums = sums + (bias if groups == 1 else _reshaped(bias.node, (groups, ONE, filters // groups)))
+    result = sums.astype(x.dtype)
+    if groups > 1:
+        result = _reshaped(views.moveaxis(result, 0, 1).node, (batch, *counts, filters))
+    return as_tensor(views.moveaxis(result, -1, 1))
+
+
+def _operands(x: object, weight: object, groups: object) -> tuple[Tensor, Tensor, int]:
+    image, w = tensors = as_tensor(x), as_tensor(weight)
+    if w.ndim != spatial_rank(image) + 2:
+        raise ShapeError(f"weights of shape {w.node.shape} need the rank of the input, {image.node.shape}.")
+    if (dtype := promotion.common_dtype(tensors)).kind == "b":
+        raise DTypeError("a convolution takes numbers, not bool.")
+    image, w = (Tensor(promotion.convert_operand(each, dtype)) for each in tensors)
+    return image, w, read_steps("groups", [groups], 1)[0]
+
+
+def _require_fit(x: Tensor, w: Tensor, groups: int, channels: Size) -> None:
+    message = f"weights of shape {w.node.shape} in {groups} groups do not fit an input of shape {x.node.shape}"
+    require(equal(x.node.shape[1], channels) & multiple_of(w.node.shape[0], groups), message)
+
+
+def _bias(given: object, filters: Size, w: Tensor) -> Tensor | None:
+    """In the dtype of the sums."""
+    if given is None:
+        return None
+    bias = as_tensor(given)
+    message = f"a bias of shape {bias.node.shape} does not fit {expose(filters)} filters"
+    if bias.ndim != 1:
+        raise ShapeError(f"{message}.")
+    require(equal(bias.node.shape[0], filters), message)
+    return Tensor(with_size(promotion.assigned(bias, w.dtype.widened), 0, filters))
+
+
+def _reshaped(x: g.Node, shape: Sequence[Size | int]) -> Any:
+    """For a shape that is known to fit."""
+    target: Shape = tuple(map(as_size, shape))
+    return Tensor(g.reshape(x, target))
