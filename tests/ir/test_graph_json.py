@@ -23,12 +23,13 @@ STORED = (Path(__file__).parents[1] / "data/graph_v1.json").read_text()
 STORED_PRODUCTS = (Path(__file__).parents[1] / "data/graph_v1_products.json").read_text()
 STORED_CALLS = (Path(__file__).parents[1] / "data/graph_v1_calls.json").read_text()
 STORED_FLOATS = (Path(__file__).parents[1] / "data/graph_v1_floats.json").read_text()
+STORED_WINDOWS = (Path(__file__).parents[1] / "data/graph_v1_windows.json").read_text()
 ARRAYS = [random_array((5, 6)), np.array([2, 0, -1], np.int32)]
 
 
 def test_the_stored_graph_opens_and_means_the_same():
     graph = bc.Graph.from_json(STORED)
-    texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS
+    texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS, STORED_WINDOWS
     kinds = {node["kind"] for text in texts for node in json.loads(text)["nodes"]}
     assert kinds == set(graph_json._KINDS)
     assert graph.to_json() == STORED
@@ -46,6 +47,19 @@ def test_the_stored_float_is_a_run_time_value():
     graph, x = bc.Graph.from_json(STORED_FLOATS), ARRAYS[0]
     assert graph.to_json() == STORED_FLOATS
     assert_same_bits(bc.compile(graph, target="cpu")(x, 4.0), x * 4)
+
+
+def test_the_stored_windows_open_and_stay_inside_their_array():
+    graph, x = bc.Graph.from_json(STORED_WINDOWS), ARRAYS[0]
+    assert graph.to_json() == STORED_WINDOWS
+    assert_same_bits(bc.compile(graph, target="cpu")(x), np.maximum(x[:, :-3], x[:, 3:]))
+    for old, new in [
+        ('"dilation": 3', '"dilation": 4'),
+        ('"stride": 1', '"stride": 2'),
+        ('"stride": 1', '"stride": 0'),
+    ]:
+        with pytest.raises(ValueError):
+            bc.compile(bc.Graph.from_json(STORED_WINDOWS.replace(old, new)), target="cpu")(x)
 
 
 def test_the_stored_products_open_and_mean_the_same():
