@@ -7,7 +7,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MethodType
 from typing import Any, overload
 
@@ -18,6 +18,7 @@ from bucketc.frontend.context import is_tracing
 from bucketc.frontend.pytrees import Leaves, Tree, flatten
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.trace_call import is_fixed, trace_call
+from bucketc.ir.graph.nodes import Input, input_like
 from bucketc.options import DynamicDims
 from bucketc.runtime import arguments
 from bucketc.runtime.arrays.array_view import HOST, dtype_of
@@ -140,8 +141,8 @@ class Jitted:
         self, key: Hashable, bound: inspect.BoundArguments, tree: Tree, leaves: Leaves, kinds: Mapping[str, Any]
     ) -> _Compiled:
         arrays = {name: kind for name, kind in kinds.items() if isinstance(kind, _ArrayKind)}
-        specs = {name: self._spec(name, kind) for name, kind in arrays.items()}
-        traced = trace_call(self._fn, bound, tree, leaves, specs)
+        nodes = [kind.node((), self._spec(name, kind)._sizes, kind.dtype, name) for name, kind in arrays.items()]
+        traced = trace_call(self._fn, bound, tree, leaves, nodes)
         gpu = next((kind.device for kind in arrays.values() if kind.device != HOST), None)
         target = {} if "arch" in self._options or not arrays else {"target": "cuda" if gpu else "cpu"}
         dims = _without_absent(self._dims, {dim.name for dim in traced.graph.dims}, self._shapes)
@@ -191,6 +192,7 @@ class _ArrayKind:
     dtype: Any
     rank: int
     device: int
+    node: type[Input] = field(compare=False)  # The first call's memory format is taken for the usual one.
 
 
 def _kind(name: str, value: object) -> Hashable:
@@ -206,7 +208,7 @@ def _kind(name: str, value: object) -> Hashable:
                 f"not {type(value).__name__}"
             )
         view = library_of(value).view(value, CpuDevice(), 0)
-        return _ArrayKind(dtype_of(view), len(view.shape), view.device)
+        return _ArrayKind(dtype_of(view), len(view.shape), view.device, input_like(view.shape, view.strides))
 
 
 def _as_identifier(name: str) -> str:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bucketc.errors import Error, TraceError
 from bucketc.frontend.pytrees import Leaves, Tree, flatten
-from bucketc.frontend.spec import Spec
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.trace import graph_of
 from bucketc.ir.dtypes import float64
@@ -28,12 +27,11 @@ def is_fixed(value: object) -> bool:
 
 
 def trace_call(
-    fn: Callable[..., Any], bound: inspect.BoundArguments, tree: Tree, leaves: Leaves, specs: Mapping[str, Spec]
+    fn: Callable[..., Any], bound: inspect.BoundArguments, tree: Tree, leaves: Leaves, arrays: Sequence[Input]
 ) -> TracedCall:
     """A float is a run-time value, unless the function cannot be traced without knowing it."""
 
     def attempt(floats: Collection[str]) -> TracedCall:
-        arrays = [Input((), spec._sizes, spec.dtype, name) for name, spec in specs.items()]
         inputs = [*arrays, *(FloatInput((), (), float64, name) for name in floats)]
         traced = leaves | {node.name: Tensor(node, weak=isinstance(node, FloatInput)) for node in inputs}
         call = inspect.BoundArguments(bound.signature, tree.fill(iter(traced.values())))

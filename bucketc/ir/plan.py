@@ -20,6 +20,7 @@ from bucketc.ir.targets import Gpu, Target
 from bucketc.lazy import cached_property
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.indices import memory_order, strides_in_order
 from bucketc.symbolic.sizes import Atom, Shape, Size
 
 SCRATCH_ALIGNMENT = 256
@@ -52,6 +53,7 @@ class Buffer:
     shape: Shape
     dtype: DType
     panel: int = 0  # If set, it is a matrix that lies as (shape[0] // panel, shape[1], panel).
+    inner: int | None = None  # The axis that is innermost in memory, if not the last. Of a caller's, it is a guess.
 
     def __repr__(self) -> str:
         return f"{self.role}{self.number}"
@@ -60,6 +62,14 @@ class Buffer:
     def is_callers(self) -> bool:
         """Whether the caller chooses its layout. Ours are dense and aligned."""
         return self.role in ("input", "output")
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        return memory_order(len(self.shape), self.inner)
+
+    @cached_property
+    def dense_strides(self) -> Shape:
+        return strides_in_order(self.shape, self.order)
 
     @cached_property
     def address(self) -> Atom:

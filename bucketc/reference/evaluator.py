@@ -80,6 +80,8 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
             return node.apply(args[0], values)
         case ix.Concat():
             return np.concatenate(args, node.axis)
+        case ix.Pad():
+            return _pad(node, args[0], values)
         case ix.Search():
             return _search(_widened(args[0]), _widened(args[1]), node.right)
         case g.Elementwise(op="cast"):
@@ -104,6 +106,14 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
         case g.Composite():
             return COMPOSITES[node.name].evaluate(node, args)
     raise InternalError(f"{type(node).__name__} has no value.")
+
+
+def _pad(node: ix.Pad, x: NDArray, values: Mapping[Atom, int]) -> NDArray:
+    result = np.full(g.evaluate_shape(node.shape, values), node.fill, x.dtype)
+    sources = np.arange(result.shape[node.axis]) - node.start.evaluate(values)
+    is_inside = (sources >= 0) & (sources < x.shape[node.axis])
+    np.moveaxis(result, node.axis, 0)[is_inside] = np.moveaxis(x, node.axis, 0)[sources[is_inside]]
+    return result
 
 
 def _fold(node: g.Reduce | g.Scan, ufunc: np.ufunc, x: NDArray, start: Any) -> Any:

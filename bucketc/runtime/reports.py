@@ -96,7 +96,7 @@ def with_layouts(plan: Plan, dims: Mapping[Atom, int], views: Sequence[ArrayView
     for k, buffer in enumerate((*plan.inputs, *plan.outputs)):
         view, shape, dense = views[k] if k < len(views) else None, evaluate_shape(buffer.shape, dims), 1
         values[buffer.address] = view.address if view else (k + 1) << 60
-        for axis in reversed(range(len(shape))):
+        for axis in reversed(buffer.order):
             stride = view.strides[axis] // buffer.dtype.itemsize if view and shape[axis] > 1 else dense
             values[buffer.strides[axis]], dense = stride, stride * shape[axis]
     return values

@@ -13,6 +13,7 @@ from bucketc.ir.plan import K_MAJOR, MN_MAJOR, Buffer, Plan
 from bucketc.ir.signature import Signature
 from bucketc.runtime import reports
 from bucketc.runtime.arrays.array_view import ArrayView
+from bucketc.symbolic.indices import memory_order
 from bucketc.symbolic.sizes import Atom
 
 LAYOUTS = ("dense", "misaligned", "padded", "odd_padded", "strided", "transposed", "swapped")
@@ -43,9 +44,9 @@ class Trial:
         return f"{sizes}, with {self.layout} arrays" + f" but {', '.join(own)}" * bool(own)
 
 
-def arrangement(shape: Sequence[int], layout: str) -> tuple[int, tuple[int, ...]]:
+def arrangement(shape: Sequence[int], layout: str, inner: int | None = None) -> tuple[int, tuple[int, ...]]:
     """An array's offset in its memory, and its strides, both in elements."""
-    order = list(range(len(shape)))[:: 1 if layout == "transposed" else -1]
+    order = list(memory_order(len(shape), inner))[:: 1 if layout == "transposed" else -1]
     order[:2] = order[:2][:: -1 if layout == "swapped" else 1]
     strides, step, padding = [0] * len(shape), 2 if layout == "strided" else 1, _PADDING.get(layout, 0)
     for axis in order:
@@ -160,7 +161,7 @@ class TrialSearch:
         views = []
         for k, buffer in enumerate((*plan.inputs, *plan.outputs) if self._passes_out else plan.inputs):
             shape, size = evaluate_shape(buffer.shape, dims), buffer.dtype.itemsize
-            offset, strides = arrangement(shape, trial.layout_of(buffer))
+            offset, strides = arrangement(shape, trial.layout_of(buffer), buffer.inner)
             views.append(ArrayView(None, (k + 1 << 40) + offset * size, 0, 0, shape, tuple(n * size for n in strides)))
         for output, given in shared_arrays(plan).items() if trial.layout == "in_place" else ():
             views[len(plan.inputs) + output] = views[given]

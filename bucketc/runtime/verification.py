@@ -55,7 +55,7 @@ class Probe:
         self.plan, self.device, self.trial = plan, device, trial
         rng, values = np.random.default_rng([0, *trial.sizes]), trial.values(plan)
         arrays = [
-            laid_out(random_values(rng, evaluate_shape(b.shape, values), b.dtype), trial.layout_of(b))
+            laid_out(random_values(rng, evaluate_shape(b.shape, values), b.dtype), trial.layout_of(b), b.inner)
             for b in plan.inputs
         ]
         self.inputs = [Array(device.mirror(array), device, 0) for array in arrays]
@@ -102,8 +102,8 @@ def random_values(
     return np.asarray(np.linspace(low, high, 97).astype(dtype.dtype)[rng.integers(0, 97, shape, np.uint8)])
 
 
-def laid_out(values: NDArray, layout: str) -> NDArray:
-    (offset, strides), size = arrangement(values.shape, layout), values.itemsize
+def laid_out(values: NDArray, layout: str, inner: int | None = None) -> NDArray:
+    (offset, strides), size = arrangement(values.shape, layout, inner), values.itemsize
     last = offset + sum(max(n - 1, 0) * stride for n, stride in zip(values.shape, strides, strict=True))
     memory = np.zeros((last + 1) * size, np.uint8)
     array = np.ndarray(values.shape, values.dtype, memory, offset * size, [stride * size for stride in strides])

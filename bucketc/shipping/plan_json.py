@@ -47,7 +47,7 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
     # A message names a line, and another graph that shares this plan has lines of its own.
     faults = {node.fault: k for k, node in enumerate(plan.graph.nodes) if isinstance(node, Indexed)}
     return {
-        "buffers": [[b.role, b.number, writer.shape(b.shape), b.dtype.name, b.panel] for b in buffers],
+        "buffers": [[b.role, b.number, writer.shape(b.shape), b.dtype.name, b.panel, b.inner] for b in buffers],
         "constants": [keep(array) for array in plan.constants.values()],
         "slots": [[numbers[buffer] for buffer in slot] for slot in plan.slots],
         "in_place": sorted([numbers[output], numbers[given]] for output, given in plan.in_place),
@@ -121,7 +121,7 @@ def read_plan(
     """`fetch` gives the bytes of a constant, or the array that it borrows."""
     reader = _PlanReader(fields["sizes"])
     buffers = [
-        Buffer(role, k, reader.shape(shape), DTYPES[dtype], panel) for role, k, shape, dtype, panel in fields["buffers"]
+        Buffer(role, k, reader.shape(shape), DTYPES[dtype], *rest) for role, k, shape, dtype, *rest in fields["buffers"]
     ]
     inputs, outputs, constants = ([b for b in buffers if b.role == role] for role in ("input", "output", "constant"))
     faults = {k: node.fault for k, node in enumerate(graph.nodes) if isinstance(node, Indexed)}

@@ -20,6 +20,16 @@ def unflatten(position: Size, shape: Sequence[Size]) -> Shape:
     return tuple(reversed(index))
 
 
+def memory_order(rank: int, inner: int | None) -> tuple[int, ...]:
+    """The axes from the outermost in: C's order, but for one that may come last."""
+    return tuple(sorted(range(rank), key=lambda axis: axis == inner))
+
+
+def strides_in_order(shape: Sequence[Size], order: Sequence[int]) -> Shape:
+    strides = dict(zip(order, dense_strides([shape[axis] for axis in order]), strict=True))
+    return tuple(strides[axis] for axis in range(len(shape)))
+
+
 def recombine(index: Size) -> Size:
     """Turn `n*(i // n) + i % n` back into `i`, as when a reshaped index meets dense strides."""
 

@@ -87,7 +87,7 @@ class Cases:
                 return None
             tops = [top and top // 2 for top in tops]
             arrays = [x if top is None else draw(node, top) for x, node, top in zip(arrays, nodes, tops, strict=True)]
-        return [laid_out(x, trial.layout_of(buffer)) for x, buffer in zip(arrays, self.plan.inputs, strict=True)]
+        return [laid_out(x, trial.layout_of(b), b.inner) for x, b in zip(arrays, self.plan.inputs, strict=True)]
 
     def placed(self, array: NDArray) -> Any:
         """Where the function runs. A call would copy a host array to a GPU as a dense one, and so lose its layout."""

@@ -68,7 +68,9 @@ class Bench:
             views = []
             for buffer, shape, start in zip(buffers, shapes, starts, strict=True):
                 pool, place = pools[_kind(buffer)], number % sets * spans[_kind(buffer)] + start
-                views.append(dense_view(pool.owner, pool.address + place, self.device.code, buffer.dtype, shape))
+                view = dense_view(pool.owner, pool.address + place, self.device.code, buffer.dtype, shape)
+                strides = (stride.evaluate(values) * buffer.dtype.itemsize for stride in buffer.dense_strides)
+                views.append(view._replace(strides=tuple(strides)))
             return fn._prepared(views, stream)
 
         return self.device.seconds(ready)

@@ -7,7 +7,7 @@ from support import LazyCpu, random_array
 import bucketc as bc
 from bucketc.importing.recognise import recognise
 from bucketc.ir.graph.attention import Attention
-from bucketc.lower.passes.store_operands import views_of
+from bucketc.lower.passes.views import views_of
 from bucketc.pipeline import build
 from bucketc.reference.evaluator import evaluate
 

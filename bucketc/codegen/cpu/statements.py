@@ -114,10 +114,13 @@ class StatementPrinter(ExpressionPrinter):
         place, mask = self._address(access, not is_run), self.as_vector(self[access.mask], "i1")
         return name, [(self.type("ptr", not is_run), place), ("i32", "1"), (self.type("i1"), mask)]
 
+    def _loads_under_masks(self, dtype: DType) -> bool:
+        return self.cpu.has_masks or (dtype.itemsize >= 4 and self.cpu.vector_bytes >= 32)
+
     def _in_pieces(self, access: k.Load | k.Store, step: int | None) -> str | None:
         """The function for a masked access that the processor has no quick instruction for."""
         dtype, is_load = access.memory.dtype, isinstance(access, k.Load)
-        is_quick = self.cpu.has_masks or (is_load and dtype.itemsize >= 4 and self.cpu.vector_bytes >= 32)
+        is_quick = self._loads_under_masks(dtype) if is_load else self.cpu.has_masks
         if is_quick or step != 1 or not self[access.mask].first:
             return None
         write, element = load_first if is_load else store_first, _stored_type(dtype)
@@ -136,6 +139,8 @@ class StatementPrinter(ExpressionPrinter):
                 return self._reversed(self.new(f"load {kind}, ptr {self._last_lane(load)}, {_ANYWHERE}"), kind)
             if step and step in INTERLEAVED and self[load.mask].text == "true":
                 return self._pick(self._address(load, False), dtype, step)
+            if step and step in INTERLEAVED and self._loads_under_masks(dtype):
+                return self._pick_some(load, step)
             if name := self._in_pieces(load, step):
                 return self.new(f"call {kind} @{name}(ptr {self._address(load, False)}, i32 {self[load.mask].first})")
             name, args = self._masked(load, step == 1)
@@ -170,6 +175,22 @@ class StatementPrinter(ExpressionPrinter):
                 f"shufflevector {kind} {result}, {kind} {part}, {self.type('i32')} {self.counting('i32', order)}"
             )
         return result
+
+    def _pick_some(self, load: k.Load, step: int) -> str:
+        """The same under a mask, which is spread out over the run."""
+        element, lanes, flags = _stored_type(load.memory.dtype), self.lanes, self.type("i1")
+        count, mask = lanes * step, self.as_vector(self[load.mask], "i1")
+        order = self.counting("i32", [lanes if n % step else n // step for n in range(count)])
+        wanted = self.let(f"shufflevector {flags} {mask}, {flags} zeroinitializer, <{count} x i32> {order}")
+        kind, name = f"<{count} x {element}>", f"llvm.masked.load.v{count}{self.suffix(element, False)}.p0"
+        args = [
+            ("ptr", self._address(load, False)),
+            ("i32", "1"),
+            (f"<{count} x i1>", wanted),
+            (kind, "zeroinitializer"),
+        ]
+        run, picked = self.new(self.call(kind, name, args)), self.counting("i32", range(0, count, step))
+        return self.let(f"shufflevector {kind} {run}, {kind} poison, {self.type('i32')} {picked}")
 
     def run(self, body: Sequence[k.Statement]) -> None:
         at = 0

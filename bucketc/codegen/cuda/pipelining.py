@@ -74,6 +74,9 @@ class PipelinePrinter(Printer):
         signals = (each for each in self.launch.statements if isinstance(each, p.SignalFull) and each.ring is ring)
         return any(signal.size is not None for signal in signals)
 
+    def _is_filled_by_cp_async(self, ring: k.Ring) -> bool:
+        return any(isinstance(each, p.Copy) and each.ring is ring and not each.tma for each in self.launch.statements)
+
     def _is_freed_by_lanes(self, ring: k.Ring) -> bool:
         """Where threads write the stages. racecheck does not see that one lane's arrival orders its warp's reads."""
         return ring.blocks == 1 and not self._is_filled_by_tma(ring)
@@ -157,11 +160,15 @@ class PipelinePrinter(Printer):
 
     def on_waitfull(self, wait: p.WaitFull) -> None:
         self.line(f"wait_for({self._signal(wait)}, {self[wait.ring.round(wait.iteration)]} & 1);")
+        if self._is_filled_by_cp_async(wait.ring) and self._does(t.WarpGroupMma, wait.ring):
+            self.line("fence_proxy_async();")
 
     def on_signalfull(self, signal: p.SignalFull) -> None:
         if self._does(k.Store, signal.ring) and self._does(t.WarpGroupMma, signal.ring):
             self.line("fence_proxy_async();")
         if signal.size is not None:
+            if self._is_filled_by_cp_async(signal.ring):
+                self.line(f"count_copies({self._signal(signal)});")
             self.line(f"arrive_expecting({self._signal(signal)}, {self[signal.size]});")
         elif self._does(p.Copy, signal.ring):
             self.line(f"arrive_after_copies{'_and_stores' * self._does(k.Store, signal.ring)}({self._signal(signal)});")

@@ -170,7 +170,7 @@ class Dispatcher:
             code.return_if(code.b.not_(code.all(same)), Status.BAD_ARGUMENT)
         self.sizes.bind(buffer.address, address)
         strides, dense = code.get(tensor, DLTensor.strides), code.word(1)
-        for k in reversed(range(len(shape))):
+        for k in reversed(buffer.order):
             stride = code.select(code.test(shape[k], ">", 1), code.load(strides, 8 * k), dense)
             self.sizes.bind(buffer.strides[k], stride)
             dense = code.op("mul", stride, shape[k])

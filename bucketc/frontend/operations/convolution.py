@@ -33,6 +33,8 @@ from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least, equal, multiple_of
 from bucketc.symbolic.sizes import ONE, Shape, Size, as_size
 
+_RUN = 8  # Channels of 16 bits that tensor cores are fed at a time.
+
 
 @operation
 def conv(
@@ -129,40 +131,67 @@ def _phases_of(x: Tensor, w: Tensor, bias: Tensor | None, chosen: Sequence[_Phas
         return g.broadcast_to(g.reshape(g.cast(bias.node, x.dtype), (filters, *[ONE] * 2 * rank)), shape)
     for axis, each in reversed(list(enumerate(chosen, 2))):
         w = take(w, np.array(each.taps), axis=axis)
-    w = views.permute_dims(w, [0, *(k - 1 for k in within(rank)), 1, *within(rank)])
-    w = _reshaped(w.node, (filters * sizes.product(counts), *w.node.shape[rank + 1 :]))
+    # A group's phases take turns, so that each has its filters side by side.
+    own, taps = (as_size(groups), filters // groups), [k + 1 for k in within(rank)]
+    w = views.permute_dims(_reshaped(w.node, (*own, *w.node.shape[1:])), [0, *within(rank), 1, 2, *taps])
+    w = _reshaped(w.node, (filters * sizes.product(counts), *w.node.shape[rank + 2 :]))
     if bias is not None:
-        repeated = g.broadcast_to(g.reshape(bias.node, (filters, ONE)), (filters, sizes.product(counts)))
-        bias = Tensor(g.flattened(repeated))
-    return g.reshape(_convolved(x, w, bias, [each.slide for each in chosen], groups).node, shape)
+        each_phase = g.reshape(bias.node, (own[0], ONE, own[1]))
+        bias = Tensor(g.flattened(g.broadcast_to(each_phase, (own[0], sizes.product(counts), own[1]))))
+    result = _convolved(x, w, bias, [each.slide for each in chosen], groups).node
+    result = views.moveaxis(
+        _reshaped(result, (shape[0], own[0], *counts, own[1], *shape[2 + rank :])), 2 + rank, 2
+    ).node
+    return g.reshape(result, shape)
 
 
 def _convolved(x: Tensor, w: Tensor, bias: Tensor | None, along: Sequence[Slide], groups: int) -> Tensor:
-    (filters, channels, *window), inside = w.node.shape, within(len(along))
-    windows = laid_out(Tensor(with_size(x.node, 1, channels * groups)), along, 0)
-    w = Tensor(with_size(w.node, 0, filters // groups * groups))
-    batch, counts, filters = x.node.shape[0], [each.count for each in along], w.node.shape[0]
-    if channels == 1 and groups > 1:  # Depthwise. A matmul's tiles would be nearly all padding.
-        taps = _reshaped(w.node, (groups, filters // groups, *(size for n in window for size in (ONE, n))))
-        products = views.expand_dims(windows, 2).astype(x.dtype.widened) * taps.astype(x.dtype.widened)
-        sums = total(products, axis=[k + 1 for k in inside], dtype=products.dtype)
-        sums = _reshaped(sums.node, (batch, filters, *counts))
-        sums = sums if bias is None else sums + bias.reshape(w.shape[0], *[1] * len(along))
-        return as_tensor(sums.astype(x.dtype))
-    # A row for each window, so that one matmul with the weights serves the whole batch.
-    rows = views.permute_dims(windows, [0, *(k - 1 for k in inside), 1, *inside]).node
-    depth = channels * sizes.product(window)
-    if groups == 1:
-        sums = unrounded_matmul(_reshaped(rows, (batch, *counts, depth)), _reshaped(w.node, (filters, depth)).T)
-    else:
-        by_group = views.moveaxis(_reshaped(rows, (batch * sizes.product(counts), groups, depth)), 1, 0)
-        sums = unrounded_matmul(by_group, _reshaped(w.node, (groups, filters // groups, depth)).mT)
+    x = Tensor(with_size(x.node, 1, w.node.shape[1] * groups))
+    w = Tensor(with_size(w.node, 0, w.node.shape[0] // groups * groups))
+    is_depthwise = w.node.shape[1] == 1 and groups > 1  # A matmul's tiles would be nearly all padding.
+    sums = (_depthwise if is_depthwise else _by_matmul)(x, w, along, groups)
     if bias is not None:
-        sums = sums + (bias if groups == 1 else _reshaped(bias.node, (groups, ONE, filters // groups)))
-    result = sums.astype(x.dtype)
-    if groups > 1:
-        result = _reshaped(views.moveaxis(result, 0, 1).node, (batch, *counts, filters))
-    return as_tensor(views.moveaxis(result, -1, 1))
+        sums = sums + _reshaped(with_size(bias.node, 0, w.node.shape[0]), (w.node.shape[0], *[1] * len(along)))
+    return as_tensor(sums.astype(x.dtype))
+
+
+def _depthwise(x: Tensor, w: Tensor, along: Sequence[Slide], groups: int) -> Any:
+    filters, _, *window = w.node.shape
+    taps = _reshaped(w.node, (groups, filters // groups, *(size for n in window for size in (ONE, n))))
+    products = views.expand_dims(laid_out(x, along, 0), 2).astype(x.dtype.widened) * taps.astype(x.dtype.widened)
+    sums = total(products, axis=[k + 1 for k in within(len(along))], dtype=products.dtype)
+    return _reshaped(sums.node, (x.node.shape[0], filters, *(each.count for each in along)))
+
+
+def _by_matmul(x: Tensor, w: Tensor, along: Sequence[Slide], groups: int) -> Any:
+    """A row for each window. K runs through the channels first, as those lie together in an image."""
+    rank, (filters, channels, *window) = len(along), w.node.shape
+    is_ragged = channels % _RUN != 0
+    # Patches of a few channels are copied, and best in the order in which the weights lie.
+    is_patches = is_ragged and all(each.length <= each.stride for each in along)
+    if is_ragged and not is_patches and x.dtype.itemsize < 4 and (channels != 1 or sizes.product(window).offset <= 64):
+        x, w, channels = _in_whole_runs(x, groups), _in_whole_runs(w, 1), sizes.ceil_div(channels, _RUN) * _RUN
+    windows, depth = laid_out(x, along, 0).node, channels * sizes.product(window)
+    batch, (*outer, last) = x.node.shape[0], (each.count for each in along)
+    windows = _reshaped(windows, (batch, groups, channels, *windows.shape[2:]))
+    *places, place = within(rank)
+    taps, own = [k + 1 for k in within(rank)], list(range(2, 2 + rank))
+    rows = views.permute_dims(windows, [0, *places, 1, place, *([2, *taps] if is_patches else [*taps, 2])])
+    w = w if is_patches else views.permute_dims(w, [0, *own, 1])
+    sums = unrounded_matmul(
+        _reshaped(rows.node, (batch, *outer, groups, last, depth)),
+        _reshaped(w.node, (groups, filters // groups, depth)).mT,
+    )
+    return views.moveaxis(_reshaped(views.moveaxis(sums, -3, -2).node, (batch, *outer, last, filters)), -1, 1)
+
+
+def _in_whole_runs(x: Tensor, groups: int) -> Tensor:
+    """With zeros after each group's channels."""
+    first, channels, *rest = x.node.shape
+    whole = sizes.ceil_div(channels // groups, _RUN) * _RUN
+    grouped = g.reshape(x.node, (first, as_size(groups), channels // groups, *rest))
+    zeros = g.Literal((), g.resized(grouped.shape, 2, whole - channels // groups), x.dtype, 0)
+    return Tensor(g.reshape(join([grouped, zeros], 2), (first, whole * groups, *rest)))
 
 
 def _operands(x: object, weight: object, groups: object) -> tuple[Tensor, Tensor, int]:

@@ -89,7 +89,7 @@ def places_of_greatest(x: Tensor, lay_out: LayOut, numbers: Tensor) -> Any:
 
 def sums(x: Tensor, lay_out: LayOut) -> Any:
     """In floats of at least 32 bits."""
-    return _combined("add", lay_out(x.astype(promotion.as_float(x.dtype).widened), 0), x)
+    return _combined("add", lay_out(x, 0).astype(promotion.as_float(x.dtype).widened), x)
 
 
 def means(x: Tensor, along: Sequence[Slide], counts_padding: bool) -> Any:

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from bucketc.errors import OptionError, ShapeError, UnsupportedError
 from bucketc.frontend.context import require
-from bucketc.frontend.operations.joining import pad
-from bucketc.frontend.tensor import Tensor, expose, read_size
+from bucketc.frontend.tensor import Tensor, read_size
+from bucketc.ir.dtypes import Scalar
+from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least
@@ -87,20 +90,42 @@ def slides(x: Tensor, window: Any, stride: Any, padding: Any, dilation: Any, cei
 def unfold(x: Tensor, axis: int, count: Size, length: int, stride: int = 1, dilation: int = 1) -> Tensor:
     """In place of an axis, two: which window, and where in it. The caller knows that they lie inside."""
     shape = (*x.node.shape[:axis], count, as_size(length), *x.node.shape[axis + 1 :])
-    if length == stride and dilation == 1:  # Patches do not overlap, so all passes can see them as a reshape.
-        return Tensor(g.reshape(g.part(x.node, axis, ZERO, count * length), shape))
     return Tensor(g.Unfold((x.node,), shape, x.dtype, axis, stride, dilation))
 
 
-def laid_out(x: Tensor, along: Sequence[Slide], fill: object) -> Any:
+def laid_out(x: Tensor, along: Sequence[Slide], fill: Scalar) -> Any:
     """The axes are the batch, the channels, and for each spatial axis the window and the place in it."""
-    widths = [(expose(sizes.maximum(each.before, 0)), expose(each.after + each.overhang)) for each in along]
-    x = pad(x, [(0, 0), (0, 0), *widths], constant_values=fill)
+    fill = np.array(fill, x.dtype.dtype).item()
+    image, starts = _without_padding(x.node, fill)
+    for axis, each in enumerate(along, 2):
+        length = each.before + x.node.shape[axis] + each.after + each.overhang
+        image = padded(image, axis, each.before + starts[axis], length, fill)
+    x = Tensor(image)
     for axis, each in reversed(list(enumerate(along, 2))):
-        skipped = sizes.maximum(-each.before, 0)
-        x = Tensor(g.part(x.node, axis, skipped, x.node.shape[axis] - skipped))
         x = unfold(x, axis, each.count, each.length, each.stride, each.dilation)
     return x
+
+
+def padded(x: g.Node, axis: int, start: Size, length: Size, fill: Scalar = 0) -> g.Node:
+    if start == 0 and length == x.shape[axis]:
+        return x
+    return ix.Pad((x,), g.resized(x.shape, axis, length), x.dtype, axis, start, fill)
+
+
+def _without_padding(x: g.Node, fill: Scalar) -> tuple[g.Node, list[Size]]:
+    """Where the user has padded spatial axes with `fill`: what lies inside, and where on each axis it starts."""
+    starts = [ZERO] * len(x.shape)
+    while isinstance(x, ix.Concat) and x.axis > 1:
+        others = [k for k, part in enumerate(x.args) if not _is_filled(part, fill)]
+        if len(others) != 1:
+            break
+        starts[x.axis] += sizes.total(part.shape[x.axis] for part in x.args[: others[0]])
+        x = x.args[others[0]]
+    return x, starts
+
+
+def _is_filled(x: g.Node, fill: Scalar) -> bool:
+    return isinstance(x, g.Literal) and x.value == fill and np.signbit(x.value) == np.signbit(fill)
 
 
 def within(rank: int) -> tuple[int, ...]:

@@ -11,11 +11,18 @@ from bucketc.frontend.tensor import Traced, as_tensor
 from bucketc.frontend.trace import check_graph
 from bucketc.importing.recognise import recognise
 from bucketc.importing.torch.aliases import Alias
+from bucketc.importing.torch.library import dtype_of, hint
 from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.graph.nodes import Input, Node, Requirement, sort_nodes
+from bucketc.ir.graph.nodes import Input, Node, Requirement, input_like, sort_nodes
 from bucketc.symbolic.ranges import Dim
-from bucketc.symbolic.sizes import ZERO, Atom, Size
+from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
+
+
+def tensor_input(name: str, example: Any, shape: Shape) -> Input:
+    """Calls are expected to have the example's memory format."""
+    kind = input_like([*map(hint, example.shape)], [*map(hint, example.stride())]) if example.ndim > 3 else Input
+    return kind((), shape, dtype_of(example), name)
 
 
 def size_input(name: str, size: Size) -> Input:

@@ -14,13 +14,12 @@ from bucketc.frontend.operations.views import permute_dims
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
-from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input
+from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input, tensor_input
 from bucketc.importing.torch.interpreter import Interpreter
-from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch
+from bucketc.importing.torch.library import examples, is_tensor, pytorch
 from bucketc.importing.torch.result_layout import Layout, Output
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.graph.nodes import Input
 from bucketc.symbolic import sizes
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import ZERO, Atom
@@ -61,9 +60,7 @@ def capture(module: Any) -> Captured:
     end.args = (tuple(layout.wanted),)
     with collecting_requirements() as requirements:
         inputs = {
-            k: Input((), symbols.shape(x), dtype_of(x), placeholders[k].name)
-            for k, x in enumerate(given)
-            if is_tensor(x)
+            k: tensor_input(placeholders[k].name, x, symbols.shape(x)) for k, x in enumerate(given) if is_tensor(x)
         }
         values = [Alias(inputs[k]) if k in inputs else expose(symbols.size(x)) for k, x in enumerate(given)]
         nodes = map(as_node, Interpreter(symbols).run(traced, values))

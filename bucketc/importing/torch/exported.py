@@ -12,10 +12,10 @@ from bucketc.frontend.context import collecting_requirements, standing_at
 from bucketc.frontend.tensor import expose
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
-from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input
+from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input, tensor_input
 from bucketc.importing.torch.guards import read_guard
 from bucketc.importing.torch.interpreter import Interpreter
-from bucketc.importing.torch.library import dtype_of, is_tensor, pytorch, with_values
+from bucketc.importing.torch.library import is_tensor, pytorch, with_values
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.importing.torch.weights import Weights, copied
 from bucketc.ir.graph.graph import Graph
@@ -123,7 +123,7 @@ class _Program:
                 if spec.kind.name in _STATE and name not in written:
                     values[spec.arg.name] = Alias(self._fixed(spec, weights))
                 elif is_tensor(example):
-                    inputs[spec.arg.name] = Input((), symbols.shape(example), dtype_of(example), name)
+                    inputs[spec.arg.name] = tensor_input(name, example, symbols.shape(example))
                     values[spec.arg.name] = Alias(inputs[spec.arg.name])
                 elif isinstance(example, pytorch().SymInt):
                     inputs[spec.arg.name] = size_input(name, symbols.size(example))

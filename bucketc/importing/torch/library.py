@@ -45,5 +45,12 @@ def examples(arguments: Any) -> Any:
     return pytorch().fx.node.map_arg(arguments, lambda node: node.meta.get("val"))
 
 
+def hint(size: Any) -> int:
+    """The size in the example that was traced. Asking for it adds no guard."""
+    if not isinstance(size, int) and size.node.hint is None:
+        raise UnsupportedError("a result's shape depends on data.")
+    return size if isinstance(size, int) else int(size.node.hint)
+
+
 def share_memory(a: Any, b: Any) -> bool:
     return a.untyped_storage() is b.untyped_storage()

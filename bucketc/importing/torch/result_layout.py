@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bucketc.errors import UnsupportedError
-from bucketc.importing.torch.library import examples, is_tensor, pytorch, share_memory
+from bucketc.importing.torch.library import examples, hint, is_tensor, pytorch, share_memory
 from bucketc.importing.torch.symbols import Symbols, expression
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.symbolic import sizes
@@ -61,22 +61,16 @@ class Layout:
             self._plain += device == self._device
             return lambda arguments, results, dims: results[k].to(device)
         whole, offset = examples(root), size(example.storage_offset())
-        order = sorted(range(whole.ndim), key=lambda axis: -_hint(whole.stride(axis)))
-        dense = evaluate_shape(sizes.dense_strides([sizes.as_size(_hint(whole.shape[axis])) for axis in order]), {})
+        order = sorted(range(whole.ndim), key=lambda axis: -hint(whole.stride(axis)))
+        dense = evaluate_shape(sizes.dense_strides([sizes.as_size(hint(whole.shape[axis])) for axis in order]), {})
         if 0 not in dense and any(
-            _hint(whole.stride(axis)) != step
+            hint(whole.stride(axis)) != step
             for axis, step in zip(order, dense, strict=True)
-            if _hint(whole.shape[axis]) > 1
+            if hint(whole.shape[axis]) > 1
         ):
             raise UnsupportedError(f"the result {node.name} has gaps in its memory.")
         k = self._place(root, [] if order == sorted(order) else order)
         return lambda arguments, results, dims: _view(results[k].to(device), shape, strides, offset, dims)
-
-
-def _hint(size: Any) -> int:
-    if not isinstance(size, int) and size.node.hint is None:
-        raise UnsupportedError("a result's shape depends on data.")
-    return size if isinstance(size, int) else int(size.node.hint)
 
 
 def _root(node: Any) -> Any:

@@ -39,6 +39,7 @@ G = TypeVar("G", bound=Dag)
 # Each kind of node: its class, and how each of its attributes is written. With "?" it may be null.
 _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "input": (g.Input, {"name": "text"}),
+    "channels_last": (g.ChannelsLastInput, {"name": "text"}),
     "float": (g.FloatInput, {"name": "text"}),
     "constant": (g.Constant, {"data": "data"}),
     "literal": (g.Literal, {"value": "number"}),
@@ -56,6 +57,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "slice": (g.Slice, {"starts": "sizes", "steps": "ints"}),
     "unfold": (g.Unfold, {"axis": "int", "stride": "int", "dilation": "int"}),
     "concat": (ix.Concat, {"axis": "int"}),
+    "pad": (ix.Pad, {"axis": "int", "start": "size", "fill": "number"}),
     "gather": (ix.Gather, {"follows": "ints", "place": "place"}),
     "scatter": (ix.Scatter, {"follows": "ints", "place": "place", "starts": "sizes", "steps": "ints"}),
     "search": (ix.Search, {"right": "bool"}),

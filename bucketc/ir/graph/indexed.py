@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bucketc.ir.dtypes import NDArray
+from bucketc.ir.dtypes import NDArray, Scalar
 from bucketc.ir.graph.nodes import Node, View
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
 
@@ -16,6 +16,18 @@ LOOKED_UP = -1
 @dataclass(frozen=True, eq=False, repr=False)
 class Concat(Node):
     axis: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pad(Node):
+    """The operand, placed at `start` along an axis of any length, with `fill` around it. What does not fit is cut."""
+
+    axis: int
+    start: Size
+    fill: Scalar
+
+    def map_sizes(self, change: Callable[[Size], Size]) -> Self:
+        return replace(super().map_sizes(change), start=change(self.start))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,10 +94,11 @@ class Search(Node):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Window(View):
-    """The operand, placed at `start` along a longer axis. The elements around it are arbitrary."""
+    """The operand, placed at `start` along a longer axis. With no `fill`, the elements around it are arbitrary."""
 
     axis: int
     start: Size
+    fill: Scalar | None = None
 
     def source_index(self, index: Shape) -> Shape:
         return tuple(i - self.start if k == self.axis else i for k, i in enumerate(index))
@@ -119,5 +132,8 @@ class Undefined(Node):
     """Memory that nothing has written."""
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Stored(Node):
     """Its operand, in memory before anything uses it."""
+
+    inner: int | None = None  # The axis that is innermost there, if not the last.

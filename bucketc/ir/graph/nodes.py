@@ -54,6 +54,10 @@ class Input(Node):
     name: str
 
 
+class ChannelsLastInput(Input):
+    """One whose axis 1 is expected to be the innermost in memory. A call may give any strides all the same."""
+
+
 class FloatInput(Input):
     """A float64 of rank 0 that a call gives as a Python float."""
 
@@ -259,6 +263,13 @@ class Requirement:
     message: str
     error: type[Error] = ShapeError
     derived: bool = False  # It follows from the nodes, so it is not stored with them.
+
+
+def input_like(shape: Sequence[int], strides: Sequence[int]) -> type[Input]:
+    """The kind of input for arrays like this one. Its strides may be in any unit."""
+    moving = [stride for k, (size, stride) in enumerate(zip(shape, strides, strict=True)) if size > 1 and k != 1]
+    is_image = len(shape) in (4, 5) and shape[1] > 1 and max(shape[2:]) > 1
+    return ChannelsLastInput if is_image and [*moving, strides[1]] == sorted({*moving, strides[1]})[::-1] else Input
 
 
 def sort_nodes(roots: Iterable[Node]) -> tuple[Node, ...]:

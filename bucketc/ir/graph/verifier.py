@@ -50,6 +50,8 @@ def conditions_of(node: g.Node) -> Iterator[Condition]:
     """Raises if a node from a file is malformed, and otherwise gives what its sizes must satisfy."""
     yield from _conditions(node)
     # Passes need not keep to these: they leave a number to be rounded, and a call's sizes as they were written.
+    if isinstance(node, ix.Pad):
+        yield from conditions_of(g.Literal((), (), node.dtype, node.fill))
     if isinstance(node, g.Literal) and node.dtype.is_float:
         value = float(node.value)
         need(math.isnan(value) or float(node.dtype.dtype.type(value)) == value, f"its value is no {node.dtype}")
@@ -124,6 +126,8 @@ def _custom(node: Custom) -> Iterator[Condition]:
 def _check_leaf(node: g.Node) -> None:
     if isinstance(node, g.Constant):
         need(node.data.shape == node.shape and node.data.dtype == node.dtype.dtype, "its data has another type")
+    elif isinstance(node, g.ChannelsLastInput):
+        need(len(node.shape) > 2, "it needs a batch, channels and a spatial axis")
     elif isinstance(node, g.FloatInput | g.FloatBits):
         need(node.dtype is float64 and not node.shape, "it must be a float64 of rank 0")
     elif isinstance(node, g.SizeValue | g.Iota):
@@ -175,7 +179,7 @@ def _of_one_operand(node: g.Node, x: g.Node) -> Iterator[Condition]:
             need(node.shape == tuple(x.shape[k] for k in node.order), "its shape is wrong")
         case ix.Stored():
             need(node.shape == x.shape, "its shape is wrong")
-        case ix.Window():
+        case ix.Window() | ix.Pad():
             check_axes([node.axis], x)
             need(len(node.shape) == rank, "it cannot change the rank")
             need(node.shape == g.resized(x.shape, node.axis, node.shape[node.axis]), "its shape is wrong")

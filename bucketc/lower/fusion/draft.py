@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bucketc.ir.dtypes import bool_
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
@@ -12,6 +13,7 @@ from bucketc.ir.graph.custom import Result
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion import groups as f
 from bucketc.lower.fusion.groups import Access, Guard, LoopGroup, Term, Write
+from bucketc.lower.passes.views import is_convolution
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
 from bucketc.traversal import postorder
@@ -271,6 +273,8 @@ class Draft:
                 return lookups(use.index) if isinstance(use.node, g.Iota) else []
             if use.source:
                 return lookups([*use.index, *(guard.position for guard in use.guards)])
+            if isinstance(use.node, ix.Window) and use.node.fill is not None:
+                return [met[use.operands[0].key], *lookups([use.index[use.node.axis]])]
             one = isinstance(use.node, ix.Lookup | ix.Search)
             return [met[operand.key] for operand in use.operands[: 1 if one else None]]
 
@@ -347,7 +351,7 @@ def _contraction(node: g.MatMul, *operands: Term) -> Term:
     a, b = operands
     wide = tuple(x if x.dtype is node.dtype else f.Compute((x,), node.dtype, "cast", False) for x in operands)
     product = f.Compute(wide, node.dtype, "multiply", False)
-    return f.Contraction((product,), node.dtype, "add", (a.dtype, b.dtype), node.tf32)
+    return f.Contraction((product,), node.dtype, "add", (a.dtype, b.dtype), node.tf32, is_convolution(node))
 
 
 def _term(use: Use, args: tuple[Term, ...], met: Mapping[object, Use], checks: dict[str, int]) -> Term:
@@ -369,6 +373,9 @@ def _term(use: Use, args: tuple[Term, ...], met: Mapping[object, Use], checks: d
             return _contraction(node, *args)
         case g.Scan():
             return f.Running(args, node.dtype, node.op)
+        case ix.Window(fill=bool() | int() | float() as fill):
+            inside = f.Inside(args[1:], bool_, use.index[node.axis] - node.start, node.args[0].shape[node.axis])
+            return f.Compute((inside, args[0], f.Number((), node.dtype, fill)), node.dtype, "where", False)
         case ix.Search():
             return f.Searched(args, node.dtype, _access(met[use.operands[1].key]), node.right)
         case ix.Check():

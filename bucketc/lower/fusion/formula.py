@@ -55,6 +55,9 @@ def _of_loops(group: f.LoopGroup) -> tuple[str, ...]:
                 text = _element(term.access)
             case f.Number(value=float() as value):
                 text = f"{value:.6g}"
+            case f.Inside():
+                text = f"0 <= {term.index} < {term.extent}"
+                compound.add(text)
             case f.Number(value=size) | f.Position(index=size):
                 text = f"({size})" if " " in f"{size}" else f"{size}"
             case f.Searched():

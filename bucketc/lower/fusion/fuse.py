@@ -20,7 +20,8 @@ from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, volume
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
-from bucketc.lower.passes.store_operands import views_of
+from bucketc.lower.passes.memory_order import MemoryOrders
+from bucketc.lower.passes.views import views_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
@@ -35,9 +36,9 @@ class Numbering:
         self.checks: dict[str, int] = {}
         self._counts = Counter[str]()
 
-    def buffer(self, role: Role, node: g.Node) -> Buffer:
+    def buffer(self, role: Role, node: g.Node, inner: int | None = None) -> Buffer:
         self._counts[role] += 1
-        return Buffer(role, self._counts[role] - 1, node.shape, node.dtype)
+        return Buffer(role, self._counts[role] - 1, node.shape, node.dtype, inner=inner)
 
 
 def fuse(graph: Graph, numbering: Numbering | None = None) -> Program:
@@ -46,10 +47,10 @@ def fuse(graph: Graph, numbering: Numbering | None = None) -> Program:
 
 class _Fusion:
     def __init__(self, graph: Graph, numbering: Numbering) -> None:
-        self.graph, self.numbering = graph, numbering
+        self.graph, self.numbering, self.orders = graph, numbering, MemoryOrders(graph)
         self.constants = [node for node in graph.nodes if isinstance(node, g.Constant | g.Parameter)]
         self.given: dict[g.Node, Buffer] = {
-            **{x: numbering.buffer("input", x) for x in graph.inputs},
+            **{x: numbering.buffer("input", x, self.orders.stored(x)) for x in graph.inputs},
             **{x: numbering.buffer("constant", x) for x in self.constants},
         }
         self.outputs = tuple(numbering.buffer("output", x) for x in graph.outputs)
@@ -99,7 +100,7 @@ class _Fusion:
             return
         if not homes and not users:
             return
-        homes = homes or [self._temporary(node)]
+        homes = homes or [self._temporary(node, self.orders.stored(node))]
         # The first of its users to run can store it on the side, for the rest to read.
         first = max(users, key=lambda draft: draft.number, default=None)
         if isinstance(node, ix.Update):
@@ -177,9 +178,10 @@ class _Fusion:
         return Access(self._in_memory(base), index)
 
     def _in_memory(self, node: g.Node) -> Buffer:
+        """A temporary is in C's order."""
         if node in self.given:
             return self.given[node]
-        if isinstance(node, Result | ix.Stored | ix.Update):
+        if isinstance(node, Result | ix.Stored | ix.Update) and self.orders.stored(node) is None:
             self.homes[node] = self.homes[node] or [self._temporary(node)]
             return self.homes[node][0].buffer
         self._store_by_now(node, home := self._temporary(node))
@@ -222,8 +224,8 @@ class _Fusion:
             for operand in use.draft.compute(use):
                 self.uses[operand.node].append(operand)
 
-    def _temporary(self, node: g.Node) -> Home:
-        return Home(self.numbering.buffer("temporary", node))
+    def _temporary(self, node: g.Node, inner: int | None = None) -> Home:
+        return Home(self.numbering.buffer("temporary", node, inner))
 
     def _store_on_the_side(self, uses: list[Use], homes: list[Home]) -> bool:
         draft = uses[0].draft

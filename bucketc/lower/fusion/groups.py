@@ -97,6 +97,21 @@ class Position(Term):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Inside(Position):
+    """Whether 0 <= index < extent."""
+
+    extent: Size
+
+    @property
+    def guard(self) -> Guard:
+        return Guard(self.index, self.extent)
+
+    @property
+    def text(self) -> str:
+        return f"Inside {self.index} {self.extent}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Searched(Term):
     """How many elements of a sorted vector come before the operand. The search sets the access's lookup."""
 
@@ -153,6 +168,7 @@ class Contraction(Reduction):
 
     dtypes: tuple[DType, DType]  # Of the operands, which are cast to its own.
     tf32: bool
+    is_convolution: bool = False  # Whether the first operand is the windows of an image.
 
     @property
     def operands(self) -> tuple[Term, Term]:
@@ -184,6 +200,17 @@ class BandTotal(Term):
     @property
     def text(self) -> str:
         return f"BandTotal {self.op}"
+
+
+def zero_padded(term: Term) -> Read | None:
+    """The read, if the term is that where its guards hold, and 0 elsewhere."""
+    tested = set[Guard]()
+    while isinstance(term, Compute) and term.op == "where":
+        test, term, fill = term.args
+        if not (isinstance(test, Inside) and isinstance(fill, Number) and repr(fill.value) in ("0", "0.0")):
+            return None
+        tested.add(test.guard)
+    return term if isinstance(term, Read) and not term.args and tested == {*term.access.guards} else None
 
 
 @dataclass(frozen=True)

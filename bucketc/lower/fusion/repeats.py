@@ -43,7 +43,7 @@ def form_of(group: AnyGroup) -> tuple[Hashable, list[Buffer]]:
         match value:
             case Buffer():
                 role = value.role if value.is_callers else "own"
-                return buffers.setdefault(value, len(buffers)), role, value.shape, value.dtype, value.panel
+                return buffers.setdefault(value, len(buffers)), role, value.shape, value.dtype, value.panel, value.inner
             case Term():
                 return terms.get(value)
             case float():

@@ -8,7 +8,7 @@ from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
-from bucketc.lower.passes.store_operands import views_of
+from bucketc.lower.passes.views import views_of
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.sizes import as_size
 

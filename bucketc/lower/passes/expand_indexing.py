@@ -21,6 +21,8 @@ def expand(node: Node) -> Node:
     match node:
         case ix.Concat():
             return _concat(list(node.args), node.axis, node)
+        case ix.Pad():
+            return ix.Window(node.args, node.shape, node.dtype, node.axis, node.start, node.fill)
         case ix.Gather():
             return _gather(node)
         case ix.Scatter():

@@ -15,7 +15,7 @@ from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lower.passes.constant_folding import constant, constant_behind, value_of
-from bucketc.lower.passes.store_operands import views_of
+from bucketc.lower.passes.views import views_of
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, as_size
 
 Chain = list[Node]  # A matmul, and the elementwise work that only it goes into, such as its bias.

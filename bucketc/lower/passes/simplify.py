@@ -68,6 +68,10 @@ def _fold(node: g.Node) -> g.Node:
             if not -1 << 63 <= node.size.value < 1 << 63:
                 raise SizeOverflowError(f"the size {node.size} is used as a value, but does not fit in 64 bits.")
             return g.Literal((), (), node.dtype, node.size.value)
+        case ix.Pad(args=(x,)) if node.start == 0 and node.shape == x.shape:
+            return x
+        case ix.Window(fill=bool() | int() | float() as fill):
+            return g.Literal((), node.shape, node.dtype, fill) if 0 in node.args[0].shape else node
         case g.View(args=(g.Literal() as literal,)) | ix.Lookup(args=(g.Literal() as literal, *_)):
             return replace(literal, shape=node.shape)
         case g.View():
@@ -110,7 +114,7 @@ def _fold_view(node: g.View) -> g.Node:
             if isinstance(x, g.Permute):
                 node = replace(node, args=x.args, order=tuple(x.order[k] for k in node.order))
             return node.args[0] if list(node.order) == sorted(node.order) else node
-        case ix.Window():
+        case ix.Window() | g.Unfold():
             return node
         case g.Slice() if any(start != 0 for start in node.starts) or any(step != 1 for step in node.steps):
             return node

@@ -1,6 +1,6 @@
-"""Puts the operands of matmuls and attention in memory, as matrices that tensor cores can read.
+"""Puts in memory what is used many times over: the operands of matmuls and attention, and images under windows.
 
-An element is used many times, so fusion takes in only views. Where more pays, `restructure/prologue.py` adds it.
+Fusion then takes in only their views. Where more pays, `restructure/prologue.py` adds it.
 """
 
 from __future__ import annotations
@@ -14,75 +14,160 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
 from bucketc.ir.graph.graph import Graph
+from bucketc.lower.passes.constant_folding import constant, constant_behind
+from bucketc.lower.passes.memory_order import MemoryOrders
+from bucketc.lower.passes.views import (
+    axes_over,
+    index_behind,
+    is_convolution,
+    is_pointwise,
+    overlap,
+    views_of,
+    windows_of,
+)
 from bucketc.symbolic import sizes
-from bucketc.symbolic.indices import flatten
+from bucketc.symbolic.indices import flatten, memory_order
+from bucketc.symbolic.sizes import Shape, Size
 
 _IN_MEMORY = g.Input | g.Constant | g.Parameter | ix.Stored | ix.Update | Result
-_MAX_VIEWS = 8
+
+Wish = tuple[g.Node, int | None]  # A node, and its innermost axis in memory if that is not the last.
 
 
 def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
-    stored = {_to_store(x) for node in graph.nodes if isinstance(node, g.MatMul) for x in node.args}
-    for args in (node.args for node in graph.nodes if isinstance(node, Attention)):
-        stored |= {*(_to_store(x, in_rows=True) for x in args[:3]), *(views_of(mask)[1] for mask in args[3:])}
-    if not stored:
+    wishes = _Wishes(graph, on_gpu)
+    if not wishes.stored:
         return graph
-    packed: dict[tuple[g.Node, int], g.Node] = {}
+    packed: dict[tuple[g.Node, int | None], g.Node] = {}
     images: dict[g.Node, g.Node] = {}
     for node in graph.nodes:
         args = tuple(images[arg] for arg in node.args)
         if isinstance(node, g.MatMul) and on_gpu:
-            args = tuple(_packed(x, side, packed) for side, x in enumerate(args))
-        image = node if args == node.args else replace(node, args=args)
+            args = tuple(_packed(x, len(x.shape) - 2 if side else None, packed) for side, x in enumerate(args))
+        images[node] = node if args == node.args else replace(node, args=args)
         # Its other users read the stored value too, so it is computed once.
-        wanted = node in stored and not isinstance(node, _IN_MEMORY)
-        images[node] = ix.Stored((image,), node.shape, node.dtype, provenance=node.provenance) if wanted else image
-    outputs = tuple(images[node] for node in graph.outputs)
+        if node in wishes.stored and not wishes.is_met(node):
+            image, inner = images[node], wishes.stored[node]
+            images[node] = _packed(image, inner, packed) if _is_dense_constant(image) else _stored(image, inner)
+    outputs = tuple(_in_c_order(images[node]) for node in graph.outputs)
     return replace(graph, nodes=g.sort_nodes((*graph.inputs, *outputs)), outputs=outputs)
 
 
-def views_of(x: g.Node) -> tuple[list[g.View], g.Node]:
-    """The views between an operand and what it looks at, from the outside in."""
-    views: list[g.View] = []
-    while isinstance(x, g.View) and not isinstance(x, ix.Window) and len(views) < _MAX_VIEWS:
-        views.append(x)
-        x = x.args[0]
-    return views, x
+class _Wishes:
+    """Which nodes are to be stored, and in what order."""
+
+    def __init__(self, graph: Graph, on_gpu: bool) -> None:
+        self.orders, self.stored = MemoryOrders(graph), dict[g.Node, int | None]()
+        self.has_windows = any(isinstance(node, g.Unfold) for node in graph.nodes)
+        windowed, convolved = set[g.Node](), set[g.Node]()
+        for node in graph.nodes:
+            if isinstance(node, g.MatMul):
+                self._add(self._of_windows(node.args[0]) or self._of_matrix(node.args[0]))
+                weights, inner = self._of_matrix(node.args[1])
+                # A convolution's K is whole vectors long, but its filters may be any number.
+                is_k_major = on_gpu and weights is node.args[1] and is_convolution(node)
+                self._add((weights, len(weights.shape) - 2 if is_k_major else inner))
+            elif isinstance(node, Attention):
+                self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args[:3])
+                self.stored |= {views_of(mask)[1]: None for mask in node.args[3:]}
+            elif isinstance(node, g.Elementwise | g.Reduce) and self.has_windows:
+                self._beside_windows(node, windowed)
+            follows = isinstance(node, g.Elementwise | g.Reshape | g.Permute) and not convolved.isdisjoint(node.args)
+            pools = isinstance(node, g.Reduce) and node.args[0] in windowed
+            if follows or pools or (isinstance(node, g.MatMul) and is_convolution(node)):
+                convolved.add(node)
+        # Work on windows stores whole runs of channels, so a result in another order is transposed afterwards.
+        for node in (x for x in graph.outputs if x in convolved and self.orders.natural(x) is not None):
+            self._add((node, self.orders.natural(node)))
+
+    def is_met(self, node: g.Node) -> bool:
+        return isinstance(node, _IN_MEMORY) and self.stored[node] == self.orders.stored(node)
+
+    def _add(self, wish: Wish) -> None:
+        """An order other than the one that the node comes in is wanted for a reason, and so it wins."""
+        node, inner = wish
+        if node not in self.stored or inner != self.orders.stored(node):
+            self.stored[node] = inner
+
+    def _beside_windows(self, node: g.Elementwise | g.Reduce, windowed: set[g.Node]) -> None:
+        """An element is in several windows, so it is computed beforehand. Their weights lie as the image does."""
+        for x in node.args:
+            if windows := windows_of(x):
+                windowed.add(x)
+                base = views_of(windows[-1].args[0])[1]
+                if overlap(windows) and (base.args or isinstance(base, _IN_MEMORY)):
+                    self._add((base, self.orders.natural(base)))
+        if isinstance(node, g.Elementwise) and not windowed.isdisjoint(node.args):
+            windowed.add(node)
+            inner = self.orders.natural(node)
+            for x in (x.args[0] for x in node.args if isinstance(x, g.Broadcast) and not windows_of(x)):
+                if inner is not None and x.shape[inner] != 1 and sizes.product(x.shape) != x.shape[inner]:
+                    self._add((x, inner))
+
+    def _of_windows(self, x: g.Node) -> Wish | None:
+        """The image, with the axis innermost along which K moves first. Patches may as well be copied themselves."""
+        if is_pointwise(windows := windows_of(x)):
+            return None
+        image, depth = windows[-1].args[0], axes_over(x)[-1]
+        places = enumerate(index_behind(x, windows))
+        runs = (k for k, i in places if any(a == depth or (a.op == "mod" and a.args[0] == depth.size) for a in i.atoms))
+        if (inner := next(runs, None)) is None or any(isinstance(v, ix.Window) and v.fill != 0 for v in windows):
+            return x, None
+        views, base = views_of(image)
+        offset = self._offset(base, index_behind(image, views))
+        is_in_order = offset.is_affine and offset.coefficient(axes_over(image)[inner]) == 1
+        has_channels = all(view.axis != inner for view in windows if isinstance(view, g.Unfold))
+        if not (overlap(windows) or (has_channels and is_in_order)):
+            return x, None
+        if is_in_order:
+            return base, self.orders.stored(base)
+        return image, None if all(size == 1 for size in image.shape[inner + 1 :]) else inner
+
+    def _of_matrix(self, x: g.Node, in_rows: bool = False) -> Wish:
+        """What lies behind the views, if through them it is still a matrix. Otherwise the operand itself."""
+        (views, base), axes = views_of(x), axes_over(x)
+        offset = self._offset(base, index_behind(x, views))
+        moving = [axis for axis in axes[-2:] if axis.extent != 1]
+        # Batches are few, and may be found by division.
+        straight = all(atom.op == "axis" or atom.axes.isdisjoint(moving) for atom in offset.atoms)
+        steps = [offset.coefficient(axis) for axis in moving]
+        straight &= not in_rows or axes[-1].extent == 1 or steps[-1] == 1
+        if straight and (1 in steps or len(steps) < 2) and all(map(sizes.is_nonnegative, steps)):
+            return base, self.orders.stored(base)
+        repeated = isinstance(x, g.Broadcast) and x.shape[-2:] == x.args[0].shape[-2:]
+        return x.args[0] if repeated else x, None
+
+    def _offset(self, base: g.Node, index: Shape) -> Size:
+        order = memory_order(len(index), self.orders.stored(base))
+        return flatten([index[k] for k in order], [base.shape[k] for k in order])
 
 
-def _to_store(x: g.Node, in_rows: bool = False) -> g.Node:
-    """What lies behind the views, if through them it is still a matrix. Otherwise the operand itself."""
+def _stored(x: g.Node, inner: int | None) -> g.Node:
+    return ix.Stored((x,), x.shape, x.dtype, inner, provenance=x.provenance)
+
+
+def _in_c_order(output: g.Node) -> g.Node:
+    """Fusion keeps an output nowhere but in the caller's array."""
+    return _stored(output, None) if isinstance(output, ix.Stored) and output.inner is not None else output
+
+
+def _is_dense_constant(x: g.Node) -> bool:
+    """A view of one, which repeats nothing."""
+    return bool(constant_behind(x)) and not any(isinstance(view, g.Broadcast | g.Unfold) for view in views_of(x)[0])
+
+
+def _packed(x: g.Node, inner: int | None, packed: dict[tuple[g.Node, int | None], g.Node]) -> g.Node:
+    """A constant, laid out anew. Every main loop on a GPU can read a matrix that lies along the summed axis."""
     views, base = views_of(x)
-    axes = [sizes.axis(f"i{k}", size) for k, size in enumerate(x.shape)]
-    index = tuple(sizes.ZERO if axis.extent == 1 else axis.size for axis in axes)
-    for view in views:
-        index = view.source_index(index)
-    offset = flatten(index, base.shape)
-    moving = [axis for axis in axes[-2:] if axis.extent != 1]
-    # Batches are few, and may be found by division.
-    straight = all(atom.op == "axis" or atom.axes.isdisjoint(moving) for atom in offset.atoms)
-    steps = [offset.coefficient(axis) for axis in moving]
-    straight &= not in_rows or axes[-1].extent == 1 or steps[-1] == 1
-    if straight and (1 in steps or len(steps) < 2) and all(map(sizes.is_nonnegative, steps)):
-        return base
-    repeated = isinstance(x, g.Broadcast) and x.shape[-2:] == x.args[0].shape[-2:]
-    return x.args[0] if repeated else x
-
-
-def _packed(x: g.Node, side: int, packed: dict[tuple[g.Node, int], g.Node]) -> g.Node:
-    """A constant matrix is laid out along the summed axis, which every main loop can read."""
-    views, base = views_of(x)
-    fixed = all(size.value is not None for view in views for size in (*view.shape, *view.attributes.get("starts", ())))
-    if not (isinstance(base, g.Constant) and fixed) or any(isinstance(view, g.Broadcast) for view in views):
+    if not (isinstance(base, g.Constant) and _is_dense_constant(x)):
         return x
-    if (x, side) not in packed:
-        data = base.data
+    if (x, inner) not in packed:
+        data, order = base.data, memory_order(len(x.shape), inner)
         for view in reversed(views):
             data = view.apply(data, {})
-        data = data.swapaxes(-1, -2) if side else data
+        data = data.transpose(order)
         if data.flags.c_contiguous and np.may_share_memory(data, base.data):
             return x
-        constant = g.Constant((), tuple(map(sizes.as_size, data.shape)), x.dtype, np.ascontiguousarray(data))
-        order = (*range(data.ndim - 2), data.ndim - 1, data.ndim - 2)
-        packed[x, side] = g.Permute((constant,), x.shape, x.dtype, order) if side else constant
-    return packed[x, side]
+        laid_out, back = constant(np.ascontiguousarray(data), x), tuple(map(order.index, range(len(order))))
+        packed[x, inner] = laid_out if inner is None else g.Permute((laid_out,), x.shape, x.dtype, back)
+    return packed[x, inner]

@@ -33,6 +33,8 @@ def _joined(first: LoopGroup, second: LoopGroup, stretch: Stretch) -> LoopGroup 
     )
     if not (first.contraction and second.contraction and is_alike) or first.lookups or len(first.writes) > 1:
         return None
+    if first.contraction.is_convolution or second.contraction.is_convolution:
+        return None
     (write,), change = first.writes, {a: b.size for a, b in zip(ours, theirs, strict=True)}
     buffer = write.access.buffer
     reads = [term for term in second.terms if isinstance(term, Read) and term.access.buffer is buffer]

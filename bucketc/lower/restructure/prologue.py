@@ -27,7 +27,9 @@ def fuse_prologue(pays: Callable[[MatmulWorkload], Condition], stretch: Stretch)
     """Of two computed operands it takes the columns', which are the weights as a rule."""
     count = next((k for k, group in enumerate(stretch.groups) if group.contraction), 0)
     before, matmul = stretch.groups[:count], stretch.groups[count]
-    if not before or not all(_only_feeds(group, matmul, stretch) for group in before):
+    if not before or not matmul.contraction or matmul.contraction.is_convolution:
+        return None
+    if not all(_only_feeds(group, matmul, stretch) for group in before):
         return None
     for factor in reversed(MatmulWorkload(matmul, stretch.facts).factors):
         producer = next((group for group in before if group.results == (factor.access.buffer,)), None)

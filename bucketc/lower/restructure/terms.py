@@ -14,6 +14,7 @@ from bucketc.lower.fusion.groups import (
     Checked,
     Compute,
     Guard,
+    Inside,
     LoopGroup,
     Number,
     Position,
@@ -68,7 +69,7 @@ def _may_fail(guard: Guard) -> bool:
 
 def integer_of(term: Term) -> Size | None:
     """Its value, if sizes and axes alone give that."""
-    if isinstance(term, Position):
+    if isinstance(term, Position) and term.dtype is int64:
         return term.index
     if isinstance(term, Number) and term.dtype is int64 and isinstance(term.value, int | Size):
         return as_size(term.value)
@@ -121,6 +122,9 @@ def _folded(term: Term, change: Mapping[Atom, Size]) -> Term:
     match term:
         case Read():
             return replace(term, access=moved(term.access, change))
+        case Inside():
+            image = replace(term, index=term.index.substitute(change))
+            return image if _may_fail(image.guard) else Number((), bool_, True)
         case Position():
             index = term.index.substitute(change)
             return replace(term, index=index) if index.value is None else Number((), term.dtype, index.value)

@@ -2,7 +2,7 @@
 
 Four flags, worked out on the host for the whole group, say which of the two a call may use:
 
-- `dense`: the caller's arrays are in C order, except that the rows of one may lie further apart, and
+- `dense`: the caller's arrays are in their usual order, except that the rows of one may lie further apart, and
   no size is broadcast at run time.
 - `aligned`: the arrays that can be read in vectors start at multiples of 16 bytes, as do their gaps.
 - `unpadded`: no rows lie further apart.
@@ -250,7 +250,8 @@ class LoopWorkload(Workload):
 
     def _place_in_main(self, axis: Atom) -> tuple[int, bool]:
         """Of the axes that share an index, the one that moves it by 1 is the inner."""
-        places = ((k, i.coefficient(axis) in (1, -1)) for k, i in enumerate(self.main.index) if axis in i.axes)
+        index = (self.main.index[k] for k in self.main.buffer.order)
+        places = ((k, i.coefficient(axis) in (1, -1)) for k, i in enumerate(index) if axis in i.axes)
         return max(places, default=(-1, False))
 
     @cached_property
@@ -321,7 +322,7 @@ def _joined(axes: Sequence[Atom], outer: Atom, inner: Atom, both: Atom) -> tuple
 
 
 def _dense(buffer: Buffer) -> Shape:
-    return sizes.dense_strides(buffer.shape)
+    return buffer.dense_strides
 
 
 def given_strides(buffer: Buffer) -> Shape:
@@ -330,11 +331,12 @@ def given_strides(buffer: Buffer) -> Shape:
 
 def _pitch_axis(buffer: Buffer) -> int:
     """The axis whose stride is the distance between rows, or -1."""
-    moving = [k for k, size in enumerate(buffer.shape) if size != 1]
+    moving = [k for k in buffer.order if buffer.shape[k] != 1]
     return moving[-2] if len(moving) > 1 else -1
 
 
 def _pitched(buffer: Buffer) -> Shape:
     k = _pitch_axis(buffer)
-    outer = sizes.dense_strides(buffer.shape[: k + 1])
-    return (*(stride * buffer.strides[k].size for stride in outer), *_dense(buffer)[k + 1 :])
+    outer = buffer.order[: buffer.order.index(k) + 1]
+    rows = dict(zip(outer, sizes.dense_strides([buffer.shape[axis] for axis in outer]), strict=True))
+    return tuple(rows[j] * buffer.strides[k].size if j in rows else own for j, own in enumerate(_dense(buffer)))

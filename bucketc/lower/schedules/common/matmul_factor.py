@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 from bucketc.ir.dtypes import DType
@@ -53,6 +54,7 @@ class Factor:
     depth: Axes
     batch: Axes  # Those that it moves along.
     is_aligned: bool  # Whether its address is sure to be.
+    is_im2col: bool = False  # It is computed, but only as `access` with zeros where a guard fails: an image's windows.
 
     @cached_property
     def reads(self) -> tuple[Access, ...]:
@@ -62,6 +64,22 @@ class Factor:
     def statistics(self) -> tuple[Reduction, ...]:
         """The reductions along its depth that it needs first, as a norm does."""
         return tuple(term for term in terms_of(self.term) if isinstance(term, Reduction) and self.is_computed)
+
+    @cached_property
+    def channels(self) -> Axes:
+        """The last of its depth axes, unless a guard moves along that. Each point of the others is a tap."""
+        is_guarded = any(self.depth[-1] in guard.position.axes for guard in self.access.guards)
+        return () if is_guarded else self.depth[-1:]
+
+    @cached_property
+    def windows(self) -> tuple[int, float] | None:
+        """How many guards they have, and about how many of them an element of the image is in."""
+        if not self.is_im2col:
+            return None
+        slides = [i for i in self.access.index if not i.axes.isdisjoint(self.lines) and i.axes & {*self.depth}]
+        points = math.prod(x.extent.value or 1 for i in slides for x in self.depth if x in i.axes)
+        strides = math.prod(abs(i.coefficient(x).value or 1) for i in slides for x in self.lines)
+        return len(self.access.guards), max(points / strides, 1)
 
     @cached_property
     def bytes_read(self) -> int:
@@ -78,9 +96,8 @@ class Factor:
         """A copy of it, with one matrix after another."""
         inner, outer = self.axes(mn_major)
         run, place = (flatten([x.size for x in own], [x.extent for x in own]) for own in (self.batch + outer, inner))
-        return replace(
-            self, is_computed=False, address=address, dtype=dtype, offset=run * pitch + place, is_aligned=True
-        )
+        own = replace(self, is_computed=False, is_im2col=False)
+        return replace(own, address=address, dtype=dtype, offset=run * pitch + place, is_aligned=True)
 
     @cached_property
     def start(self) -> Size:
@@ -98,7 +115,7 @@ class Factor:
 
     @cached_property
     def usually_mn_major(self) -> bool:
-        return bool(self.lines) and self.offset.coefficient(self.lines[-1]) == 1
+        return bool(self.lines) and not self.is_im2col and self.offset.coefficient(self.lines[-1]) == 1
 
     def axes(self, mn_major: bool) -> tuple[Axes, Axes]:
         """Those that run in memory, and those from one run to the next."""

@@ -15,7 +15,7 @@ from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS, Demand
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Read, Term
+from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Read, Term, zero_padded
 from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
 from bucketc.symbolic import sizes
@@ -36,7 +36,9 @@ class MatmulWorkload(LoopWorkload):
         pair = self.term.operands
         written = next((axis for axis in fused.kept if self.usual.step(fused.writes[0].access, axis) == 1), None)
         # Results are stored in vectors along the columns, so those come from the operand that has that axis.
-        sides = (1, 0) if written in axes_of(pair[0]) - axes_of(pair[1]) else (0, 1)
+        read = zero_padded(pair[0]) if self.term.is_convolution else None
+        self._windows = pair[0] if read and self.nest.offsets[read.access].is_affine else None
+        sides = (1, 0) if written in axes_of(pair[0]) - axes_of(pair[1]) and not self._windows else (0, 1)
         own = [self._lines(pair[side], pair[1 - side]) for side in sides]
         self.batch = tuple(axis for axis in fused.kept if axis not in own[0] + own[1])
         self.factors, self.usual_factors = (
@@ -69,7 +71,7 @@ class MatmulWorkload(LoopWorkload):
 
     @property
     def has_prologue(self) -> bool:
-        return any(factor.is_computed for factor in self.factors)
+        return any(factor.is_computed and not factor.is_im2col for factor in self.factors)
 
     @property
     def has_matrices(self) -> bool:
@@ -80,7 +82,7 @@ class MatmulWorkload(LoopWorkload):
     def kind(self) -> Hashable:
         """All that a schedule's fitness and its work on one tile depend on."""
         factors = tuple(
-            (x.dtype, x.offset.is_affine, len(x.batch), x.bytes_read, x.instructions, bool(x.statistics))
+            (x.dtype, x.offset.is_affine, len(x.batch), x.bytes_read, x.instructions, bool(x.statistics), x.windows)
             for x in (self.factors[0], *self.column_factors)
         )
         orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs, self.has_whole_lines
@@ -125,10 +127,12 @@ class MatmulWorkload(LoopWorkload):
     def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
         if not factor.is_computed:
             return factor.zeros(mn_major)
-        usual, inner = self.as_usual(factor), factor.axes(mn_major)[0]
+        usual, inner, width = self.as_usual(factor), factor.axes(mn_major)[0], VECTOR_BYTES // factor.dtype.itemsize
+        if factor.is_im2col and not (factor.channels and self.vectors_of(factor, factor.depth[-1], width)[0]):
+            return [ONE]
         if mn_major != usual.usually_mn_major or not inner:
             return [ONE]
-        return [inner[-1].extent % (VECTOR_BYTES // factor.dtype.itemsize), *self.dense_zeros(factor)]
+        return [inner[-1].extent % width, *self.dense_zeros(factor)]
 
     def with_operands_stored(self) -> MatmulWorkload:
         """The same matmul as a cost model sees it, had earlier groups stored what it computes."""
@@ -177,7 +181,7 @@ class MatmulWorkload(LoopWorkload):
         """The sizes that are all zero when the arrays that they read are dense and aligned."""
         zeros = [step.args[0] - step.args[1] for step in self._steps]
         for buffer in (access.buffer for x in factors for access in x.reads if access.buffer.is_callers):
-            strides = zip(buffer.shape, buffer.strides, sizes.dense_strides(buffer.shape), strict=True)
+            strides = zip(buffer.shape, buffer.strides, buffer.dense_strides, strict=True)
             zeros += [(stride.size - wanted) * sizes.less(1, size) for size, stride, wanted in strides]
             zeros.append(buffer.address.size % VECTOR_BYTES)
         return zeros
@@ -200,7 +204,7 @@ class MatmulWorkload(LoopWorkload):
         return Factor(
             operand,
             access,
-            not is_in_memory(operand),
+            operand is self._windows or not is_in_memory(operand),
             access.buffer.address.size,
             operand.dtype,
             nest.offsets[access],
@@ -208,12 +212,13 @@ class MatmulWorkload(LoopWorkload):
             self.fused.reduced,
             tuple(axis for axis in self.batch if axis in batch),
             not access.buffer.is_callers,
+            operand is self._windows,
         )
 
     def _lines(self, operand: Term, other: Term) -> Axes:
         """The axes that only this operand has. If it is in memory, the longest chain of them that is one axis there."""
         own = [axis for axis in self.fused.kept if axis in axes_of(operand) - axes_of(other)]
-        if not is_in_memory(operand):
+        if operand is self._windows or not is_in_memory(operand):
             return tuple(own)
         return max((self._chain(reads_of(operand)[0], inner, own) for inner in reversed(own)), key=len, default=())
 

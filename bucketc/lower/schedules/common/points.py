@@ -11,7 +11,19 @@ from bucketc.ir.kernel.builder import Builder, looked_up
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, bitcast, where
 from bucketc.ir.plan import FAULT
-from bucketc.lower.fusion.groups import Access, Checked, Compute, Number, Position, Read, Searched, Term, Write
+from bucketc.lower.fusion.groups import (
+    Access,
+    Checked,
+    Compute,
+    Inside,
+    Number,
+    Position,
+    Read,
+    Searched,
+    Term,
+    Write,
+    zero_padded,
+)
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
@@ -114,6 +126,10 @@ class Scope:
         match term:
             case Read():
                 return self._read(term.access)
+            case Inside():
+                return self._transfers(term.lookups).allowed([term.guard])
+            case Compute(op="where") if (read := zero_padded(term)) and self._loads_zeros(read.access):
+                return self[read]
             case Position():
                 return self._transfers(term.lookups).position(term.index)
             case Number(value=Size() as size):
@@ -136,6 +152,11 @@ class Scope:
                 for x, arg in zip(term.args, args, strict=True)
             ]
         return tuple(legalise.compute(term, [arg[k % len(arg)] for arg in args], self.on_gpu) for k in range(width))
+
+    def _loads_zeros(self, access: Access) -> bool:
+        """Whether its guards mask whole loads, which then give zeros."""
+        axis, positions = self.chunk.axis, (self.nest.positions[guard.position] for guard in access.guards)
+        return len(self.chunk.points) == 1 or (axis is not None and all(axis not in x.axes for x in positions))
 
     def _ones_outside(self, values: Lanes) -> Lanes:
         masks = self.chunk.existing if len(values) > 1 else [self.chunk.some]

@@ -40,7 +40,7 @@ class Transfers:
 
     def store(self, access: Access, values: Sequence[Value], mask: Value, mode: str) -> None:
         b, chunk, pointer = self.b, self.chunk, pointer_to(access)
-        offsets, allowed = self._offsets(access), self._allowed(access.guards)
+        offsets, allowed = self._offsets(access), self.allowed(access.guards)
         values = [legalise.for_store(value, access.buffer.dtype) for value in values]
         singly: Value = TRUE
         if access in chunk.vectors and len(allowed) == 1 and mode == "set":
@@ -125,7 +125,7 @@ class Transfers:
         offsets, aligned, width = self._offsets(access), access in chunk.vectors, len(chunk.points)
         if aligned or access in chunk.loose:
             crossed = [guard for guard in access.guards if len(self.position(guard.position)) > 1]
-            (wanted,) = self._allowed([guard for guard in access.guards if guard not in crossed])
+            (wanted,) = self.allowed([guard for guard in access.guards if guard not in crossed])
             wanted &= chunk.some
             if not crossed and (chunk.interior or (aligned and chunk.some is chunk.whole)):
                 return b.load(pointer, offsets[0], width, wanted, loose=not aligned)
@@ -134,7 +134,7 @@ class Transfers:
             if crossed:
                 wanted &= reduce(Value.__and__, map(self._touches, crossed), (offsets[0] > -width) & (offsets[0] < end))
             return b.load(pointer, offsets[0], width, wanted, end, loose=not aligned)
-        allowed = self._allowed(access.guards)
+        allowed = self.allowed(access.guards)
         if len(offsets) == len(allowed) == 1:
             return b.load(pointer, offsets[0], 1, chunk.some & allowed[0])
         masks = [mask & allowed[k % len(allowed)] for k, mask in enumerate(chunk.existing)]
@@ -142,7 +142,7 @@ class Transfers:
             return b.load(pointer, offsets[0], 1, reduce(Value.__or__, masks))
         return tuple(b.load(pointer, offset, 1, mask)[0] for offset, mask in zip(offsets, masks, strict=True))
 
-    def _allowed(self, guards: Sequence[Guard]) -> Lanes:
+    def allowed(self, guards: Sequence[Guard]) -> Lanes:
         result: Lanes = (TRUE,)
         for guard in guards:
             extent = self.b.size(guard.extent, int64).to(uint64)

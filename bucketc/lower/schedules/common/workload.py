@@ -48,6 +48,7 @@ class Workload:
     def computation(self) -> str:
         """What it computes. Tuning files store a hash of this text, so it must not change."""
         lines = [repr(self.fused), *(f"{b}: {b.dtype}{list(b.shape)}" for b in self.buffers)]
+        lines += [f"{b}: in the order {b.order}" for b in self.buffers if b.inner is not None]
         return "\n".join([*lines, version.value] if (version := self.fused.version) else lines)
 
     @cached_property
@@ -95,7 +96,7 @@ class Workload:
         shapes, layouts = Shapes.of_rows(self.all_dims, rows), dict[Size, Any]()
         for k, buffer in enumerate(self.buffers):
             layouts[buffer.address.size] = float(k << 40)
-            for symbol, stride in zip(buffer.strides, sizes.dense_strides(buffer.shape), strict=True):
+            for symbol, stride in zip(buffer.strides, buffer.dense_strides, strict=True):
                 layouts[symbol.size] = shapes[stride]
         shapes = shapes.with_values(layouts)
         return shapes.with_values({flag.size: shapes[sizes.all_zero(zeros)] for flag, zeros in self.flags.items()})

@@ -95,12 +95,12 @@ def each_point(b: Builder, axes: Sequence[Atom], point: Point, visit: Callable[[
 
 
 def each_in_order(
-    b: Builder, axes: Sequence[Atom], start: Value, stop: Value, visit: Callable[[Point], object]
+    b: Builder, axes: Sequence[Atom], start: Value, stop: Value, visit: Callable[[Value, Point], object]
 ) -> None:
-    """Visits the points with these numbers. It divides once, and then counts as an odometer does."""
+    """Visits these numbers with their points. It divides once, and then counts as an odometer does."""
 
-    def step(_: Value, digits: Sequence[Value]) -> Sequence[Value]:
-        visit(dict(zip(axes, digits, strict=True)))
+    def step(number: Value, digits: Sequence[Value]) -> Sequence[Value]:
+        visit(number, dict(zip(axes, digits, strict=True)))
         following = list[Value]()
         carries: Value = TRUE
         for axis, digit in zip(axes[:0:-1], digits[::-1], strict=False):
@@ -110,7 +110,7 @@ def each_in_order(
         return [digits[0] + carries.to(digits[0].dtype), *following]
 
     if len(axes) < 2:
-        each(b, start, stop, lambda number: visit(b.unflatten(number, axes)))
+        each(b, start, stop, lambda number: visit(number, b.unflatten(number, axes)))
     else:
         first = b.unflatten(start, axes)
         b.loop(start, stop, 1, [first[axis] for axis in axes], step)

@@ -75,7 +75,7 @@ def sweep(
     b = Builder(facts, int64, runs * down.count * along.count, lanes)
     stretch, part = b.divide(tile_of(b), along.count)
 
-    def line(point: Point) -> None:
+    def line(_: Value, point: Point) -> None:
         start_line(b, point)
         each_vector(b, cpu, *along.ends(b, part), lambda index, mask: visit(b, {**point, inner: index}, mask))
 

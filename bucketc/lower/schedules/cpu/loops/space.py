@@ -13,6 +13,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.reuse import tile_axes
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
+from bucketc.lower.schedules.common.stencil import is_stencil
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, TYPICAL, CpuLoops, LoopWork, last_win
 from bucketc.lower.schedules.cpu.loops.blocks import Blocks
@@ -24,12 +25,16 @@ from bucketc.lower.schedules.cpu.loops.row_scan import RowScan
 from bucketc.lower.schedules.cpu.loops.rows import Rows
 from bucketc.lower.schedules.cpu.loops.short_rows import ShortRows
 from bucketc.lower.schedules.cpu.loops.split_reduce import SplitReduce
+from bucketc.lower.schedules.cpu.loops.windows import CpuStencil
 from bucketc.lower.schedules.cpu.vectorize import points_in_a_tile
 from bucketc.symbolic.conditions import ALWAYS, NEVER, at_least, at_most, is_set, multiple_of
 
 
 class CpuLoopSpace(SearchSpace[LoopWorkload, Cpu]):
-    schedules = Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose, RowScan, ScalarScan, SplitReduce, Pairs
+    schedules = (
+        *(Loops, Rows, ShortRows, Narrow, Blocks, RegisterTranspose),
+        *(RowScan, ScalarScan, SplitReduce, Pairs, CpuStencil),
+    )
 
     @staticmethod
     def takes(group: Workload) -> bool:
@@ -66,6 +71,8 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
         yield from _narrow(group, cpu)
         yield ALWAYS, Blocks(cpu, 8, grain)
         yield ALWAYS, vectors
+    elif is_stencil(group):
+        yield ALWAYS, CpuStencil(cpu, cpu.registers // 4, grain)
     elif group.fused.running:
         yield NEVER if group.along_rows else ALWAYS, vectors
         has_rows, by_bands = at_least(group.rows, cpu.lanes // 2), RegisterTranspose(cpu, grain)

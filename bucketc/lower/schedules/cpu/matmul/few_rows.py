@@ -74,7 +74,7 @@ class Dots(CpuMatmul):
         b, sums = Builder(facts, int64, cut.count, lanes), Shared(add.dtype, self.rows * lanes)
         left, right = (Operand(b, group, factor) for factor in group.factors)
         # What is in memory is one run along all of K.
-        cut_at = -1 if group.has_prologue else 0
+        cut_at = -1 if any(factor.is_computed for factor in group.factors) else 0
         outer, inner = group.fused.reduced[:cut_at], group.fused.reduced[cut_at:]
         origin, lane, depth = dict.fromkeys(inner, b.size(0)), lane_of(b), b.size(volume(inner))
 

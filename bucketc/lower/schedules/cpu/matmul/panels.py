@@ -17,6 +17,7 @@ from bucketc.ir.plan import THREADS
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.matmul_factor import Axes
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.epilogue import Block
@@ -45,6 +46,10 @@ _RUN_BYTES = 256  # Of each line that is copied. Memory serves shorter runs slow
 _FEWEST_BANDS = 8  # Panels stay apart where threads would be short of work.
 _FEWEST_STEPS = 4  # In a part of K, unless tiles are very scarce.
 _FEWEST_ROWS = 64  # In a block that is cut for the threads' sake, as each packs the panel again.
+
+Row = Callable[[Value], Value]  # Reads one row at a depth.
+Run = Callable[[Sequence[Row], Value, Value, Sequence[Value]], Sequence[Value]]  # Adds so many steps from a depth on.
+Sweep = Callable[[int, Sequence[Value], Run], Sequence[Value]]  # Adds a stretch to the sums of so many rows.
 
 
 def panel_width(group: MatmulWorkload, cpu: Cpu) -> int:
@@ -93,7 +98,7 @@ class Panels(CpuMatmul):
         return multiplying + blocks * packing + epilogue, pieces
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
-        return _Panels(self, group, facts).kernel()
+        return PanelLoop(self, group, facts).kernel()
 
     def parts(self, tiles: Size, steps: Size) -> Size:
         """Of K, given the tiles of the result and how many steps of each are worth a hand-over."""
@@ -115,7 +120,9 @@ class SplitPanels(Panels):
         return maximum(maximum(minimum(wanted, steps // _FEWEST_STEPS), minimum(wanted // 2, steps)), 1)
 
 
-class _Panels:
+class PanelLoop:
+    name = "panels"
+
     def __init__(self, schedule: Panels, group: MatmulWorkload, facts: Facts) -> None:
         self.group, self.cpu, self.add = group, schedule.cpu, Combiner.of(group.term)
         self.is_packed = any(buffer.panel for buffer in group.fused.operands)
@@ -128,11 +135,13 @@ class _Panels:
         self.band, self.widest = fitting * self.width, together * self.width
         # Blocks of rows, and stretches of the depth, are as even as can be.
         fewest, self.bands = ceil_div(group.m, schedule.height), ceil_div(group.n, self.band)
-        *self.outer, self.inner = group.fused.reduced
+        self.inner = self.run_axes()
+        self.outer, self.length = group.fused.reduced[: -len(self.inner)], volume(self.inner)
         room = (6 if self.is_banded else 4) * self.cpu.cache_bytes
-        most = max(room // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
-        self.stretches = ceil_div(self.inner.extent, most)
-        self.depth = ceil_div(self.inner.extent, self.stretches * self.cpu.lanes) * self.cpu.lanes
+        self.most = max(room // (self.widest * self.add.dtype.itemsize), self.cpu.lanes)
+        unit = self.depth_unit()
+        self.stretches = ceil_div(self.length, self.most - self.most % unit)
+        self.depth = ceil_div(self.length, self.stretches * unit) * unit
         self.steps, across = volume(self.outer) * self.stretches, group.batches * self.bands
         per_row = (group.k + 8) * (self.band // self.cpu.lanes)
         worthwhile = minimum(self.steps, (minimum(group.m, schedule.height) + ROWS) * per_row // schedule.grain)
@@ -144,18 +153,30 @@ class _Panels:
         self.tiles, cycles = across * self.blocks, (self.height + ROWS) * per_row
         self.cut = TileRange(self.tiles * self.parts, schedule.grain // cycles + 1)
         self.is_staged = group.factors[0].is_computed or group.factors[0].dtype.itemsize < self.add.dtype.itemsize
-        copy, staged = self.depth * self.band, (self.depth + self.cpu.lanes) * ROWS
-        self.arrays = ThreadScratch(
-            self.add.dtype, (self.height * self.widest, ZERO if self.is_packed else copy, staged * self.is_staged)
-        )
+        copy = ZERO if self.is_packed else self.depth * self.band
+        self.arrays = ThreadScratch(self.add.dtype, (self.height * self.widest, copy, self.staging_room()))
         self.split = Parts(self.cpu, group, self.parts, self.arrays.bytes(self.cut.count))
         b = self.b = Builder(facts, int64, self.cut.count, self.cpu.lanes)
         self.left, self.right = (Operand(b, group, factor) for factor in group.factors)
         self.scratch, (self.sums, self.copy, self.staged) = self.arrays.open(b)
 
+    def run_axes(self) -> Axes:
+        """The last depth axes, along which a stretch runs."""
+        return self.group.fused.reduced[-1:]
+
+    def depth_unit(self) -> int:
+        return self.cpu.lanes
+
+    def staging_room(self) -> Size:
+        return (self.depth + self.cpu.lanes) * ROWS * self.is_staged
+
+    def begin(self) -> None:
+        """What a thread does before its first block."""
+
     def kernel(self) -> Kernel:
+        self.begin()
         each(self.b, *self.cut.ends(self.b, tile_of(self.b)), self._block)
-        name = f"panels_{ROWS}x{self.width}" + "_packed" * self.is_packed
+        name = f"{self.name}_{ROWS}x{self.width}" + "_packed" * self.is_packed
         return self.split.kernel(self.b.finish(name), self.b.facts)
 
     def _block(self, tile: Value) -> None:
@@ -172,9 +193,9 @@ class _Panels:
             outer, stretch = b.divide(number, self.stretches)
             first = stretch * b.size(self.depth)
             at = point | b.unflatten(outer, self.outer)
-            count = least(b.size(self.inner.extent) - first, b.size(self.depth))
+            count = least(b.size(self.length) - first, b.size(self.depth))
             if self.is_packed:
-                start = (band * b.size(group.k) + outer * b.size(self.inner.extent) + first) * self.width
+                start = (band * b.size(group.k) + outer * b.size(self.length) + first) * self.width
             else:
                 self._pack(at, side, columns, first, count)
             source, start = (self.right.pointer, start) if self.is_packed else (self.scratch, self.copy)
@@ -182,7 +203,7 @@ class _Panels:
             def some_rows(row: Value) -> None:
                 # With one step, all rows pass through the same few lines of the first cache.
                 sums, end = self.sums + where(steps > 1, row * self.widest, 0), least(rows - row, ROWS)
-                left = self._stage(at, top + row, end, first, count)
+                sweep = self.stage(at, top + row, end, first, count)
 
                 def panel(column: Value) -> None:
                     own = start + column * b.size(self.depth)
@@ -192,7 +213,7 @@ class _Panels:
                     for height, width, is_wanted in self._tiles(end, columns - column):
                         with b.when(is_wanted), apart(b):
                             adds = number > begin
-                            self._multiply(left[:height], width, count, source, own, sums + column, adds, row // ROWS)
+                            self._multiply(sweep, height, width, count, source, own, sums + column, adds, row // ROWS)
 
                 self._each_panel(columns, panel)
                 with b.when(number.equals(stop - 1)):
@@ -221,34 +242,38 @@ class _Panels:
 
     def _fetch_next(self, at: Point, side: Value, end: Value, iteration: Value) -> None:
         """An iteration prefetches a share of the lines after `end`, or at the end of K of the next band's."""
-        b, right, is_last = self.b, self.right, end.equals(self.b.size(self.inner.extent))
+        b, right, is_last = self.b, self.right, end.equals(self.b.size(self.length))
         first, side = where(is_last, end.like(0), end), where(is_last, side + b.size(self.band), side)
         share = b.size(ceil_div(self.depth, maximum(self.height // ROWS * (self.band // self.width), 1)))
 
         def line(k: Value) -> None:
-            right.prefetch_run(at | {self.inner: first + k}, side, self.widest + 1)
+            right.prefetch_run(at | b.unflatten(first + k, self.inner), side, self.widest + 1)
 
         with b.when(right.runs_along(right.factor.lines) & (side < b.size(self.group.n))):
             each(b, iteration * share, least((iteration + 1) * share, b.size(self.depth)), line)
 
-    def _stage(self, at: Point, top: Value, rows: Value, first: Value, count: Value) -> list[Callable[[Value], Value]]:
+    def stage(self, at: Point, top: Value, rows: Value, first: Value, count: Value) -> Sweep:
+        readers = self._readers(at, top, rows, first, count)
+        return lambda height, totals, run: run(readers[:height], count.like(0), count, totals)
+
+    def _readers(self, at: Point, top: Value, rows: Value, first: Value, count: Value) -> list[Row]:
         """Gives what reads each row at a depth. Those past the end repeat the last."""
         b, left, lanes, lane = self.b, self.left, self.cpu.lanes, lane_of(self.b)
 
         def depth(k: Value) -> Point:
-            return at | {self.inner: first + k}
+            return at | b.unflatten(first + k, self.inner)
 
         def in_place(row: int, k: Value) -> Value:
             return left.element(depth(k), top + least(rows - 1, row))
 
         if not self.is_staged:
             return [partial(in_place, row) for row in range(ROWS)]
-        k_major = left.runs_along((self.inner,))
+        k_major = left.runs_along(self.inner)
         m_major = left.runs_along(left.factor.lines) & ~k_major & (lanes >= ROWS)
         down, along = where(m_major, count.like(1), b.size(self.depth + lanes)), where(m_major, count.like(ROWS), 1)
 
         def along_row(row: Value) -> None:
-            run, start = left.run(depth(row.like(0)), top + row, (self.inner,)), self.staged + row * down
+            run, start = left.run(depth(row.like(0)), top + row, self.inner), self.staged + row * down
             each_vector(b, self.cpu, 0, count, lambda k, mask: b.store(self.scratch, start + k, [run(k, mask)]))
 
         def across_rows(k: Value) -> None:
@@ -273,7 +298,8 @@ class _Panels:
 
     def _multiply(
         self,
-        rows: Sequence[Callable[[Value], Value]],
+        sweep: Sweep,
+        height: int,
         width: int,
         count: Value,
         panel: Pointer,
@@ -289,12 +315,12 @@ class _Panels:
         fetches = (iteration < iterations) & self.is_packed
         iteration = least(iteration, iterations - 1)
 
-        def fetch_and_step(k: Value, totals: Sequence[Value]) -> list[Value]:
+        def fetch_and_step(rows: Sequence[Row], k: Value, totals: Sequence[Value]) -> list[Value]:
             self.right.prefetch(start + (k + _AHEAD) * self.width, self.width, is_near=True)
             self.right.prefetch(start + count * self.width + (iteration * count + k) * share, share)
-            return step(k, totals)
+            return step(rows, k, totals)
 
-        def step(k: Value, totals: Sequence[Value]) -> list[Value]:
+        def step(rows: Sequence[Row], k: Value, totals: Sequence[Value]) -> list[Value]:
             raw = (b.load(panel, start + k * self.width + column)[0] for column in columns)
             right = [self.right.widened(each) if self.is_packed else each for each in raw]
             left = [row(k) for row in rows]
@@ -303,14 +329,22 @@ class _Panels:
                 for total, pair in zip(totals, ((x, y) for x in left for y in right), strict=True)
             ]
 
-        totals: Sequence[Value] = [self.add.start] * (len(rows) * len(columns))
-        done = count.like(0)
-        # A narrow panel's step is so short that any other work in its loop shows.
-        if self.is_narrow and len(rows) == ROWS:
-            done = where(fetches, done, count - count % 2)
-            totals = b.loop(0, done, 2, totals, lambda k, before: step(k + 1, step(k, before)))
-        totals = b.loop(done, count, 1, totals, fetch_and_step if self.is_packed else step)
-        places = [sums + k * self.widest + column for k in range(len(rows)) for column in columns]
+        def run(rows: Sequence[Row], first: Value, steps: Value, totals: Sequence[Value]) -> Sequence[Value]:
+            def one(k: Value, before: Sequence[Value]) -> Sequence[Value]:
+                return (fetch_and_step if self.is_packed else step)(rows, first + k, before)
+
+            def two(k: Value, before: Sequence[Value]) -> Sequence[Value]:
+                return step(rows, first + k + 1, step(rows, first + k, before))
+
+            done = steps.like(0)
+            # A narrow panel's step is so short that any other work in its loop shows.
+            if self.is_narrow and height == ROWS:
+                done = where(fetches, done, steps - steps % 2)
+                totals = b.loop(0, done, 2, totals, two)
+            return b.loop(done, steps, 1, totals, one)
+
+        totals = sweep(height, [self.add.start] * (height * len(columns)), run)
+        places = [sums + k * self.widest + column for k in range(height) for column in columns]
         with b.when(adds):
             for place, total in zip(places, totals, strict=True):
                 b.store(self.scratch, place, [b.load(self.scratch, place)[0] + total])
@@ -323,7 +357,7 @@ class _Panels:
         b, right, lanes, lane = self.b, self.right, self.cpu.lanes, lane_of(self.b)
 
         def depth(k: Value) -> Point:
-            return at | {self.inner: first + k}
+            return at | b.unflatten(first + k, self.inner)
 
         def put(panel: Value, k: Value, column: Value, value: Value) -> None:
             b.store(self.scratch, self.copy + panel * b.size(self.depth) + k * self.width + column, [value])
@@ -340,7 +374,7 @@ class _Panels:
         def in_squares(panel: Value) -> None:
             def square(column: Value, k: Value) -> None:
                 starts = (side + least(panel + column + j, columns - 1) for j in range(lanes))
-                lines = [right.run(depth(k), start, (self.inner,))(lane, k + lane < count) for start in starts]
+                lines = [right.run(depth(k), start, self.inner)(lane, k + lane < count) for start in starts]
                 for j, vector in enumerate(transposed(b, lines)):
                     put(panel, k + j, column + lane, vector)
 
@@ -352,7 +386,7 @@ class _Panels:
 
             each(b, 0, count, lambda k: each(b, 0, k.like(self.width), partial(one, k)))
 
-        n_major, k_major = right.runs_along(right.factor.lines), right.runs_along((self.inner,))
+        n_major, k_major = right.runs_along(right.factor.lines), right.runs_along(self.inner)
         with b.when(n_major):
             each(b, 0, count, line)
         with b.when(k_major & ~n_major):

@@ -17,6 +17,7 @@ from bucketc.lower.schedules.cpu.cost_model import TYPICAL, last_win
 from bucketc.lower.schedules.cpu.loops.nested import Loops
 from bucketc.lower.schedules.cpu.matmul.amx import STEP, Amx
 from bucketc.lower.schedules.cpu.matmul.few_rows import Dots, Strips
+from bucketc.lower.schedules.cpu.matmul.indirect import IndirectPanels
 from bucketc.lower.schedules.cpu.matmul.operands import has_runs
 from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT, Panels, SplitPanels
 from bucketc.symbolic.conditions import ALWAYS, at_least, at_most, is_set
@@ -31,7 +32,7 @@ class _AtAnyAddress(MatmulWorkload):
 
 
 class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
-    schedules = Panels, SplitPanels, Dots, Strips, Amx
+    schedules = Panels, SplitPanels, Dots, Strips, Amx, IndirectPanels
 
     def __init__(self, group: MatmulWorkload, target: Cpu) -> None:
         super().__init__(_AtAnyAddress(group.fused, group.facts), target)
@@ -43,6 +44,9 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
     def preferred(self) -> Iterator[Rule]:
         """Copying a panel pays only where enough rows use it."""
         group, cpu = self.group, self.target
+        if group.factors[0].is_im2col:
+            yield from self.general()
+            return
         n, k = (max(np.clip(TYPICAL, *group.facts.bounds(size)), 1) for size in (group.n, group.k))
         counts, grain, dots = np.arange(1, 65), cpu.grain, Dots(cpu, cpu.registers // 8, 4, cpu.grain)
         amx = Amx(cpu, grain)
@@ -63,6 +67,7 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
         return self.general()
 
     def general(self) -> Iterator[Rule]:
+        yield ALWAYS, IndirectPanels(self.target, HEIGHT, self.target.grain)
         yield ALWAYS, Panels(self.target, HEIGHT, self.target.grain)
         yield ALWAYS, Loops(self.target, False, self.target.grain)
 

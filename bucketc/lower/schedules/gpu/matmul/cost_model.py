@@ -59,6 +59,7 @@ class Work(NamedTuple):
     packs: float = 0  # Its copies of the operands, in those at the speed of memory.
     row_bytes: float = 1  # Those that are read for each one of an operand in a stage.
     column_bytes: float = 1
+    row_reuse: float = 1  # How often an element of the rows' array comes up in the operand.
     contractions: int = 1
     straddles: bool = False  # Packed operands gain as much from multicast.
     piles_up: float = 0  # What each empty place on a multiprocessor adds to a step, as blocks do not spread evenly.
@@ -93,6 +94,7 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     starts = work.setup * np.where(work.persistent, 1, rounds)
     each_wave = np.where(work.hides_finish, np.maximum(loop, (loop + finish) * UNHIDDEN), loop + finish)
     left, right = (batches * k * work.itemsize * lines for lines in (m * work.row_bytes, n * work.column_bytes))
+    left = left / work.row_reuse
     again = (left * (1 - 1 / across) + right * (1 - 1 / down)) * REREADING
     moved = left + right + again + 2 * results * (1 - 1 / waves)
     queued = _SAME_LINE * work.persistent * down * LINE_BYTES / np.clip(k * work.itemsize, VECTOR_BYTES, LINE_BYTES)

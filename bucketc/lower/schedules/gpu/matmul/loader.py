@@ -16,6 +16,8 @@ from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul_factor import Factor
+from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.gpu.matmul.im2col import Im2col
 from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, as_words
 from bucketc.lower.schedules.gpu.pipelining import stage_start
@@ -76,9 +78,18 @@ class Loader:
     tile: OperandTile
     factor: Factor
     major: Major
+    im2col: Im2col | None = None
+
+    def for_tile(self, b: Builder, group: MatmulWorkload, crew: Crew, batch: Point, line: Value) -> Loader:
+        """Works out what stays the same all along K."""
+        if self.major is not Major.IM2COL:
+            return self
+        return replace(self, im2col=Im2col(b, group, self.tile, crew, batch, line))
 
     def fetch(self, reader: Reader, crew: Crew, corner: Corner, live: Value) -> Callable[[Value], None]:
         """Starts any loads into registers, and gives what fills an iteration's stage."""
+        if self.im2col:
+            return partial(self.im2col.copy, corner.depth)
         if self.major is Major.COMPUTED:
             return self._computed(reader, crew, corner, live)
         if goes_through_registers(self.major, self.tile.dtype):

@@ -22,6 +22,7 @@ class Major(Enum):
     PACKED = "p"  # From an aligned copy in scratch memory, unless it is so already.
     LOOSE = "l"  # From a dense array, in runs that start anywhere.
     COMPUTED = "c"  # Worked out in registers, from aligned vectors of dense arrays.
+    IM2COL = "w"  # An image's windows, gathered in aligned runs of channels.
     ANY = "s"  # One element at a time, with any strides.
 
 
@@ -35,7 +36,7 @@ def has_majors(majors: Majors) -> Condition:
     def allows(side: int, major: Major) -> Condition:
         along, across = is_set(K_MAJOR[side]), is_set(MN_MAJOR[side])
         needs = {Major.K: along, Major.MN: across, Major.COMPUTED: along | across, Major.LOOSE: is_set(ODD_RUNS)}
-        return needs.get(major, ALWAYS)
+        return along if major is Major.IM2COL else needs.get(major, ALWAYS)
 
     return all_of(allows(*each) for each in enumerate(majors))
 
@@ -54,7 +55,11 @@ def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]
         (Major.COMPUTED,) if x.is_computed else (Major.MN, Major.K) if x.usually_mn_major else (Major.K, Major.MN)
         for x in group.usual_factors
     )
-    if tensor_core_dtypes(group, gpu) or group.term.dtype is float32:
+    if not (tensor_core_dtypes(group, gpu) or group.term.dtype is float32):
+        pass
+    elif group.factors[0].is_im2col:  # Packing would store the windows.
+        yield from zip(itertools.product([Major.IM2COL], right), (6, 1), strict=False)
+    else:
         yield from zip(itertools.product(left, right), (6, 1) if group.has_prologue else (13, 3, 1, 1), strict=False)
         if not group.has_prologue:
             yield LOOSE, 7

@@ -51,7 +51,9 @@ class Mma(Multistage):
             return {**cls.parameters, **WHEN_GATHERING} if majors[0] is Major.ANY else None
         if {Major.LOOSE, Major.COMPUTED} & {*majors}:
             return {**cls.parameters, **THROUGH_REGISTERS}
-        if Wgmma.choices(group, gpu, majors):  # Then it can win only on the smallest results.
+        if (
+            Wgmma.choices(group, gpu, majors) and Major.IM2COL not in majors
+        ):  # Then it can win only on the smallest results.
             return {"tile_m": (64,), "tile_n": (64 * len(group.terms),), "stages": (4,), "split_k": (FILL, 16, 64)}
         return {**cls.parameters, "stages": (2, 3, 4, 6)}
 

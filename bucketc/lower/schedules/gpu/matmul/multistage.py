@@ -15,6 +15,7 @@ from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
+from bucketc.lower.schedules.gpu.matmul.im2col import registers_for
 from bucketc.lower.schedules.gpu.matmul.loader import Corner, OperandTile, goes_through_registers
 from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.lower.schedules.gpu.matmul.reader import Reader
@@ -79,9 +80,13 @@ class Multistage(Tiling):
         )
         return int(sum(held) * LINE_BYTES / 4 / self.threads(dtypes))
 
+    def _all_registers(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
+        rows = self.tile_m * VECTORS_IN_LINE // self.threads(dtypes) * (Major.IM2COL in self.majors)
+        return self.registers(dtypes) + self._held(group, dtypes) + registers_for(rows, group.factors[0])
+
     def _resident(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
         ring, staging = self._memories(group, dtypes)
-        registers = min(self.registers(dtypes) + 32 * (Major.ANY in self.majors) + self._held(group, dtypes), 255)
+        registers = min(self._all_registers(group, dtypes) + 32 * (Major.ANY in self.majors), 255)
         size = Arena.of([ring, staging.memory]).size
         return min(resident_blocks(self.gpu, self.threads(dtypes), registers, size), _MAX_RESIDENT)
 
@@ -97,7 +102,7 @@ class Multistage(Tiling):
         return (
             crossable
             and threads <= self.gpu.max_threads
-            and self.registers(dtypes) + self._held(group, dtypes) < 256
+            and self._all_registers(group, dtypes) < 256
             and self._resident(group, dtypes) > 0
         )
 
@@ -132,9 +137,9 @@ class Multistage(Tiling):
         number, own = b.divide(b.tile, split.count)
         tile, part, crew = tiles.locate(b, number).settled(b), split.part(b, own), Crew(b.thread, threads)
         sides = [
-            (loader, Reader(b, group, loader.factor, loader.tile.dtype, tile.batch), line)
+            (x.for_tile(b, group, crew, tile.batch, line), Reader(b, group, x.factor, x.tile.dtype, tile.batch), line)
             for each, line in zip(loaders, tile.lines, strict=True)
-            for loader in each
+            for x in each
         ]
         sides[0][1].prepare(tile.row, self.tile_m, in_vectors=self.majors[0] is Major.COMPUTED)
 

@@ -26,6 +26,7 @@ from bucketc.lower.schedules.gpu.matmul.cost_model import (
     Work,
     matmul_seconds,
 )
+from bucketc.lower.schedules.gpu.matmul.im2col import reach_of
 from bucketc.lower.schedules.gpu.matmul.loader import Loader, OperandTile
 from bucketc.lower.schedules.gpu.matmul.majors import (
     Major,
@@ -187,7 +188,10 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             return False
         if major in (Major.PACKED, Major.ANY):
             return True
-        if (major is Major.COMPUTED) != factor.is_computed or not is_same_bits(factor.dtype, dtype):
+        own = (Major.IM2COL if factor.is_im2col else Major.COMPUTED) if factor.is_computed else None
+        if own is not (major if major in (Major.IM2COL, Major.COMPUTED) else None):
+            return False
+        if not is_same_bits(factor.dtype, dtype):
             return False
         if major in (Major.LOOSE, Major.COMPUTED) and (dtype.itemsize > 4 or not dtype.is_float):
             return False
@@ -201,6 +205,8 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         legal = has_majors(self.majors) & within_reach(group, self.gpu)
         least, most = self.limits(group)
         legal &= at_least(group.k, least) & at_most(group.elements, most)
+        if self.majors[0] is Major.IM2COL:
+            legal &= at_most(reach_of(group.factors[0]), self.gpu.index_limit)
         for side, dtype in enumerate(dtypes):
             if self.majors[side] is Major.PACKED:
                 legal &= at_most(
@@ -227,6 +233,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         each = {Major.ANY: 20, Major.LOOSE: 8 if dtypes[0].itemsize < 4 else 4, Major.COMPUTED: 1}
         sides = zip(self.majors, self.lines, group.factors, strict=True)
         instructions = sum(lines * (each[major] + x.instructions) for major, lines, x in sides if major in each)
+        instructions += self.lines[0] * dtypes[0].itemsize // 3 * (self.majors[0] is Major.IM2COL)
         return instructions * LINE_BYTES / dtypes[0].itemsize / 100
 
     def described(self, group: MatmulWorkload) -> Work:
@@ -243,6 +250,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             straddles=Major.PACKED in self.majors or not group.has_whole_lines,
             row_bytes=sides[0] * (1.5 if group.factors[0].statistics else 1),
             column_bytes=sides[1],
+            row_reuse=windows[1] if (windows := group.factors[0].windows) else 1,
             contractions=len(group.terms),
             setup=work.setup + 100 * self.tile_m * bool(group.factors[0].statistics),
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from bucketc.ir.dtypes import DType, bool_, float32, int32
 from bucketc.ir.kernel.builder import Builder
@@ -38,6 +38,7 @@ from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
+from bucketc.lower.schedules.gpu.matmul.im2col import registers_for
 from bucketc.lower.schedules.gpu.matmul.loader import Corner, Loader, OperandTile
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, major_orders
 from bucketc.lower.schedules.gpu.matmul.reader import Reader
@@ -53,7 +54,7 @@ from bucketc.lower.schedules.gpu.pipelining import (
     wrapped,
 )
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
-from bucketc.lower.schedules.gpu.shared_tile import Crew
+from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Crew
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 
@@ -61,10 +62,17 @@ T = TypeVar("T")
 
 _SLAB = 32  # The columns of its 16 rows that a warp finishes at a time.
 _MAX_SUMS, _MAX_WITH_PARTS = 160, 192  # In one thread.
-_CONSUMER_REGISTERS, _PRODUCER_REGISTERS = 232, 40
+_GATHERING = 36  # The registers that a producer needs beside those for its rows.
 _MAX_RESIDENT = 2
+_BY_THREADS = Major.COMPUTED, Major.IM2COL
 _HELD, _MOST_STEPS_AHEAD = 64, 4  # Registers in which a producer that computes has loads under way, and their steps.
 _PREFETCHED_LINES = 512  # By one block. More push out of the cache what is still being read.
+
+
+class Occupancy(NamedTuple):
+    producers: int  # Threads.
+    resident: int  # Blocks on a multiprocessor.
+    gives_up: bool = False  # Whether the producer gives its registers to the consumers.
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,7 @@ class Wgmma(Tiling):
     `cluster_m` tiles below each other, or `cluster_n` side by side, multicast their common operand.
     With `teams=2` it is a ping-pong: one consumer multiplies while the other runs its epilogue.
     If `swapped`, the result's rows take the side of `tile_n`, which comes in finer steps. The m and n of all fields
-    are the instruction's. For a computed operand, the producer is a whole warp group.
+    are the instruction's. For a computed operand or an image's windows, the producer is a whole warp group.
     """
 
     label = "wgmma"
@@ -130,6 +138,19 @@ class Wgmma(Tiling):
         return Major.COMPUTED in self.majors
 
     @property
+    def gathers(self) -> bool:
+        return Major.IM2COL in self.majors
+
+    @property
+    def fillers(self) -> int:
+        return WARP_GROUP if self.computes or self.gathers else 1
+
+    @property
+    def register_shares(self) -> tuple[int, int]:
+        """Of a consumer and of the producer, where a block has three warp groups."""
+        return (216, 72) if self.gathers else (232, 40)
+
+    @property
     def lines(self) -> tuple[int, int]:
         return self.by_side(self.tile_m, self.tile_n)
 
@@ -168,24 +189,26 @@ class Wgmma(Tiling):
 
     def memories(self, slab: int) -> tuple[Ring, EpilogueBuffer, Ring]:
         """The operands' ring, the epilogue's staging buffer, and the empty ring that orders a ping-pong."""
-        fillers, warps = WARP_GROUP if self.computes else 1, self.consumers // WARP
-        ring = Ring(self.stages, self.stage_bytes, fillers, self.groups * WARP_GROUP // WARP, self.sharers)
+        warps = self.consumers // WARP
+        ring = Ring(self.stages, self.stage_bytes, self.fillers, self.groups * WARP_GROUP // WARP, self.sharers)
         whole = EpilogueBuffer(float32, self.tile_m, self.tile_n, over=ring)
         slabs = EpilogueBuffer(float32, *self.by_side(16, slab), warps)
         return ring, slabs if self.is_persistent else whole, Ring(2, 0, WARP_GROUP, 0)
 
-    def occupancy(self, dtypes: tuple[DType, DType], slab: int = _SLAB) -> tuple[int, int]:
-        """The producer's threads, and the blocks on a multiprocessor. Only a whole warp group can give up registers."""
+    def occupancy(self, dtypes: tuple[DType, DType], slab: int = _SLAB) -> Occupancy:
+        """Only a whole warp group can give up registers."""
         ring, staging, ping_pong = self.memories(slab)
         in_loop = self.sums + self.tile_n // 2 * dtypes[0].is_float8 + 28
         registers = max(in_loop, 80 + self.sums * self.is_persistent - 16)
         size = Arena.of([ring, staging.memory, ping_pong]).size
         if self.computes:
             resident = resident_blocks(self.gpu, self.consumers + WARP_GROUP, max(registers, 2 * _HELD), size)
-            return WARP_GROUP, min(resident, _MAX_RESIDENT)
-        if resident := resident_blocks(self.gpu, self.consumers + WARP, registers, size):
-            return WARP, min(resident, _MAX_RESIDENT)
-        return WARP_GROUP, int(size <= self.gpu.max_shared_bytes and self.is_persistent)
+            return Occupancy(WARP_GROUP, min(resident, _MAX_RESIDENT))
+        producers = max(self.fillers, WARP)
+        if resident := resident_blocks(self.gpu, self.consumers + producers, registers, size):
+            return Occupancy(producers, min(resident, _MAX_RESIDENT))
+        fits = size <= self.gpu.max_shared_bytes and self.is_persistent
+        return Occupancy(WARP_GROUP, int(fits and (not self.gathers or registers <= self.register_shares[0])), True)
 
     def slab(self, dtypes: tuple[DType, DType]) -> int:
         """Twice as wide where there is room, as a warp then has more independent work."""
@@ -207,26 +230,33 @@ class Wgmma(Tiling):
             return False
         if self.computes and (self.sharers > 1 or not self.steps_ahead(group, dtypes[0])):
             return False
+        if self.gathers and (self.sharers > 1 or self.swapped):
+            return False
         if self.sharers * self.split_k > min(gpu.max_cluster, 8):
             return False
         if self.sums > _MAX_SUMS or (promotes and (self.teams > 1 or self.sums + self.tile_n // 2 > _MAX_WITH_PARTS)):
             return False
         for major, factor in zip(self.majors, group.factors, strict=True):
             readable = major is Major.PACKED or (major in (Major.K, Major.MN) and factor.offset.is_affine)
-            if major is not Major.COMPUTED and not (readable and len(factor.batch) <= MAX_BOX_RANK - 2):
+            if major not in _BY_THREADS and not (readable and len(factor.batch) <= MAX_BOX_RANK - 2):
                 return False
-        producers, resident = self.occupancy(dtypes)
+        producers, resident, gives_up = self.occupancy(dtypes)
+        rows = self.tile_m * VECTORS_IN_LINE // WARP_GROUP
+        if self.gathers and gives_up and registers_for(rows, group.factors[0]) + _GATHERING > self.register_shares[1]:
+            return False
         return resident > 0 and self.consumers + producers <= gpu.max_threads
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * (LINE_BYTES // 2) / self.gpu.generation.tensor_rate
         # Each 64 rows read the whole of the other operand, at a line in each cycle.
         reads = self.tile_m // GROUP_ROWS * (GROUP_ROWS + self.tile_n)
-        resident, splits, parts = self.occupancy(dtypes)[1], self.split_k > 1, max(self.split_k, 1)
+        resident, splits, parts = self.occupancy(dtypes).resident, self.split_k > 1, max(self.split_k, 1)
         finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / parts
         setup = 1560 + 220 * (self.sharers > 1) + 120 * self.swapped + (970 + 370 * self.split_k) * splits
         down, across = self.by_side(self.cluster_m, self.cluster_n)
         step, ahead = max(0.77 * multiplying, 0.85 * reads), self.steps_ahead(group, dtypes[0]) if self.computes else 0
+        if self.gathers:
+            step = max(step, 2 * self.loading_cycles(group, dtypes))
         return Work(
             *self.lines,
             dtypes[0].itemsize,
@@ -266,7 +296,7 @@ class _Block:
         shared_tiles, self.loaders = s.loaders(group, self.ring, factors, dtypes)
         self.shared_tiles, self.sharers = s.by_side(*shared_tiles), s.by_side(s.cluster_n, s.cluster_m)
         self.tiles, cluster = s.tiles(group), s.sharers * max(s.split_k, 1)
-        self.producers, self.resident = s.occupancy(dtypes)
+        self.producers, self.resident, self.gives_up = s.occupancy(dtypes)
         most = max(s.gpu.multiprocessors * self.resident // cluster, 1)
         self.jobs = self.tiles.count * split.count if s.is_persistent else self.tiles.count
         self.clusters = sizes.minimum(self.jobs, most) if s.is_persistent else self.jobs
@@ -296,13 +326,12 @@ class _Block:
         return elected & self.warp.equals(self.s.consumers // WARP) if self.producers > WARP else elected
 
     def _produces(self) -> Value:
-        return TRUE if self.s.computes else self._is_producer()
+        return TRUE if self.s.fillers > 1 else self._is_producer()
 
     def take_tiles(self) -> None:
         b, s, roles, period = self.b, self.s, WarpSpecialization(self.b), 2 * self.s.stages
         count, stride = b.size(self.jobs, name="tiles"), b.size(self.clusters, name="clusters")
-        consumer, gives_up = self.warp // 4 % s.teams, self.producers == WARP_GROUP and not s.computes
-        shares = (_CONSUMER_REGISTERS, _PRODUCER_REGISTERS) if gives_up else (0, 0)
+        consumer, shares = self.warp // 4 % s.teams, s.register_shares if self.gives_up else (0, 0)
 
         def compute(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
             (iteration, done), (tile, part) = carried, self._locate(number)
@@ -377,19 +406,19 @@ class _Block:
     def _load(self, tile: Tile, part: Part, first_iteration: Value) -> Sequence[Value]:
         """Gives the next iteration. One thread starts all of TMA's copies, so each instruction shows."""
         b, s, ring, tile = self.b, self.s, self.ring, tile.settled(self.b)
-        sides = [(x, line, n) for own, line, n in zip(self.loaders, tile.lines, self.sharers, strict=True) for x in own]
-        by_tma = [side for side in sides if side[0].major is not Major.COMPUTED]
+        crew, each = Crew(b.thread % WARP_GROUP, WARP_GROUP), zip(self.loaders, tile.lines, self.sharers, strict=True)
+        sides = [(x.for_tile(b, self.group, crew, tile.batch, line), line, n) for own, line, n in each for x in own]
+        by_tma = [side for side in sides if side[0].major not in _BY_THREADS]
         size = b.settled(reduce(Value.__add__, (loader.box_bytes(b, line) for loader, line, _ in by_tma)))
-        is_elected, ahead = (
-            (self._is_producer(), s.steps_ahead(self.group, self.dtypes[0])) if s.computes else (TRUE, 1)
-        )
+        is_elected = self._is_producer() if s.fillers > 1 else TRUE
+        ahead = s.steps_ahead(self.group, self.dtypes[0]) if s.computes else 1
 
         def corner(k: Value, line: Value) -> Corner:
             return Corner(tile.batch, line, (part.first + k) * self.shared_tiles[0].depth)
 
         def fetch(loader: Loader, k: Value, line: Value) -> Fill:
             reader = Reader(b, self.group, loader.factor, loader.tile.dtype, tile.batch)
-            return loader.fetch(reader, Crew(b.thread % WARP_GROUP, WARP_GROUP), corner(k, line), k < part.steps)
+            return loader.fetch(reader, crew, corner(k, line), k < part.steps)
 
         def fill(k: Value, stores: Sequence[Fill], iteration: Value) -> Value:
             with b.when(is_elected):
@@ -402,7 +431,7 @@ class _Block:
 
         def some_steps(first: Value, carried: Sequence[Value]) -> Sequence[Value]:
             (iteration,), steps = carried, [first + k for k in range(ahead)]
-            stores = [[fetch(x, k, line) for x, line, _ in sides if x.major is Major.COMPUTED] for k in steps]
+            stores = [[fetch(x, k, line) for x, line, _ in sides if x.major in _BY_THREADS] for k in steps]
             for k, own in zip(steps, stores, strict=True):
                 exists, iteration = TRUE if k is first else k < part.steps, wrapped(b, ring, iteration)
                 with b.when(exists):

@@ -22,11 +22,12 @@ from bucketc.lower.schedules.gpu.reduce.retired import retired_schedules
 from bucketc.lower.schedules.gpu.reduce.row_rules import row_rules
 from bucketc.lower.schedules.gpu.reduce.staged import StagedRows
 from bucketc.lower.schedules.gpu.reduce.streamed import Streamed
+from bucketc.lower.schedules.gpu.reduce.windows import GpuStencil, stencil_rules
 from bucketc.symbolic.conditions import all_of, at_least
 
 
 class ReduceSpace(LoopSpace):
-    schedules = RowsInWarp, RowInBlocks, StagedRows, Streamed, RegisterTile
+    schedules = RowsInWarp, RowInBlocks, StagedRows, Streamed, RegisterTile, GpuStencil
 
     @staticmethod
     def takes(group: Workload) -> bool:
@@ -34,6 +35,7 @@ class ReduceSpace(LoopSpace):
 
     def preferred(self) -> Iterator[LoopRule]:
         group, gpu = self.group, self.target
+        yield from stencil_rules(group, gpu)
         yield from _reused(group, gpu)
         yield from odd_run_rules(group, gpu)
         yield from row_rules(group, gpu) if group.along_rows else column_rules(group, gpu)
@@ -43,7 +45,8 @@ class ReduceSpace(LoopSpace):
         return retired_schedules(self.group, self.target)
 
     def batch_invariant(self) -> Iterator[LoopRule]:
-        return by_length_alone(self.group, self.target, Streamed)
+        yield from stencil_rules(self.group, self.target)
+        yield from by_length_alone(self.group, self.target, Streamed)
 
 
 def _reused(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
