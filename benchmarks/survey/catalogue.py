@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -17,14 +18,27 @@ _MOST_MULTIPLY_ADDS["cpu"] = {torch.bfloat16: 2e9, torch.float32: 2e9}
 _MOST_POINTS = {"cuda": 5e8, "cpu": 1e8}
 
 
-def random_program(seed: int, number: int, device: str) -> Program:
-    """The forms take turns, and each alternates between the dtypes."""
-    every = [(kind, draw) for kind, own in forms.FORMS.items() for draw in own]
-    (turn, place), rng = divmod(number, len(every)), Random(f"{seed} {number}")
-    (kind, draw), dtype = every[place], (torch.bfloat16, torch.float32)[(turn + place) % 2]
-    program = Program(kind, draw.__name__, draw(rng), dtype)
-    most = _MOST_MULTIPLY_ADDS[device][dtype] if program.form.is_matmul else _MOST_POINTS[device]
-    return replace(program, shapes=[program.draw_shape(rng, most) for _ in range(2)])
+@dataclass(frozen=True)
+class Catalogue:
+    """Programs by number. The known cases have those below 0."""
+
+    forms: Mapping[str, Sequence[Callable[[Random], Form]]]  # By their kind.
+    dtypes: Mapping[str, Sequence[torch.dtype]]  # By the device.
+    known: Callable[[], Sequence[Program]] = tuple
+
+    @property
+    def draws(self) -> list[tuple[str, Callable[[Random], Form]]]:
+        return [(kind, draw) for kind, own in self.forms.items() for draw in own]
+
+    def program(self, seed: int, number: int, device: str) -> Program:
+        """The forms take turns, and each goes through the dtypes."""
+        if number < 0:
+            return self.known()[number]
+        (turn, place), rng, dtypes = divmod(number, len(self.draws)), Random(f"{seed} {number}"), self.dtypes[device]
+        (kind, draw), dtype = self.draws[place], dtypes[(turn + place) % len(dtypes)]
+        program = Program(kind, draw.__name__, draw(rng), dtype)
+        most = _MOST_MULTIPLY_ADDS[device][dtype] if program.form.is_matmul else _MOST_POINTS[device]
+        return replace(program, shapes=[program.draw_shape(rng, most) for _ in range(2)])
 
 
 def _known(name: str, form: Form, *shapes: tuple[int, ...]) -> Program:
@@ -50,3 +64,10 @@ KNOWN = (
     _known("distances", _plain(lambda a, b: (a[:, None] - b).square().sum(-1), "M D", "N D"), (4096, 64, 1024)),
     _known("pixel_shuffle", _plain(lambda x: torch.pixel_shuffle(x, 2), "B 4*C H W"), (16, 16, 128, 128)),
 )
+
+
+def _known_cases() -> Sequence[Program]:
+    return KNOWN
+
+
+SURVEY = Catalogue(forms.FORMS, dict.fromkeys(("cuda", "cpu"), (torch.bfloat16, torch.float32)), _known_cases)

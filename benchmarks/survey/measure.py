@@ -14,13 +14,12 @@ import bucketc as bc
 from benchmarks import timing
 from benchmarks.survey.program import Program, Sizes, results_of
 from benchmarks.survey.sweep import Sweep
+from benchmarks.workers import Case
 from bucketc.ir.targets import Gpu
 from bucketc.lower.buckets.partition import partition
 from bucketc.lower.schedules.common.schedule import Skipped
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.pipeline import Pipeline
-
-Case = dict[str, Any]
 
 PEERS = ("eager", "compiled")
 _CPU_SECONDS = 0.1

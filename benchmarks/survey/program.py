@@ -48,7 +48,7 @@ class Input:
         values = torch.randn(shape, dtype=dtype, device=device)
         if self.fill == "near_one":
             return values.mul_(0.01).add_(1)
-        return values.mul_(sizes[self.below] ** -0.5) if self.fill == "weight" else values
+        return values.mul_(Input(self.below).shape(sizes)[0] ** -0.5) if self.fill == "weight" else values
 
 
 @dataclass(frozen=True)

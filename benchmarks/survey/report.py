@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from benchmarks.survey.measure import Case
+from benchmarks.workers import Case
 
 
 def ratio(case: Case) -> float:

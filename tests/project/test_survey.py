@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from benchmarks.survey import measure
-from benchmarks.survey.catalogue import random_program
+from benchmarks.survey.catalogue import SURVEY
 from benchmarks.survey.forms import FORMS
 from benchmarks.survey.program import LEAST_BYTES, MOST_BYTES
 from bucketc.ir.targets import Gpu
@@ -24,14 +24,14 @@ def small(program):
 @pytest.mark.slow_except("rotary", "group_norm", "norm_gradients")
 @pytest.mark.parametrize("number", range(len(NAMES)), ids=NAMES)
 def test_a_program_of_each_form_is_right(number):
-    program = random_program(0, number, "cpu")
+    program = SURVEY.program(0, number, "cpu")
     assert all(LEAST_BYTES <= program.bytes_moved(sizes) <= MOST_BYTES for sizes in program.shapes)
     contest = measure.Contest(program := small(program), "cpu", ())
     assert contest.fault(program.random_inputs(program.shapes[0], "cpu")) is None
 
 
 def test_a_wrong_result_is_noticed():
-    program = small(random_program(0, NAMES.index("gate"), "cpu"))
+    program = small(SURVEY.program(0, NAMES.index("gate"), "cpu"))
     contest = measure.Contest(program, "cpu", ())
     right = contest.ours
     contest.ours = lambda *inputs: right(*inputs) * 1.001
@@ -39,6 +39,6 @@ def test_a_wrong_result_is_noticed():
 
 
 def test_the_cost_model_needs_no_gpu():
-    cases = list(measure.estimated(random_program(0, NAMES.index("norm"), "cuda"), Gpu.named("sm_90")))
+    cases = list(measure.estimated(SURVEY.program(0, NAMES.index("norm"), "cuda"), Gpu.named("sm_90")))
     assert [len(case["groups"]) for case in cases] == [1, 1]
     assert all(case["floor_us"] < case["us"]["bucketc"] < 10 * case["floor_us"] for case in cases)

@@ -7,13 +7,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from bucketc.errors import DTypeError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
 from bucketc.frontend.operations import views
-from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.operations.joining import join
 from bucketc.frontend.operations.matmul import unrounded_matmul, with_size
 from bucketc.frontend.operations.reductions import sum as total
@@ -31,7 +28,7 @@ from bucketc.frontend.tensor import Tensor, as_tensor, expose, operation, read_s
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least, equal, multiple_of
-from bucketc.symbolic.sizes import ONE, Shape, Size, as_size
+from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size, as_size
 
 _RUN = 8  # Channels of 16 bits that tensor cores are fed at a time.
 
@@ -130,7 +127,7 @@ def _phases_of(x: Tensor, w: Tensor, bias: Tensor | None, chosen: Sequence[_Phas
             return g.Literal((), shape, x.dtype, 0.0 if x.dtype.is_float else 0)
         return g.broadcast_to(g.reshape(g.cast(bias.node, x.dtype), (filters, *[ONE] * 2 * rank)), shape)
     for axis, each in reversed(list(enumerate(chosen, 2))):
-        w = take(w, np.array(each.taps), axis=axis)
+        w = Tensor(join([_taps(w.node, axis, own) for own in each.taps], axis))
     # A group's phases take turns, so that each has its filters side by side.
     own, taps = (as_size(groups), filters // groups), [k + 1 for k in within(rank)]
     w = views.permute_dims(_reshaped(w.node, (*own, *w.node.shape[1:])), [0, *within(rank), 1, 2, *taps])
@@ -145,25 +142,32 @@ def _phases_of(x: Tensor, w: Tensor, bias: Tensor | None, chosen: Sequence[_Phas
     return g.reshape(result, shape)
 
 
+def _taps(w: g.Node, axis: int, taps: Sequence[int]) -> g.Node:
+    """Some that are evenly spaced, behind an axis of size 1 for their phase."""
+    rank, step = len(w.shape), taps[1] - taps[0] if len(taps) > 1 else 1
+    starts, steps = g.resized((ZERO,) * rank, axis, as_size(taps[0])), (*[1] * axis, step, *[1] * (rank - axis - 1))
+    own = g.Slice((w,), g.resized(w.shape, axis, as_size(len(taps))), w.dtype, starts, steps)
+    return g.reshape(own, (*own.shape[:axis], ONE, *own.shape[axis:]))
+
+
 def _convolved(x: Tensor, w: Tensor, bias: Tensor | None, along: Sequence[Slide], groups: int) -> Tensor:
     x = Tensor(with_size(x.node, 1, w.node.shape[1] * groups))
     w = Tensor(with_size(w.node, 0, w.node.shape[0] // groups * groups))
-    is_depthwise = w.node.shape[1] == 1 and groups > 1  # A matmul's tiles would be nearly all padding.
-    sums = (_depthwise if is_depthwise else _by_matmul)(x, w, along, groups)
-    if bias is not None:
-        sums = sums + _reshaped(with_size(bias.node, 0, w.node.shape[0]), (w.node.shape[0], *[1] * len(along)))
-    return as_tensor(sums.astype(x.dtype))
+    offsets = None if bias is None else with_size(bias.node, 0, w.node.shape[0])
+    is_narrow = groups > 1 and w.node.shape[1] == 1  # A matmul's tiles would be nearly all padding.
+    return as_tensor((_by_sums if is_narrow else _by_matmul)(x, w, offsets, along, groups))
 
 
-def _depthwise(x: Tensor, w: Tensor, along: Sequence[Slide], groups: int) -> Any:
+def _by_sums(x: Tensor, w: Tensor, bias: g.Node | None, along: Sequence[Slide], groups: int) -> Any:
     filters, _, *window = w.node.shape
     taps = _reshaped(w.node, (groups, filters // groups, *(size for n in window for size in (ONE, n))))
     products = views.expand_dims(laid_out(x, along, 0), 2).astype(x.dtype.widened) * taps.astype(x.dtype.widened)
     sums = total(products, axis=[k + 1 for k in within(len(along))], dtype=products.dtype)
-    return _reshaped(sums.node, (x.node.shape[0], filters, *(each.count for each in along)))
+    sums = sums if bias is None else sums + _reshaped(bias, (groups, filters // groups, *[1] * len(along)))
+    return _reshaped(sums.astype(x.dtype).node, (x.node.shape[0], filters, *(each.count for each in along)))
 
 
-def _by_matmul(x: Tensor, w: Tensor, along: Sequence[Slide], groups: int) -> Any:
+def _by_matmul(x: Tensor, w: Tensor, bias: g.Node | None, along: Sequence[Slide], groups: int) -> Any:
     """A row for each window. K runs through the channels first, as those lie together in an image."""
     rank, (filters, channels, *window) = len(along), w.node.shape
     is_ragged = channels % _RUN != 0
@@ -182,7 +186,10 @@ def _by_matmul(x: Tensor, w: Tensor, along: Sequence[Slide], groups: int) -> Any
         _reshaped(rows.node, (batch, *outer, groups, last, depth)),
         _reshaped(w.node, (groups, filters // groups, depth)).mT,
     )
-    return views.moveaxis(_reshaped(views.moveaxis(sums, -3, -2).node, (batch, *outer, last, filters)), -1, 1)
+    sums = sums if bias is None else sums + _reshaped(bias, (groups, 1, filters // groups))
+    return views.moveaxis(
+        _reshaped(views.moveaxis(sums.astype(x.dtype), -3, -2).node, (batch, *outer, last, filters)), -1, 1
+    )
 
 
 def _in_whole_runs(x: Tensor, groups: int) -> Tensor:

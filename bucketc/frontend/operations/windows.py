@@ -77,7 +77,7 @@ def slides(x: Tensor, window: Any, stride: Any, padding: Any, dilation: Any, cei
             continue
         require(at_least(before, 0) & at_least(after, 0), f"the padding of axis {axis}, {before, after}, is negative")
         room = before + size + after - span
-        count, overhang = room // step + 1, ZERO
+        count, overhang = _steps_in(room, step) + 1, ZERO
         if ceil_mode:  # No window may start in the padding at the end.
             count = sizes.minimum(sizes.ceil_div(room, step) + 1, sizes.ceil_div(before + size, step))
             overhang = sizes.maximum((count - 1) * step - room, 0)
@@ -85,6 +85,14 @@ def slides(x: Tensor, window: Any, stride: Any, padding: Any, dilation: Any, cei
         require(fits, f"axis {axis} of {x.node.shape} is shorter than a window of {span}")
         result.append(Slide(length, step, gap, before, after, count, overhang))
     return result
+
+
+def _steps_in(room: Size, step: int) -> Size:
+    """`room // step`, as one division however many strided layers came before. That is PyTorch's form of it too."""
+    earlier = (room - room.offset).atom
+    if earlier and earlier.op == "floordiv" and (divisor := earlier.args[1].value or 0) > 0:
+        return (earlier.args[0] + room.offset * divisor) // (divisor * step)
+    return room // step
 
 
 def unfold(x: Tensor, axis: int, count: Size, length: int, stride: int = 1, dilation: int = 1) -> Tensor:

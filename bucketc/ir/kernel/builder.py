@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import accumulate, cycle
 
 from bucketc.ir.dtypes import DType, bool_, int32, int64, uint32
 from bucketc.ir.kernel.statements import (
@@ -54,6 +54,7 @@ class Builder:
         self.thread = Var(int32, Interval(0, self.max_threads - 1))
         self._body: list[Statement] = []
         self._sizes: dict[tuple[Size, DType], Value] = {}
+        self._unflattened: dict[Value, tuple[Value, Point]] = {}  # By the last coordinate: its position and point.
 
     def finish(self, name: str, min_blocks: int = 1) -> Launch:
         geometry = (self.grid, self.threads, self.cluster, self.max_threads, min_blocks)
@@ -91,13 +92,16 @@ class Builder:
         return quotient, value - quotient * by
 
     def unflatten(self, position: Value, axes: Sequence[Atom]) -> Point:
-        point = {}
+        point, rest = {}, position
         for axis in reversed(axes[1:]):
-            position, point[axis] = self.divide(position, axis.extent)
-        return {**point, axes[0]: position} if axes else {}
+            rest, point[axis] = self.divide(rest, axis.extent)
+        if len(axes) > 1:
+            self._unflattened[point[axes[-1]]] = position, {**point, axes[0]: rest}
+        return {**point, axes[0]: rest} if axes else {}
 
     def offset(self, offset: Size, point: Point) -> Value:
         """An offset at a point, in 64 bits. All that does not depend on the point is left to the host."""
+        offset, point = self._flattened(offset, point)
         moving = sorted((atom for atom in offset.atoms if atom.axes), key=lambda atom: atom.key)
         result = self.size(offset.substitute(dict.fromkeys(moving, sizes.ZERO)), int64, "offset")
         for atom in moving:
@@ -106,6 +110,18 @@ class Builder:
             stride = self.size(factor, int32 if small else int64, "stride")
             result += self._moving(atom, point).to(int64) * stride.to(int64)
         return result
+
+    def _flattened(self, offset: Size, point: Point) -> tuple[Size, Point]:
+        """Coordinates that came of one position, on axes that are one here, need no division: it stands for them."""
+        for position, own in (self._unflattened[x] for x in list(point.values()) if x in self._unflattened):
+            last, *others = own
+            steps = accumulate((axis.extent for axis in own), Size.__mul__, initial=offset.coefficient(last))
+            is_flat = all(
+                point.get(x) is own[x] and offset.coefficient(x) == n for x, n in zip(own, steps, strict=False)
+            )
+            if is_flat and all(atom.op == "axis" or atom.axes.isdisjoint(own) for atom in offset.atoms):
+                offset, point = offset.substitute(dict.fromkeys(others, sizes.ZERO)), {**point, last: position}
+        return offset, point
 
     def _moving(self, atom: Atom, point: Point) -> Value:
         if atom.op == "axis":

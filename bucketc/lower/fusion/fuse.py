@@ -17,7 +17,7 @@ from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer, Role
-from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, volume
+from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, squeezed, volume
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.memory_order import MemoryOrders
@@ -202,6 +202,15 @@ class _Fusion:
         rounds_matmul = narrows(node) and self.upstream[node.args[-1]].is_unrounded_matmul
         if rounds_matmul and not (len(uses) == 1 and draft.can_multiply(uses[0])):
             return False
+        if (
+            narrows(node)
+            and reduction
+            and self.orders.is_image(node)
+            and squeezed(node.shape) == squeezed(reduction.shape)
+        ):
+            length = sizes.product(reduced_extents(reduction))
+            if not all(use.is_affine and draft.has_rows(use.axes, length) for use in uses):
+                return False
         recipe = self.upstream[node].recipe  # Its user may make two passes, which count as two users.
         if narrows(node) and reduction and node.shape == reduction.args[0].shape and not recipe.beats_storing(node, 3):
             for use in uses:

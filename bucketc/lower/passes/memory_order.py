@@ -36,6 +36,9 @@ class MemoryOrders:
                 if is_image and inner is not None:
                     self._by_shape[node.shape] = inner
 
+    def is_image(self, node: g.Node) -> bool:
+        return self._orders.get(node, _Order()).is_image
+
     def natural(self, node: g.Node) -> int | None:
         """The innermost axis with which storing the node needs no transpose, if that is not the last."""
         return self._orders.get(node, _Order()).inner

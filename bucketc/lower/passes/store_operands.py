@@ -35,7 +35,7 @@ Wish = tuple[g.Node, int | None]  # A node, and its innermost axis in memory if 
 
 
 def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
-    wishes = _Wishes(graph, on_gpu)
+    wishes = _Wishes(graph)
     if not wishes.stored:
         return graph
     packed: dict[tuple[g.Node, int | None], g.Node] = {}
@@ -56,7 +56,7 @@ def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
 class _Wishes:
     """Which nodes are to be stored, and in what order."""
 
-    def __init__(self, graph: Graph, on_gpu: bool) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.orders, self.stored = MemoryOrders(graph), dict[g.Node, int | None]()
         self.has_windows = any(isinstance(node, g.Unfold) for node in graph.nodes)
         windowed, convolved = set[g.Node](), set[g.Node]()
@@ -65,7 +65,7 @@ class _Wishes:
                 self._add(self._of_windows(node.args[0]) or self._of_matrix(node.args[0]))
                 weights, inner = self._of_matrix(node.args[1])
                 # A convolution's K is whole vectors long, but its filters may be any number.
-                is_k_major = on_gpu and weights is node.args[1] and is_convolution(node)
+                is_k_major = weights is node.args[1] and is_convolution(node)
                 self._add((weights, len(weights.shape) - 2 if is_k_major else inner))
             elif isinstance(node, Attention):
                 self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args[:3])

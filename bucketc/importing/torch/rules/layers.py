@@ -102,7 +102,8 @@ def _batch_norm(
     _, eps, _ = rest
     wide = x.dtype.widened
     mean, variance = (_along_channels(converted(each, wide), x.ndim) for each in (mean, variance))
-    return call.typed(_per_channel((converted(x, wide) - mean) * elementwise.rsqrt(variance + eps), weight, bias))
+    scale = _per_channel(elementwise.rsqrt(variance + eps)[None], weight, None)
+    return call.typed(_per_channel((converted(x, wide) - mean) * scale, None, bias))
 
 
 @rule("group_norm")

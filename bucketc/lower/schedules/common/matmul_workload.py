@@ -15,7 +15,7 @@ from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS, Demand
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Read, Term, zero_padded
+from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Number, Read, Term, zero_padded
 from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
 from bucketc.symbolic import sizes
@@ -100,6 +100,18 @@ class MatmulWorkload(LoopWorkload):
     def epilogue_instructions(self) -> int:
         """About how many it takes to finish one result."""
         return 6 + 2 * sum(isinstance(term, Compute) for term in self.epilogue_terms)
+
+    @cached_property
+    def column_terms(self) -> tuple[Term, ...]:
+        """The greatest parts of the epilogue that come of reads and are the same in every row, such as a bias."""
+        own: dict[Term, bool] = {}  # With whether it reads.
+        for term in self.epilogue_terms:
+            if isinstance(term, Read) and not term.args and term.access.axes.isdisjoint(self.factors[0].lines):
+                own[term] = True
+            elif isinstance(term, Compute | Number) and all(arg in own for arg in term.args):
+                own[term] = any(own[arg] for arg in term.args)
+        used = (arg for term in self.epilogue_terms if term not in own and term not in self.terms for arg in term.args)
+        return tuple(term for term in dict.fromkeys((*used, *self.fused.roots(self.fused.writes))) if own.get(term))
 
     @cached_property
     def epilogue_reads(self) -> tuple[Access, ...]:

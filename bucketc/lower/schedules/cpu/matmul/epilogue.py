@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Memory
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest
+from bucketc.lower.schedules.common.matmul_factor import terms_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.matmul.operands import with_unit_steps
-from bucketc.lower.schedules.cpu.vectorize import each, each_vector, lane_of
+from bucketc.lower.schedules.cpu.vectorize import each, each_vector, instructions, lane_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Size
 
@@ -36,21 +37,39 @@ def run_epilogue(
     (matrix, top, rows, side, columns), lines = block, group.factors[1].lines
     (nest, fits), batch = _in_vectors(cpu, group), b.unflatten(matrix, group.batch)
 
-    def finish(nest: LoopNest, row: Value, column: Value, point: Point, mask: Value) -> None:
-        scope = Scope(b, group, nest, Chunk.single(point, mask), on_gpu=False)
+    def finish(scope: Scope, row: Value, column: Value) -> None:
         scope.known[group.term] = (Combiner.of(group.term).finish(*b.load(sums, start + row * pitch + column)),)
         scope.write(group.fused.writes)
 
-    def vector(row: Value, column: Value, mask: Value) -> None:
+    def vector(row: Value, column: Value, mask: Value) -> Scope:
         point = group.point(b, batch, top + row, side + b.uniform(column))
-        finish(nest, row, column, point | {lines[-1]: point[lines[-1]] + lane_of(b)}, mask)
+        return Scope(b, group, nest, Chunk.single(point | {lines[-1]: point[lines[-1]] + lane_of(b)}, mask), False)
+
+    def along_row(row: Value) -> None:
+        each_vector(b, cpu, 0, columns, lambda column, mask: finish(vector(row, column, mask), row, column))
+
+    def down_columns(column: Value, mask: Value) -> None:
+        first = vector(rows.like(0), column, mask)
+        same = {term: first[term] for term in group.column_terms}
+
+        def visit(row: Value) -> None:
+            scope = vector(row, column, mask)
+            scope.known |= same
+            finish(scope, row, column)
+
+        each(b, 0, rows, visit)
 
     def single(row: Value, column: Value) -> None:
-        finish(group.nest, row, column, group.point(b, batch, top + row, side + column), TRUE)
+        point = group.point(b, batch, top + row, side + column)
+        finish(Scope(b, group, group.nest, Chunk.single(point), on_gpu=False), row, column)
 
     if (size := b.facts.simplify(fits)) != 0:
         with b.when(b.size(size) > 0):
-            each(b, 0, rows, lambda row: each_vector(b, cpu, 0, columns, lambda *at: vector(row, *at)))
+            # What is the same in every row, such as the scale of a batch norm, may be worth working out once.
+            if any(instructions(term) > 1 for own in group.column_terms for term in terms_of(own)):
+                each_vector(b, cpu, 0, columns, down_columns)
+            else:
+                each(b, 0, rows, along_row)
     if size != 1:
         with b.when(b.size(size) < 1):
             each(b, 0, rows, lambda row: each(b, 0, columns, lambda column: single(row, column)))

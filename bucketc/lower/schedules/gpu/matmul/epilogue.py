@@ -13,14 +13,16 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Ring, Shared
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.groups import Access, Read, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.matmul_factor import axes_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.gpu.matmul.split import Part, finish, leave_partial
 from bucketc.symbolic.sizes import ZERO
+from bucketc.traversal import postorder
 
 _MAX_EARLY_VALUES = 32  # They take registers beside the sums.
 _LIGHT = 40  # Instructions for each result.
@@ -153,7 +155,7 @@ class _ChunkLoop:
         self.steps = -(-self.chunks // (threads * self.unroll))  # For each piece.
         self.same_columns = threads % self.in_row == 0
         self.ahead: Ahead = {}
-        self.kept: dict[Access, list[Lanes]] = {}
+        self.kept: dict[Term, list[Lanes]] = {}
 
     def look_ahead(self) -> None:
         if self.is_partial:
@@ -169,24 +171,23 @@ class _ChunkLoop:
         return _MAX_EARLY_VALUES - sum(len(lanes) for held in self.kept.values() for lanes in held)
 
     def _keep(self) -> None:
-        """Reads once what is the same in every row. Over pieces side by side, a warp's lanes share the columns out."""
+        """Works out once what all rows have in common. Over pieces side by side, lanes share the columns out."""
         b, group, patch = self.b, self.epilogue.group, self.epilogue.patch
-        rows, columns = (factor.lines for factor in group.factors)
-        chunks = [patch.member % self.in_row]
+        columns, chunks = group.factors[1].lines, [patch.member % self.in_row]
         if patch.across > 1:
             chunks = [patch.member + first for first in range(0, patch.across * self.in_row, WARP)]
-        for access in (a for a in group.epilogue_reads if not a.lookups and a.axes.isdisjoint(rows)):
-            if access.axes.isdisjoint(columns) and self._room:
+        for term in group.column_terms:
+            if axes_of(term).isdisjoint(columns) and self._room:
                 scope = self._scope(patch.row.like(0), patch.row.like(0), self.wanted)
-                self.kept[access] = [_loaded(scope, access)[:1]]
+                self.kept[term] = [scope[term][:1]]
             elif self.same_columns and len(chunks) * self.width <= self._room:
                 starts = (patch.column + chunk * self.width for chunk in chunks)
                 scopes = (self._scope(at.like(0), at, self.wanted & (at < b.size(group.n))) for at in starts)
-                self.kept[access] = [_loaded(scope, access) for scope in scopes]
+                self.kept[term] = [scope[term] for scope in scopes]
 
-    def _recall(self, access: Access, step: Value) -> Lanes:
-        held, patch = self.kept[access], self.epilogue.patch
-        if patch.across == 1 or access.axes.isdisjoint(self.epilogue.group.factors[1].lines):
+    def _recall(self, term: Term, step: Value) -> Lanes:
+        held, patch = self.kept[term], self.epilogue.patch
+        if patch.across == 1 or axes_of(term).isdisjoint(self.epilogue.group.factors[1].lines):
             return held[0]
         first = step // self.steps % patch.across * self.in_row
         lanes, source = held[0], first % WARP + patch.member % self.in_row
@@ -213,9 +214,9 @@ class _ChunkLoop:
                     bring(step // self.steps)
             spots = self._spots(step, TRUE)
             sums = [self._sums(source, spot) for spot in spots]
-            kept = {access: self._recall(access, step) for access in self.kept}
+            kept = {term: self._recall(term, step) for term in self.kept}
             for spot in spots:
-                spot.scope.loaded |= kept
+                spot.scope.known |= kept
             self._finish(spots, sums, read)
             return [value for lanes in following.values() for value in lanes]
 
@@ -240,7 +241,9 @@ class _ChunkLoop:
     def _read(self, spots: Sequence[_Spot]) -> Ahead:
         """Of what is the same in every row, only the first chunk's: the others lie below it."""
         group, read = self.epilogue.group, {}
-        for access in (access for access in group.epilogue_reads if not access.lookups and access not in self.kept):
+        given = {*group.terms, *self.kept}
+        terms = postorder(group.fused.roots(group.fused.writes), lambda term: () if term in given else term.args)
+        for access in dict.fromkeys(x.access for x in terms if isinstance(x, Read) and not (x.args or x in given)):
             repeats = self.same_columns and access.axes.isdisjoint(group.factors[0].lines)
             for k, spot in enumerate(spots[: 1 if repeats else None]):
                 read[access, k] = _loaded(spot.scope, access)

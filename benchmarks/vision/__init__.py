@@ -1,0 +1,1 @@
+"""The `vision` suite: single layers, and whole models with batch, height and width dynamic."""
