@@ -21,8 +21,8 @@ def unflatten(position: Size, shape: Sequence[Size]) -> Shape:
 
 
 def memory_order(rank: int, inner: int | None) -> tuple[int, ...]:
-    """The axes from the outermost in: C's order, but for one that may come last."""
-    return tuple(sorted(range(rank), key=lambda axis: axis == inner))
+    """From the outermost axis in. `inner` comes last, after those between it and axis 0, such as its group."""
+    return tuple(sorted(range(rank), key=lambda axis: inner is not None and min(inner, 1) <= axis <= inner))
 
 
 def strides_in_order(shape: Sequence[Size], order: Sequence[int]) -> Shape:

@@ -154,15 +154,19 @@ def _convolved(x: Tensor, w: Tensor, bias: Tensor | None, along: Sequence[Slide]
     x = Tensor(with_size(x.node, 1, w.node.shape[1] * groups))
     w = Tensor(with_size(w.node, 0, w.node.shape[0] // groups * groups))
     offsets = None if bias is None else with_size(bias.node, 0, w.node.shape[0])
-    is_narrow = groups > 1 and w.node.shape[1] == 1  # A matmul's tiles would be nearly all padding.
+    is_narrow = groups > 1 and w.node.shape[1].value in range(
+        1, _RUN + 1
+    )  # A matmul's tiles would be nearly all padding.
     return as_tensor((_by_sums if is_narrow else _by_matmul)(x, w, offsets, along, groups))
 
 
 def _by_sums(x: Tensor, w: Tensor, bias: g.Node | None, along: Sequence[Slide], groups: int) -> Any:
-    filters, _, *window = w.node.shape
-    taps = _reshaped(w.node, (groups, filters // groups, *(size for n in window for size in (ONE, n))))
-    products = views.expand_dims(laid_out(x, along, 0), 2).astype(x.dtype.widened) * taps.astype(x.dtype.widened)
-    sums = total(products, axis=[k + 1 for k in within(len(along))], dtype=products.dtype)
+    """Depthwise, or nearly so."""
+    (filters, channels, *window), windows = w.node.shape, laid_out(x, along, 0).node
+    taps = _reshaped(w.node, (groups, filters // groups, channels, *(size for n in window for size in (ONE, n))))
+    each_group = _reshaped(windows, (windows.shape[0], groups, 1, channels, *windows.shape[2:]))
+    products = each_group.astype(x.dtype.widened) * taps.astype(x.dtype.widened)
+    sums = total(products, axis=[3, *(k + 2 for k in within(len(along)))], dtype=products.dtype)
     sums = sums if bias is None else sums + _reshaped(bias, (groups, filters // groups, *[1] * len(along)))
     return _reshaped(sums.astype(x.dtype).node, (x.node.shape[0], filters, *(each.count for each in along)))
 

@@ -65,6 +65,8 @@ class MemoryOrders:
                 inner = None if node.follows[inner] == ix.LOOKED_UP else node.follows[inner]
             case g.Unfold() if inner is not None:
                 inner += inner > node.axis
+            case g.Reduce() if inner in node.axes:
+                inner = max((k for k in range(1, inner or 0) if node.shape[k] != 1), default=None)
             case g.Broadcast() if not is_image:
                 inner = None
             case g.Reshape() | g.Permute() if x.shape:

@@ -32,23 +32,26 @@ from bucketc.symbolic.sizes import Shape, Size
 _IN_MEMORY = g.Input | g.Constant | g.Parameter | ix.Stored | ix.Update | Result
 
 Wish = tuple[g.Node, int | None]  # A node, and its innermost axis in memory if that is not the last.
+_Packed = dict[tuple[g.Node, tuple[int, ...]], g.Node]
 
 
 def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
     wishes = _Wishes(graph)
     if not wishes.stored:
         return graph
-    packed: dict[tuple[g.Node, int | None], g.Node] = {}
+    packed: _Packed = {}
     images: dict[g.Node, g.Node] = {}
     for node in graph.nodes:
         args = tuple(images[arg] for arg in node.args)
         if isinstance(node, g.MatMul) and on_gpu:
-            args = tuple(_packed(x, len(x.shape) - 2 if side else None, packed) for side, x in enumerate(args))
+            *batch, row, column = range(len(node.shape))
+            args = _packed(args[0], (*batch, row, column), packed), _packed(args[1], (*batch, column, row), packed)
         images[node] = node if args == node.args else replace(node, args=args)
         # Its other users read the stored value too, so it is computed once.
         if node in wishes.stored and not wishes.is_met(node):
             image, inner = images[node], wishes.stored[node]
-            images[node] = _packed(image, inner, packed) if _is_dense_constant(image) else _stored(image, inner)
+            order = memory_order(len(node.shape), inner)
+            images[node] = _packed(image, order, packed) if _is_dense_constant(image) else _stored(image, inner)
     outputs = tuple(_in_c_order(images[node]) for node in graph.outputs)
     return replace(graph, nodes=g.sort_nodes((*graph.inputs, *outputs)), outputs=outputs)
 
@@ -58,7 +61,7 @@ class _Wishes:
 
     def __init__(self, graph: Graph) -> None:
         self.orders, self.stored = MemoryOrders(graph), dict[g.Node, int | None]()
-        self.has_windows = any(isinstance(node, g.Unfold) for node in graph.nodes)
+        has_windows = any(isinstance(node, g.Unfold) for node in graph.nodes)
         windowed, convolved = set[g.Node](), set[g.Node]()
         for node in graph.nodes:
             if isinstance(node, g.MatMul):
@@ -70,8 +73,10 @@ class _Wishes:
             elif isinstance(node, Attention):
                 self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args[:3])
                 self.stored |= {views_of(mask)[1]: None for mask in node.args[3:]}
-            elif isinstance(node, g.Elementwise | g.Reduce) and self.has_windows:
+            elif isinstance(node, g.Elementwise | g.Reduce) and has_windows:
                 self._beside_windows(node, windowed)
+            elif isinstance(node, g.View) and (isinstance(node, g.Unfold) or node.args[0] in windowed):
+                windowed.add(node)
             follows = isinstance(node, g.Elementwise | g.Reshape | g.Permute) and not convolved.isdisjoint(node.args)
             pools = isinstance(node, g.Reduce) and node.args[0] in windowed
             if follows or pools or (isinstance(node, g.MatMul) and is_convolution(node)):
@@ -93,15 +98,14 @@ class _Wishes:
         """An element is in several windows, so it is computed beforehand. Their weights lie as the image does."""
         for x in node.args:
             if windows := windows_of(x):
-                windowed.add(x)
                 base = views_of(windows[-1].args[0])[1]
                 if overlap(windows) and (base.args or isinstance(base, _IN_MEMORY)):
                     self._add((base, self.orders.natural(base)))
         if isinstance(node, g.Elementwise) and not windowed.isdisjoint(node.args):
             windowed.add(node)
-            inner = self.orders.natural(node)
-            for x in (x.args[0] for x in node.args if isinstance(x, g.Broadcast) and not windows_of(x)):
-                if inner is not None and x.shape[inner] != 1 and sizes.product(x.shape) != x.shape[inner]:
+        elif isinstance(node, g.Reduce) and node.args[0] in windowed and (inner := self.orders.natural(node)):
+            for x in (x.args[0] for x in node.args[0].args if isinstance(x, g.Broadcast) and x not in windowed):
+                if x.shape[inner] != 1 and any(size != 1 for size in x.shape[inner + 1 :]):
                     self._add((x, inner))
 
     def _of_windows(self, x: g.Node) -> Wish | None:
@@ -156,18 +160,18 @@ def _is_dense_constant(x: g.Node) -> bool:
     return bool(constant_behind(x)) and not any(isinstance(view, g.Broadcast | g.Unfold) for view in views_of(x)[0])
 
 
-def _packed(x: g.Node, inner: int | None, packed: dict[tuple[g.Node, int | None], g.Node]) -> g.Node:
+def _packed(x: g.Node, order: tuple[int, ...], packed: _Packed) -> g.Node:
     """A constant, laid out anew. Every main loop on a GPU can read a matrix that lies along the summed axis."""
     views, base = views_of(x)
     if not (isinstance(base, g.Constant) and _is_dense_constant(x)):
         return x
-    if (x, inner) not in packed:
-        data, order = base.data, memory_order(len(x.shape), inner)
+    if (x, order) not in packed:
+        data = base.data
         for view in reversed(views):
             data = view.apply(data, {})
         data = data.transpose(order)
         if data.flags.c_contiguous and np.may_share_memory(data, base.data):
             return x
         laid_out, back = constant(np.ascontiguousarray(data), x), tuple(map(order.index, range(len(order))))
-        packed[x, inner] = laid_out if inner is None else g.Permute((laid_out,), x.shape, x.dtype, back)
-    return packed[x, inner]
+        packed[x, order] = laid_out if list(order) == sorted(order) else g.Permute((laid_out,), x.shape, x.dtype, back)
+    return packed[x, order]

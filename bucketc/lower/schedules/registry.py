@@ -11,6 +11,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Schedule
 from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.common.stencil import StencilWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.attention import CpuAttentionSpace
 from bucketc.lower.schedules.cpu.loops.space import CpuLoopSpace
@@ -36,7 +37,9 @@ def workload_of(group: AnyGroup, facts: Facts) -> Workload:
             return AttentionWorkload(group, facts)
         case CustomCall():
             return CustomWorkload(group, facts)
-    return MatmulWorkload(group, facts) if group.contraction else LoopWorkload(group, facts)
+    if group.contraction:
+        return MatmulWorkload(group, facts)
+    return (StencilWorkload if StencilWorkload.takes(group) else LoopWorkload)(group, facts)
 
 
 def schedules_by_label() -> dict[str, type[Schedule[Any]]]:

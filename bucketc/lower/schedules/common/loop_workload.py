@@ -71,9 +71,7 @@ class LoopWorkload(Workload):
     def __init__(self, fused: LoopGroup, facts: Facts) -> None:
         self.fused, self.facts, self.axes = fused, facts, (*fused.kept, *fused.reduced)
         self.result_axes = fused.kept if fused.row_writes else self.axes
-        # The operand whose order in memory the threads follow.
-        candidates = (*fused.reads, *fused.accesses) if fused.reduced else fused.accesses
-        self.main = max(candidates, key=lambda access: len(access.axes))
+        self.main = self.main_access()
         order = self.memory_order = sorted((*fused.kept, *fused.reduced), key=self._place_in_main)
         self.along_rows = bool(fused.reduced) and order[-1] in fused.reduced
         self._kept = [axis for axis in order if axis in fused.kept]
@@ -85,6 +83,10 @@ class LoopWorkload(Workload):
         whole = (a for a in fused.accesses if len(a.axes) == len(self.main.axes) and a not in seldom)
         self.widest = max(access.buffer.dtype.itemsize for access in whole)
         self.width = min(VECTOR_BYTES // self.widest, MAX_WIDTH)
+
+    def main_access(self) -> Access:
+        """The one whose order in memory the threads follow."""
+        return largest_access(self.fused)
 
     @property
     def deciding_sizes(self) -> Sequence[Size]:
@@ -297,6 +299,11 @@ class LoopWorkload(Workload):
             offsets[access] = recombine(recombine(offset).substitute(values))
         positions = {index: recombine(index.substitute(values)) for index in self.fused.positions}
         return LoopNest(tuple(self._kept), tuple(self._reduced), offsets, positions, strides)
+
+
+def largest_access(fused: LoopGroup) -> Access:
+    candidates = (*fused.reads, *fused.accesses) if fused.reduced else fused.accesses
+    return max(candidates, key=lambda access: len(access.axes))
 
 
 def _can_shift(access: Access, width: int) -> bool:

@@ -7,7 +7,7 @@ says that the arrays of both are dense, but the runs of some are not whole vecto
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Value
@@ -15,7 +15,17 @@ from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS, Demand
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, Contraction, LoopGroup, Number, Read, Term, zero_padded
+from bucketc.lower.fusion.groups import (
+    Access,
+    Compute,
+    Contraction,
+    LoopGroup,
+    Number,
+    Position,
+    Read,
+    Term,
+    zero_padded,
+)
 from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
 from bucketc.symbolic import sizes
@@ -126,15 +136,40 @@ class MatmulWorkload(LoopWorkload):
         vectors = [a for a in plain if lines and self.usual.step(a, lines[-1]) == 1]
         if not vectors:
             return 1, frozenset(), ZERO
-        zeros = [lines[-1].extent % width]
-        for access in vectors:
-            offset, size = self.nest.offsets[access], access.buffer.dtype.itemsize
-            first = offset.substitute(dict.fromkeys(offset.axes, ZERO)) * size
-            strides = [offset.coefficient(axis) * size for axis in sorted(offset.axes - {lines[-1]})]
-            unit = min(width * size, VECTOR_BYTES)
-            zeros += [each % unit for each in (first + access.buffer.address.size * access.buffer.is_callers, *strides)]
-            zeros.append(offset.coefficient(lines[-1]) - 1)
-        return width, frozenset(vectors), sizes.all_zero(map(self.facts.simplify, zeros))
+
+        def fit_along(axes: Axes, *given: Size) -> Size:
+            zeros = [volume(axes) % width, *given]
+            for access in vectors:
+                offset, size = self.nest.offsets[access], access.buffer.dtype.itemsize
+                first = offset.substitute(dict.fromkeys(offset.axes, ZERO)) * size
+                first += access.buffer.address.size * access.buffer.is_callers
+                strides = [offset.coefficient(axis) * size for axis in sorted(offset.axes - {*axes})]
+                zeros += [each % min(width * size, VECTOR_BYTES) for each in (first, *strides)]
+                zeros.append(offset.coefficient(lines[-1]) - 1)
+            return sizes.all_zero(map(self.facts.simplify, zeros))
+
+        fits = fit_along(lines[-1:])
+        if len(lines) > 1 and (gaps := self.column_gaps) is not None and fits != 1:
+            fits = sizes.maximum(fits, fit_along(lines, *gaps))
+        return width, frozenset(vectors), fits
+
+    @cached_property
+    def column_gaps(self) -> list[Size] | None:
+        """What is zero if the epilogue can take the columns' axes as one. None if it never can."""
+        lines, terms = self.factors[1].lines, self.epilogue_terms
+        accesses = [*(write.access for write in self.fused.writes), *self.epilogue_reads]
+        positions = [*(x.index for x in terms if isinstance(x, Position)), *(p for x in accesses for p, _ in x.guards)]
+        moving = [access for access in accesses if not access.axes.isdisjoint(lines)]
+        if any(not x.axes.isdisjoint(lines) for x in positions) or any(
+            not self.nest.offsets[x].is_affine for x in moving
+        ):
+            return None
+
+        def gaps(nest: LoopNest) -> list[Size]:
+            offsets = (nest.offsets[access] for access in moving)
+            return [x.coefficient(a) - x.coefficient(b) * b.extent for x in offsets for a, b in pairwise(lines)]
+
+        return gaps(self.nest) if all(gap == 0 for gap in gaps(self.usual)) else None
 
     def major_zeros(self, factor: Factor, mn_major: bool) -> list[Size]:
         if not factor.is_computed:

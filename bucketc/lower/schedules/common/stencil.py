@@ -12,66 +12,96 @@ from itertools import product
 
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Value
-from bucketc.lower.fusion.groups import Compute, Position, Read, Reduction, Term
+from bucketc.lazy import cached_property
+from bucketc.lower.fusion.draft import volume
+from bucketc.lower.fusion.groups import Access, Compute, LoopGroup, Position, Read, Reduction, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload, largest_access
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.symbolic import sizes
+from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, Size, as_size, ceil_div
 from bucketc.traversal import postorder
 
 _MOST_POINTS, _MOST_IN_PATCH = 1024, 64  # They are summed one after another.
 _MOST_TERMS, _MOST_UNROLLED = 24, 32
+_WIDTH = 4  # Channels in a GPU's vector. With more, their sums and weights leave registers for too few windows.
 
 MultiplyAdd = Callable[[Value, Value, Value], Value]
 
 
-def is_stencil(group: LoopWorkload) -> bool:
-    """Windows that do not overlap are ordinary rows, unless they are small and have several axes."""
-    fused, points = group.fused, group.columns.value
-    if len(fused.stages) != 1 or fused.point_writes or fused.lookups or fused.contraction or not fused.kept:
-        return False
-    if points is None or points > _MOST_POINTS or len(fused.varying) > _MOST_TERMS:
-        return False
-    slides = [steps for axis in fused.kept for tap in fused.reduced if (steps := _steps(group, axis, tap))]
-    overlap = any((length - 1) * dilation >= stride for stride, dilation, length in slides)
-    return overlap or (points <= _MOST_IN_PATCH and len(slides) > 1)
+class StencilWorkload(LoopWorkload):
+    def __init__(self, fused: LoopGroup, facts: Facts) -> None:
+        super().__init__(fused, facts)
+        self.width = min(self.width, _WIDTH)
+
+    @staticmethod
+    def takes(fused: LoopGroup) -> bool:
+        """Windows that do not overlap are ordinary rows, unless they are small and have several axes."""
+        points = volume(fused.reduced).value
+        if len(fused.stages) != 1 or fused.point_writes or fused.lookups or not fused.kept:
+            return False
+        if points is None or points > _MOST_POINTS or len(fused.varying) > _MOST_TERMS:
+            return False
+        slides = [steps for axis in fused.kept for tap in fused.reduced if (steps := _steps(fused, axis, tap))]
+        return any(map(_overlap, slides)) or (points <= _MOST_IN_PATCH and len(slides) > 1)
+
+    def main_access(self) -> Access:
+        """The image, unless neighbouring results read the same elements of it, as the filters of a group do."""
+        image, result = largest_access(self.fused), self.fused.writes[0].access
+        indices = (result.index[k] for k in reversed(result.buffer.order))
+        inner = next((axis for i in indices for axis in i.axes if i.coefficient(axis) == 1), None)
+        return image if inner in image.axes else result
 
 
-def _steps(group: LoopWorkload, axis: Atom, tap: Atom) -> tuple[int, int, int] | None:
+def _steps(fused: LoopGroup, axis: Atom, tap: Atom) -> tuple[int, int, int] | None:
     """The stride, the dilation and the length of a window, if the two axes share an index."""
-    for index in (index for index in group.main.index if index.is_affine):
+    for index in (index for index in largest_access(fused).index if index.is_affine):
         stride, dilation = (index.coefficient(each).value for each in (axis, tap))
         if stride and dilation and min(stride, dilation) > 0:
             return stride, dilation, tap.extent.offset
     return None
 
 
+def _overlap(steps: tuple[int, int, int] | None) -> bool:
+    return steps is not None and (steps[2] - 1) * steps[1] >= steps[0]
+
+
+def is_stencil(group: LoopWorkload) -> bool:
+    return isinstance(group, StencilWorkload)
+
+
 @dataclass(frozen=True)
 class Stencil:
-    """Lanes lie along the last kept axis, and a thread's `windows` follow each other along the one before."""
+    """Lanes lie along the last kept axis, and a thread's `windows` follow each other along an earlier one."""
 
     group: LoopWorkload
     nest: LoopNest
     windows: int
 
-    @property
+    @cached_property
     def slide(self) -> Atom:
-        return self.nest.kept[-2] if len(self.nest.kept) > 1 else sizes.axis("only", ONE)
+        """The last along which they overlap, or else along which they share their weights."""
 
-    @property
+        def sharing(axis: Atom) -> tuple[bool, int]:
+            moving = sum(axis in self.nest.offsets[read].axes for read in self.group.fused.varying_reads)
+            return any(_overlap(_steps(self.group.fused, axis, tap)) for tap in self.nest.reduced), -moving
+
+        return max(reversed(self.nest.kept[:-1]), key=sharing, default=sizes.axis("only", ONE))
+
+    @cached_property
     def tap(self) -> Atom | None:
         """The axis of the window that is unrolled: if possible, the one along which they slide."""
         short = (axis for axis in reversed(self.nest.reduced) if axis.extent.offset <= _MOST_UNROLLED)
-        return max(short, key=lambda axis: bool(_steps(self.group, self.slide, axis)), default=None)
+        return max(short, key=lambda axis: bool(_steps(self.group.fused, self.slide, axis)), default=None)
 
-    @property
+    @cached_property
     def steps(self) -> tuple[int, int, int]:
         """As `_steps` gives them. Windows that have nothing in common are as if they lay end to end."""
         length = self.tap.extent.offset if self.tap else 1
-        return (self.tap and _steps(self.group, self.slide, self.tap)) or (length, 1, length)
+        return (self.tap and _steps(self.group.fused, self.slide, self.tap)) or (length, 1, length)
 
     @property
     def loads(self) -> float:
@@ -83,7 +113,8 @@ class Stencil:
     @property
     def axes(self) -> tuple[Atom, ...]:
         """The kept ones, with the threads' runs of windows in place of the slide."""
-        return *self.nest.kept[:-2], self._runs, self.nest.kept[-1]
+        kept = self.nest.kept if self.slide in self.nest.kept else (self.slide, *self.nest.kept)
+        return tuple(self._runs if axis == self.slide else axis for axis in kept)
 
     @property
     def _runs(self) -> Atom:

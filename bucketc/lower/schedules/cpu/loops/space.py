@@ -13,7 +13,7 @@ from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.reuse import tile_axes
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
-from bucketc.lower.schedules.common.stencil import is_stencil
+from bucketc.lower.schedules.common.stencil import Stencil, is_stencil
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, TYPICAL, CpuLoops, LoopWork, last_win
 from bucketc.lower.schedules.cpu.loops.blocks import Blocks
@@ -72,7 +72,9 @@ def _dense(group: LoopWorkload, cpu: Cpu, invariant: bool) -> Iterator[Rule]:
         yield ALWAYS, Blocks(cpu, 8, grain)
         yield ALWAYS, vectors
     elif is_stencil(group):
-        yield ALWAYS, CpuStencil(cpu, cpu.registers // 4, grain)
+        most = cpu.registers // 4  # A load for a window that does not exist is slow if its page does not either.
+        yield at_least(Stencil(group, group.dense, most).slide.extent, most // 2), CpuStencil(cpu, most, grain)
+        yield ALWAYS, CpuStencil(cpu, 1, grain)
     elif group.fused.running:
         yield NEVER if group.along_rows else ALWAYS, vectors
         has_rows, by_bands = at_least(group.rows, cpu.lanes // 2), RegisterTranspose(cpu, grain)

@@ -17,7 +17,7 @@ from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.matmul.operands import with_unit_steps
 from bucketc.lower.schedules.cpu.vectorize import each, each_vector, instructions, lane_of
 from bucketc.symbolic import sizes
-from bucketc.symbolic.sizes import ZERO, Size
+from bucketc.symbolic.sizes import ONE, ZERO, Size
 
 
 class Block(NamedTuple):
@@ -82,4 +82,7 @@ def _in_vectors(cpu: Cpu, group: MatmulWorkload) -> tuple[LoopNest, Size]:
         return group.nest, ZERO
     accesses = (*(write.access for write in group.fused.writes), *group.epilogue_reads)
     nest, zeros = with_unit_steps(group, (x for x in accesses if group.usual.step(x, lines[-1]) == 1), lines[-1])
-    return nest, sizes.all_zero([*[lines[-1].extent % cpu.lanes] * (len(lines) > 1), *zeros])
+    if len(lines) > 1:  # A vector may not run from one line into the next, unless they follow each other.
+        gaps = ONE if group.column_gaps is None else 1 - sizes.all_zero(group.column_gaps)
+        zeros.append(gaps * (lines[-1].extent % cpu.lanes))
+    return nest, sizes.all_zero(zeros)

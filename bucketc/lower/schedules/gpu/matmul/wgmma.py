@@ -356,8 +356,8 @@ class _Block:
             b.comment("The producer loads the operands of one tile after another.")
             (iteration,) = b.loop(self.first_job, count, stride, [Const(0, int32)], load, "tile_number", ["iteration"])
             b.emit(LetNextStart())
-            # The other block's warps signal this one, which must still be there.
-            for later in range(s.stages if s.sharers > 1 else 0):
+            # The other block's warps signal this one, and a thread's own copies arrive for it. It must still be there.
+            for later in range(s.stages if s.sharers > 1 or s.gathers else 0):
                 b.emit(WaitFree(self.ring, iteration + later))
         roles.emit()
 

@@ -29,7 +29,6 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
 
 _THREADS = 128
-_WIDTH = 4  # Channels in a vector. With more, their sums and weights would leave registers for too few windows.
 
 
 @dataclass(frozen=True)
@@ -47,22 +46,22 @@ class GpuStencil(LoopSchedule):
     def candidates(cls, group: LoopWorkload, gpu: Gpu) -> Iterator[Self]:
         return (cls(gpu, *each) for each in product((VECTORS, SCALARS), (1, 2, 4, 8)) if is_stencil(group))
 
-    def width(self, group: LoopWorkload) -> int:
-        return min(self.reach.width(group), _WIDTH)
-
     def legal_when(self, group: LoopWorkload) -> Condition:
         if not is_stencil(group) or self.reach is RAGGED or (self.reach is VECTORS and group.along_rows):
             return NEVER
         return self.reach.legal_when(group) & fits_32_bits(group, self.gpu, group.rows)
 
     def effort(self, group: LoopWorkload, shapes: Shapes, rows: NDArray, columns: NDArray) -> Effort:
-        stencil, held = Stencil(group, self.reach.nest(group), self.windows), self.windows * self.width(group)
-        threads, lines = shapes[volume(stencil.axes)] / self.width(group), columns / stencil.steps[2]
-        points = held * columns * (1 + 2 * stencil.loads) / 3
+        stencil, held = Stencil(group, self.reach.nest(group), self.windows), self.windows * self.reach.width(group)
+        threads, lines = shapes[volume(stencil.axes)] / self.reach.width(group), columns / stencil.steps[2]
+        # Most terms are worked out once for each load, and not for each point.
+        points = (
+            held * columns * (1 + stencil.loads * (1 + 8 / self.reach.width(group))) / (2 * len(group.fused.varying))
+        )
         return Effort(np.ceil(np.maximum(threads, 1) / _THREADS), _THREADS, points, 2 * held, LOAD * (1 + lines / 2))
 
     def build(self, group: LoopWorkload, facts: Facts) -> Kernel:
-        stencil, width = Stencil(group, self.reach.nest(group), self.windows), self.width(group)
+        stencil, width = Stencil(group, self.reach.nest(group), self.windows), self.reach.width(group)
         *outer, inner = stencil.axes
         axes = *outer, sizes.axis("chunk", inner.extent // width)
         block = min(_THREADS, self.gpu.max_threads)
@@ -86,6 +85,6 @@ def stencil_rules(group: LoopWorkload, gpu: Gpu) -> Iterator[LoopRule]:
     for reach in (VECTORS, SCALARS):
         stride, _, length = Stencil(group, group.dense, 1).steps
         most = GpuStencil(gpu, reach, 8 if stride == 1 and length <= 8 else 4)
-        yield at_least(group.rows, most.windows * most.width(group) * gpu.wave // 4), most
+        yield at_least(group.rows, most.windows * reach.width(group) * gpu.wave // 4), most
         yield ALWAYS, GpuStencil(gpu, reach, 2)
     yield ALWAYS, GpuStencil(gpu, STRIDED, 2)
