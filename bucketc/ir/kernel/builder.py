@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import accumulate, cycle
 
 from bucketc.ir.dtypes import DType, bool_, int32, int64, uint32
@@ -80,12 +81,10 @@ class Builder:
 
     def divide(self, value: Value, divisor: SizeLike) -> tuple[Value, Value]:
         """Quotient and remainder of an index. In 32 bits it is a multiply, by constants from the host."""
-        divisor = sizes.maximum(divisor, 1)
+        divisor, magic, shift = _reciprocal(as_size(divisor))
         by = self.size(divisor, value.dtype, "divisor")
         if isinstance(by, Const) or value.dtype is not int32:
             return value // by, value % by
-        shift = sizes.apply("ceil_log2", divisor)
-        magic = (sizes.apply("exp2", shift) - divisor) * (1 << 32) // divisor + 1
         plain = value.to(uint32)
         high = apply("multiply_high", plain, self.size(magic, uint32, "div_magic", divisor))
         quotient = apply("bitwise_right_shift", high + plain, self.size(shift, uint32, "div_shift", divisor)).to(int32)
@@ -216,6 +215,13 @@ class Builder:
         outer, self._body = self._body, []
         yield self._body
         self._body = outer
+
+
+@lru_cache(256)
+def _reciprocal(given: Size) -> tuple[Size, Size, Size]:
+    """A divisor that is never 0, and the multiplier and the shift that divide by it."""
+    shift = sizes.apply("ceil_log2", divisor := sizes.maximum(given, 1))
+    return divisor, (sizes.apply("exp2", shift) - divisor) * (1 << 32) // divisor + 1, shift
 
 
 def _pieces(memory: Memory, offset: Operand, width: int) -> Iterator[tuple[slice, Value]]:

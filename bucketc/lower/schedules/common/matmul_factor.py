@@ -155,7 +155,9 @@ class Factor:
 
     def _step(self, axes: Axes, otherwise: Size) -> tuple[Size, list[Size]]:
         """The step of the axes taken as one, and what is zero if they can be. An axis of size 1 has no say."""
-        step, count, uneven = otherwise, ONE, []
+        steps, step, count, uneven = list(map(self.offset.coefficient, axes)), otherwise, ONE, []
+        if len(axes) > 1 and all(a == b * x.extent for a, b, x in zip(steps, steps[1:], axes[1:], strict=False)):
+            return step + (steps[-1] - step) * sizes.less(1, volume(axes)), []
         for k, axis in enumerate(reversed(axes)):
             own, moves = self.offset.coefficient(axis), sizes.less(1, axis.extent)
             step += (own - step) * moves * sizes.less(count, 2)
