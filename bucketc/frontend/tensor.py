@@ -22,6 +22,7 @@ from bucketc.errors import (
 )
 from bucketc.frontend.context import calling, is_tracing, unknown_while_tracing
 from bucketc.frontend.methods import NumpyMethods
+from bucketc.frontend.rounded_sizes import as_float_size, rounded_size
 from bucketc.ir import dtypes
 from bucketc.ir.abi import MAX_ELEMENTS
 from bucketc.ir.dtypes import DType, as_dtype
@@ -53,6 +54,20 @@ def _both_ways(name: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
     return _method(name), lambda self, other: OPERATIONS[name](other, self)
 
 
+def _rounding(how: str) -> Callable[..., Any]:
+    """As Python's roundings give an int, these give a size."""
+
+    def method(self: Traced, digits: object = None) -> Any:
+        if isinstance(self, SymbolicSize) and digits is None:
+            return self
+        value = as_float_size(self.node) if isinstance(self, Tensor) and self.weak and digits is None else None
+        if value is None:
+            raise self._unknown()
+        return expose(rounded_size(value, how))
+
+    return method
+
+
 class Traced:
     """The operators that tensors and sizes share."""
 
@@ -74,6 +89,7 @@ class Traced:
     __pos__ = _method("positive")
     __abs__ = _method("abs")
     __invert__ = _method("bitwise_invert")
+    __floor__, __ceil__, __trunc__, __round__ = map(_rounding, ("floor", "ceil", "trunc", "round"))
 
     def __eq__(self, other: object) -> Any:
         return NotImplemented if other is None or isinstance(other, str) else OPERATIONS["equal"](self, other)
@@ -161,9 +177,10 @@ class Tensor(Traced, NumpyMethods):
         return importlib.import_module("bucketc")
 
     def _unknown(self) -> TraceError:
-        return unknown_while_tracing(
-            "a value that depends on data or on a dynamic size", "To choose by it, use bc.where."
-        )
+        advice = "To choose by it, use bc.where."
+        if self.weak and self.dtype.is_float and as_float_size(self.node):
+            advice += " To make a size of it, use math.trunc in place of int."
+        return unknown_while_tracing("a value that depends on data or on a dynamic size", advice)
 
 
 def _size_operator(combine: Callable[[Size, Size], Size], name: str) -> tuple[Callable[..., Any], Callable[..., Any]]:
@@ -232,7 +249,10 @@ def read_size(value: Any) -> Size:
         return value.size
     if isinstance(value, Tensor):
         if value.weak:
-            raise UnsupportedError("a size can be made from others only by + - * // % **, abs, minimum and maximum.")
+            raise UnsupportedError(
+                "a size can be made from others only by + - * // % **, abs, minimum and maximum, "
+                "and from a float by math.floor, math.ceil, math.trunc or round."
+            )
         raise UnsupportedError("a shape or a slice cannot depend on a tensor's data.")
     if not isinstance(value, int | np.integer):
         raise ArgumentError(f"a size must be an int or come from a traced shape, not {value!r}.")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
+from bucketc.symbolic.float_functions import FLOAT_FUNCTIONS
 from bucketc.symbolic.size_functions import FUNCTIONS
 from bucketc.symbolic.size_names import names_in
 from bucketc.symbolic.sizes import Atom, Size, as_size, named
@@ -172,6 +174,8 @@ class Facts:
         if atom.op in FUNCTIONS and all(arg.low == arg.high for arg in args):
             value = FUNCTIONS[atom.op](*(int(arg.low) for arg in args))
             return Interval(value, value)
+        if atom.op in FLOAT_FUNCTIONS:
+            return _float_bounds(atom.op, args)
         match atom.op:
             case "dim":
                 return Interval(0, math.inf)
@@ -198,3 +202,11 @@ class Facts:
             case "exp2":
                 return Interval(1, 2 ** min(args[0].high, 63))
         return Interval()
+
+
+def _float_bounds(op: str, args: list[Interval]) -> Interval:
+    if op == "fdiv" and args[1].low < 0 <= args[1].high:
+        return Interval()
+    ends = ([int(min(max(end, -_HUGE), _HUGE)) for end in arg] for arg in args)
+    corners = [FLOAT_FUNCTIONS[op](*corner) for corner in itertools.product(*ends)]
+    return Interval(min(corners), max(corners))

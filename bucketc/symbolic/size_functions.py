@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from bucketc.symbolic.float_functions import FLOAT_FUNCTIONS
+
 FUNCTIONS: dict[str, Callable[..., int]] = {
     "floordiv": lambda a, b: a // b if b else 0,
     "mod": lambda a, b: a % b if b else 0,
@@ -17,4 +19,5 @@ FUNCTIONS: dict[str, Callable[..., int]] = {
     "ceil_log2": lambda a: max(a - 1, 0).bit_length(),
     "exp2": lambda a: 1 << a,
     "named": lambda a: a,
+    **FLOAT_FUNCTIONS,
 }

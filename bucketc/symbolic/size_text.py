@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from bucketc.symbolic.float_functions import ARITHMETIC, float_at
+
 
 class _Factor(Protocol):
     op: str
@@ -18,6 +20,8 @@ def atom_text(op: str, name: str, args: Sequence[object], dims: Sequence[object]
     if op in ("floordiv", "mod"):
         left, right = (f"{a}" if f"{a}".isalnum() else f"({a})" for a in args)
         return f"{left} {'//' if op == 'floordiv' else '%'} {right}"
+    if op in ARITHMETIC:
+        args = [float_at(int(text)) if (text := str(arg)).removeprefix("-").isdecimal() else text for arg in args]
     return f"{op}({', '.join(map(str, args))})"
 
 

@@ -17,6 +17,7 @@ from weakref import WeakValueDictionary
 
 from bucketc.errors import ShapeError, SizeOverflowError
 from bucketc.lazy import cached_property
+from bucketc.symbolic.float_functions import FLOAT_FUNCTIONS
 from bucketc.symbolic.size_functions import FUNCTIONS
 from bucketc.symbolic.size_text import atom_text, size_text
 from bucketc.traversal import postorder
@@ -63,7 +64,7 @@ class Atom:
             return True  # Indices are only ever divided where they are in range.
         if self.op == "mod":
             return is_nonnegative(self.args[1])
-        if self.op in ("floordiv", "min", "broadcast"):
+        if self.op in ("floordiv", "min", "broadcast") or self.op in FLOAT_FUNCTIONS:
             return all(map(is_nonnegative, self.args))
         return self.op != "var"
 

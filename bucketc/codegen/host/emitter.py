@@ -11,8 +11,10 @@ from typing import Any
 
 from llvmlite import ir
 
+from bucketc.codegen.host.float_functions import emit_float_function
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.float_functions import FLOAT_FUNCTIONS
 from bucketc.symbolic.size_functions import FUNCTIONS
 from bucketc.symbolic.size_names import names_in
 from bucketc.symbolic.sizes import Atom, Monomial, Size
@@ -215,6 +217,8 @@ class SizeEmitter:
 
     def _function(self, atom: Atom, *args: Any) -> Any:
         code, a, b = self.code, args[0], args[-1]
+        if atom.op in FLOAT_FUNCTIONS:
+            return emit_float_function(code.b, atom.op, *args)
         match atom.op:
             case "floordiv" | "mod":
                 return self._divide(a, b, atom.args[1].value)[atom.op == "mod"]

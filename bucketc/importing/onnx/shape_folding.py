@@ -9,12 +9,14 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import require
+from bucketc.frontend.rounded_sizes import require_limits
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.reading import constant
 from bucketc.ir import dtypes
@@ -22,15 +24,17 @@ from bucketc.ir.dtypes import NDArray, bool_, int64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.reference.evaluator import evaluate_nodes
-from bucketc.symbolic import sizes
+from bucketc.symbolic import float_sizes, sizes
 from bucketc.symbolic.conditions import between
 from bucketc.symbolic.facts import Facts
+from bucketc.symbolic.float_sizes import FloatSize
 from bucketc.symbolic.sizes import ONE, ZERO, Size
 from bucketc.traversal import postorder
 
 _MAX_ELEMENTS = 256
-# The dtypes that may hold a dynamic size, and how large it may be for them to hold it exactly.
-_EXACT_UP_TO = {bool_: math.inf, int64: math.inf, dtypes.int32: 2**31 - 1, dtypes.float32: 2**24, dtypes.float64: 2**53}
+# The dtypes that may hold a dynamic size, and how large it may be.
+_EXACT_UP_TO = {bool_: math.inf, int64: math.inf, dtypes.int32: 2**31 - 1}
+_FLOATS = dtypes.float32, dtypes.float64
 
 _ON_NUMBERS: dict[str, Callable[..., Size]] = {
     "add": operator.add,
@@ -55,7 +59,7 @@ _ON_TRUTHS: dict[str, Callable[..., Size]] = {
 
 
 class Folder:
-    """A node's value is an array of numbers, or of Size objects if some are dynamic, or None if it is not known."""
+    """A node's value is an array of numbers, or if some are dynamic of Sizes or FloatSizes. None is not known."""
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
@@ -85,10 +89,20 @@ class Folder:
         return Tensor(node)
 
     def sizes(self, tensor: Tensor, what: str) -> list[Size]:
-        value = self._value(tensor.node)
-        if value is None or (entries := _as_sizes(value)) is None:
+        found = [each.whole if isinstance(each, FloatSize) else each for each in self._entries(tensor, what)]
+        if any(each is None for each in found):
             raise _unknown(tensor.node, what, "is no expression of whole sizes")
         self._require_exact([tensor.node])
+        return [each for each in found if each is not None]
+
+    def floats(self, tensor: Tensor, what: str) -> list[FloatSize]:
+        """The entries of a tensor of floats. Their limits are left to the caller."""
+        return self._entries(tensor, what)
+
+    def _entries(self, tensor: Tensor, what: str) -> list[Any]:
+        value = self._value(tensor.node)
+        if value is None or (entries := _as_entries(value)) is None:
+            raise _unknown(tensor.node, what, "is no expression of whole sizes")
         return list(entries.flat)
 
     def numbers(self, tensor: Tensor, what: str) -> list[Any]:
@@ -101,7 +115,7 @@ class Folder:
         for node in postorder([root], lambda node: () if node in self._values else node.args):
             if node not in self._values:
                 self._values[node] = self._fold(node)
-                if self._values[node] is not None and not self._is_inexact(node):
+                if self._values[node] is not None and not (self._is_inexact(node) or _compares_floats(node)):
                     self._require_exact(node.args)
         return self._values[root]
 
@@ -109,46 +123,78 @@ class Folder:
         if isinstance(node, g.Constant):
             return node.data
         if isinstance(node, g.SizeValue):
-            return _of_sizes(np.array(self._facts.simplify(node.size)), node)
+            return _of_entries(np.array(self._facts.simplify(node.size)), node)
         args = [value for arg in node.args if (value := self._values[arg]) is not None]
         if isinstance(node, g.Input) or len(args) < len(node.args) or not _is_small(node):
             return None
         if all(arg.dtype != object for arg in args):
             return _evaluate(node, args)
         moved = len(args) - len(node.indices) if isinstance(node, ix.Indexed) else len(args)
-        entries = [each for arg in args[:moved] if arg.size <= _MAX_ELEMENTS and (each := _as_sizes(arg)) is not None]
-        if len(entries) < moved or any(arg.dtype == object for arg in args[moved:]) or node.dtype not in _EXACT_UP_TO:
+        entries = [each for arg in args[:moved] if arg.size <= _MAX_ELEMENTS and (each := _as_entries(arg)) is not None]
+        if len(entries) < moved or any(arg.dtype == object for arg in args[moved:]):
+            return None
+        if node.dtype not in (*_EXACT_UP_TO, *_FLOATS):
             return None
         if isinstance(node, g.View | ix.Concat | ix.Indexed):
-            return _of_sizes(_rearranged(node, entries, args[moved:]), node)
+            return _of_entries(_rearranged(node, entries, args[moved:]), node)
         return self._computed(node, entries)
 
     def _computed(self, node: g.Node, args: list[NDArray]) -> NDArray | None:
-        table: Mapping[str, Any] = self._truths if node.dtype is bool_ else _ON_NUMBERS
-        rule = table.get(getattr(node, "op", ""))
-        if rule is None or not isinstance(node, g.Elementwise | g.Reduce):
+        if not isinstance(node, g.Elementwise | g.Reduce):
             return None
+        rule = partial(self._on_floats if node.dtype.is_float or node.args[0].dtype.is_float else self._on_sizes, node)
         if isinstance(node, g.Reduce):
             result = args[0]
             for axis in node.axes:
-                result = np.frompyfunc(rule, 2, 1).reduce(result, axis, keepdims=True)
+                result = np.frompyfunc(lambda a, b: a and b and rule(a, b), 2, 1).reduce(result, axis, keepdims=True)
         else:
             rows = zip(*(arg.flat for arg in args), strict=True)
-            entries = [sizes.named(self._facts.simplify(rule(*row))) for row in rows]
-            result = np.array(entries, object).reshape(args[0].shape)
-        fits = all(abs(size.value or 0) <= _EXACT_UP_TO[node.dtype] for size in result.flat)
-        return _of_sizes(result, node) if fits else None
+            result = np.array([rule(*row) for row in rows], object).reshape(args[0].shape)
+        return _of_entries(result, node) if all(each is not None for each in result.flat) else None
+
+    def _on_sizes(self, node: g.Elementwise | g.Reduce, *operands: Size) -> Size | None:
+        table: Mapping[str, Any] = self._truths if node.dtype is bool_ else _ON_NUMBERS
+        if node.op not in table:
+            return None
+        size = sizes.named(self._facts.simplify(table[node.op](*operands)))
+        return size if abs(size.value or 0) <= _EXACT_UP_TO.get(node.dtype, math.inf) else None
+
+    def _on_floats(self, node: g.Elementwise | g.Reduce, *operands: Any) -> Size | FloatSize | None:
+        floats = [each for each in operands if isinstance(each, FloatSize)]
+        if not floats:
+            return FloatSize.of(operands[0], node.dtype.bits)
+        if node.dtype.is_int:
+            return self._on_sizes(node, floats[0].rounded("trunc").size)
+        if node.op in float_sizes.OPERATIONS and node.dtype.is_float:
+            return float_sizes.compute(node.op, node.dtype.bits, *floats)
+        wholes: list[Any] = [each.whole if isinstance(each, FloatSize) else each for each in operands]
+        ordinals = [each.ordinal if isinstance(each, FloatSize) else each for each in operands]
+        are_whole = all(each is not None for each in wholes)
+        if node.dtype is bool_:
+            for each in floats if are_whole else ():
+                require_limits(each)
+            return self._on_sizes(node, *(wholes if are_whole else ordinals))
+        if are_whole and (size := self._on_sizes(node, *wholes)) is not None:
+            result = FloatSize.of(size, node.dtype.bits)
+            return replace(result, limits=(*result.limits, *(limit for each in floats for limit in each.limits)))
+        return FloatSize(sizes.named(_chosen(*ordinals))) if node.op == "where" else None
 
     def _is_inexact(self, node: g.Node) -> bool:
         """Whether its sizes may be rounded or wrapped in a call. That matters only once they are used as sizes."""
         value = self._values[node]
-        return value is not None and value.dtype == object and _EXACT_UP_TO[node.dtype] < math.inf
+        return value is not None and value.dtype == object and _EXACT_UP_TO.get(node.dtype) != math.inf
 
     def _require_exact(self, roots: Iterable[g.Node]) -> None:
-        for node in postorder(filter(self._is_inexact, roots), lambda node: filter(self._is_inexact, node.args)):
+        roots = list(filter(self._is_inexact, roots))
+        narrow = [x for x in postorder(roots, lambda x: filter(self._is_inexact, x.args)) if not x.dtype.is_float]
+        for node in narrow:
             most = _EXACT_UP_TO[node.dtype]
             for size in np.asarray(self._values[node]).flat:
                 require(between(size, -most, most), f"the size {size} is too large for {node.dtype}")
+        # A float carries the limits of those that it came from.
+        for node in (*roots, *(arg for each in narrow for arg in each.args)):
+            for value in np.asarray(self._values[node]).flat if node.dtype.is_float and self._is_inexact(node) else ():
+                require_limits(value)
 
     def _less(self, a: Size, b: Size) -> Size:
         gap = self._facts.bounds(b - a)
@@ -156,6 +202,15 @@ class Folder:
 
     def _differ(self, a: Size, b: Size) -> Size:
         return self._less(a, b) + self._less(b, a)
+
+
+def _compares_floats(node: g.Node) -> bool:
+    return node.dtype is bool_ and any(arg.dtype.is_float for arg in node.args)
+
+
+def _chosen(test: Size, a: Size, b: Size) -> Size:
+    """With no difference of the two, which might not fit in 64 bits."""
+    return test * a + sizes.less(test, 1) * b
 
 
 def _is_small(node: g.Node) -> bool:
@@ -178,17 +233,18 @@ def _rearranged(node: g.Node, args: list[NDArray], indices: list[NDArray]) -> ND
     return np.concatenate([arg.ravel() for arg in args])[places.ravel()].reshape(places.shape)
 
 
-def _as_sizes(value: NDArray) -> NDArray | None:
+def _as_entries(value: NDArray) -> NDArray | None:
     if value.dtype == object:
         return value
     numbers = value.ravel().tolist()
-    if not all(float(number).is_integer() for number in numbers):
+    if any(number != number for number in numbers):
         return None
-    return np.array([sizes.as_size(int(number)) for number in numbers], object).reshape(value.shape)
+    entries = [FloatSize.of(each) if isinstance(each, float) else sizes.as_size(int(each)) for each in numbers]
+    return np.array(entries, object).reshape(value.shape)
 
 
-def _of_sizes(entries: NDArray, node: g.Node) -> NDArray:
-    numbers = [size.value for size in entries.flat]
+def _of_entries(entries: NDArray, node: g.Node) -> NDArray:
+    numbers = [each.value for each in entries.flat]
     return entries if None in numbers else np.array(numbers, node.dtype.dtype).reshape(entries.shape)
 
 

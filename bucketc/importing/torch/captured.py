@@ -57,6 +57,7 @@ def capture(module: Any) -> Captured:
     if device.type not in ("cpu", "cuda") or any(each.type != "cpu" and each != device for each in devices):
         raise UnsupportedError(f"bucketc runs on the CPU or one CUDA GPU, not on {sorted(set(map(str, devices)))}.")
     layout = Layout(list(end.args[0]), symbols, device)
+    symbols.is_final = not layout.is_plain
     end.args = (tuple(layout.wanted),)
     with collecting_requirements() as requirements:
         inputs = {

@@ -6,7 +6,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +14,8 @@ from bucketc.errors import UnsupportedError
 from bucketc.importing.torch.symbols import RELATIONS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, all_of
+from bucketc.symbolic.float_functions import ROUNDINGS
+from bucketc.symbolic.float_sizes import FloatSize, compute
 from bucketc.symbolic.sizes import Shape, Size
 
 _COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.LtE: "<=", ast.GtE: ">=", ast.Lt: "<", ast.Gt: ">"}
@@ -28,6 +30,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.Not: operator.invert,
 }
+_ON_FLOATS: dict[type, str] = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
 
 
 def read_guard(text: str, inputs: Mapping[str, Shape | Size]) -> Condition:
@@ -43,10 +46,42 @@ def read_guard(text: str, inputs: Mapping[str, Shape | Size]) -> Condition:
     return condition
 
 
+def _float(node: ast.expr, inputs: Mapping[str, Shape | Size]) -> FloatSize:
+    if not any(map(_makes_float, ast.walk(node))):
+        return FloatSize.of(_value(node, inputs))
+    match node:
+        case ast.Constant(value=float(number)):
+            return FloatSize.of(number)
+        case ast.Call(func=ast.Attribute(attr="sym_float"), args=[operand]):
+            return _float(operand, inputs)
+        case (
+            ast.BinOp(left=base, op=ast.Pow(), right=ast.Constant(value=0.5))
+            | ast.Call(func=ast.Attribute(attr="sqrt" | "_sym_sqrt"), args=[base])
+        ):
+            return compute("sqrt", 64, _float(base, inputs))
+        case ast.UnaryOp(op=ast.USub()):
+            return compute("negative", 64, _float(node.operand, inputs))
+        case ast.BinOp() if type(node.op) in _ON_FLOATS:
+            return compute(_ON_FLOATS[type(node.op)], 64, _float(node.left, inputs), _float(node.right, inputs))
+        case ast.Call(func=ast.Name(id="min" | "max" as name)):
+            return reduce(partial(compute, f"{name}imum", 64), (_float(x, inputs) for x in node.args))
+    return FloatSize.of(_value(node, inputs))
+
+
+def _makes_float(node: ast.AST) -> bool:
+    return (
+        isinstance(node, ast.Div)
+        or isinstance(getattr(node, "value", None), float)
+        or getattr(node, "attr", "") == "sym_float"
+    )
+
+
 def _value(node: ast.expr, inputs: Mapping[str, Shape | Size]) -> Any:
     match node:
         case ast.Constant(value=int(number)):
             return sizes.as_size(number)
+        case ast.Call(func=ast.Attribute(attr=how) | ast.Name(id=how), args=[operand]) if how in ROUNDINGS:
+            return _float(operand, inputs).rounded(how).size
         case ast.UnaryOp():
             return _OPERATORS[type(node.op)](_value(node.operand, inputs))
         case ast.BinOp(left=left, op=ast.Pow(), right=ast.Constant(value=int(power))) if 0 <= power <= 16:

@@ -12,10 +12,13 @@ from typing import Any
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.operations import elementwise
-from bucketc.frontend.tensor import OPERATIONS, SymbolicSize, expose, read_size
+from bucketc.frontend.rounded_sizes import as_float_size, rounded_size
+from bucketc.frontend.tensor import OPERATIONS, SymbolicSize, as_tensor, expose, read_size
 from bucketc.importing.torch.library import pytorch
 from bucketc.importing.torch.symbols import RELATIONS, Symbols, expression
+from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
+from bucketc.symbolic.float_functions import ROUNDINGS
 
 _COMPARISONS = {"eq": "==", "ne": "!=", "le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
 _OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "neg", "pos", "abs")
@@ -47,7 +50,15 @@ def apply(name: str, args: Sequence[Any], example: Any, symbols: Symbols) -> Any
     if name in _ARITHMETIC:
         result = _ARITHMETIC[name](*args)
         return expose(symbols.facts.simplify(result.size)) if isinstance(result, SymbolicSize) else result
-    # Roundings of floats, and whatever else PyTorch has found to be a size.
+    if (
+        function in ROUNDINGS
+        and isinstance(example, torch.SymInt)
+        and (value := as_float_size(as_tensor(args[0]).node))
+    ):
+        size = sizes.named(symbols.facts.simplify(rounded_size(value, function)))
+        symbols.define(example, size)
+        return expose(size)
+    # Whatever else PyTorch has found to be a size.
     if isinstance(example, torch.SymInt):
         return expose(symbols.size(example))
     if isinstance(example, torch.SymBool):

@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from bucketc.errors import UnsupportedError
@@ -19,6 +19,7 @@ from bucketc.ir.guard_messages import GUARD
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, equal
 from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.float_sizes import FloatSize, compute
 from bucketc.symbolic.ranges import MAX_SIZE, Dim
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
 
@@ -33,10 +34,17 @@ _FOLDS: dict[str, Callable[[Size, Size], Size]] = {
     "Max": sizes.maximum,
     "Min": sizes.minimum,
 }
-_ROUNDED_QUOTIENTS: dict[str, Callable[[Size, Size], Size]] = {
-    "FloorToInt": operator.floordiv,
-    "CeilToInt": lambda a, b: -(-a // b),
-    "TruncToInt": lambda a, b: sizes.absolute(a) // sizes.absolute(b) * (1 - 2 * sizes.less(a * b, 0)),
+_ROUNDINGS = {"FloorToInt": "floor", "CeilToInt": "ceil", "TruncToInt": "trunc", "RoundToInt": "round"}
+_FLOAT_OPERATIONS = {
+    "Add": "add",
+    "Mul": "multiply",
+    "IntTrueDiv": "divide",
+    "FloatTrueDiv": "divide",
+    "Max": "maximum",
+    "Min": "minimum",
+    "Abs": "abs",
+    "OpaqueUnaryFn_sqrt": "sqrt",
+    "TruncToFloat": "trunc",
 }
 RELATIONS: dict[str, Callable[[Size, Size], Condition]] = {
     "==": equal,
@@ -63,6 +71,7 @@ class Symbols:
     def __init__(self, values: Mapping[Any, Size], ranges: Mapping[Atom, Dim]) -> None:
         """`values` has a size for each of PyTorch's symbols."""
         self.ranges = ranges
+        self.is_final = False  # Whether something outside the graph relies on the sizes that were given so far.
         self._sizes: dict[Any, Size] = dict(values)
         self.facts = Facts({dim.size: declared.interval for dim, declared in ranges.items()})
         self._from_one, self._from_two = (
@@ -97,9 +106,34 @@ class Symbols:
             return reduce(_FOLDS[kind], operands[1:], operands[0])
         if kind in ("Pow", "PowByNatural") and form.args[1].is_Integer and 0 <= form.args[1] <= 16:
             return sizes.product([self.size(form.args[0])] * int(form.args[1]))
-        if kind in _ROUNDED_QUOTIENTS and type(form.args[0]).__name__ == "IntTrueDiv":
-            return _ROUNDED_QUOTIENTS[kind](*map(self.size, form.args[0].args))
+        if kind in _ROUNDINGS:
+            return self._float(form.args[0]).rounded(_ROUNDINGS[kind]).size
         raise UnsupportedError(f"the size {form}")
+
+    def _float(self, form: Any) -> FloatSize:
+        kind = type(form).__name__
+        if form.is_integer or kind == "ToFloat":
+            return FloatSize.of(self.size(form.args[0] if kind == "ToFloat" else form))
+        if form.is_Number:
+            return FloatSize.of(float(form))
+        if kind in ("Pow", "FloatPow") and form.args[1].is_Number and float(form.args[1]) in (0.5, 2):
+            base = self._float(form.args[0])
+            return compute("sqrt", 64, base) if form.args[1] < 1 else compute("multiply", 64, base, base)
+        if kind not in _FLOAT_OPERATIONS:
+            raise UnsupportedError("a size that depends on data" if form.is_Symbol else f"a size from {form}")
+        first, *others = map(self._float, form.args)
+        step = partial(compute, _FLOAT_OPERATIONS[kind], 64)
+        return reduce(step, others, first) if others else step(first)
+
+    def define(self, number: Any, size: Size) -> None:
+        """What the program rounds a float to. PyTorch's form may differ: it takes `n * 0.7 * 0.3` for `n * 0.21`."""
+        form = expression(number)
+        if (theirs := self.size(form)) == size:
+            return
+        if self.is_final or not form.is_Function:
+            self.assume(equal(size, theirs))
+        else:
+            self._sizes = {other: each for other, each in self._sizes.items() if not other.has(form)} | {form: size}
 
     def condition(self, form: Any) -> Condition:
         if form.is_Relational:

@@ -25,6 +25,7 @@ from bucketc.ir.signature import Signature
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, all_of, between
 from bucketc.symbolic.facts import Facts, Interval
+from bucketc.symbolic.float_functions import FLOAT_ARITIES
 from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.size_names import names_in
 from bucketc.symbolic.sizes import Shape, Size
@@ -66,7 +67,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
 }
 _NAMES = {kind: name for name, (kind, _) in _KINDS.items()} | {g.Parameter: "constant"}
 _ERRORS: dict[str, type[Error]] = {"shape": ShapeError, "index": IndexingError, "overflow": ScalarRangeError}
-_ARITIES = {"floordiv": 2, "mod": 2, "min": 2, "max": 2, "less": 2, "broadcast": 2, "named": 1}
+_ARITIES = {"floordiv": 2, "mod": 2, "min": 2, "max": 2, "less": 2, "broadcast": 2, "named": 1} | FLOAT_ARITIES
 
 
 # A constant's "data" is its bytes in base64, or in an archive the name of the part that has them.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, Literal
@@ -15,6 +14,7 @@ from bucketc.frontend.context import require
 from bucketc.frontend.operations import creation, joining, views
 from bucketc.frontend.operations.elementwise import where
 from bucketc.frontend.operations.views import read_axes
+from bucketc.frontend.rounded_sizes import rounded_size
 from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.onnx.reading import constant
 from bucketc.importing.onnx.table import Site, rule
@@ -22,6 +22,7 @@ from bucketc.ir.dtypes import DType, int64
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import equal
+from bucketc.symbolic.float_sizes import compute
 from bucketc.symbolic.sizes import ONE, ZERO, Size
 
 
@@ -100,11 +101,15 @@ def _eye_like(x: Tensor, *, k: int, dtype: DType | None = None) -> Any:
 @rule("Range")
 def _range(start: Tensor, limit: Tensor, delta: Tensor, *, stash_type: Literal[1] = 1, site: Site) -> Any:
     ends = joining.stack([each.reshape(()) for each in (start, limit, delta)])
-    if start.dtype.is_float and all(isinstance(each.node, g.Constant) for each in (start, limit, delta)):
-        first, last, step = map(float, site.folder.numbers(ends, "limit"))
-        positions = creation.arange(max(math.ceil((last - first) / step), 0), dtype=start.dtype.widened)
-        return (positions * step + first).astype(start.dtype)
-    return creation.arange(*exposed(site.folder.sizes(ends, "limit")), dtype=start.dtype)
+    if not start.dtype.is_float:
+        return creation.arange(*exposed(site.folder.sizes(ends, "limit")), dtype=start.dtype)
+    first, last, step = site.folder.floats(ends, "limit")
+    if step.value == 0:
+        raise ShapeError("the step of a range cannot be zero.")
+    steps = compute("divide", 64, compute("subtract", 64, last, first), step)
+    wide = start.dtype.widened
+    positions = creation.arange(expose(rounded_size(steps, "ceil")), dtype=wide)
+    return (positions * delta.reshape(()).astype(wide) + start.reshape(()).astype(wide)).astype(start.dtype)
 
 
 @rule("Reshape")

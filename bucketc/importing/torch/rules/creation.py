@@ -76,7 +76,6 @@ def _arange(call: OperatorCall, *bounds: Any, dtype: Any = None) -> Any:
     start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     start, stop, step = (int(x) if isinstance(x, float) and x.is_integer() else x for x in (start, stop, step))
     if any(as_tensor(each).dtype.is_float for each in (start, stop, step)):
-        refuse(call.shape[0].value is None, "a dynamic range of floats")
         wide = float64 if call.dtype.is_float else int64  # For integers, the start and the step are cut first.
         places = Tensor(g.cast(g.iota(call.shape, 0), wide))
         return call.typed(places * converted(step, wide) + converted(start, wide))
