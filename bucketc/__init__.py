@@ -120,6 +120,7 @@ from bucketc.frontend.operations.reductions import (
     sum,
     var,
 )
+from bucketc.frontend.operations.resizing import resize
 from bucketc.frontend.operations.searching import (
     argmax,
     argmin,
@@ -323,6 +324,7 @@ __all__ = [
     "remainder",
     "repeat",
     "reshape",
+    "resize",
     "result_type",
     "rms_norm",
     "roll",

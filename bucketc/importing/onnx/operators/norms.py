@@ -10,6 +10,7 @@ from bucketc.frontend.operations import joining, nn, reductions, views
 from bucketc.frontend.operations.views import read_axes
 from bucketc.frontend.operations.windows import unfold
 from bucketc.frontend.tensor import Tensor
+from bucketc.importing.norms import group_norm
 from bucketc.importing.onnx.operators.arithmetic import widened
 from bucketc.importing.onnx.operators.manipulation import along
 from bucketc.importing.onnx.operators.reductions import norm
@@ -48,7 +49,7 @@ def _rms_norm(x: Tensor, scale: Tensor, *, axis: int, epsilon: float, stash_type
 
 @rule("InstanceNormalization")
 def _instance_norm(x: Tensor, scale: Tensor, bias: Tensor, *, epsilon: float) -> Any:
-    return _from_axis(nn.layer_norm, 2, epsilon, x, along(scale, 1, x.ndim), along(bias, 1, x.ndim))
+    return group_norm(x, None, scale, bias, epsilon).astype(x.dtype)
 
 
 @rule("BatchNormalization")

@@ -8,6 +8,7 @@ from bucketc.frontend.operations import creation, elementwise, nn, reductions, v
 from bucketc.frontend.operations.attention import attend
 from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
+from bucketc.importing.norms import along_channels, group_norm, per_channel
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.arithmetic import scaled
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
@@ -84,16 +85,6 @@ def _rms_norm(call: OperatorCall, x: Tensor, shape: list[Any], weight: Any, eps:
     return call.typed(nn.rms_norm(_rows(call.typed(x), len(shape)), _rows(weight, len(shape)), eps)).reshape(x.shape)
 
 
-def _per_channel(normalised: Any, weight: Any, bias: Any) -> Any:
-    if weight is not None:
-        normalised = normalised * _along_channels(weight, normalised.ndim)
-    return normalised if bias is None else normalised + _along_channels(bias, normalised.ndim)
-
-
-def _along_channels(x: Tensor, rank: int) -> Any:
-    return x.reshape((*x.shape, *[1] * (rank - 2)))
-
-
 @rule("batch_norm")
 def _batch_norm(
     call: OperatorCall, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, training: bool, *rest: Any
@@ -101,15 +92,22 @@ def _batch_norm(
     refuse(training, _TRAINING if mean is not None else "with the statistics of the batch")
     _, eps, _ = rest
     wide = x.dtype.widened
-    mean, variance = (_along_channels(converted(each, wide), x.ndim) for each in (mean, variance))
-    return call.typed(_per_channel((converted(x, wide) - mean) * elementwise.rsqrt(variance + eps), weight, bias))
+    mean, variance = (along_channels(converted(each, wide), x.ndim) for each in (mean, variance))
+    return call.typed(per_channel((converted(x, wide) - mean) * elementwise.rsqrt(variance + eps), weight, bias))
 
 
 @rule("group_norm")
 def _group_norm(call: OperatorCall, x: Tensor, groups: int, weight: Any, bias: Any, eps: float, *backend: bool) -> Any:
-    length = expose(x.node.shape[1] // groups * sizes.product(x.node.shape[2:]))
-    rows = converted(x, x.dtype.widened).reshape((x.shape[0], groups, length))
-    return call.typed(_per_channel(nn.layer_norm(rows, eps=eps).reshape(x.shape), weight, bias))
+    return call.typed(group_norm(x, groups, weight, bias, eps))
+
+
+@rule("instance_norm")
+def _instance_norm(call: OperatorCall, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, *rest: Any) -> Any:
+    uses_own_statistics, _, eps, _ = rest
+    if mean is not None:
+        return _batch_norm(call, x, weight, bias, mean, variance, *rest)
+    refuse(not uses_own_statistics, "with no statistics")
+    return call.typed(group_norm(x, None, weight, bias, eps))
 
 
 @rule("native_group_norm")

@@ -1,37 +1,40 @@
-"""Nearest and linear `interpolate`.
+"""`interpolate` and `grid_sample`.
 
-Eager PyTorch finds positions in floats, and its decompositions round them otherwise, so they pick other elements.
+Eager PyTorch's kernels do not all find the same positions, and its decompositions find others again.
 """
 
 from __future__ import annotations
 
+import math
 import operator
-from collections.abc import Iterator
 from functools import partial, reduce
 from typing import Any
 
-from bucketc.frontend.operations import creation
 from bucketc.frontend.operations import elementwise as ops
-from bucketc.frontend.operations.indexing import take
-from bucketc.frontend.tensor import Tensor, as_tensor, expose
-from bucketc.importing.resampling import interpolated
-from bucketc.importing.torch.conversions import converted
+from bucketc.frontend.operations import interpolation, resizing
+from bucketc.frontend.operations.resizing import Axis
+from bucketc.frontend.tensor import Tensor, as_tensor, expose, read_size
+from bucketc.importing.grids import grid_sample
 from bucketc.importing.torch.library import pytorch
-from bucketc.importing.torch.rules.table import OperatorCall, rule
-from bucketc.ir.dtypes import DType, float32, float64, int64
+from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
+from bucketc.ir.dtypes import float32, float64, int64
+from bucketc.symbolic import sizes
 
 _SMALL_IMAGE = 128  # Up to this height plus width of a result, PyTorch's CPU takes its kernel for images.
 
 
-def _axes(call: OperatorCall, x: Tensor, scales: tuple[Any, ...], dtype: DType) -> Iterator[tuple[int, Any, Any, Any]]:
-    """Each axis that may change, with its old and new lengths, and how far apart the new elements lie among the old."""
+def _axes(call: OperatorCall, x: Tensor, size: Any, scales: tuple[Any, ...]) -> list[Axis]:
+    """One overload takes a list of factors, and another one for each axis."""
     factors = scales[0] if len(scales) == 1 and isinstance(scales[0], list) else scales
-    for axis in reversed(range(2, x.ndim)):
-        factor = factors[axis - 2] if len(factors) == x.ndim - 2 else None
-        old, new = x.shape[axis], expose(call.shape[axis])
-        if x.node.shape[axis] != call.shape[axis] or not (factor is None or (type(factor) is float and factor == 1)):
-            step = converted(old, dtype) / converted(new, dtype) if factor is None else converted(1.0 / factor, dtype)
-            yield axis, as_tensor(old), new, step
+    factors = factors if len(factors) == x.ndim - 2 else [None] * (x.ndim - 2)
+    refuse(not all(isinstance(each, int | float | None) for each in factors), "a dynamic scale factor")
+    size = size or [math.trunc(old * factor) for old, factor in zip(x.shape[2:], factors, strict=True)]
+    lengths = [call.symbols.facts.simplify(read_size(each)) for each in size]
+    return resizing.changed_axes(x, lengths, [each if each and each > 0 else None for each in factors])
+
+
+def _is_scaled(times: int, axis: Axis) -> Any:
+    return as_tensor(expose(axis.old * times)) == expose(axis.new)
 
 
 def _takes_image_kernel(call: OperatorCall, x: Tensor) -> Any:
@@ -42,39 +45,56 @@ def _takes_image_kernel(call: OperatorCall, x: Tensor) -> Any:
 
 
 def _nearest(is_centred: bool, call: OperatorCall, x: Tensor, size: Any, *scales: Any) -> Any:
-    is_image = _takes_image_kernel(call, x)
-    for axis, old, new, step in _axes(call, x, scales, float32):
-        places = creation.arange(new)
-        centres = places.astype(float32) + 0.5 * is_centred
-        found = (centres * step).astype(int64)
+    def amend(axis: Axis, places: Any, found: Any) -> Any:
         if call.example.is_cuda:
-            found = ops.where(old == new, places, found) if x.ndim == 4 else found
-        elif is_centred:  # The other kernel takes a half off in a fused multiply-add, and puts it back.
-            shifted = (centres.astype(float64) * step - 0.5).astype(float32)
-            found = ops.where(is_image, found, (shifted + 0.5).astype(int64))
-        else:  # It ignores the scale where a length is kept or doubled.
-            found = ops.where(is_image & (old == new), places, found)
-            found = ops.where(is_image & (2 * old == new), places // 2, found)
-        x = take(x, ops.minimum(found, old - 1), axis=axis)
-    return x
+            return ops.where(_is_scaled(1, axis), places, found) if x.ndim == 4 else found
+        is_image = _takes_image_kernel(call, x)
+        if is_centred:  # The other kernel takes a half off in a fused multiply-add, and puts it back.
+            shifted = ((places.astype(float32) + 0.5).astype(float64) * axis.step(float32) - 0.5).astype(float32)
+            return ops.where(is_image, found, (shifted + 0.5).astype(int64))
+        for times in (1, 2):  # It ignores the scale where a length is kept or doubled.
+            found = ops.where(is_image & _is_scaled(times, axis), places // times, found)
+        return found
+
+    return resizing.nearest(x, _axes(call, x, size, scales), is_centred, amend, call.symbols.facts)
 
 
-def _linear(call: OperatorCall, x: Tensor, size: Any, aligns_corners: bool, *scales: Any) -> Any:
-    dtype = x.dtype.widened if x.dtype.is_float else float32
-    result, axes = converted(x, dtype), list(_axes(call, x, scales, dtype))
-    for axis, old, new, step in axes:
-        # The scale is ignored where a length is kept: on a GPU, only if all are.
-        kept = reduce(operator.and_, (a == b for _, a, b, _ in axes)) if call.example.is_cuda else old == new
-        places, last = creation.arange(new, dtype=dtype), converted(old - 1, dtype)
-        if aligns_corners:
-            found = places * (last / converted(ops.maximum(new - 1, 1), dtype))
-        else:
-            found = ops.where(kept, places, (places + 0.5) * step - 0.5)
-        found = ops.clip(found, 0, last)
-        result = interpolated(result, axis, found.astype(int64), found - ops.floor(found))
-    return call.typed(result if x.dtype.is_float else ops.round(result))
+def _filtered(
+    mode: str, antialias: bool, call: OperatorCall, x: Tensor, size: Any, aligns_corners: bool, *scales: Any
+) -> Any:
+    axes = _axes(call, x, size, scales)
+
+    def is_kept(axis: Axis) -> Any:
+        """The scale is ignored where a length is kept: on a GPU only if all are, and on the CPU not by plain cubics."""
+        if call.example.is_cuda:
+            return reduce(operator.and_, (_is_scaled(1, each) for each in axes))
+        return (antialias or mode == "linear") and _is_scaled(1, axis)
+
+    return resizing.filtered(call.typed(x), axes, mode, aligns_corners, antialias, is_kept)
 
 
 rule("upsample_nearest1d upsample_nearest2d upsample_nearest3d")(partial(_nearest, False))
 rule("_upsample_nearest_exact1d _upsample_nearest_exact2d _upsample_nearest_exact3d")(partial(_nearest, True))
-rule("upsample_linear1d upsample_bilinear2d upsample_trilinear3d")(_linear)
+rule("upsample_linear1d upsample_bilinear2d upsample_trilinear3d")(partial(_filtered, "linear", False))
+rule("upsample_bicubic2d")(partial(_filtered, "cubic", False))
+rule("_upsample_bilinear2d_aa")(partial(_filtered, "linear", True))
+rule("_upsample_bicubic2d_aa")(partial(_filtered, "cubic", True))
+rule("_upsample_lanczos2d_aa")(partial(_filtered, "lanczos", True))
+
+
+@rule("grid_sampler grid_sampler_2d grid_sampler_3d")
+def _grid_sample(call: OperatorCall, x: Tensor, grid: Tensor, mode: int, padding: int, aligns_corners: bool) -> Any:
+    options = ("linear", "nearest", "cubic")[mode], ("zeros", "border", "reflection")[padding]
+    return grid_sample(call.typed(x), grid, *options, aligns_corners)
+
+
+@rule("affine_grid_generator")
+def _affine_grid(call: OperatorCall, theta: Any, size: list[Any], aligns_corners: bool) -> Any:
+    dtype, rank = theta.dtype.widened, len(size) - 2
+    theta = theta.astype(dtype)[(slice(None), *[None] * rank)]
+    result = theta[..., rank]
+    for axis, length in enumerate(map(read_size, size[2:]), 1):
+        centred = 2 * interpolation.places(length, axis, rank + 2) + expose(1 - length)
+        span = expose(sizes.maximum(length - int(aligns_corners), 1))
+        result = result + theta[..., rank - axis] * (centred.astype(dtype) / span)
+    return call.typed(result)
