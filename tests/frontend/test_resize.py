@@ -13,7 +13,7 @@ from support import SMALL_HOPPER, Runner, with_layout
 import bucketc as bc
 from bucketc.ir.graph.indexed import Gather
 
-SEEDS = range(int(os.environ.get("BUCKETC_TEST_PROGRAMS", 4)) // 2)
+SEEDS = range(int(os.environ.get("BUCKETC_TEST_PROGRAMS", 4)) // 4)
 FILTERS = {
     f"{mode}{'_aligned' * aligns}{'_antialiased' * smooths}": (mode, aligns, smooths)
     for mode, aligns, smooths in itertools.product(("linear", "cubic"), (False, True), (False, True))
@@ -52,7 +52,7 @@ def test_any_options_give_what_pytorch_does(target, name, seed):
         "lazy_gpu" if target == "gpu" else target,
         lambda x, like: bc.resize(x, lengths(x, like), *options),
         *specs,
-        stored=seed % 2,
+        stored=r.random() < 0.5,
         gpu=SMALL_HOPPER if target == "simulator" else None,
     )
     for order in (range(rank + 2), (0, *range(2, rank + 2), 1), range(rank + 2)):

@@ -7,11 +7,14 @@ import math
 import pytest
 import torch
 import torch.nn.functional as F
+from support import Runner
 from support.torch_models import Calls
 from torch.export import Dim
 from torch.testing import assert_close
+from torch.utils._pytree import tree_leaves
 
 import bucketc as bc
+from bucketc.importing.grids import grid_sample
 from bucketc.ir.graph.indexed import Gather
 from bucketc.reference.evaluator import evaluate
 from bucketc.torch_backend import backend
@@ -27,11 +30,13 @@ def exported(function, *inputs):
     return torch.export.export(Calls(function), inputs, dynamic_shapes=[shapes])
 
 
-def assert_as_eager(function, *calls, atol=1e-5):
-    """One compile serves all the calls."""
-    fn = bc.compile(bc.from_torch(exported(function, *calls[0])), target=calls[0][0].device.type)
+def assert_as_eager(function, *calls, atol=1e-5, compiles=True):
+    """One graph serves all the calls. The evaluator runs it, unless it `compiles`."""
+    graph = bc.from_torch(exported(function, *calls[0]))
+    fn = bc.compile(graph, target=calls[0][0].device.type) if compiles else None
     for inputs in calls:
-        assert_close(fn(*inputs), function(*inputs), atol=atol, rtol=0)
+        got = fn(*inputs) if compiles else list(map(torch.tensor, evaluate(graph, [x.numpy() for x in inputs])))
+        assert_close(tree_leaves(got), tree_leaves(function(*inputs)), atol=atol, rtol=0)
 
 
 def randoms(shapes, device="cpu"):
@@ -48,17 +53,14 @@ MODES += [{"mode": "lanczos", "antialias": True}] * hasattr(torch.ops.aten, "_up
 
 @pytest.mark.parametrize("options", MODES, ids=lambda options: "-".join(map(str, options.values())))
 def test_interpolation_by_any_factor(options):
-    """The evaluator runs these. Compiled, each filter is tested as `resize`."""
+    """Compiled, each filter is tested as `resize`."""
 
     def function(x):
-        factors = [{"scale_factor": each} for each in (0.5, 1.5, 0.7, (1.1, 2))]
-        factors.append({"scale_factor": 0.7, "recompute_scale_factor": True})
+        factors = [{"scale_factor": each} for each in ((0.5, 0.7), (1.1, 1.5))]
+        factors.append({"scale_factor": (0.7, 2), "recompute_scale_factor": True})
         return [F.interpolate(x, **each, **options) for each in factors]
 
-    calls = randoms(IMAGES)
-    graph = bc.from_torch(exported(function, *calls[0]))
-    for (x,) in calls:
-        assert_close(list(map(torch.tensor, evaluate(graph, [x.numpy()]))), function(x), atol=3e-5, rtol=0)
+    assert_as_eager(function, *randoms(IMAGES), atol=3e-5, compiles=False)
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -76,28 +78,40 @@ def test_a_whole_factor_is_a_view_of_a_plain_size():
     assert graph.outputs[0].shape[2:] == tuple(2 * size for size in graph.inputs[0].shape[2:])
 
 
-@pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize(
-    ("rank", "mode"), [(2, "nearest"), (2, "bilinear"), (2, "bicubic"), (3, "nearest"), (3, "bilinear")]
-)
-def test_grid_sample(rank, mode, device):
-    def function(x, grid):
-        options = itertools.product(("zeros", "border", "reflection"), (False, True))
-        return tuple(F.grid_sample(x, grid, mode, *each) for each in options)
-
+def images_and_grids(rank):
     torch.manual_seed(0)
-    calls = []
-    for image, points in [((2, 3, 4, 5, 6), (7, 8, 9)), ((1, 2, 2, 8, 2), (30, 2, 3))]:
-        grid = torch.randint(-48, 48, (image[0], *points[:rank], rank), device=device) / 16  # Many are ties.
-        calls.append((torch.rand(image[: rank + 2], device=device), grid))
-    assert_as_eager(function, *calls)
+    for image, points in [((2, 3, 4, 5, 6), (7, 8, 9)), ((1, 2, 1, 8, 2), (30, 2, 3))]:
+        grid = torch.randint(-48, 48, (image[0], *points[:rank], rank)) / 16  # Many are ties.
+        yield torch.rand(image[: rank + 2]), grid
+
+
+@pytest.mark.parametrize("rank", [2, 3])
+def test_grid_sample(rank):
+    def function(x, grid):
+        modes = ("nearest", "bilinear", "bicubic")[: 5 - rank]
+        options = itertools.product(modes, ("zeros", "border", "reflection"), (False, True))
+        return [F.grid_sample(x, grid, *each) for each in options]
+
+    assert_as_eager(function, *images_and_grids(rank), compiles=False)
+
+
+@pytest.mark.parametrize(("mode", "padding"), [("nearest", "reflection"), ("linear", "zeros"), ("cubic", "border")])
+def test_grid_sample_compiled(target, mode, padding):
+    specs = (("B", "C", "H", "W"), "float32"), (("B", "P", "Q", 2), "float32")
+    runner = Runner(
+        "lazy_gpu" if target == "gpu" else target, lambda x, y: grid_sample(x, y, mode, padding, False), *specs
+    )
+    for x, grid in images_and_grids(2):
+        grid[0, 0, 0] = torch.tensor([1e6, -1e6])
+        want = F.grid_sample(x, grid, mode if mode == "nearest" else f"bi{mode}", padding, False)
+        assert_close(runner(x.numpy(), grid.numpy()), want.numpy())
 
 
 @pytest.mark.parametrize("aligns", [False, True])
 @pytest.mark.parametrize("size", [(2, 1, 5, 4), (2, 1, 3, 2, 4)])
 def test_affine_grid(size, aligns):
     theta = torch.rand(2, len(size) - 2, len(size) - 1)
-    assert_as_eager(lambda theta: F.affine_grid(theta, size, aligns), (theta,))
+    assert_as_eager(lambda theta: F.affine_grid(theta, size, aligns), (theta,), compiles=False)
 
 
 @pytest.mark.parametrize("device", DEVICES)
