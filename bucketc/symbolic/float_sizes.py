@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bucketc.symbolic import sizes
 from bucketc.symbolic.float_functions import ROUNDINGS, float_at, ordinal
@@ -114,6 +115,11 @@ def _reduced(top: Size, bottom: Size) -> Ratio:
     return top // common, bottom // common
 
 
+def _commuting(op: str, *operands: Size) -> Size:
+    """In one order, so that both spellings are one size."""
+    return sizes.apply(op, *sorted(operands, key=lambda size: (size.value is not None, size.key)))
+
+
 def _nearest(a: Size, b: Size) -> Size:
     above = (2 * a + b) // (2 * b)
     return a if b == 1 else above - above % 2 * sizes.all_zero([(2 * a + b) % (2 * b)])
@@ -135,9 +141,9 @@ _ROUNDED_RATIOS: dict[str, Callable[[Size, Size], Size]] = {
 }
 # On ordinals, and on the numerator and denominator of each operand.
 _RULES: dict[str, tuple[Callable[..., Size], Callable[..., Ratio | None]]] = {
-    "add": (lambda x, y: sizes.apply("fadd", x, y), lambda a, b, c, d: (a * d + c * b, b * d)),
-    "subtract": (lambda x, y: sizes.apply("fadd", x, -y), lambda a, b, c, d: (a * d - c * b, b * d)),
-    "multiply": (lambda x, y: sizes.apply("fmul", x, y), lambda a, b, c, d: (a * c, b * d)),
+    "add": (partial(_commuting, "fadd"), lambda a, b, c, d: (a * d + c * b, b * d)),
+    "subtract": (lambda x, y: _commuting("fadd", x, -y), lambda a, b, c, d: (a * d - c * b, b * d)),
+    "multiply": (partial(_commuting, "fmul"), lambda a, b, c, d: (a * c, b * d)),
     "divide": (lambda x, y: sizes.apply("fdiv", x, y), lambda a, b, c, d: None if c == 0 else (a * d, b * c)),
     "sqrt": (lambda x: sizes.apply("fsqrt", x), lambda a, b: None),
     "cast": (lambda x: x, lambda a, b: (a, b)),

@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import json
 import math
 import os
 import random
@@ -151,9 +152,16 @@ def test_exact_arithmetic_gives_plain_sizes():
 def test_others_have_a_text_bounds_and_a_sympy_form():
     size = length_of(lambda n: math.floor(n * 0.7))
     assert str(size) == "floor(fmul(float(N), 0.7))"
+    assert size == length_of(lambda n: math.floor(0.7 * n))
     assert Facts({N.size: Interval(90, 100)}).bounds(size) == (62, 70)
     form = to_sympy(equal(size, 62))
     assert [bool(form.subs(*form.free_symbols, n)) for n in (90, 91)] == [True, False]
+
+
+def test_the_stored_form_of_a_float():
+    graph = bc.trace(lambda x: bc.zeros(math.floor(1.1 * -x.shape[0] + 100)), bc.Spec(("N",), "int8"))
+    stored = [(each["op"], each["args"][1:]) for each in json.loads(graph.to_json())["sizes"] if "op" in each]
+    assert stored == [("float", []), ("fmul", [0x3FF199999999999A]), ("fadd", [0x4059000000000000]), ("floor", [])]
 
 
 def test_what_is_no_size():

@@ -140,7 +140,7 @@ def filtered(
     for axis in axes:
         places, step = ip.places(axis.new, axis.number, x.ndim).astype(dtype), axis.step(dtype, aligns_corners)
         if is_kept and axis.factor is not None:
-            step = ew.where(is_kept(axis), 1, step)
+            step = ew.where(as_tensor(is_kept(axis)), 1, step)
         # When it antialiases, PyTorch takes only its step from the corners.
         found = places * step if aligns_corners and not antialias else (places + 0.5) * step - 0.5
         if antialias:

@@ -78,6 +78,12 @@ def test_a_whole_factor_is_a_view_of_a_plain_size():
     assert graph.outputs[0].shape[2:] == tuple(2 * size for size in graph.inputs[0].shape[2:])
 
 
+@pytest.mark.parametrize("mode", ["nearest", "bilinear"])
+def test_an_upsampling_is_one_group(mode):
+    graph = bc.from_torch(exported(lambda x: F.interpolate(x, scale_factor=1.7, mode=mode), x := torch.ones(IMAGES[0])))
+    assert bc.compile(graph, target="cpu").explain(x).count("\ngroup") == 1
+
+
 def images_and_grids(rank):
     torch.manual_seed(0)
     for image, points in [((2, 3, 4, 5, 6), (7, 8, 9)), ((1, 2, 1, 8, 2), (30, 2, 3))]:

@@ -5,70 +5,68 @@ Eager PyTorch's kernels do not all find the same positions, and its decompositio
 
 from __future__ import annotations
 
-import math
-import operator
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from bucketc.frontend.operations import elementwise as ops
 from bucketc.frontend.operations import interpolation, resizing
 from bucketc.frontend.operations.resizing import Axis
-from bucketc.frontend.tensor import Tensor, as_tensor, expose, read_size
+from bucketc.frontend.tensor import Tensor, expose, read_size
 from bucketc.importing.grids import grid_sample
 from bucketc.importing.torch.library import pytorch
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
 from bucketc.ir.dtypes import float32, float64, int64
 from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ZERO, Size
 
 _SMALL_IMAGE = 128  # Up to this height plus width of a result, PyTorch's CPU takes its kernel for images.
 
 
-def _axes(call: OperatorCall, x: Tensor, size: Any, scales: tuple[Any, ...]) -> list[Axis]:
+def _axes(call: OperatorCall, x: Tensor, scales: tuple[Any, ...]) -> list[Axis]:
     """One overload takes a list of factors, and another one for each axis."""
     factors = scales[0] if len(scales) == 1 and isinstance(scales[0], list) else scales
     factors = factors if len(factors) == x.ndim - 2 else [None] * (x.ndim - 2)
     refuse(not all(isinstance(each, int | float | None) for each in factors), "a dynamic scale factor")
-    size = size or [math.trunc(old * factor) for old, factor in zip(x.shape[2:], factors, strict=True)]
-    lengths = [call.symbols.facts.simplify(read_size(each)) for each in size]
-    return resizing.changed_axes(x, lengths, [each if each and each > 0 else None for each in factors])
+    return resizing.changed_axes(x, call.shape[2:], [each if each and each > 0 else None for each in factors])
 
 
-def _is_scaled(times: int, axis: Axis) -> Any:
-    return as_tensor(expose(axis.old * times)) == expose(axis.new)
+def _is_scaled(times: int, axis: Axis) -> Size:
+    return sizes.all_zero([axis.old * times - axis.new])
 
 
-def _takes_image_kernel(call: OperatorCall, x: Tensor) -> Any:
+def _takes_image_kernel(call: OperatorCall, x: Tensor) -> Size:
     """PyTorch has two kernels for the CPU, and they do not always pick the same element."""
     layout = pytorch("_prims_common").suggest_memory_format(call.operands[0])
-    has_channels_last = (as_tensor(x.shape[1]) > 3) & (layout != pytorch().contiguous_format)
-    return has_channels_last | (x.ndim == 4 and as_tensor(expose(call.shape[2] + call.shape[3])) <= _SMALL_IMAGE)
+    has_channels_last = sizes.less(3, x.node.shape[1]) if layout != pytorch().contiguous_format else ZERO
+    is_small = sizes.less(call.shape[2] + call.shape[3], _SMALL_IMAGE + 1) if x.ndim == 4 else ZERO
+    return sizes.maximum(has_channels_last, is_small)
 
 
 def _nearest(is_centred: bool, call: OperatorCall, x: Tensor, size: Any, *scales: Any) -> Any:
     def amend(axis: Axis, places: Any, found: Any) -> Any:
         if call.example.is_cuda:
-            return ops.where(_is_scaled(1, axis), places, found) if x.ndim == 4 else found
+            return ops.where(expose(_is_scaled(1, axis)), places, found) if x.ndim == 4 else found
         is_image = _takes_image_kernel(call, x)
         if is_centred:  # The other kernel takes a half off in a fused multiply-add, and puts it back.
             shifted = ((places.astype(float32) + 0.5).astype(float64) * axis.step(float32) - 0.5).astype(float32)
-            return ops.where(is_image, found, (shifted + 0.5).astype(int64))
-        for times in (1, 2):  # It ignores the scale where a length is kept or doubled.
-            found = ops.where(is_image & _is_scaled(times, axis), places // times, found)
-        return found
+            return ops.where(expose(is_image), found, (shifted + 0.5).astype(int64))
+        # It ignores the scale where a length is kept or doubled.
+        times = is_image * (_is_scaled(1, axis) + _is_scaled(2, axis) * 2)
+        return ops.where(expose(times), places >> expose(sizes.less(1, times)), found)
 
-    return resizing.nearest(x, _axes(call, x, size, scales), is_centred, amend, call.symbols.facts)
+    return resizing.nearest(x, _axes(call, x, scales), is_centred, amend, call.symbols.facts)
 
 
 def _filtered(
     mode: str, antialias: bool, call: OperatorCall, x: Tensor, size: Any, aligns_corners: bool, *scales: Any
 ) -> Any:
-    axes = _axes(call, x, size, scales)
+    axes = _axes(call, x, scales)
 
     def is_kept(axis: Axis) -> Any:
         """The scale is ignored where a length is kept: on a GPU only if all are, and on the CPU not by plain cubics."""
         if call.example.is_cuda:
-            return reduce(operator.and_, (_is_scaled(1, each) for each in axes))
-        return (antialias or mode == "linear") and _is_scaled(1, axis)
+            return expose(sizes.product(_is_scaled(1, each) for each in axes))
+        return (antialias or mode == "linear") and expose(_is_scaled(1, axis))
 
     return resizing.filtered(call.typed(x), axes, mode, aligns_corners, antialias, is_kept)
 
