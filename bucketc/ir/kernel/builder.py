@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle
+from functools import lru_cache
+from itertools import accumulate, cycle
 
 from bucketc.ir.dtypes import DType, bool_, int32, int64, uint32
 from bucketc.ir.kernel.statements import (
@@ -54,6 +55,7 @@ class Builder:
         self.thread = Var(int32, Interval(0, self.max_threads - 1))
         self._body: list[Statement] = []
         self._sizes: dict[tuple[Size, DType], Value] = {}
+        self._unflattened: dict[Value, tuple[Value, Point]] = {}  # By the last coordinate: its position and point.
 
     def finish(self, name: str, min_blocks: int = 1) -> Launch:
         geometry = (self.grid, self.threads, self.cluster, self.max_threads, min_blocks)
@@ -79,25 +81,26 @@ class Builder:
 
     def divide(self, value: Value, divisor: SizeLike) -> tuple[Value, Value]:
         """Quotient and remainder of an index. In 32 bits it is a multiply, by constants from the host."""
-        divisor = sizes.maximum(divisor, 1)
+        divisor, magic, shift = _reciprocal(as_size(divisor))
         by = self.size(divisor, value.dtype, "divisor")
         if isinstance(by, Const) or value.dtype is not int32:
             return value // by, value % by
-        shift = sizes.apply("ceil_log2", divisor)
-        magic = (sizes.apply("exp2", shift) - divisor) * (1 << 32) // divisor + 1
         plain = value.to(uint32)
         high = apply("multiply_high", plain, self.size(magic, uint32, "div_magic", divisor))
         quotient = apply("bitwise_right_shift", high + plain, self.size(shift, uint32, "div_shift", divisor)).to(int32)
         return quotient, value - quotient * by
 
     def unflatten(self, position: Value, axes: Sequence[Atom]) -> Point:
-        point = {}
+        point, rest = {}, position
         for axis in reversed(axes[1:]):
-            position, point[axis] = self.divide(position, axis.extent)
-        return {**point, axes[0]: position} if axes else {}
+            rest, point[axis] = self.divide(rest, axis.extent)
+        if len(axes) > 1:
+            self._unflattened[point[axes[-1]]] = position, {**point, axes[0]: rest}
+        return {**point, axes[0]: rest} if axes else {}
 
     def offset(self, offset: Size, point: Point) -> Value:
         """An offset at a point, in 64 bits. All that does not depend on the point is left to the host."""
+        offset, point = self._flattened(offset, point)
         moving = sorted((atom for atom in offset.atoms if atom.axes), key=lambda atom: atom.key)
         result = self.size(offset.substitute(dict.fromkeys(moving, sizes.ZERO)), int64, "offset")
         for atom in moving:
@@ -106,6 +109,18 @@ class Builder:
             stride = self.size(factor, int32 if small else int64, "stride")
             result += self._moving(atom, point).to(int64) * stride.to(int64)
         return result
+
+    def _flattened(self, offset: Size, point: Point) -> tuple[Size, Point]:
+        """Coordinates that came of one position, on axes that are one here, need no division: it stands for them."""
+        for position, own in (self._unflattened[x] for x in list(point.values()) if x in self._unflattened):
+            last, *others = own
+            steps = accumulate((axis.extent for axis in own), Size.__mul__, initial=offset.coefficient(last))
+            is_flat = all(
+                point.get(x) is own[x] and offset.coefficient(x) == n for x, n in zip(own, steps, strict=False)
+            )
+            if is_flat and all(atom.op == "axis" or atom.axes.isdisjoint(own) for atom in offset.atoms):
+                offset, point = offset.substitute(dict.fromkeys(others, sizes.ZERO)), {**point, last: position}
+        return offset, point
 
     def _moving(self, atom: Atom, point: Point) -> Value:
         if atom.op == "axis":
@@ -200,6 +215,13 @@ class Builder:
         outer, self._body = self._body, []
         yield self._body
         self._body = outer
+
+
+@lru_cache(256)
+def _reciprocal(given: Size) -> tuple[Size, Size, Size]:
+    """A divisor that is never 0, and the multiplier and the shift that divide by it."""
+    shift = sizes.apply("ceil_log2", divisor := sizes.maximum(given, 1))
+    return divisor, (sizes.apply("exp2", shift) - divisor) * (1 << 32) // divisor + 1, shift
 
 
 def _pieces(memory: Memory, offset: Operand, width: int) -> Iterator[tuple[slice, Value]]:

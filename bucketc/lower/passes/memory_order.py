@@ -36,6 +36,9 @@ class MemoryOrders:
                 if is_image and inner is not None:
                     self._by_shape[node.shape] = inner
 
+    def is_image(self, node: g.Node) -> bool:
+        return self._orders.get(node, _Order()).is_image
+
     def natural(self, node: g.Node) -> int | None:
         """The innermost axis with which storing the node needs no transpose, if that is not the last."""
         return self._orders.get(node, _Order()).inner
@@ -62,6 +65,8 @@ class MemoryOrders:
                 inner = None if node.follows[inner] == ix.LOOKED_UP else node.follows[inner]
             case g.Unfold() if inner is not None:
                 inner += inner > node.axis
+            case g.Reduce() if inner in node.axes:
+                inner = max((k for k in range(1, inner or 0) if node.shape[k] != 1), default=None)
             case g.Broadcast() if not is_image:
                 inner = None
             case g.Reshape() | g.Permute() if x.shape:
