@@ -14,6 +14,7 @@ from support import Runner
 
 import bucketc as bc
 from bucketc.codegen.host.emitter import Emitter, SizeEmitter
+from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.runtime import llvm
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import equal
@@ -162,6 +163,13 @@ def test_the_stored_form_of_a_float():
     graph = bc.trace(lambda x: bc.zeros(math.floor(1.1 * -x.shape[0] + 100)), bc.Spec(("N",), "int8"))
     stored = [(each["op"], each["args"][1:]) for each in json.loads(graph.to_json())["sizes"] if "op" in each]
     assert stored == [("float", []), ("fmul", [0x3FF199999999999A]), ("fadd", [0x4059000000000000]), ("floor", [])]
+
+
+def test_buckets_are_fitted_over_them():
+    assert Shapes.of_rows([N], [[90], [91]])[length_of(lambda n: math.floor(n * 0.7))].tolist() == [62, 63]
+    fitted = bc.strategies.Fitted(bc.ShapeLog([{"N": 90}, {"N": 5000}]))
+    run = Runner("cpu", lambda x: bc.sum(x[: math.floor(x.shape[0] * 0.7)]), (("N",), "float32"), strategy=fitted)
+    assert run(np.ones(90, "float32")) == 62
 
 
 def test_what_is_no_size():

@@ -12,6 +12,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Interval
+from bucketc.symbolic.float_functions import FLOAT_FUNCTIONS
 from bucketc.symbolic.size_names import names_in
 from bucketc.symbolic.sizes import Atom, Size
 
@@ -42,7 +43,12 @@ class Shapes:
 
     def __getitem__(self, size: Size) -> NDArray:
         if size not in self._known:
-            if (atom := size.atom) is not None:
+            value: Any
+            if (atom := size.atom) is not None and atom.op in FLOAT_FUNCTIONS:  # Its ordinals do not fit in float64.
+                dims = [x for x in size.all_atoms if x.op == "dim"]
+                rows = zip(*(map(int, self[x.size]) for x in dims), strict=True)
+                value = [size.evaluate(dict(zip(dims, row, strict=True))) for row in rows]
+            elif atom is not None:
                 for name in names_in(atom.args, self._names):
                     self._names[name] = self[name.size]
                 value = _FUNCTIONS[atom.op](*(self[arg] for arg in atom.args))
