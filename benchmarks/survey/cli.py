@@ -22,6 +22,7 @@ _ROUNDS = 5  # Of all the forms.
 
 
 def _prepare(catalogue: Catalogue, options: argparse.Namespace, number: int) -> Iterable[Case]:
+    torch.backends.cudnn.benchmark = True  # The peer picks its best kernel for each shape.
     program = catalogue.program(options.seed, number, options.target)
     if options.estimate:
         return list(measure.estimated(program, Gpu.named(options.estimate)))

@@ -12,8 +12,6 @@ import torch.nn.functional as F
 from benchmarks.survey.catalogue import Catalogue
 from benchmarks.survey.program import Form, Input, Range
 
-torch.backends.cudnn.benchmark = True  # The peer picks its best kernel for each shape.
-
 _SPACES: dict[int, dict[str, Range]] = {
     1: {"L": (64, 50_000)},
     2: {"H": (7, 800), "W": (7, 800)},

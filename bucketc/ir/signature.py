@@ -6,10 +6,11 @@ The dispatcher runs these checks natively and only says "no". `bind` runs them a
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-from bucketc.errors import DTypeError, ShapeError
+from bucketc.errors import DTypeError, ShapeError, SizeOverflowError
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.nodes import Input, Requirement
@@ -122,8 +123,17 @@ class Signature:
                 is_unnamed = dim.name == f"{argument}_{solution.axis}" and solution.formula == GIVEN.size
                 size = f"size {values[dim]} on axis {solution.axis}" if is_unnamed else f"{dim} {values[dim]}"
                 others = ", ".join(f"{x} = {values[x]}" for x in self.ranges if x in used and x != dim)
-                return f"argument {argument!r}: {size} {verdict}{', with ' * bool(others)}{others}."
+                return (
+                    f"argument {argument!r}: {size} {verdict}{', with ' * bool(others)}{others}.{self._cause(values)}"
+                )
         return None
+
+    def _cause(self, values: Mapping[Atom, int]) -> str:
+        """A sentence on the first layer that cannot take these sizes, if there is one."""
+        own = (each for each in self.requirements if not (each.derived or each.message.startswith(GUARD)))
+        with suppress(SizeOverflowError):
+            return next((f" Here {each.message}." for each in own if not each.condition.holds(values)), "")
+        return ""
 
     def _where(self, k: int, axis: int, shapes: Sequence[tuple[int, ...]]) -> str:
         node = self.inputs[k]

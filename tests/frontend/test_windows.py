@@ -10,6 +10,7 @@ import torch
 import torch.nn.functional as F
 from support import SMALL_HOPPER, Runner, with_layout
 from support.matmuls import small
+from torch.export import Dim
 
 import bucketc as bc
 
@@ -92,6 +93,14 @@ def test_a_call_that_does_not_fit_names_the_line():
         with pytest.raises(ValueError, match=f"{message}.*test_windows.py"):
             runner(np.ones(shape, "float32"), w)
     assert (runner(with_layout(np.ones((1, 3, 3, 4), "float32"), "strided"), w) == 27).all()
+
+
+def test_an_exported_model_names_the_layer_whose_window_does_not_fit(lazy_cpu):
+    model, free = torch.nn.ModuleDict({"stem": torch.nn.Conv2d(1, 1, 3), "head": torch.nn.Conv2d(1, 1, 5)}), Dim.DYNAMIC
+    model.forward = lambda x: model.head(model.stem(x))
+    exported = torch.export.export(model, (torch.ones(1, 1, 20, 20),), dynamic_shapes=({2: free},))
+    with pytest.raises(ValueError, match=r"size 5 on axis 2 is below .* a window of 5 .* in head"):
+        bc.compile(bc.from_torch(exported), target="cpu")(torch.ones(1, 1, 5, 20))
 
 
 def test_bad_options():

@@ -9,6 +9,7 @@ from benchmarks.survey import measure
 from benchmarks.survey.catalogue import SURVEY
 from benchmarks.survey.forms import FORMS
 from benchmarks.survey.program import LEAST_BYTES, MOST_BYTES
+from benchmarks.vision.forms import LAYERS
 from bucketc.ir.targets import Gpu
 
 NAMES = [draw.__name__ for own in FORMS.values() for draw in own]
@@ -27,6 +28,14 @@ def test_a_program_of_each_form_is_right(number):
     program = SURVEY.program(0, number, "cpu")
     assert all(LEAST_BYTES <= program.bytes_moved(sizes) <= MOST_BYTES for sizes in program.shapes)
     contest = measure.Contest(program := small(program), "cpu", ())
+    assert contest.fault(program.random_inputs(program.shapes[0], "cpu")) is None
+
+
+@pytest.mark.slow_except("stem")
+@pytest.mark.parametrize("number", range(len(LAYERS.draws)), ids=[draw.__name__ for _, draw in LAYERS.draws])
+def test_a_layer_of_each_form_is_right(number, lazy_cpu):
+    program = LAYERS.program(0, number, "cpu")
+    contest = measure.Contest(program := replace(program, shapes=[dict.fromkeys(program.form.ranges, 9)]), "cpu", ())
     assert contest.fault(program.random_inputs(program.shapes[0], "cpu")) is None
 
 

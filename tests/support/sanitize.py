@@ -28,6 +28,10 @@ SPECS["axes_apart"] = lambda x: bc.var(x, axis=(0, 2)), [(("M", 4, "N"), "float1
 SPECS["distances"] = lambda a, b: bc.sum(a[:, None] - b, axis=2), [(("M", "K"), "float16"), ((40, "K"), "float16")]
 LAYER = lambda a, w, bias: a @ w.T + bias, [(("M", 320), "float16"), ((192, 320), "float16"), ((192,), "float16")]
 QUANTISED = lambda a, w: a @ bc.astype(w, a.dtype).T, [(("M", 512), "float16"), ((512, 512), "int8")]
+WINDOWS = (
+    lambda x, w, d: bc.max_pool(bc.conv(bc.conv(x, w, padding=1), d, padding=1, groups=32), 3, 2, 1),
+    [(("B", 16, "H", "W"), "float16"), ((32, 16, 3, 3), "float16"), ((32, 1, 3, 3), "float16")],
+)
 # These need whole blocks, and most of them a strategy to reach them.
 PINNED = {
     "product": (*LAYER, None),
@@ -40,6 +44,8 @@ PINNED = {
     "odd_sizes_in_float32": (lambda a, w: a @ w.T, [(("M", 301), "float32"), ((7, 301), "float32")], None),
     "prologue": (*QUANTISED, None),
     "prologue_in_a_warp_group": (*QUANTISED, Pinned("wgmma")),
+    "windows": (*WINDOWS, None),
+    "windows_by_mma": (*WINDOWS, Pinned("mma")),
     "gated": (lambda a, v, w: (a @ v.T) * (a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
     "horizontal_fusion": (lambda a, v, w: (a @ v.T, a @ w.T), [*LAYER[1][:2], LAYER[1][1]], None),
     "attention": (

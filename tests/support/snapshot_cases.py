@@ -59,6 +59,27 @@ def gated(a, v, w):
     return (a @ v.T) * (a @ w.T)
 
 
+def convolution(x, w):
+    """Along a sequence, with the channels last."""
+    return bc.conv(x.mT, w.mT, padding=1).mT
+
+
+def pooled(x):
+    return bc.max_pool(x.mT, 2, 1, 1).mT
+
+
+def strided_depthwise(x, w):
+    return bc.conv(x, w, stride=2, padding=1, groups=2)
+
+
+def image_layer(x, w):
+    return bc.max_pool(bc.maximum(bc.conv(x, w, padding=1), 0), 3, 2, 1)
+
+
+def sequences(dtype, channels, filters):
+    return specs(dtype, (1, "L", channels), (filters, 2, channels))
+
+
 LOOSE = "LOOSE", "LOOSE"
 QUANTISED = [*specs("float16", ("M", 4096)), *specs("int8", (4096, 4096))]
 GATED = specs("float16", ("M", 4096), (32, 4096), (32, 4096))
@@ -252,6 +273,8 @@ CUDA = {
     "fma_loose_and_split": Case("sm_80", ("Fma", LOOSE, 16, 32, 2, 0), linear, matrices("float32", k=1001)),
     "mma_with_prologue": Case("sm_90", ("Mma", ("K", "COMPUTED"), 16, 32, 2), quantised, QUANTISED, {"M": (1, 16)}),
     "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), projections, PROJECTIONS),
+    "wgmma_im2col": Case("sm_90", ("Wgmma", ("IM2COL", "K"), 64, 32, 2), convolution, sequences("float16", 8, 32)),
+    "stencil": Case("sm_90", ("GpuStencil", "SCALARS", 2), pooled, specs("float32", (1, "L", 4))),
     "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),
     "attention_mma": Case("sm_90", ("FlashAttention", 16, 16), masked, [*heads("float16", 16), *specs("bool", ("S",))]),
     "attention_lanes": Case("sm_90", ("SimtAttention", False, True), attend, heads("float32", 2), {"L": 1}),
@@ -273,6 +296,8 @@ CPU = {
     "pairs": Case("sse", ("Pairs", 1000), distances, specs("int32", (4, "K"), (4, "K"))),
     "panels": Case("sse", ("Panels", 6, 1000), product, specs("float32", (6, "K"), ("K", 8))),
     "split_panels": Case("sse", ("SplitPanels", 6, 1000), product, specs("float32", (2, 40000), (40000, 4))),
+    "indirect_panels": Case("sse", ("IndirectPanels", 6, 1000), convolution, sequences("float32", 2, 4)),
+    "stencil": Case("avx2", ("CpuStencil", 1, 1000), strided_depthwise, specs("float32", (1, 2, "L"), (2, 1, 3))),
     "dots": Case("sse", ("Dots", 1, 1, 1000), linear, matrices("float32")),
     "strips": Case("sse", ("Strips", 1, 1000), product, matrices("float32", False)),
     "amx": Case("amx", ("Amx", 1000), product, specs("bfloat16", (32, 32), (32, 32))),
@@ -291,6 +316,7 @@ LONG = {
     "mma, packed and split": Case(
         "sm_80", ("Mma", ("PACKED", "ANY"), 16, 32, 2, 2), linear, matrices("float16", k=256)
     ),
+    "mma with windows": Case("sm_80", ("Mma", ("IM2COL", "K"), 16, 32, 2), convolution, sequences("float16", 8, 32)),
     "mma in tf32": Case(
         "sm_80", ("Mma", ALONG, 16, 32, 2), lambda a, w: bc.matmul(a, w.T, "tf32"), matrices("float32")
     ),
@@ -322,6 +348,7 @@ ORDINARY = {
     "linear layer": (layer, specs("bfloat16", ("M", 768), (3072, 768), (3072,)), None),
     "float32 product": (product, specs("float32", ("M", 512), (512, 256)), None),
     "attention": (attend, specs("float16", *HEADS), None),
+    "convolution and pooling": (image_layer, specs("bfloat16", ("B", 64, "H", "W"), (64, 64, 3, 3)), None),
     "row sum, with edges": (row_sum, F32, bc.strategies.Edges(N=[16, 256, 4096])),
     "transpose, with edges": (transposed, F32, bc.strategies.Edges(M=[16])),
     "product, with edges": (linear, matrices("bfloat16", k=768, n=768), bc.strategies.Edges(M=[8, 512])),

@@ -7,16 +7,16 @@ import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import product
 from typing import Any, Literal
 
 from bucketc.frontend import promotion
-from bucketc.frontend.context import users_line
 from bucketc.frontend.operations import elementwise as ew
 from bucketc.frontend.operations import reductions
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.ir.dtypes import DType, int64
 from bucketc.ir.graph import nodes as g
-from bucketc.ir.graph.indexed import LOOKED_UP, Gather
+from bucketc.ir.graph.indexed import LOOKED_UP, Lookup
 from bucketc.symbolic.sizes import ONE, Size
 
 
@@ -81,7 +81,7 @@ def places(count: Size, axis: int, rank: int) -> Any:
 def picked(x: Tensor, indices: Mapping[int, Any]) -> Any:
     """The element at an index along each of some axes, or the nearest that there is. Indices may have further axes.
 
-    It is one gather, as fusion stores the indices of a gather whose result is looked up again.
+    The caller requires that there is one, so no index needs a check.
     """
     if not indices:
         return x
@@ -89,9 +89,7 @@ def picked(x: Tensor, indices: Mapping[int, Any]) -> Any:
     common = promotion.broadcast_shapes([node.shape for node in nodes])
     shape = tuple(size if k in indices or k >= x.ndim else x.node.shape[k] for k, size in enumerate(common))
     follows = tuple(LOOKED_UP if k in indices else k for k in range(x.ndim))
-    return Tensor(
-        Gather((x.node, *(g.broadcast_to(node, common) for node in nodes)), shape, x.dtype, follows, users_line())
-    )
+    return Tensor(Lookup((x.node, *(g.broadcast_to(node, common) for node in nodes)), shape, x.dtype, follows))
 
 
 def interpolated(x: Tensor, along: Mapping[int, Taps], filter: Filter) -> Any:
@@ -101,7 +99,11 @@ def interpolated(x: Tensor, along: Mapping[int, Taps], filter: Filter) -> Any:
     pairs = [_laid_out(x.shape[axis], along[axis], filter, k, rank) for axis, k in zip(along, own, strict=True)]
     indices, weights = zip(*pairs, strict=True)
     values, weight = picked(x, dict(zip(along, indices, strict=True))), reduce(operator.mul, weights)
-    return reductions.sum(ew.where(weight == 0, 0, values.astype(weight.dtype) * weight), axis=own)
+    terms = ew.where(weight == 0, 0, values.astype(weight.dtype) * weight)
+    if terms.node.shape[x.ndim :] not in [(2,), (2, 2)]:
+        return reductions.sum(terms, axis=own)
+    # So few are added one by one. It is then elementwise work, which fuses with what follows.
+    return reduce(operator.add, (terms[(..., *corner)] for corner in product((0, 1), repeat=len(own))))
 
 
 def separably(x: Tensor, along: Mapping[int, Taps], filter: Filter) -> Any:

@@ -10,10 +10,10 @@ from bucketc.frontend import promotion
 from bucketc.frontend.context import require
 from bucketc.frontend.operations import elementwise as ew
 from bucketc.frontend.operations import reductions
-from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.operations.windows import Slide, laid_out, slides, spatial_rank, within
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, operation
 from bucketc.ir.dtypes import int64
+from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.ops import identity
 from bucketc.symbolic import sizes
@@ -66,7 +66,7 @@ def adaptive(counts: Sequence[Size]) -> LayOut:
             start, stop = _adaptive_ends(size, count)
             places = start[:, None] + _positions(sizes.ceil_div(size, sizes.maximum(count, 1)) + 1)
             is_inside = (places < stop[:, None])[(..., *[None] * (x.ndim - 1 - axis))]
-            x = ew.where(is_inside, take(x, ew.minimum(places, expose(size - 1)), axis=axis), fill)
+            x = ew.where(is_inside, _looked_up(x.node, axis, ew.minimum(places, expose(size - 1)).node), fill)
         return x
 
     return lay_out
@@ -129,6 +129,14 @@ def _taps(slide: Slide, size: Size, counts_padding: bool) -> Any:
     starts = _positions(slide.count) * slide.stride
     low, high = (ew.clip(-((starts - expose(end)) // slide.dilation), 0, slide.length) for end in ends)
     return high - low
+
+
+def _looked_up(x: g.Node, axis: int, places: g.Node) -> Tensor:
+    """With the axes of `places` for one of its own. They must lie inside."""
+    before, after = x.shape[:axis], x.shape[axis + 1 :]
+    index = g.reshape(places, (*[ONE] * len(before), *places.shape, *[ONE] * len(after)))
+    follows = (*range(axis), ix.LOOKED_UP, *range(axis + 2, len(x.shape) + 1))
+    return Tensor(ix.Lookup((x, index), (*before, *places.shape, *after), x.dtype, follows))
 
 
 def _adaptive_ends(size: Size, count: Size) -> tuple[Any, Any]:

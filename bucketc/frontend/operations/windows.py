@@ -82,7 +82,7 @@ def slides(x: Tensor, window: Any, stride: Any, padding: Any, dilation: Any, cei
             count = sizes.minimum(sizes.ceil_div(room, step) + 1, sizes.ceil_div(before + size, step))
             overhang = sizes.maximum((count - 1) * step - room, 0)
         fits = at_least(count, 1) if ceil_mode else at_least(room, 0)
-        require(fits, f"axis {axis} of {x.node.shape} is shorter than a window of {span}")
+        require(fits, f"axis {axis}, of length {size}, is shorter than a window of {span}")
         result.append(Slide(length, step, gap, before, after, count, overhang))
     return result
 

@@ -60,6 +60,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "concat": (ix.Concat, {"axis": "int"}),
     "pad": (ix.Pad, {"axis": "int", "start": "size", "fill": "number"}),
     "gather": (ix.Gather, {"follows": "ints", "place": "place"}),
+    "lookup": (ix.Lookup, {"follows": "ints"}),
     "scatter": (ix.Scatter, {"follows": "ints", "place": "place", "starts": "sizes", "steps": "ints"}),
     "search": (ix.Search, {"right": "bool"}),
     "custom": (Custom, {"name": "text", "results": "types", "variants": "variants"}),

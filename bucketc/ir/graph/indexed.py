@@ -67,6 +67,10 @@ class Gather(Indexed):
     """Reads the values. Its operands are the source and the indices."""
 
 
+class Lookup(Indexed):
+    """A Gather with no check and no wrapping. An index out of range gives an arbitrary value."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Scatter(Indexed):
     """The first operand, with the second written into it. Of writes to one place, the last wins."""
@@ -115,10 +119,6 @@ class Check(Node):
     """Its first operand, unchanged. Wherever the second is true, the call is flagged with `message`."""
 
     message: str
-
-
-class Lookup(Indexed):
-    """A Gather with no check and no wrapping. An index out of range gives an arbitrary value."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

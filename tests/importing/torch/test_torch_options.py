@@ -1,6 +1,9 @@
 """`from_torch` with `freeze` and without `guards`."""
 
 import io
+import re
+import runpy
+from pathlib import Path
 
 import pytest
 import torch
@@ -175,6 +178,15 @@ def test_resnet_50(device):
         Signature.of(bc.from_torch(program)).bind([(tuple(x.shape), bc.float32)])
     fn = bc.compile(graph, dict(zip((dim.name for dim in graph.dims), (1, 32, 32), strict=True)), target=device)
     assert_close(fn(x), model(x).logits, rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.slow
+def test_the_example_classifies_an_image_at_several_sizes(lazy_cpu, capsys):
+    model = checkpoint("microsoft/resnet-50", "AutoModelForImageClassification")
+    example = runpy.run_path(str(Path(__file__).parents[3] / "examples/classify_images.py"))
+    example["classify"](images := example["samples"]())
+    labels = [model.config.id2label[int(model(example["pixels"](x)).logits.argmax())] for x in images.values()]
+    assert re.findall(r"ms\): (.*), \d+%", capsys.readouterr().out) == labels and "military uniform" in labels
 
 
 @pytest.mark.slow

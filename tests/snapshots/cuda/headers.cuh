@@ -373,9 +373,14 @@ INLINE void arrive_after_copies(u32 signal) {
   asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" :: "r"(signal) : "memory");
 }
 
-// For a thread that has stored to the stage too. The first instruction adds an arrival of its own to wait for.
-INLINE void arrive_after_copies_and_stores(u32 signal) {
+// Adds an arrival to wait for, which comes when this thread's copies have landed.
+INLINE void count_copies(u32 signal) {
   asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" :: "r"(signal) : "memory");
+}
+
+// For a thread that has stored to the stage too.
+INLINE void arrive_after_copies_and_stores(u32 signal) {
+  count_copies(signal);
   arrive(signal);
 }
 

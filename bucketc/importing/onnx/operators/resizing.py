@@ -175,7 +175,14 @@ def _by_scale(old: Size, scale: float) -> _Axis:
     if not 0 < scale < math.inf:
         raise FormatError(f"its scales must be above 0, not {scale}.")
     product = compute("multiply", 32, FloatSize.of(old, 32), FloatSize.of(scale, 32))
-    new = old if scale == 1 else rounded_size(product, "floor")
+    up, down = scale.as_integer_ratio()  # Float32 gets a simple one right, until lengths are too great for it.
+    new = (
+        old * up // down
+        if old.value is None and down <= 1024
+        else old
+        if scale == 1
+        else rounded_size(product, "floor")
+    )
     return _Axis(old, new, *map(as_size, _fraction(scale).as_integer_ratio()))
 
 
