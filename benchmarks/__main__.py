@@ -37,7 +37,7 @@ def main() -> None:
         "suites", nargs="+", choices=["rows", "call", "gemm", "strategies", "streams", "attention", "models", "tools"]
     )
     parser.add_argument("--workloads", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
-    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | models.MODELS)
+    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | attention.PARTS | models.MODELS)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument(
         "--peers", nargs="*", choices=rows.PEERS, default=list(rows.PEERS), help="none times bucketc alone"
@@ -55,7 +55,7 @@ def main() -> None:
         "gemm": (gemm, [part for part in options.parts if part in gemm.PARTS]),
         "strategies": (strategies, [part for part in options.parts if part in strategies.PARTS]),
         "streams": (streams,),
-        "attention": (attention,),
+        "attention": (attention, [part for part in options.parts if part in attention.PARTS]),
         "tools": (tools, options.workloads),
         "models": (models, [part for part in options.parts if part in models.MODELS], bool(options.peers)),
     }

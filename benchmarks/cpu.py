@@ -156,7 +156,64 @@ def minilm(part: str, threads: int) -> Iterator[Case]:
             print(f"peak memory of a process with {who}: {fresh.submit(_peak_mb, who, threads).result():.0f} MB")
 
 
-PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm}
+def packed(part: str, threads: int) -> Iterator[Case]:
+    """64 sequences end to end, against the same as a batch: under a mask of their numbers, and by their starts."""
+    import bucketc as bc
+
+    def masked(x: Any, numbers: Any) -> Any:
+        heads = bc.moveaxis(x, 0, 1)
+        return bc.moveaxis(bc.attention(heads, heads, heads, numbers[:, None] == numbers), 0, 1)
+
+    def batched(x: Any) -> Any:
+        heads = bc.moveaxis(x, 1, 2)
+        return bc.moveaxis(bc.attention(heads, heads, heads), 1, 2)
+
+    def compiled(function: Any, *specs: bc.Spec) -> bc.Function:
+        return bc.compile(bc.trace(function, *specs), target="cpu")
+
+    tokens = bc.Spec(("T", 12, 64), "float32")
+    batch, mask = (
+        compiled(batched, bc.Spec(("B", "L", 12, 64), "float32")),
+        compiled(masked, tokens, bc.Spec(("T",), "int64")),
+    )
+    ragged = compiled(lambda x, starts: bc.ragged_attention(x, x, x, starts), tokens, bc.Spec(("N",), "int64"))
+    for length in (40, 100, 128, 300):
+        x = np.random.default_rng(0).standard_normal((64, length, 12, 64), np.float32)
+        flat, numbers, starts = x.reshape(-1, 12, 64), np.arange(64).repeat(length), np.arange(65) * length
+        for name, call in {
+            "by a mask": partial(mask, flat, numbers),
+            "by starts": partial(ragged, flat, starts),
+        }.items():
+            np.testing.assert_allclose(call().reshape(x.shape), batch(x), rtol=0, atol=1e-4)
+            yield {
+                "name": name,
+                "shape": (64, length),
+                "us": wall_us({"bucketc": call, "as a batch": partial(batch, x)}),
+            }
+
+
+def encoder(part: str, threads: int) -> Iterator[Case]:
+    """MiniLM on sentences of log-normal lengths, against the batch padded to the longest."""
+    import torch
+    import transformers
+
+    import bucketc as bc
+
+    model = transformers.AutoModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
+    ours, runtime = bc.transformers.Encoder(model), _minilm("ONNX Runtime", threads)
+    lengths = np.random.default_rng(0).lognormal(np.log(30), 0.7, 64).astype(int).clip(1, 512)
+    given = _sentences((len(lengths), lengths.max()))
+    given["attention_mask"] = (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
+    sequences = [row[:n].tolist() for row, n in zip(given["input_ids"], lengths, strict=True)]
+    np.testing.assert_allclose(
+        torch.cat(ours(sequences)), runtime(given)[given["attention_mask"] > 0], rtol=0, atol=1e-4
+    )
+    eager = torch.no_grad()(partial(model, **{name: torch.from_numpy(x) for name, x in given.items()}))
+    calls = {"bucketc": partial(ours, sequences), "ONNX Runtime": partial(runtime, given), "eager": eager}
+    yield {"name": "Encoder", "shape": (len(lengths), int(lengths.sum())), "us": wall_us(calls)}
+
+
+PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm, "packed": packed, "encoder": encoder}
 
 
 def ratio(case: Case) -> float:

@@ -2,12 +2,12 @@
 
 from math import e, inf, nan, pi
 
-from bucketc import moved, strategies, superkernel, testing
+from bucketc import moved, strategies, superkernel, testing, transformers
 from bucketc.building.orchestration import build
 from bucketc.compiler import compile, load
 from bucketc.errors import Error
 from bucketc.frontend.custom_ops import register_op
-from bucketc.frontend.operations.attention import attention
+from bucketc.frontend.operations.attention import attention, paged_attention, ragged_attention
 from bucketc.frontend.operations.convolution import conv, conv_transpose
 from bucketc.frontend.operations.creation import (
     arange,
@@ -312,11 +312,13 @@ __all__ = [
     "ones",
     "ones_like",
     "pad",
+    "paged_attention",
     "permute_dims",
     "pi",
     "positive",
     "pow",
     "prod",
+    "ragged_attention",
     "real",
     "reciprocal",
     "register_op",
@@ -357,6 +359,7 @@ __all__ = [
     "testing",
     "tile",
     "trace",
+    "transformers",
     "tril",
     "triu",
     "trunc",

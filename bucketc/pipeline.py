@@ -29,6 +29,7 @@ from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.join_matmuls import join_matmuls
 from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.pass_by_value import pass_by_value
+from bucketc.lower.passes.prepare_attention import prepare_attention
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
 from bucketc.lower.restructure.versions import Restructurings, add_versions, stand_ins
@@ -57,6 +58,7 @@ class Pipeline:
         graph = after("simplify", simplify(graph, facts))
         graph = after("fold_constants", fold_constants(graph))
         graph = after("join_matmuls", join_matmuls(graph))
+        graph = after("prepare_attention", prepare_attention(graph, facts, backend.runs_cuda))
         graph = after("decompose", decompose(graph))
         graph = after("simplify_again", simplify(graph, facts))
         graph = after("pass_by_value", pass_by_value(graph))

@@ -37,7 +37,7 @@ _SHORT_NAMES = {
 # The public operations that are written in terms of others.
 _DERIVED = "broadcast_arrays conj empty empty_like meshgrid ones ones_like real unstack zeros zeros_like nonzero"
 # Version 0.1.0 let users register these names, so they still may. Theirs then comes first.
-UNRESERVED = frozenset(("conv", "convtranspose", "maxpool", "avgpool", "resize"))
+UNRESERVED = frozenset(("conv", "convtranspose", "maxpool", "avgpool", "resize", "raggedattention", "pagedattention"))
 
 
 def plain_name(name: str) -> str:

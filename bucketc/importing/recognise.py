@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from bucketc.importing.masks import with_plain_mask
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph import nodes as g
-from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.attention import MAX_HEAD_SIZE, Attention
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import Node
+from bucketc.lower.passes.plain_masks import with_plain_mask
 from bucketc.lower.passes.simplify import simplify
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Shape
 
-_MAX_HEAD_SIZE = 256  # Past it, two products and a softmax are faster.
 _MAX_STEPS = 12  # From the product to the softmax.
 _ABSORBS = -1e30  # No score changes a number below this.
 
@@ -30,12 +29,13 @@ def recognise(graph: Graph) -> Graph:
 
 @dataclass(frozen=True)
 class _Scores:
-    """`scale * product + added`, where `kept`."""
+    """`scale * product + added`, where `kept`. With a `softcap` c, the first term x is `c * tanh(x / c)`."""
 
     product: g.MatMul
     scale: float = 1.0
     added: tuple[Node, ...] = ()
     kept: tuple[Node, ...] = ()
+    softcap: float | None = None
     is_closed: bool = False  # A fill has been made larger, so it would outweigh any further mask.
 
 
@@ -85,8 +85,11 @@ def _scores(x: Node, steps: int) -> _Scores | None:
         return None
     rest, factor = _factor(x := _bare(x))
     if rest is not x and (inner := _scores(rest, steps - 1)) and (factor == 1 or not inner.added):
-        return replace(inner, scale=inner.scale * factor)
+        return replace(inner, scale=inner.scale * factor, softcap=inner.softcap and inner.softcap * factor)
     match x:
+        case g.Elementwise(op="tanh"):
+            inner = _scores(x.args[0], steps - 1)
+            return replace(inner, softcap=1.0) if inner and not (inner.added or inner.kept or inner.softcap) else None
         case g.MatMul(tf32=False):
             return _Scores(x)
         case g.Elementwise(op="add"):
@@ -124,7 +127,7 @@ def _total(terms: tuple[Node, ...], like: Node) -> Node:
 def _attention(scores: _Scores, result: g.MatMul) -> Node:
     (queries, keys), values, batch = scores.product.args, result.args[1], result.shape[:-2]
     sizes = queries.shape[-1].value, values.shape[-1].value
-    if not queries.dtype is keys.dtype is values.dtype or not all(size and size <= _MAX_HEAD_SIZE for size in sizes):
+    if not queries.dtype is keys.dtype is values.dtype or not all(size and size <= MAX_HEAD_SIZE for size in sizes):
         return result
 
     if any(mask.dtype.itemsize > values.dtype.widened.itemsize for mask in scores.added):
@@ -143,7 +146,8 @@ def _attention(scores: _Scores, result: g.MatMul) -> Node:
     keys = g.Permute((keys,), tuple(keys.shape[k] for k in order), keys.dtype, order)
     args = [queries, keys, g.broadcast_to(values, (*batch, *values.shape[-2:])), *_mask(scores, result.args[0])]
     heads = tuple(g.reshape(x, (*batch, ONE, *x.shape[-2:])) for x in args)
-    node = Attention(heads, (*batch, ONE, *result.shape[-2:]), values.dtype, scores.scale * a * b, None)
+    shape = (*batch, ONE, *result.shape[-2:])
+    node = Attention(heads, shape, values.dtype, scores.scale * a * b, None, softcap=scores.softcap)
     return g.cast(g.reshape(node, result.shape), result.dtype)
 
 
@@ -169,7 +173,7 @@ def _mask(scores: _Scores, weights: Node) -> list[Node]:
 
 def _grouped(node: Node) -> Node:
     """Where a model repeats each key head for several query heads, they share it instead."""
-    if not (isinstance(node, Attention) and node.shape[-3] == 1):
+    if not (isinstance(node, Attention) and node.shape[-3] == 1) or node.extras:
         return node
     queries, keys, values, *masks = node.args
     if not all(isinstance(x, g.Reshape) and _repeats_heads(x) for x in (keys, values)):

@@ -47,6 +47,8 @@ def evaluate_nodes(
         for node in nodes:
             if node not in known:
                 args = [known[arg] for arg in node.args]
+                if isinstance(node, Attention) and node.is_ragged and node.sequences(args) is None:
+                    _note(node.fault, faults)
                 indexed = isinstance(node, ix.Indexed)
                 result = np.asarray(_index(node, args, values, faults) if indexed else _evaluate(node, args, values))
                 exact = isinstance(node, g.Literal) or getattr(node, "op", "") in EXACT
@@ -137,6 +139,12 @@ def _search(vector: NDArray, values: NDArray, right: bool) -> NDArray:
     return counts
 
 
+def _note(fault: str, faults: list[str] | None) -> None:
+    if faults is None:
+        raise IndexingError(f"{fault}.")
+    faults.append(fault)
+
+
 def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: list[str] | None) -> NDArray:
     """A gather or a scatter. Where an index is out of range, it reads 0 or writes nothing."""
     operand, scatters = args[0], isinstance(node, ix.Scatter)
@@ -151,10 +159,7 @@ def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: l
         else:
             places.append(node.starts[k].evaluate(values) + grid[axis] * node.steps[k] if scatters else grid[axis])
     if not inside.all():
-        message = node.fault
-        if faults is None:
-            raise IndexingError(f"{message}.")
-        faults.append(message)
+        _note(node.fault, faults)
     flat, inside = np.zeros(shape, np.int64), np.broadcast_to(inside, shape)
     for place, size in zip(places, operand.shape, strict=True):
         flat = flat * size + place

@@ -13,6 +13,7 @@ from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import Plan
+from bucketc.reference.lengths import with_lengths_that_fit
 from bucketc.reference.simulator import SimulationError
 from bucketc.reference.tolerance import Expected
 from bucketc.runtime.arrays.dlpack import Array
@@ -54,10 +55,9 @@ class Probe:
     def __init__(self, graph: Graph, plan: Plan, device: Device, trial: Trial) -> None:
         self.plan, self.device, self.trial = plan, device, trial
         rng, values = np.random.default_rng([0, *trial.sizes]), trial.values(plan)
-        arrays = [
-            laid_out(random_values(rng, evaluate_shape(b.shape, values), b.dtype), trial.layout_of(b), b.inner)
-            for b in plan.inputs
-        ]
+        arrays = [random_values(rng, evaluate_shape(b.shape, values), b.dtype) for b in plan.inputs]
+        arrays = with_lengths_that_fit(graph, arrays, values, rng)
+        arrays = [laid_out(x, trial.layout_of(b), b.inner) for x, b in zip(arrays, plan.inputs, strict=True)]
         self.inputs = [Array(device.mirror(array), device, 0) for array in arrays]
         self.expected = Expected(graph, arrays)
 

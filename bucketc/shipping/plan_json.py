@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from bucketc.ir.dtypes import DTYPES, NDArray, aligned_empty, int32
+from bucketc.ir.graph.attention import faults_of
 from bucketc.ir.graph.dag import Dag
-from bucketc.ir.graph.indexed import Indexed
 from bucketc.ir.graph.nodes import Borrowed, evaluate_shape
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel, Launch, Outline
 from bucketc.ir.kernel.values import Var
@@ -45,7 +45,7 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
     )
     numbers = {buffer: k for k, buffer in enumerate(buffers)}
     # A message names a line, and another graph that shares this plan has lines of its own.
-    faults = {node.fault: k for k, node in enumerate(plan.graph.nodes) if isinstance(node, Indexed)}
+    faults = {message: k for k, message in faults_of(plan.graph.nodes).items()}
     return {
         "buffers": [[b.role, b.number, writer.shape(b.shape), b.dtype.name, b.panel, b.inner] for b in buffers],
         "constants": [keep(array) for array in plan.constants.values()],
@@ -124,7 +124,7 @@ def read_plan(
         Buffer(role, k, reader.shape(shape), DTYPES[dtype], *rest) for role, k, shape, dtype, *rest in fields["buffers"]
     ]
     inputs, outputs, constants = ([b for b in buffers if b.role == role] for role in ("input", "output", "constant"))
-    faults = {k: node.fault for k, node in enumerate(graph.nodes) if isinstance(node, Indexed)}
+    faults = faults_of(graph.nodes)
     return Plan(
         target=target,
         graph=graph,

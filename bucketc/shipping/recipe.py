@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from bucketc.errors import Error, FormatError
+from bucketc.ir.graph.attention import faults_of
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.graph_json import read_graph, write_graph
-from bucketc.ir.graph.indexed import Indexed
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
@@ -54,7 +54,7 @@ class Recipe:
     @property
     def places(self) -> list[object]:
         """All that `write` can leave out."""
-        faults = [node.fault for node in self.graph.nodes if isinstance(node, Indexed)]
+        faults = list(faults_of(self.graph.nodes).values())
         return [self.provenance, faults, [each.message for each in self.graph.requirements]]
 
     def write(self, parts: Parts, with_places: bool = True) -> dict[str, Any]:

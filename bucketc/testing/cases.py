@@ -14,6 +14,7 @@ import numpy as np
 from bucketc.errors import ArgumentError, OptionError, UnsupportedError
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph.nodes import Input, evaluate_shape
+from bucketc.reference.lengths import with_lengths_that_fit
 from bucketc.runtime.arrays.array_view import HOST
 from bucketc.runtime.arrays.dlpack import Array
 from bucketc.runtime.function import Function
@@ -87,6 +88,7 @@ class Cases:
                 return None
             tops = [top and top // 2 for top in tops]
             arrays = [x if top is None else draw(node, top) for x, node, top in zip(arrays, nodes, tops, strict=True)]
+        arrays = with_lengths_that_fit(self.graph, arrays, dims, rng)
         return [laid_out(x, trial.layout_of(b), b.inner) for x, b in zip(arrays, self.plan.inputs, strict=True)]
 
     def placed(self, array: NDArray) -> Any:

@@ -132,7 +132,8 @@ def _measured(
     if (size := max(call_bytes(graph, dims, row) for row in rows)) > 4 * MAX_BYTES:
         raise ShapeError(f"a shape in the log takes {size / 2**30:.0f} GiB, too much to time. Use measure=False.")
     models = {number: menu.own_times(menu.group.shapes(traffic.rows)) for number, menu in menus.items()}
-    if all(len(model) <= 1 for model in models.values()):  # There is nothing to choose.
+    has_choice = any(len(model) > 1 for model in models.values())
+    if not has_choice or any(menu.group.has_device_lengths for menu in menus.values()):
         times = np.array([[bench.seconds(fn, dict(zip(dims, row, strict=True))) for fn in functions] for row in rows])
         return times.T, times.min(axis=1)
     fields = [_Field(graph, signature, number, menu, models[number], bench) for number, menu in menus.items()]

@@ -79,7 +79,7 @@ def tune(
     groups = {
         Key.of(space): (k, space)
         for k, space in search_spaces(graph, signature.ranges, device.target).items()
-        if space.group.shapes(traffic.rows).holds(space.group.fused.when).any()
+        if space.group.shapes(traffic.rows).holds(space.group.fused.when).any() and not space.group.has_device_lengths
     }
     entries = {key: Entry(times=file.stored.get(key, Entry()).times if resume else {}) for key in groups}
     bench, end = Bench(device), start + time_limit_s

@@ -8,34 +8,9 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import H100, LAYOUTS, SMALL_HOPPER, Runner, assert_same_bits, random_array, with_layout
+from support.attention import AMPERE, arrays, check, kernels_used, specs
 
 import bucketc as bc
-from bucketc.reference.tolerance import Expected
-
-AMPERE = dataclasses.replace(SMALL_HOPPER, capability=80, max_cluster=1, overlap_launches=False, multiprocessors=1)
-
-
-def specs(dtype, depth, heads=4, shared=2, columns=None):
-    sizes = (heads, "L", depth), (shared, "S", depth), (shared, "S", columns or depth)
-    return [(("B", *shape), dtype) for shape in sizes]
-
-
-def arrays(runner, seed=0, **sizes):
-    shapes = ([sizes.get(str(size), size.value) for size in x.shape] for x in runner.graph.inputs)
-    return [
-        random_array(shape, x.dtype, seed + k)
-        for k, (shape, x) in enumerate(zip(shapes, runner.graph.inputs, strict=True))
-    ]
-
-
-def check(runner, *given):
-    results = runner(*given)
-    problem = Expected(runner.graph, given).mismatch(results if isinstance(results, tuple) else [results])
-    assert not problem, f"{problem}\n{runner.fn.explain(*map(runner.place, given))}"
-
-
-def kernels_used(runner):
-    return {bucket.kernel for bucket in runner.fn.stats().buckets if bucket.hits}
 
 
 @pytest.mark.parametrize("mask", [None, "bool", "float64", "causal"])
@@ -60,7 +35,7 @@ def test_every_schedule_is_right(target, dtype, depth, columns, causal):
     for b, length, keys in [(1, 1, 1), (2, 5, 70), (1, 33, 20), (1, 131, 131), (0, 3, 3), (1, 0, 3), (1, 3, 0)]:
         check(runner, *arrays(runner, B=b, L=length, S=keys))
     check(runner, *(with_layout(x, "every_other") for x in arrays(runner, B=1, L=3, S=37)))
-    fast = {"attention_lanes"} if dtype == "float32" else {"attention_mma_64x64", "attention_mma_128x64"}
+    fast = {"attention_mma_64x64", "attention_mma_128x64"}
     assert target == "cpu" or kernels_used(runner) == {"empty", "attention_lanes_strided", *fast}
 
 
@@ -76,7 +51,7 @@ def test_decoding_splits_the_keys(target, dtype, depth):
         q, k, v, mask = arrays(runner, B=2, L=length, S=keys)
         mask[0, ..., :200], mask[1] = False, length > 1  # Whole parts see no key, and so do whole rows.
         check(runner, q, k, v, mask)
-    assert target == "cpu" or all(name.endswith("_split") for name in kernels_used(runner))
+    assert target == "cpu" or all(x.endswith("_split") for x in kernels_used(runner) if x.startswith("attention"))
 
 
 @pytest.mark.slow_except("bool-float16")
@@ -189,7 +164,7 @@ def test_a_constant_mask_takes_no_memory(target):
 
     runner = Runner(target, masked, *specs("float32", 4, 1, 1))
     check(runner, *arrays(runner, B=1, L=3, S=4))
-    assert all(slot[0].elements == 1 for slot in runner.outline.slots)
+    assert not runner.outline.slots
 
 
 def test_batch_invariance_leaves_the_keys_whole():

@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from support import SMALL_HOPPER, Runner, with_layout
 
 import bucketc as bc
-from bucketc.ir.graph.indexed import Gather
+from bucketc.ir.graph.indexed import Indexed
 
 SEEDS = range(int(os.environ.get("BUCKETC_TEST_PROGRAMS", 4)) // 4)
 FILTERS = {
@@ -71,7 +71,7 @@ def test_a_whole_scale_is_a_view_where_that_picks_the_same_elements(mode):
     x, gathers = np.arange(20, dtype="float32").reshape(1, 1, 1, 20), []
     for times in range(1, 62):
         graph = bc.trace(lambda x, k=times: bc.resize(x, (1, k * x.shape[3]), mode), bc.Spec((1, 1, 1, "W"), "float32"))
-        gathers += [times] * any(isinstance(node, Gather) for node in graph.nodes)
+        gathers += [times] * any(isinstance(node, Indexed) for node in graph.nodes)
         want = F.interpolate(
             torch.from_numpy(x).expand(1, 4, 1, 20).contiguous(memory_format=torch.channels_last),
             (1, 20 * times),

@@ -102,6 +102,25 @@ def test_a_mask_comes_apart_into_a_diagonal_and_one_row(is_causal):
     assert [str(size) for size in views_of(node.args[3])[1].shape if size != 1] == ["B", "S"]
 
 
-def test_a_window_stays_a_mask():
-    (node,) = recognised(lambda q, k, v, mask: bc.attention(q, k, v, bc.less(*positions(q, k))))
-    assert node.diagonal is None and len(node.args) == 4
+@pytest.mark.parametrize(
+    "mask, horizon, diagonal",
+    [
+        (lambda i, j: i < j, "1", "None"),
+        (lambda i, j: (j > i - 2) & (j <= i), "-1", "0"),
+        (lambda i, j: ~(bc.abs(i - j) > 2), "-2", "2"),
+        (lambda i, j: bc.where(j > i + 1, -np.inf, bc.zeros((), dtype="float32")), "None", "1"),
+    ],
+)
+def test_a_window_leaves_the_mask(mask, horizon, diagonal):
+    (node,) = recognised(lambda q, k, v, _: bc.attention(q, k, v, mask(*positions(q, k))))
+    assert (str(node.horizon), str(node.diagonal), len(node.args)) == (horizon, diagonal, 3)
+
+
+def test_the_keys_outside_a_window_stay_a_mask():
+    (node,) = recognised(lambda q, k, v, _: bc.attention(q, k, v, bc.abs(bc.subtract(*positions(q, k))) > 1))
+    assert node.horizon is node.diagonal is None and "mask" in node.operands
+
+
+def test_a_softcap_is_found():
+    (node,) = recognised(lambda q, k, v, mask: bc.softmax(bc.tanh(q @ k.mT * 0.5 / 4) * 4 + additive(mask)) @ v)
+    assert (node.scale, node.softcap) == (0.5, 4)

@@ -9,6 +9,7 @@ import argparse
 
 import cupy
 from support import H100, SMALL_HOPPER, TOY, Runner
+from support.attention import paged_specs, ragged_specs, specs
 from support.programs import PROGRAMS
 from support.stream_programs import Compiled, RandomProgram
 
@@ -58,6 +59,18 @@ PINNED = {
         [((4, "L", 40), "float16"), *[((2, "S", 40), "float16")] * 2, (("S",), "bool")],
         None,
     ),
+    "ragged_attention": (lambda *xs: bc.ragged_attention(*xs), ragged_specs("float16"), None),
+    "paged_attention": (lambda *xs: bc.paged_attention(*xs), paged_specs("float32", size=16), None),
+    "paged_attention_by_wgmma": (
+        lambda *xs: bc.paged_attention(*xs),
+        paged_specs("float16", size=16),
+        Pinned("wgmma_attention"),
+    ),
+    "attention_by_wgmma": (
+        lambda *xs: bc.attention(*xs, window=(200, 0)),
+        specs("float16", 40),
+        Pinned("wgmma_attention"),
+    ),
     "pipelined": (lambda x, y: x + y, [(("M",), "float16")] * 2, Pinned("pipelined", block=128, stages=3)),
 }
 
@@ -81,6 +94,6 @@ if __name__ == "__main__":
         if name == "super_kernel":
             super_kernel()
             continue
-        function, specs, strategy = PINNED.get(name) or (*SPECS[name], None)
-        runner = Runner("gpu", function, *specs, gpu=SMALL_HOPPER if name in PINNED else TOY, strategy=strategy)
+        function, given, strategy = PINNED.get(name) or (*SPECS[name], None)
+        runner = Runner("gpu", function, *given, gpu=SMALL_HOPPER if name in PINNED else TOY, strategy=strategy)
         print(f"{name}: {runner.fn.verify(max_bytes=1 << (24 if name in PINNED else 22))}", flush=True)

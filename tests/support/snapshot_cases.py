@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from support.attention import paged_specs
+
 import bucketc as bc
 
 
@@ -131,6 +133,10 @@ def update(x, at, values):
 
 def attend(q, k, v):
     return bc.attention(q, k, v, causal=True)
+
+
+def paged(q, k, v, starts, table, lengths):
+    return bc.paged_attention(q, k, v, starts, table, lengths, window=(100, 0), softcap=30.0)
 
 
 def masked(q, k, v, mask):
@@ -276,7 +282,10 @@ CUDA = {
     "wgmma_im2col": Case("sm_90", ("Wgmma", ("IM2COL", "K"), 64, 32, 2), convolution, sequences("float16", 8, 32)),
     "stencil": Case("sm_90", ("GpuStencil", "SCALARS", 2), pooled, specs("float32", (1, "L", 4))),
     "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),
-    "attention_mma": Case("sm_90", ("FlashAttention", 16, 16), masked, [*heads("float16", 16), *specs("bool", ("S",))]),
+    "attention_mma": Case(
+        "sm_90", ("FlashAttention", 16, 16, 2), masked, [*heads("float16", 16), *specs("bool", ("S",))]
+    ),
+    "attention_wgmma": Case("sm_90", ("WgmmaAttention", 16, 64, 64), attend, heads("float16", 16)),
     "attention_lanes": Case("sm_90", ("SimtAttention", False, True), attend, heads("float32", 2), {"L": 1}),
 }
 CPU = {
@@ -303,6 +312,7 @@ CPU = {
     "amx": Case("amx", ("Amx", 1000), product, specs("bfloat16", (32, 32), (32, 32))),
     "attention": Case("sse", ("CpuAttention", 1), attend, heads("float32", 2)),
 }
+PAGES = [bc.Spec(*each) for each in paged_specs("float32", 2, 1, size=16)]
 # Variants that would take hundreds of lines each. Only their checksums are kept.
 LONG = {
     "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), projections, PROJECTIONS),
@@ -321,7 +331,9 @@ LONG = {
         "sm_80", ("Mma", ALONG, 16, 32, 2), lambda a, w: bc.matmul(a, w.T, "tf32"), matrices("float32")
     ),
     "fma with any strides": Case("sm_80", ("Fma", ("ANY", "ANY"), 16, 32, 2), linear, matrices("int32")),
-    "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 1, True), attend, heads("bfloat16", 16)),
+    "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 2, 1, True), attend, heads("bfloat16", 16)),
+    "attention in float32, paged": Case("sm_80", ("FlashAttention", 16, 32, 4, 1, True), paged, PAGES),
+    "attention on a CPU, paged": Case("sse", ("CpuAttention", 1), paged, PAGES),
     "ragged rows": Case("sm_90", ("RowInBlocks", "RAGGED", 1, 64, 64, 2), block, specs("float64", MN, MN, N)),
     "variance in one pass": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_variance, F32),
     "columns in a cluster": Case("sm_90", ("Streamed", "VECTORS", True, 8, 64, 1, "CLUSTER", 8), column_max, F32),

@@ -19,6 +19,7 @@ from bucketc.codegen.host.step_table import emit_add_step
 from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Cpu, Gpu
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.schedule import NoLaunch, Schedule
 from bucketc.lower.schedules.gpu.custom_call import CustomWorkload
 from bucketc.lower.schedules.registry import schedules_by_label
@@ -93,7 +94,8 @@ def compiled(case):
         groups.append(space.group)
         if isinstance(space.group, CustomWorkload):
             return space.preferred()
-        if space.group.fused.when.is_false:
+        is_beside_attention = "Attention" in schedules[0][0] and not isinstance(space.group, AttentionWorkload)
+        if space.group.fused.when.is_false or is_beside_attention:
             return [(ALWAYS, Unshown())]
         return [(ALWAYS, each) for each in (*(make_schedule(space.target, *each) for each in schedules), Unshown())]
 

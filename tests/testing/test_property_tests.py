@@ -188,7 +188,8 @@ EDGES = [
 @pytest.mark.parametrize("name, target, dim, last", EDGES)
 def test_an_edge_that_is_off_by_one_is_caught(monkeypatch, name, target, dim, last):
     plant(monkeypatch, dim, last)
-    fn = compiled(name, target, toy_cpu(2) if target == "cpu" else SMALL_HOPPER)
+    # The edges on a CPU are those of vectors of 32 bytes.
+    fn = compiled(name, target, toy_cpu(-2) if target == "cpu" else SMALL_HOPPER)
     with pytest.raises((AssertionError, SimulationError)) as caught:
         assert_matches(fn, PROGRAMS[name][3], **SMALL)
     assert re.search(rf"\b{dim} = {last + 1},.* in the bucket \w+", caught.value.__notes__[0])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from bucketc.codegen.cuda.legend import Legend
 from bucketc.codegen.cuda.printer import Printer
@@ -159,6 +160,8 @@ class PipelinePrinter(Printer):
             self.line("fence_proxy_async();")
 
     def on_waitfull(self, wait: p.WaitFull) -> None:
+        for value in wait.before:
+            self.line(f"need_now({self[value]});")
         self.line(f"wait_for({self._signal(wait)}, {self[wait.ring.round(wait.iteration)]} & 1);")
         if self._is_filled_by_cp_async(wait.ring) and self._does(t.WarpGroupMma, wait.ring):
             self.line("fence_proxy_async();")
@@ -264,27 +267,35 @@ class PipelinePrinter(Printer):
 
     def _group_step(self, step: t.GroupStep, dtypes: tuple[DType, DType]) -> str:
         (length, types), count = _kind(dtypes), step.accumulator.columns // 2
-        across = [int(bool(panel.pitch)) for panel in (step.left, step.right)] if dtypes[0].itemsize == 2 else []
-        sums = [f"d[{n}]" for n in range(count)]
+        across = [int(bool(panel.pitch)) for panel in step.panels] if dtypes[0].itemsize == 2 else []
+        sums, words = [f"d[{n}]" for n in range(count)], [f"a{n}" for n in range(len(step.words))]
+        declared, bound = (", ".join(f"u32 {x}" for x in words), _bound("r", words)) if words else ("u64 a", '"l"(a)')
+        left, right = _numbered(count, 4) if words else f"%{count}", count + (len(words) or 1)
         return self._helper(
-            "_".join(["wgmma", str(2 * count), *types.split("."), *map(str, across)]),
-            f"float (&d)[{count}], u64 a, u64 b, u32 adds",
-            f'asm volatile("{{ .reg .pred p; setp.ne.u32 p, %{count + 2}, 0;"',
+            "_".join(["wgmma", str(2 * count), *types.split("."), *["held"] * bool(words), *map(str, across)]),
+            f"float (&d)[{count}], {declared}, u64 b, u32 adds",
+            f'asm volatile("{{ .reg .pred p; setp.ne.u32 p, %{right + 1}, 0;"',
             f'  "wgmma.mma_async.sync.aligned.m64n{2 * count}k{length}.f32.{types} {_numbered(0, count)},"',
-            f'  " %{count}, %{count + 1}, p, {", ".join(map(str, [1, 1, *across]))}; }}"',
-            f'  : {_bound("+f", sums)} : "l"(a), "l"(b), "r"(adds));',
+            f'  " {left}, %{right}, p, {", ".join(map(str, [1, 1, *across]))}; }}"',
+            f'  : {_bound("+f", sums)} : {bound}, "l"(b), "r"(adds));',
         )
 
-    def _descriptor(self, ring: k.Ring, panel: t.Panel) -> str:
+    def _descriptor(self, panel: t.Panel) -> str:
         rest, constant = split_constant(panel.place)
         start = self.let("u32", f"(arena & 0x3ffff) / 16 + u32({self[rest]}) / 16")
-        return f"describe({start} + {(self.arena.starts[ring] + constant) // 16}, {panel.pitch})"
+        return f"describe({start} + {(self.arena.starts[panel.ring] + constant) // 16}, {panel.pitch})"
+
+    def _pinned(self, word: Value) -> str:
+        """A register operand must be written before the fence."""
+        self.line(f"u32 {(name := self.fresh('word'))} = {self[word]};")
+        self.line(f"pin({name});")
+        return name
 
     def on_warpgroupmma(self, batch: t.WarpGroupMma) -> None:
         calls = []
         for step in batch.steps:
-            panels = (self._descriptor(batch.ring, panel) for panel in (step.left, step.right))
-            operands = self._sums(step.accumulator), *panels, self[step.adds]
+            sides = chain(map(self._pinned, step.words), map(self._descriptor, step.panels))
+            operands = self._sums(step.accumulator), *sides, self[step.adds]
             calls.append(f"{self._group_step(step, batch.dtypes)}({', '.join(operands)});")
         self.line('asm volatile("wgmma.fence.sync.aligned;" ::: "memory");')
         for call in calls:
@@ -293,6 +304,9 @@ class PipelinePrinter(Printer):
 
     def on_groupwait(self, wait: t.GroupWait) -> None:
         self.line(f'asm volatile("wgmma.wait_group.sync.aligned {wait.pending};" ::: "memory");')
+
+    def on_rescale(self, rescale: t.Rescale) -> None:
+        self.line(f"rescale_rows({self._sums(rescale.accumulator)}, {', '.join(self[x] for x in rescale.factors)});")
 
     def on_collect(self, collect: t.Collect) -> None:
         sums = self._sums(collect.accumulator)

@@ -119,6 +119,8 @@ class Interpreter:
         if node.op != "call_function" or depth > _MAX_NESTING:
             raise UnsupportedError("")
         if op is operator.getitem:
+            if args[0][args[1]] is None and node.users and is_tensor(node.meta.get("val")):
+                raise UnsupportedError(f"result {args[1]} of {node.args[0].target}")
             return args[0][args[1]]
         if name in _MODES or (name == "_assert_scalar.default" and not self._keeps_guards):
             return None
@@ -170,7 +172,9 @@ class Interpreter:
             return share_memory(op(*args, **options), args[0])
 
     def _checked(self, result: Any, example: Any, memory: Storage | None, in_place: bool) -> Any:
-        """A rule's result as a value, held against PyTorch's metadata."""
+        """A rule's result as a value, held against PyTorch's metadata. None stands for one that it does not give."""
+        if result is None:
+            return None
         if isinstance(example, list | tuple):
             return [self._checked(*pair, memory, in_place) for pair in zip(result, example, strict=True)]
         if not is_tensor(example):

@@ -37,7 +37,10 @@ MAX_BOXES = 64
 T = TypeVar("T")
 G = TypeVar("G", bound=Dag)
 
-# Each kind of node: its class, and how each of its attributes is written. With "?" it may be null.
+_ATTENTION_OPTIONS = {"horizon": "size*", "softcap": "number*", "extras": "texts*", "place": "place*"}
+
+# Each kind of node: its class, and how each of its attributes is written. With "?" it may be null. With "*"
+# it is left out when it has its default.
 _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "input": (g.Input, {"name": "text"}),
     "channels_last": (g.ChannelsLastInput, {"name": "text"}),
@@ -51,7 +54,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "scan": (g.Scan, {"op": "text", "axis": "int"}),
     "matmul": (g.MatMul, {"tf32": "bool"}),
     "composite": (g.Composite, {"name": "text", "axes": "ints", "scalar": "number"}),
-    "attention": (Attention, {"scale": "number?", "diagonal": "size?"}),
+    "attention": (Attention, {"scale": "number?", "diagonal": "size?"} | _ATTENTION_OPTIONS),
     "reshape": (g.Reshape, {}),
     "broadcast": (g.Broadcast, {}),
     "permute": (g.Permute, {"order": "ints"}),
@@ -135,7 +138,10 @@ class _Writer:
     def node(self, node: g.Node, args: list[int]) -> dict[str, Any]:
         kind = _NAMES[type(node)]
         entry = {"kind": kind, "args": args, "shape": self._value("sizes", node.shape), "dtype": node.dtype.name}
-        return entry | {name: self._value(form, getattr(node, name)) for name, form in _KINDS[kind][1].items()}
+        for name, form in _KINDS[kind][1].items():
+            if not (form.endswith("*") and getattr(node, name) == getattr(type(node), name)):
+                entry[name] = self._value(form.removesuffix("*"), getattr(node, name))
+        return entry
 
     def requirement(self, requirement: g.Requirement) -> dict[str, Any]:
         error = next(name for name, kind in _ERRORS.items() if kind is requirement.error)
@@ -312,8 +318,11 @@ class _Reader:
         kind, forms = _one_of(_KINDS, entry, "kind")
         args, dtype = self._earlier(_field(entry, "args", list)), _one_of(DTYPES, entry, "dtype")
         shape = self._sizes(_field(entry, "shape"))
-        values = {name: self._value(form, _field(entry, name), shape, dtype) for name, form in forms.items()}
+        given = {name: form.removesuffix("*") for name, form in forms.items() if name in entry or form[-1] != "*"}
+        values = {name: self._value(form, _field(entry, name), shape, dtype) for name, form in given.items()}
         node = kind(args, shape, dtype, **values)
+        if isinstance(node, Attention):
+            node.check(is_lowered=False)  # Kernels trust what lowering adds.
         for condition in conditions_of(node):
             condition = condition.under(Facts())
             if condition.is_false:
@@ -333,6 +342,8 @@ class _Reader:
                 return self._sizes(value)
             case "ints":
                 return tuple(_as(int, each) for each in _as(list, value))
+            case "texts":
+                return tuple(_as(str, each) for each in _as(list, value))
             case "number":
                 return _number(value)
             case "data":

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from bucketc.ir.dtypes import NDArray, Scalar
 from bucketc.ir.graph.nodes import Node, View
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
@@ -112,6 +114,17 @@ class Window(View):
 
     def map_sizes(self, change: Callable[[Size], Size]) -> Self:
         return replace(super().map_sizes(change), start=change(self.start))
+
+
+class Toeplitz(View):
+    """Matrices whose diagonals are constant, from the lowest to the highest along the operand's last axis."""
+
+    def source_index(self, index: Shape) -> Shape:
+        return (*index[:-2], index[-1] - index[-2] + self.shape[-2] - 1)
+
+    def apply(self, array: NDArray, values: Mapping[Atom, int]) -> NDArray:
+        rows, columns = (np.arange(size.evaluate(values)) for size in self.shape[-2:])
+        return np.take(array, columns + rows[::-1, None], -1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -186,6 +186,8 @@ def _of_one_operand(node: g.Node, x: g.Node) -> Iterator[Condition]:
         case g.Slice():
             need(len(node.shape) == len(node.starts) == len(node.steps) == rank, "its rank is wrong")
             yield from map(_slice_fits, node.starts, node.steps, node.shape, x.shape)
+        case ix.Toeplitz():
+            need(len(node.shape) == rank + 1 and node.shape[:-2] == x.shape[:-1], "its shape is wrong")
         case g.Unfold():
             check_axes([axis := node.axis], x)
             others = node.shape[:axis] + node.shape[axis + 2 :]

@@ -44,8 +44,15 @@ class SignalFull(OnIteration):
         return (self.iteration,) if self.size is None else (self.iteration, self.size)
 
 
+@dataclass(frozen=True, eq=False)
 class WaitFull(OnIteration):
-    """Waits until the stage holds this iteration's data."""
+    """Waits until the stage holds this iteration's data. The floats in `before` are worked out first."""
+
+    before: tuple[Value, ...] = ()
+
+    @property
+    def operands(self) -> Sequence[Value]:
+        return (self.iteration, *self.before)
 
 
 class SignalFree(OnIteration):

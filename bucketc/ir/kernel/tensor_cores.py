@@ -71,33 +71,43 @@ class Panel:
     A line runs along the sum. If `pitch` is set it runs across, and the next 128 bytes are that far on.
     """
 
+    ring: Ring
     place: Value
     pitch: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class GroupStep:
+    """`left` may be in registers, where each warp has its 16 rows as for WarpMma."""
+
     accumulator: Accumulator
-    left: Panel
+    left: Panel | tuple[Value, ...]
     right: Panel
     adds: Value  # Otherwise it replaces the sums.
+
+    @property
+    def panels(self) -> tuple[Panel, ...]:
+        return (self.left, self.right) if isinstance(self.left, Panel) else (self.right,)
+
+    @property
+    def words(self) -> tuple[Value, ...]:
+        return () if isinstance(self.left, Panel) else self.left
 
 
 @dataclass(frozen=True, eq=False)
 class WarpGroupMma(Statement):
     """A warp group starts a batch of steps (wgmma). Until it has ended, its stages and sums are in use."""
 
-    ring: Ring
     dtypes: tuple[DType, DType]
     steps: tuple[GroupStep, ...]
 
     @property
     def operands(self) -> Sequence[Value]:
-        return [value for step in self.steps for value in (step.left.place, step.right.place, step.adds)]
+        return [value for step in self.steps for value in (*step.words, *(x.place for x in step.panels), step.adds)]
 
     @property
     def places(self) -> Sequence[Place]:
-        return (self.ring,)
+        return tuple(dict.fromkeys(panel.ring for step in self.steps for panel in step.panels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +115,18 @@ class GroupWait(Statement):
     """Waits until at most `pending` batches have not ended."""
 
     pending: int
+
+
+@dataclass(frozen=True, eq=False)
+class Rescale(Statement):
+    """Multiplies a thread's sums by a factor for each of its two rows."""
+
+    accumulator: Accumulator
+    factors: tuple[Value, ...]
+
+    @property
+    def operands(self) -> Sequence[Value]:
+        return self.factors
 
 
 @dataclass(frozen=True, eq=False)

@@ -134,6 +134,10 @@ class _Verifier(Walker[Any]):
                 self.need(operands and _are(sums, float32, 4) and _are(results, float32, 4), "has wrong fragments")
             case t.LoadMatrices(results):
                 self.need(_are(results, uint32, 4), "does not give four words")
+            case t.WarpGroupMma(steps=steps):
+                self.need(all(_are(step.words, uint32, 4) for step in steps if step.words), "has wrong fragments")
+            case t.Rescale(factors=factors):
+                self.need(_are(factors, float32, 2), "does not have a factor for each row")
             case t.Collect(results, accumulator, onto):
                 fits = all(_are(each, float32, accumulator.columns // 2) for each in (results, onto or results))
                 self.need(fits, "does not match its accumulator")

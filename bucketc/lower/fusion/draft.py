@@ -354,19 +354,27 @@ def _contraction(node: g.MatMul, *operands: Term) -> Term:
     return f.Contraction((product,), node.dtype, "add", (a.dtype, b.dtype), node.tf32, is_convolution(node))
 
 
-def _term(use: Use, args: tuple[Term, ...], met: Mapping[object, Use], checks: dict[str, int]) -> Term:
-    node = use.node
-    if use.source:
-        return f.Read(args, node.dtype, _access(use))
+def scalar_term(node: g.Node, index: Shape, args: tuple[Term, ...]) -> Term:
+    """Of a node that is free, elementwise or a plain view."""
     match node:
         case g.Literal():
             return f.Number((), node.dtype, node.value)
         case g.SizeValue():
             return f.Number((), node.dtype, node.size)
         case g.Iota():
-            return f.Position(args, node.dtype, use.index[0])
+            return f.Position(args, node.dtype, index[0])
         case g.Elementwise():
             return f.Compute(args, node.dtype, node.op, node.rough or node.dtype.is_narrow)
+    return args[0]
+
+
+def _term(use: Use, args: tuple[Term, ...], met: Mapping[object, Use], checks: dict[str, int]) -> Term:
+    node = use.node
+    if use.source:
+        return f.Read(args, node.dtype, _access(use))
+    match node:
+        case g.Literal() | g.SizeValue() | g.Iota() | g.Elementwise():
+            return scalar_term(node, use.index, args)
         case g.Reduce():
             return f.Reduction(args, node.dtype, node.op)
         case g.MatMul():

@@ -17,14 +17,16 @@ from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.plan import Buffer, Role
+from bucketc.lower.fusion.attention_group import attention_group
 from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, squeezed, volume
 from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.memory_order import MemoryOrders
+from bucketc.lower.passes.plain_masks import index_over
 from bucketc.lower.passes.views import views_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
-from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
+from bucketc.symbolic.sizes import Atom, Shape
 
 _COMPUTED = g.Elementwise | g.Reduce | g.MatMul | g.Scan
 
@@ -163,13 +165,7 @@ class _Fusion:
     def _attend(self, node: Attention, homes: list[Home]) -> None:
         self._copy_to_other_homes(node, homes)
         self.drafts.append(draft := Draft(len(self.drafts), ()))
-        extents = (*node.shape[:-1], *node.args[1].shape[-2:], node.shape[-1])
-        axes = tuple(sizes.axis(f"i{k}", size) for k, size in enumerate(extents))
-        *batch, member, query, key, depth, column = map(_along, axes)
-        indices = (member, query, depth), (ZERO, key, depth), (ZERO, key, column), (member, query, key)
-        reads = tuple(self._through_views(x, (*batch, *own)) for x, own in zip(node.args, indices, strict=False))
-        result = homes[0].at((*batch, member, query, column))
-        self.calls[draft] = AttentionGroup(axes, reads, result, node.scale, node.diagonal, provenance=node.provenance)
+        self.calls[draft] = attention_group(node, homes[0], self._through_views)
 
     def _through_views(self, operand: g.Node, index: Shape) -> Access:
         views, base = views_of(operand)
@@ -300,13 +296,9 @@ def _can_store(node: g.Node, views: Sequence[OneToOne]) -> bool:
     return _keeps_rows(node, views) if isinstance(node, Attention) else isinstance(node, _COMPUTED)
 
 
-def _along(axis: Atom) -> Size:
-    return ZERO if axis.extent == 1 else axis.size
-
-
 def _keeps_rows(node: g.Node, views: Sequence[OneToOne]) -> bool:
     """Whether the node's last axis is still in one piece at the end of the views' last."""
-    own = index = tuple(_along(sizes.axis(f"i{k}", size)) for k, size in enumerate(node.shape))
+    own = index = index_over(node)
     for view in views:
         index = view.result_index(index)
     offset = flatten(index, views[-1].shape if views else node.shape)

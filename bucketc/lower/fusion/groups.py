@@ -391,12 +391,15 @@ class LoopGroup(Sourced):
     def __repr__(self) -> str:
         names = {term: f"%{k}" for k, term in enumerate(self.terms)}
         kept, reduced = (", ".join(f"{a} < {a.extent}" for a in axes) for axes in (self.kept, self.reduced))
-        lines = [f"keep ({kept}) reduce ({reduced}):"]
-        for term in self.terms:
-            operands = "".join(f" {names[arg]}" for arg in term.args)
-            lines.append(f"  {names[term]}: {term.dtype} = {term.text}{operands}")
+        lines = [f"keep ({kept}) reduce ({reduced}):", *_lines(names)]
         lines += [f"  {name} is {names[term]}" for name, term in self.lookups.items() if term in names]
         return "\n".join([*lines, *(f"  {write.access} = {names[write.term]}" for write in self.writes)])
+
+
+def _lines(names: Mapping[Term, str]) -> list[str]:
+    return [
+        f"  {name}: {x.dtype} = {x.text}" + "".join(f" {names[arg]}" for arg in x.args) for x, name in names.items()
+    ]
 
 
 def _inherits(term: Term, varying: set[Term]) -> bool:
@@ -422,10 +425,24 @@ class AttentionGroup(Sourced):
     """A group that is one attention. Its axes are the batch's, then member, query, key, depth and column."""
 
     axes: tuple[Atom, ...]
-    reads: tuple[Access, ...]  # The queries, the keys, the values, and perhaps a mask.
+    arrays: Mapping[str, Access]  # By the node's roles, but for the mask.
+    mask: Term | None
     result: Access
     scale: float | None
     diagonal: Size | None
+    horizon: Size | None
+    softcap: float | None
+    # Further axes. A ragged query lies at a "token", and a key at a "slot" of a "page". An "entry" of a "sequence"
+    # gives that page. The bounds are for each "block" of queries.
+    places: Mapping[str, Atom]
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return postorder([self.mask] if self.mask else [], lambda term: term.args)
+
+    @cached_property
+    def reads(self) -> tuple[Access, ...]:
+        return (*self.arrays.values(), *(term.access for term in self.terms if isinstance(term, Read)))
 
     @property
     def operands(self) -> tuple[Buffer, ...]:
@@ -436,8 +453,12 @@ class AttentionGroup(Sourced):
         return (self.result.buffer,)
 
     def __repr__(self) -> str:
-        axes, reads = ", ".join(f"{a} < {a.extent}" for a in self.axes), ", ".join(map(repr, self.reads))
-        return f"over ({axes}):\n  {self.result} = attention({reads}, scale={self.scale}, diagonal={self.diagonal})"
+        names = {term: f"%{k}" for k, term in enumerate(self.terms)}
+        options = {"mask": self.mask and names[self.mask], "scale": self.scale, "diagonal": self.diagonal}
+        options |= {"horizon": self.horizon, "softcap": self.softcap}
+        given = ", ".join(f"{role}={x}" for role, x in {**self.arrays, **options}.items() if x is not None)
+        axes = ", ".join(f"{a} < {a.extent}" for a in self.axes)
+        return "\n".join([f"over ({axes}):", *_lines(names), f"  {self.result} = attention({given})"])
 
 
 AnyGroup = LoopGroup | CustomCall | AttentionGroup

@@ -16,7 +16,7 @@ from bucketc.ir.graph.graph import Graph
 from bucketc.ir.ops import EXACT, identity
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, Size
+from bucketc.symbolic.sizes import Size
 
 
 def simplify(graph: Graph, facts: Facts) -> Graph:
@@ -89,13 +89,10 @@ def _fold(node: g.Node) -> g.Node:
         case g.MatMul() if node.depth == 1:
             factors = (g.broadcast_to(g.cast(x, node.dtype), node.shape) for x in node.args)
             return g.combine("add", g.combine("multiply", *factors), 0)
-        case Attention(args=(_, keys, *_)) if keys.shape[-2] == 0:
+        case Attention(args=(_, keys, *_)) if keys.shape[-2] == 0 and not node.is_ragged:
             return g.Literal((), node.shape, node.dtype, 0)
-        case Attention(args=(q, k, v, g.Literal() as mask)):
-            if mask.value == (mask.dtype is bool_):
-                return replace(node, args=(q, k, v))
-            one = replace(mask, shape=(ONE,) * len(mask.shape))  # A mask is stored, and one element will do.
-            return replace(node, args=(q, k, v, g.Broadcast((one,), mask.shape, mask.dtype)))
+        case Attention(operands={"mask": g.Literal() as mask}) if mask.value == (mask.dtype is bool_):
+            return node if node.is_ragged else node.with_operands(mask=None)  # There its shape limits the lengths.
         case g.Scan(args=(x,)) if x.shape[node.axis] == 1:
             return g.combine("multiply", x, 1) if x.dtype.is_float8 else x
         case ix.Scatter(args=(base, values, *_)) if 0 in values.shape:

@@ -15,6 +15,7 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.lower.passes.constant_folding import constant, constant_behind
+from bucketc.lower.passes.mask_expressions import arrays_of
 from bucketc.lower.passes.memory_order import MemoryOrders
 from bucketc.lower.passes.views import (
     axes_over,
@@ -72,7 +73,8 @@ class _Wishes:
                 self._add((weights, len(weights.shape) - 2 if is_k_major else inner))
             elif isinstance(node, Attention):
                 self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args[:3])
-                self.stored |= {views_of(mask)[1]: None for mask in node.args[3:]}
+                for role, x in list(node.operands.items())[3:]:
+                    self.stored |= dict.fromkeys(arrays_of(x) if role == "mask" else [views_of(x)[1]])
             elif isinstance(node, g.Elementwise | g.Reduce) and has_windows:
                 self._beside_windows(node, windowed)
             elif isinstance(node, g.View) and (isinstance(node, g.Unfold) or node.args[0] in windowed):

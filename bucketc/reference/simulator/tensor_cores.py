@@ -57,15 +57,19 @@ class TensorCores(Rings):
         words = np.ascontiguousarray(matrices.swapaxes(2, 3) if load.transposed else matrices).view(np.uint32)
         self._give(load.results, who, words.reshape(-1, 4, WARP).swapaxes(1, 2))
 
+    def _held(self, values: Sequence[Value], who: NDArray, *shape: int) -> NDArray:
+        return np.stack([self.each(value)[who] for value in values], axis=-1).reshape(-1, 8, 4, *shape)
+
+    def _rows(self, words: Sequence[Value], who: NDArray) -> NDArray:
+        """A left operand in registers, as rows of 8 words."""
+        return self._held(words, who, 2, 2).transpose(0, 4, 1, 3, 2).reshape(len(who), -1, 8)
+
     def on_warpmma(self, mma: t.WarpMma) -> None:
         who = self.whole_warps("a tensor core step")
 
-        def held(values: Sequence[Value], *shape: int) -> NDArray:
-            return np.stack([self.each(value)[who] for value in values], axis=-1).reshape(-1, 8, 4, *shape)
-
-        left = held(mma.left, 2, 2).transpose(0, 4, 1, 3, 2).reshape(-1, 16, 8)
-        right = held(mma.right, 2).transpose(0, 1, 3, 2).reshape(-1, 8, 8)
-        sums = held(mma.sums, 2, 2).transpose(0, 3, 1, 2, 4).reshape(-1, 16, 8)
+        left = self._rows(mma.left, who).reshape(-1, 16, 8)
+        right = self._held(mma.right, who, 2).transpose(0, 1, 3, 2).reshape(-1, 8, 8)
+        sums = self._held(mma.sums, who, 2, 2).transpose(0, 3, 1, 2, 4).reshape(-1, 16, 8)
         total = _added(sums, left, right, mma.dtypes)
         self._give(mma.results, who, total.reshape(-1, 2, 8, 4, 2).transpose(0, 2, 3, 1, 4))
 
@@ -84,12 +88,15 @@ class TensorCores(Rings):
                 self.sums[step.accumulator] = np.full(shape, np.nan, np.float32), np.zeros_like(self.started)
             sums, last_batch = self.sums[step.accumulator]
             sides = zip((step.left, step.right), shape[1:], batch.dtypes, strict=True)
-            left, right = (self._panel(batch.ring, *side, who, groups) for side in sides)
+            left, right = (
+                self._panel(x, n, dtype, who, groups) if isinstance(x, t.Panel) else self._rows(x, who)
+                for x, n, dtype in sides
+            )
             before = np.where(self.each(step.adds)[who[:, :1, None]], sums[groups], 0)
             sums[groups], last_batch[groups] = _added(before, left, right, batch.dtypes), self.started[groups]
 
-    def _panel(self, ring: k.Ring, panel: t.Panel, count: int, dtype: DType, who: NDArray, groups: NDArray) -> NDArray:
-        starts = self.each(panel.place)[who]
+    def _panel(self, panel: t.Panel, count: int, dtype: DType, who: NDArray, groups: NDArray) -> NDArray:
+        ring, starts = panel.ring, self.each(panel.place)[who]
         self.check(starts == starts[:, :1], "the threads of a warp group name different operands")
         line, byte = np.arange(count)[:, None], np.arange(t.STEP_BYTES)
         if panel.pitch:
@@ -118,11 +125,21 @@ class TensorCores(Rings):
         self.check(done, "a stage is reused too early: the tensor cores may still read it")
         super().on_signalfree(signal)
 
+    def _at_rest(self, accumulator: t.Accumulator, groups: NDArray) -> NDArray:
+        self.check(accumulator in self.sums, "sums are read that nothing has written")
+        sums, last_batch = self.sums[accumulator]
+        self.check(last_batch[groups] <= self.ended[groups], "sums are read while the tensor cores may write them")
+        return sums
+
+    def on_rescale(self, rescale: t.Rescale) -> None:
+        who, groups = self._groups()
+        sums, by_lane = self._at_rest(rescale.accumulator, groups), self._held(rescale.factors, who, 2)
+        factors = by_lane.reshape(-1, 4, 8, 4, 2).transpose(0, 1, 4, 2, 3).reshape(-1, t.GROUP_ROWS, 4)
+        sums[groups] *= np.tile(factors.repeat(2, axis=-1), sums.shape[-1] // 8)
+
     def on_collect(self, collect: t.Collect) -> None:
         who, groups = self._groups()
-        self.check(collect.accumulator in self.sums, "sums are read that nothing has written")
-        sums, last_batch = self.sums[collect.accumulator]
-        self.check(last_batch[groups] <= self.ended[groups], "sums are read while the tensor cores may write them")
+        sums = self._at_rest(collect.accumulator, groups)
         by_lane = sums[groups].reshape(groups.size, 4, 2, 8, -1, 4, 2).transpose(0, 1, 3, 5, 4, 2, 6)
         self._give(collect.results, who, by_lane)
         for result, total in zip(collect.results, collect.onto, strict=False):

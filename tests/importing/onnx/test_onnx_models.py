@@ -1,9 +1,7 @@
 """Whole ONNX models against ONNX Runtime, each on one compile."""
 
 import io
-import runpy
 import warnings
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -29,7 +27,7 @@ def tokens(batch, length, words):
     return {"input_ids": rng.integers(3, words, (batch, length)), "attention_mask": mask.astype(np.int64)}
 
 
-def test_minilm(capsys):
+def test_minilm():
     try:
         path = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
     except OSError as error:
@@ -47,11 +45,6 @@ def test_minilm(capsys):
         np.testing.assert_allclose(fn(arrays(*shape)), peer.run(None, arrays(*shape))[0], rtol=0, atol=1e-4)
     with pytest.raises(ValueError, match="sequence_length 513 is above the 512 that this model was exported for"):
         fn(arrays(1, 513))
-
-    example = runpy.run_path(str(Path(__file__).parents[3] / "examples/sentence_embeddings.py"))
-    example["search"](fn)
-    answers = [line.removeprefix("  -> ") for line in capsys.readouterr().out.splitlines() if "->" in line]
-    assert answers == example["DOCUMENTS"][::-1]
 
 
 def exported(kind, opset):

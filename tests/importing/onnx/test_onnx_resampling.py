@@ -9,7 +9,7 @@ import onnxruntime
 import pytest
 
 import bucketc as bc
-from bucketc.ir.graph.indexed import Gather
+from bucketc.ir.graph.indexed import Indexed
 from bucketc.reference.evaluator import evaluate
 
 pytestmark = pytest.mark.usefixtures("lazy_cpu")
@@ -111,7 +111,7 @@ def test_resize_with_any_options(source, mode):
 )
 def test_a_whole_scale_is_a_view_where_that_picks_the_same_elements(options, is_view):
     model = parsed(IMAGE, floats(s=[1, 1, 2, 3]) + f"y = Resize{options}(x, , s)")
-    assert any(isinstance(node, Gather) for node in bc.from_onnx(model).nodes) != is_view
+    assert any(isinstance(node, Indexed) for node in bc.from_onnx(model).nodes) != is_view
     assert_as_runtime(model, [[x] for x in IMAGES], compiles=False)
 
 

@@ -75,7 +75,8 @@ def test_nothing_is_left_of_a_batch_norm(name, is_decomposed):
     model, x = trained(*layers()), torch.randn(shape)
     program = exported(model, x).run_decompositions() if is_decomposed else exported(model, x)
     graph = bc.from_torch(program, freeze=True)
-    assert stored(graph) == elements and count(graph, "multiply") == count(graph, "rsqrt") == 0
+    assert stored(graph) == elements and count(graph, "rsqrt") == 0
+    assert count(graph, "multiply") == (name == "grouped")  # A narrow convolution is itself a sum of products.
     assert_close(bc.compile(graph, {dim.name: 2 for dim in graph.dims}, target="cpu")(x), model(x))
 
 

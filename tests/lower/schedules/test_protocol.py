@@ -67,6 +67,8 @@ def test_every_schedule_that_launches_takes_time(hardware):
     graphs.append(bc.trace(lambda a: a @ a.T, bc.Spec(("M", "K"), "float32")))
     graphs.append(bc.trace(lambda a, b: bc.sum(a[:, None] - b, axis=2), *specs))
     graphs.append(bc.trace(lambda a: (bc.sum(a, axis=0), bc.sum(a, axis=1)), specs[0]))
+    image = bc.Spec(("B", 16, "H", "W"), "float32"), bc.Spec((32, 16, 3, 3), "float32")
+    graphs.append(bc.trace(lambda x, w: bc.max_pool(bc.conv(x, w, padding=1), 3, 2, 1), *image))
     seen = set()
     for space in (space for graph in graphs for space in search_spaces(graph, {}, hardware).values()):
         group, offered = space.group, [*space.candidates(), *(each for _, each in space.preferred())]
@@ -75,7 +77,7 @@ def test_every_schedule_that_launches_takes_time(hardware):
         assert np.isfinite(times).all() and (times > 0).all()
         seen |= {each.label for each in legal}
     listed = {kind.label for space in backend_of(hardware).spaces for kind in space.schedules}
-    assert listed - seen == ({"wgmma"} if str(hardware) == "sm_80" else set())
+    assert listed - seen == ({"wgmma", "wgmma_attention"} if str(hardware) == "sm_80" else set())
 
 
 def test_attention_is_tuned_and_compared(monkeypatch):

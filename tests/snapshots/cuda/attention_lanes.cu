@@ -1,20 +1,14 @@
-// result[...] = attention(q[...], k[...], v[...], causal)
-// Group 0, in the bucket: always
+// temporary0[...] = attention(temporary1[...], temporary2[...], temporary3[...], causal)
+// Group 5, in the bucket: always
 // Launch 1 of 2.
 extern "C" __global__ void __launch_bounds__(128)
 attention_lanes_strided_split_k0(
-    const float* k,
-    const float* q,
-    const float* v,
+    const float* temporary2,
+    const float* temporary1,
+    const float* temporary3,
     float* workspace,
     i64 warps,  // (S + 63) // 64
-    i64 keys_per_part,  // 32*((32*((S + 63) // 64) + S - 1) // (32*((S + 63) // 64)))
-    i64 S,
-    i64 k_stride0,
-    i64 k_stride1,
-    i64 q_stride1,
-    i64 v_stride0,
-    i64 v_stride1
+    i64 S
 ) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   const i64 v1 = i64(tile) * i64(4);
@@ -24,141 +18,134 @@ attention_lanes_strided_split_k0(
   wait_for_earlier_launches();
   if (v4) {
     const u64 v5 = u64(v3) % u64(warps);
-    const i64 v6 = i64(v5) * keys_per_part;
-    const i64 v7 = v6 + keys_per_part;
-    const i64 v8 = maximum(S, i64(0));
-    const i64 v9 = minimum(v8, S);
-    const i64 v10 = minimum(v7, v9);
+    const i64 v6 = maximum(S, i64(0));
+    const i64 v7 = minimum(v6, S);
+    const i64 v8 = maximum(v7, i64(0));
+    const i64 v9 = v8 + i64(31);
+    const u64 v10 = u64(v9) / u64(32);
+    const i64 v11 = i64(v10) + warps;
+    const i64 v12 = v11 + i64(-1);
+    const u64 v13 = u64(v12) / u64(warps);
+    const i64 v14 = i64(v5) * i64(v13);
+    const i64 v15 = minimum(v14, i64(v10));
+    const i64 v16 = v15 * i64(32);
+    const i64 v17 = i64(v5) + i64(1);
+    const i64 v18 = v17 * i64(v13);
+    const i64 v19 = minimum(v18, i64(v10));
+    const i64 v20 = v19 * i64(32);
+    const i64 v21 = minimum(v20, v7);
     float row_max = bitcast<float>(0xff800000u);
     float row_sum = 0.0f;
     float acc = 0.0f;
     #pragma unroll 1
-    for (i64 key = v6; key < v10; key += i64(32)) {
+    for (i64 key = v16; key < v21; key += i64(32)) {
       // Each lane scores one key: Q times K.
       float dot = 0.0f;
       #pragma unroll 1
-      for (i64 depth = i64(0); depth < i64(2); depth += i64(4)) {
-        const u32 v11 = u32(thread) % u32(32);
-        const i64 v12 = key + i64(i32(v11));
-        const bool v13 = v12 < v10;
-        const i64 v14 = v12 * k_stride0;
-        const i64 v15 = depth * k_stride1;
-        const i64 v16 = v14 + v15;
-        const auto raw17 = load<4>(k + v16, v13);
-        const i64 v18 = depth * q_stride1;
-        const auto raw19 = load<4>(q + v18, true);
-        const i64 v20 = depth + i64(1);
-        const bool v21 = v20 < i64(2);
-        const bool v22 = v13 & v21;
-        const i64 v23 = v20 * k_stride1;
-        const i64 v24 = v14 + v23;
-        const auto raw25 = load<4>(k + v24, v22);
-        const i64 v26 = v20 * q_stride1;
-        const auto raw27 = load<4>(q + v26, v21);
-        const i64 v28 = depth + i64(2);
-        const i64 v29 = v28 * k_stride1;
-        const i64 v30 = v14 + v29;
-        const auto raw31 = load<4>(k + v30, false);
-        const i64 v32 = v28 * q_stride1;
-        const auto raw33 = load<4>(q + v32, false);
-        // ... 1 more of the last 6 lines: 35b02b9b
-        const float v40 = bitcast<float>(raw39.x);
-        // ... 7 more of the last 1 lines: 916d33a3
-        const float v48 = fmaf(v46, v47, dot);
-        const float v49 = fmaf(v44, v45, v48);
-        const float v50 = fmaf(v42, v43, v49);
-        const float v51 = fmaf(v40, v41, v50);
-        dot = v51;
+      for (i64 depth = i64(0); depth < i64(4); depth += i64(4)) {
+        const u32 v22 = u32(thread) % u32(32);
+        const i64 v23 = key + i64(i32(v22));
+        const bool v24 = v23 < v21;
+        const i64 v25 = v23 * i64(4);
+        const i64 v26 = v25 + depth;
+        const auto raw27 = load<4>(temporary2 + v26, v24);
+        const auto raw28 = load<4>(temporary1 + depth, true);
+        const auto raw29 = load<4, 4>(temporary2 + v26, v24);
+        const auto raw30 = load<4, 4>(temporary1 + depth, true);
+        // ... 2 more of the last 2 lines: 6dc0964f
+        const float v35 = bitcast<float>(raw34.x);
+        // ... 7 more of the last 1 lines: 01cb8f3b
+        const float v43 = fmaf(v41, v42, dot);
+        const float v44 = fmaf(v39, v40, v43);
+        const float v45 = fmaf(v37, v38, v44);
+        const float v46 = fmaf(v35, v36, v45);
+        dot = v46;
       }
       // Online softmax: mask the scores, and raise each row's max.
-      const u32 v52 = u32(thread) % u32(32);
-      const i64 v53 = key + i64(i32(v52));
-      const bool v54 = v53 < v10;
-      const bool v55 = v53 < v9;
-      const bool v56 = v54 & v55;
-      const float v57 = dot * 0.7071067690849304f;
-      const float v58 = v56 ? v57 : bitcast<float>(0xff800000u);
-      const float v59 = __shfl_xor_sync(~0u, v58, 1);
-      const float v60 = maximum(v58, v59);
-      // ... 4 more of the last 2 lines: 6f6bf7fe
-      const float v69 = maximum(row_max, v68);
-      const bool v70 = v69 == bitcast<float>(0xff800000u);
-      const float v71 = v70 ? 0.0f : v69;
-      const float v72 = v58 - v71;
-      const float v73 = expf(v72);
-      const float v74 = __shfl_sync(~0u, v73, i32(i64(i32(v52))));
+      const u32 v47 = u32(thread) % u32(32);
+      const i64 v48 = key + i64(i32(v47));
+      const bool v49 = v48 < v21;
+      const bool v50 = v48 < v7;
+      const bool v51 = v49 & v50;
+      const float v52 = dot * 0.7071067690849304f;
+      const float v53 = v51 ? v52 : bitcast<float>(0xff800000u);
+      const float v54 = __shfl_xor_sync(~0u, v53, 1);
+      const float v55 = maximum(v53, v54);
+      // ... 4 more of the last 2 lines: f727ab68
+      const float v64 = maximum(row_max, v63);
+      const bool v65 = v64 == bitcast<float>(0xff800000u);
+      const float v66 = v65 ? 0.0f : v64;
+      const float v67 = v53 - v66;
+      const float v68 = expf(v67);
+      const float v69 = __shfl_sync(~0u, v68, i32(i64(i32(v47))));
       // Add the weights times V.
-      const i64 v75 = v10 - key;
-      const i64 v76 = minimum(v75, i64(32));
+      const i64 v70 = v21 - key;
+      const i64 v71 = minimum(v70, i64(32));
       float block_acc = 0.0f;
       #pragma unroll 1
-      for (i64 lane = i64(0); lane < v76; lane += i64(4)) {
-        const i64 v77 = key + lane;
-        const bool v78 = v77 < v10;
-        const bool v79 = i64(i32(v52)) < i64(2);
-        const bool v80 = v78 & v79;
-        const i64 v81 = v77 * v_stride0;
-        const i64 v82 = i64(i32(v52)) * v_stride1;
-        const i64 v83 = v81 + v82;
-        const auto raw84 = load<4>(v + v83, v80);
-        const float v85 = __shfl_sync(~0u, v74, i32(lane));
-        const i64 v86 = v77 + i64(1);
-        const bool v87 = v86 < v10;
-        const bool v88 = v87 & v79;
-        const i64 v89 = v86 * v_stride0;
-        const i64 v90 = v89 + v82;
-        const auto raw91 = load<4>(v + v90, v88);
-        const i64 v92 = lane + i64(1);
-        const float v93 = __shfl_sync(~0u, v74, i32(v92));
-        // ... 2 more of the last 8 lines: fb513422
-        const float v110 = bitcast<float>(raw107.x);
-        const float v111 = bitcast<float>(raw99.x);
-        const float v112 = bitcast<float>(raw91.x);
-        const float v113 = bitcast<float>(raw84.x);
-        const float v114 = fmaf(v85, v113, block_acc);
-        const float v115 = fmaf(v93, v112, v114);
-        const float v116 = fmaf(v101, v111, v115);
-        const float v117 = fmaf(v109, v110, v116);
-        block_acc = v117;
+      for (i64 lane = i64(0); lane < v71; lane += i64(4)) {
+        const i64 v72 = key + lane;
+        const bool v73 = v72 < v21;
+        const bool v74 = i64(i32(v47)) < i64(4);
+        const bool v75 = v73 & v74;
+        const i64 v76 = v72 * i64(4);
+        const i64 v77 = v76 + i64(i32(v47));
+        const auto raw78 = load<4>(temporary3 + v77, v75);
+        const float v79 = __shfl_sync(~0u, v69, i32(lane));
+        const i64 v80 = v72 + i64(1);
+        const bool v81 = v80 < v21;
+        const bool v82 = v81 & v74;
+        const auto raw83 = load<4, 16>(temporary3 + v77, v82);
+        const i64 v84 = lane + i64(1);
+        const float v85 = __shfl_sync(~0u, v69, i32(v84));
+        // ... 2 more of the last 6 lines: eb478229
+        const float v98 = bitcast<float>(raw95.x);
+        const float v99 = bitcast<float>(raw89.x);
+        const float v100 = bitcast<float>(raw83.x);
+        const float v101 = bitcast<float>(raw78.x);
+        const float v102 = fmaf(v79, v101, block_acc);
+        const float v103 = fmaf(v85, v100, v102);
+        const float v104 = fmaf(v91, v99, v103);
+        const float v105 = fmaf(v97, v98, v104);
+        block_acc = v105;
       }
-      const float v118 = row_max - v71;
-      const float v119 = expf(v118);
-      const float v120 = fmaf(row_sum, v119, v73);
-      const float v121 = fmaf(acc, v119, block_acc);
-      row_max = v69;
-      row_sum = v120;
-      acc = v121;
+      const float v106 = row_max - v66;
+      const float v107 = expf(v106);
+      const float v108 = fmaf(row_sum, v107, v68);
+      const float v109 = fmaf(acc, v107, block_acc);
+      row_max = v64;
+      row_sum = v108;
+      acc = v109;
     }
     // Write out each row.
-    const float v122 = __shfl_xor_sync(~0u, row_sum, 1);
-    const float v123 = row_sum + v122;
-    const float v124 = __shfl_xor_sync(~0u, v123, 2);
-    const float v125 = v123 + v124;
-    // ... 2 more of the last 2 lines: 3639a84a
-    const float v130 = __shfl_xor_sync(~0u, v129, 16);
-    const u32 v131 = u32(thread) % u32(32);
-    const bool v132 = i64(i32(v131)) < i64(2);
-    const u64 v133 = u64(v3) / u64(warps);
-    const i64 v134 = i64(v133) * warps;
-    const i64 v135 = v134 + i64(v5);
-    const i64 v136 = v135 * i64(8);
-    const i64 v137 = v136 + i64(i32(v131));
-    store<4>(workspace + v137, v132, bitcast<u32>(acc));
-    const float v138 = v129 + v130;
-    const bool v139 = i64(i32(v131)) == i64(0);
-    store<8>(workspace + v136 + 4, v139, bitcast<u32>(row_max), bitcast<u32>(v138));
+    const float v110 = __shfl_xor_sync(~0u, row_sum, 1);
+    const float v111 = row_sum + v110;
+    const float v112 = __shfl_xor_sync(~0u, v111, 2);
+    const float v113 = v111 + v112;
+    // ... 2 more of the last 2 lines: b305b6c9
+    const float v118 = __shfl_xor_sync(~0u, v117, 16);
+    const u32 v119 = u32(thread) % u32(32);
+    const bool v120 = i64(i32(v119)) < i64(4);
+    const u64 v121 = u64(v3) / u64(warps);
+    const i64 v122 = i64(v121) * warps;
+    const i64 v123 = v122 + i64(v5);
+    const i64 v124 = v123 * i64(8);
+    const i64 v125 = v124 + i64(i32(v119));
+    store<4>(workspace + v125, v120, bitcast<u32>(acc));
+    const float v126 = v117 + v118;
+    const bool v127 = i64(i32(v119)) == i64(0);
+    store<8>(workspace + v124 + 4, v127, bitcast<u32>(row_max), bitcast<u32>(v126));
   }
 }
 
-// result[...] = attention(q[...], k[...], v[...], causal)
-// Group 0, in the bucket: always
+// temporary0[...] = attention(temporary1[...], temporary2[...], temporary3[...], causal)
+// Group 5, in the bucket: always
 // Launch 2 of 2.
 extern "C" __global__ void __launch_bounds__(128)
 attention_join_k1(
     const float* workspace,
-    float* result,
-    i64 parts,  // (S + 63) // 64
-    i64 result_stride1
+    float* temporary0,
+    i64 parts  // (S + 63) // 64
 ) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   // Each lane joins some of the parts of the keys.
@@ -180,8 +167,8 @@ attention_join_k1(
     const auto raw7 = load<8>(workspace + v6 + 4, v3);
     const auto raw8 = load<4>(workspace + v6, v3);
     const auto raw9 = load<4, 4>(workspace + v6, v3);
-    const auto raw10 = load<4, 8>(workspace + v6, false);
-    const auto raw11 = load<4, 12>(workspace + v6, false);
+    const auto raw10 = load<4, 8>(workspace + v6, v3);
+    const auto raw11 = load<4, 12>(workspace + v6, v3);
     const float v12 = bitcast<float>(raw7.x);
     const float v13 = maximum(row_max, v12);
     const bool v14 = v13 == bitcast<float>(0xff800000u);
@@ -241,13 +228,9 @@ attention_join_k1(
   const bool v87 = i64(i32(v86)) < i64(1);
   const bool v88 = i32(v1) == 0;
   const bool v89 = v87 & v88;
-  store<4>(result + i64(0), v89, bitcast<u32>(v85));
+  store<4>(temporary0 + i64(0), v89, bitcast<u32>(v85));
   const float v90 = v66 + v67;
   const float v91 = v90 * v84;
-  store<4>(result + result_stride1, v89, bitcast<u32>(v91));
-  const float v92 = v72 + v73;
-  const float v93 = v92 * v84;
-  const i64 v94 = result_stride1 * i64(2);
-  store<4>(result + v94, false, bitcast<u32>(v93));
-  // ... 1 more of the last 4 lines: d6fe9fcd
+  // ... 2 more of the last 3 lines: 45dea2e2
+  store<4>(temporary0 + i64(3), v89, bitcast<u32>(v95));
 }

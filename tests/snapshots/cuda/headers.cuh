@@ -454,6 +454,16 @@ template <int COUNT> INLINE void pin(float (&sums)[COUNT]) {
 #pragma unroll
   for (int k = 0; k < COUNT; ++k) asm volatile("" : "+f"(sums[k]) :: "memory");
 }
+INLINE void pin(u32& word) { asm volatile("" : "+r"(word) :: "memory"); }
+INLINE void need_now(float value) { asm volatile("" :: "f"(value) : "memory"); }
+
+// Of each four sums, two are in the upper row and two in the lower.
+template <int COUNT> INLINE void rescale_rows(float (&sums)[COUNT], float upper, float lower) {
+  pin(sums);
+#pragma unroll
+  for (int k = 0; k < COUNT; ++k) sums[k] *= k & 2 ? lower : upper;
+  pin(sums);
+}
 
 // Nor put off an addition until the next sums are under way, for which there are no registers.
 INLINE float add_now(float total, float part) {

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from bucketc.errors import FormatError, UnsupportedError
 from bucketc.frontend.operations import creation, joining, views
 from bucketc.frontend.operations import elementwise as ew
-from bucketc.frontend.operations.attention import attend
+from bucketc.frontend.operations.attention import Options, attend
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.table import Site, rule
 from bucketc.ir.dtypes import DType, float64
@@ -37,7 +37,7 @@ def _attention(
     right_window_size: int = -1,
     site: Site,
 ) -> Any:
-    if softcap or any(site.outputs[3:]) or (softmax_precision is float64 and q.dtype is not float64):
+    if softcap < 0 or any(site.outputs[3:]) or (softmax_precision is float64 and q.dtype is not float64):
         return NotImplemented  # These need the scores themselves.
     if mask is not None and mask.dtype.is_int:
         raise UnsupportedError("a mask of integers is not supported.")
@@ -54,8 +54,8 @@ def _attention(
     seen = [] if ends is None else [columns <= rows if is_causal else columns < ends]
     seen += [columns >= rows - left_window_size] if left_window_size >= 0 else []
     seen += [columns <= rows + right_window_size] if right_window_size >= 0 else []
-    diagonal = past if is_causal and ends is None else None
-    result = attend(queries, keys, values, _whole_mask(mask, seen, keys.shape[2]), diagonal, scale).astype(q.dtype)
+    options = Options(scale, past if is_causal and ends is None else None, softcap=softcap or None)
+    result = attend(queries, keys, values, _whole_mask(mask, seen, keys.shape[2]), options).astype(q.dtype)
     if q.ndim == 3:
         batch, heads, _, size = result.shape
         result = views.moveaxis(result, 1, 2).reshape(batch, count, heads * size)

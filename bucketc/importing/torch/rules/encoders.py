@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from bucketc.frontend.operations import creation, elementwise, nn, reductions, views
-from bucketc.frontend.operations.attention import attend
+from bucketc.frontend.operations.attention import Options, attend
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.rules.layers import linear
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
@@ -26,7 +26,7 @@ def _attention(call: OperatorCall, q: Tensor, k: Tensor, v: Tensor, width: int, 
     queries, keys, values = (in_heads(*pair) for pair in enumerate((q, k, v)))
     if mask is not None:  # Whatever its dtype, it hides a key where it is not 0.
         mask = (mask[:, None, None] if mask_kind == _KEY_PADDING and mask.ndim == 2 else mask) == 0
-    mixed = views.moveaxis(attend(queries, keys, values, mask, None, None), 1, 2).reshape(q.shape)
+    mixed = views.moveaxis(attend(queries, keys, values, mask, Options()), 1, 2).reshape(q.shape)
     result = linear(call, mixed, out_weight, out_bias)
     if not needs_weights:
         return [result, creation.zeros(0, dtype=call.dtype)]

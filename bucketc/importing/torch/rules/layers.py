@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from bucketc.frontend.operations import creation, elementwise, nn, reductions, views
-from bucketc.frontend.operations.attention import attend
+from bucketc.frontend.operations.attention import Options, attend
 from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.norms import along_channels, group_norm, per_channel
@@ -153,4 +153,4 @@ def _attention(
     enable_gqa: bool = False,
 ) -> Tensor:
     refuse(dropout, f"dropout {_TRAINING}")
-    return attend(call.typed(q), call.typed(k), call.typed(v), mask, ZERO if is_causal else None, scale)
+    return attend(call.typed(q), call.typed(k), call.typed(v), mask, Options(scale, ZERO if is_causal else None))

@@ -1,7 +1,7 @@
 """An attention group as a batch of heads, each with its rows of queries and its keys.
 
 The queries of all heads that share their keys are the rows of one head, with the position as the slower axis. So keys
-are read once for them all, and a later row never sees fewer. The flag `aligned` says that vectors can be used.
+are read once for them all, and later rows see later keys. The flag `aligned` says that vectors can be used.
 """
 
 from __future__ import annotations
@@ -11,21 +11,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bucketc.ir.dtypes import DType, NDArray, bool_
+from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Const, Value, apply, where
+from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.plan import ALIGNED, Demand
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, AttentionGroup
+from bucketc.lower.fusion.groups import Access, AttentionGroup, Position
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.loop_workload import given_strides
+from bucketc.lower.schedules.common.reach import divided_indices
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.symbolic import sizes
+from bucketc.symbolic.conditions import Condition, all_of, at_most
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import recombine
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
@@ -74,20 +76,20 @@ class HeadOperand:
 
 
 class AttentionWorkload(Workload):
+    """If it is ragged, `rows` is those of all sequences, and `keys` the most that one can have."""
+
     fused: AttentionGroup
 
     def __init__(self, call: AttentionGroup, facts: Facts) -> None:
-        self.fused, self.facts, self.axes = call, facts, call.axes
+        self.fused, self.facts, self.axes, self.places = call, facts, call.axes, call.places
         *self.batch, self.member, self.query, self.key, self.depth, self.column = call.axes
-        self.q, self.k, self.v, self.mask = (
-            *map(HeadOperand.of, call.reads[:3]),
-            next(map(HeadOperand.of, call.reads[3:]), None),
-        )
-        self.result = HeadOperand.of(call.result)
+        self.arrays = {role: HeadOperand.of(access) for role, access in call.arrays.items()}
+        self.q, self.k, self.v, self.result = *(self.arrays[role] for role in "qkv"), HeadOperand.of(call.result)
         self.dtype, self.inside = self.result.dtype, self.result.dtype.widened
         self.count, self.rows = volume(self.batch), volume((self.query, self.member))
         self.keys, self.columns = self.key.extent, self.column.extent
         self.result_axes = *self.batch, self.member, self.query, self.column
+        self.is_ragged, self.is_paged = "q_starts" in self.arrays, "pages" in self.arrays
 
     @cached_property
     def flags(self) -> dict[Atom, tuple[Size, ...]]:
@@ -100,50 +102,57 @@ class AttentionWorkload(Workload):
         return self.rows, self.keys, self.count, self.depth.extent, self.columns
 
     @property
+    def has_device_lengths(self) -> bool:
+        return bool(self.places)
+
+    @property
+    def sequences(self) -> Size:
+        """With the last, which has the queries that are left over."""
+        return self.places["sequence"].extent - 1 if self.is_ragged else ONE
+
+    @property
     def demand(self) -> Demand:
-        queries, diagonal = self.query.extent, self.fused.diagonal
-        hidden = ZERO if diagonal is None else sizes.maximum(self.keys - 1 - diagonal, 0)  # From the first query.
-        short = sizes.minimum(hidden, queries)  # The queries that do not see every key.
-        pairs = sizes.maximum(queries * self.keys - short * (2 * hidden - short + 1) // 2, 0)
+        """What lengths on the device decide is left out."""
+        if self.is_ragged:
+            arrays = (x for role, x in self.fused.arrays.items() if not (self.is_paged and role in ("k", "v")))
+            return Demand(bytes_touched((*arrays, self.fused.result)))
+        diagonal, horizon = self.fused.diagonal, self.fused.horizon
+        pairs = self.query.extent * self.keys if diagonal is None else self._pairs_up_to(diagonal)
+        pairs = pairs if horizon is None else sizes.maximum(pairs - self._pairs_up_to(horizon - 1), 0)
         multiply_adds = self.count * self.member.extent * pairs * (self.depth.extent + self.columns)
         return Demand(bytes_touched((*self.fused.reads, self.fused.result)), multiply_adds, self.dtype.name)
 
+    def _pairs_up_to(self, diagonal: Size) -> Size:
+        """How many pairs of a query i and a key j have j <= i + diagonal."""
+
+        def triangle(side: Size) -> Size:
+            side = sizes.maximum(side, 0)
+            return side * (side + 1) // 2
+
+        diagonal, queries = self.within_reach(diagonal), self.query.extent
+        ends = (queries + diagonal, 1), (diagonal, -1), (queries + diagonal - self.keys, -1), (diagonal - self.keys, 1)
+        return sizes.total(triangle(side) * sign for side, sign in ends)
+
+    def within_reach(self, distance: Size) -> Size:
+        """Past the sum of the two lengths, one distance is as good as another."""
+        most = self.query.extent + self.keys
+        return sizes.minimum(sizes.maximum(distance, -most), most)
+
     def keys_seen(self, shapes: Shapes) -> NDArray:
-        """By a row, on average."""
-        keys, diagonal = shapes[self.keys], self.fused.diagonal
-        seen = keys if diagonal is None else np.minimum(shapes[diagonal] + (shapes[self.query.extent] + 1) / 2, keys)
-        return np.asarray(np.maximum(seen, 1))
+        """By a row, on average. Ragged sequences count as equally long, and page tables as half full."""
+        keys, diagonal, horizon = shapes[self.keys], self.fused.diagonal, self.fused.horizon
+        queries = shapes[self.query.extent]
+        if self.is_ragged:
+            count = np.maximum(shapes[self.sequences] - 1, 1)
+            keys, queries = keys / (2 if self.is_paged else count), queries / count
+        middle = (keys - queries) * self.is_ragged + (queries + 1) / 2
+        stop = keys if diagonal is None else np.minimum(middle + shapes[diagonal], keys)
+        start = 0 if horizon is None else np.maximum(middle + shapes[horizon] - 1, 0)
+        return np.asarray(np.maximum(stop - start, 1))
 
-    @property
-    def adds_mask(self) -> bool:
-        return self.mask is not None and self.mask.dtype is not bool_
-
-    @property
-    def masks_keys(self) -> bool:
-        """Whether there is a mask that is the same for all rows of a head, as one for padding is."""
-        return self.mask is not None and self.mask.offset.axes.isdisjoint((self.query, self.member))
-
-    def at_row(self, b: Builder, head: Point, row: Value) -> Point:
-        return {**head, **b.unflatten(row, (self.query, self.member))}
-
-    def seen(self, b: Builder, row: Point) -> Value:
-        """How many keys a row sees, before any mask."""
-        if self.fused.diagonal is None:
-            return b.size(self.keys)
-        first = b.size(sizes.minimum(sizes.maximum(self.fused.diagonal + 1, -self.query.extent), self.keys))
-        return apply("minimum", apply("maximum", row[self.query] + first, first.like(0)), b.size(self.keys))
-
-    def scale(self, b: Builder, times: float = 1.0) -> Value:
-        depth = b.size(sizes.maximum(self.depth.extent, 1))
-        if self.fused.scale is not None:
-            return Const(self.fused.scale * times, self.inside)
-        if isinstance(depth, Const):
-            return Const(depth.value**-0.5 * times, self.inside)
-        return Const(times, self.inside) / apply("sqrt", depth.to(self.inside))
-
-    def masked(self, b: Builder, score: Value, point: Point, exists: Value) -> Value:
-        """The score with the user's mask applied. That is read only where the point `exists`."""
-        return score if self.mask is None else self.with_mask(score, *self.mask.load(b, point, exists))
-
-    def with_mask(self, score: Value, mask: Value) -> Value:
-        return score + mask.to(score.dtype) if self.adds_mask else where(mask, score, -float("inf"))
+    def indices_fit(self, limit: int, room: int) -> Condition:
+        """Whether all that numbers rows and keys stays under the limit, with `room` for more keys."""
+        offsets = (HeadOperand.of(access).offset for access in (*self.fused.reads, self.fused.result))
+        positions = (term.index for term in self.fused.terms if isinstance(term, Position))
+        counts = self.count * self.rows, 2 * (self.rows + self.keys) + room, *divided_indices([*offsets, *positions])
+        return all_of(at_most(count, limit) for count in counts)

@@ -132,11 +132,8 @@ class Scope:
                 return self[read]
             case Position():
                 return self._transfers(term.lookups).position(term.index)
-            case Number(value=Size() as size):
-                word = self.b.size(size, int64)
-                return (bitcast(word, term.dtype) if term.dtype.is_float else word,)
-            case Number(value=bool() | int() | float() as value):
-                return (Const(value, term.dtype.widened),)
+            case Number():
+                return (number_value(self.b, term),)
             case Checked():
                 self._flag(term.number, args[1])
                 return args[0]
@@ -185,6 +182,13 @@ class Scope:
             return result
 
         return tuple(b.loop(0, steps, 1, [Const(0, int64)] * len(values), step, "halving", ["found"]))
+
+
+def number_value(b: Builder, term: Number) -> Value:
+    if not isinstance(term.value, Size):
+        return Const(term.value, term.dtype.widened)
+    word = b.size(term.value, int64)
+    return bitcast(word, term.dtype) if term.dtype.is_float else word
 
 
 def preload_together(scopes: Sequence[Scope], reads: Sequence[Access]) -> None:

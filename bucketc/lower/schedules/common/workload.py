@@ -36,6 +36,11 @@ class Workload:
         raise NotImplementedError
 
     @property
+    def has_device_lengths(self) -> bool:
+        """Whether its work depends on values that earlier groups compute, so that it cannot be timed by itself."""
+        return False
+
+    @property
     def joint_limits(self) -> Sequence[Sequence[Size]]:
         """Deciding sizes on whose product some schedule has a limit."""
         return ()

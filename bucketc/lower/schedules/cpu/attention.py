@@ -10,22 +10,25 @@ from typing import ClassVar, Self
 from bucketc.ir.dtypes import NDArray, float32, int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.ir.kernel.values import TRUE, Const, Value, least, where
+from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least, where
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, initial_softmax, normaliser
+from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, normaliser
+from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
+from bucketc.lower.schedules.common.scores import Scores
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu import maths
 from bucketc.lower.schedules.cpu.cost_model import cpu_seconds
 from bucketc.lower.schedules.cpu.vectorize import ThreadScratch, TileRange, each, lane_of, tile_of
+from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, at_most
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ceil_div
 
 _AHEAD = 8  # Keys. Values lie so far apart that they share a few sets of the first cache, and do not stay there.
+_STEP = 1  # Any key can be the first.
 _KEYS = 128  # In one key block. Their scores stay in the first cache.
 
 
@@ -45,24 +48,29 @@ class CpuAttention(Schedule[AttentionWorkload]):
         return ALWAYS
 
     def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
-        blocks = shapes[heads.count * ceil_div(heads.rows, self.vectors * self.cpu.lanes)]
+        blocks = shapes[self._tiles(heads).count]
         # Each element of a key or a value is loaded once, for all the vectors of rows.
         each_key = shapes[heads.depth.extent + heads.columns] * (1 + self.vectors) / 2 + 16 * self.vectors
         return cpu_seconds(blocks * (heads.keys_seen(shapes) + 16) * each_key, blocks, self.cpu.grain)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         rows = self.vectors * self.cpu.lanes
-        blocks, cycles = ceil_div(heads.rows, rows), (heads.keys + 16) * (heads.depth.extent + heads.columns + 16)
-        cut = TileRange(heads.count * blocks, self.cpu.grain // (cycles * self.vectors) + 1)
+        tiles, keys = self._tiles(heads), heads.keys // (1 if heads.is_paged else heads.sequences)
+        cycles = (keys + 16) * (heads.depth.extent + heads.columns + 16)
+        cut = TileRange(tiles.count, self.cpu.grain // (cycles * self.vectors) + 1)
         name = f"attention_{rows}_rows"
         arrays = ThreadScratch(heads.inside, (heads.depth.extent * rows, _KEYS * rows, (heads.columns + 8) * rows))
         b = Builder(facts, int64, cut.count, self.cpu.lanes)
-        each(
-            b,
-            *cut.ends(b, tile_of(b)),
-            lambda number: _Block(self, b, heads, arrays, *b.divide(number, blocks)).run(),
-        )
+
+        def visit(number: Value) -> None:
+            with b.when((tile := RowTile(b, tiles, number)).exists):
+                _Block(self, tile, arrays).run()
+
+        each(b, *cut.ends(b, tile_of(b)), visit)
         return Kernel(name, (b.finish(name),), arrays.bytes(cut.count))
+
+    def _tiles(self, heads: AttentionWorkload) -> RowTiles:
+        return RowTiles(heads, self.vectors * self.cpu.lanes, _STEP, on_gpu=False)
 
 
 class CpuAttentionSpace(SearchSpace[AttentionWorkload, Cpu]):
@@ -86,26 +94,18 @@ class CpuAttentionSpace(SearchSpace[AttentionWorkload, Cpu]):
 class _Block:
     """In scratch memory are its queries, its scores and its sums, each with the rows as the inner axis."""
 
-    def __init__(
-        self,
-        schedule: CpuAttention,
-        b: Builder,
-        heads: AttentionWorkload,
-        arrays: ThreadScratch,
-        head: Value,
-        block: Value,
-    ) -> None:
-        self.b, self.heads, self.head, self.zero = b, heads, b.unflatten(head, heads.batch), Const(0, heads.inside)
+    def __init__(self, schedule: CpuAttention, tile: RowTile, arrays: ThreadScratch) -> None:
+        b, heads = self.b, self.heads = tile.b, tile.heads
+        self.tile, self.zero = tile, Const(0, heads.inside)
         self.height = schedule.vectors * b.max_threads
         self.at_once = 8 if schedule.cpu.registers > 8 * schedule.vectors else 4
         self.scratch, (self.queries, self.scores, self.sums) = arrays.open(b)
-        self.top, self.lanes = block * self.height, [lane_of(b) + k for k in range(0, self.height, b.max_threads)]
-        self.count = least(b.size(heads.rows) - self.top, self.height)
+        self.lanes = [lane_of(b) + k for k in range(0, self.height, b.max_threads)]
+        self.count = least(tile.rows - tile.top, self.height)
         self.weigh = maths.weight if heads.inside is float32 else exact_weight
 
     def _row(self, number: Value) -> Point:
-        """Rows past the end repeat the last."""
-        return self.heads.at_row(self.b, self.head, self.top + least(number, self.count - 1))
+        return self.tile.row(self.tile.top + number)
 
     def _get(self, start: Value, line: Value) -> list[Value]:
         return [self.b.load(self.scratch, start + line * self.height + lane)[0] for lane in self.lanes]
@@ -146,12 +146,31 @@ class _Block:
         each(b, 0, depth, lambda k: self._put(self.queries, k, [self.zero] * len(self.lanes)))
         each(b, 0, self.count, fetch)
         each(b, 0, columns + self.at_once, lambda column: self._put(self.sums, column, [self.zero] * len(self.lanes)))
-        seen = heads.seen(b, self._row(self.count))
-        first = [each for each in initial_softmax(heads.inside) for _ in self.lanes]
-        last = b.loop(0, seen, _KEYS, first, lambda key, old: self._key_block(key, least(seen - key, _KEYS), old))
+        firsts = [self.tile.first_softmax(self._row(lane), TRUE) for lane in self.lanes]
+        last = self._all_keys([each for both in zip(*firsts, strict=True) for each in both])
         factors = [normaliser(total) for total in last[len(self.lanes) :]]
         each(b, 0, columns, normalise)
         each(b, 0, self.count, deliver)
+
+    def _all_keys(self, first: Sequence[Value]) -> Sequence[Value]:
+        """A key block stays within a page. It starts where it would if no keys were skipped, so that bits stay too."""
+        b, tile = self.b, self.tile
+
+        def run(start: Value, stop: Value, origin: Value, carried: Sequence[Value]) -> Sequence[Value]:
+            def block(aligned: Value, old: Sequence[Value]) -> list[Value]:
+                key = apply("maximum", aligned, start)
+                return self._key_block(key, least(aligned + _KEYS, stop) - key, old)
+
+            return b.loop(start - (start - origin) % _KEYS, where(start < stop, stop, 0), _KEYS, carried, block)
+
+        if not self.heads.is_paged:
+            return run(tile.start, tile.stop, tile.start.like(0), first)
+        size = b.size(sizes.maximum(self.heads.places["slot"].extent, 1))
+
+        def page(origin: Value, carried: Sequence[Value]) -> Sequence[Value]:
+            return run(apply("maximum", origin, tile.start), least(origin + size, tile.stop), origin, carried)
+
+        return b.loop(tile.start // size * size, tile.stop, size, first, page)
 
     def _dots(self, count: Value, start: Value, scalars: Callable[[Value], Sequence[Value]]) -> list[Sequence[Value]]:
         """For each of some scalars that change with k, the sum over k of it times line k from `start`."""
@@ -166,10 +185,14 @@ class _Block:
 
     def _key_block(self, first: Value, count: Value, carried: Sequence[Value]) -> list[Value]:
         b, heads, old = self.b, self.heads, carried[: len(self.lanes)]
-        rows = [self._row(lane) for lane in self.lanes]
+        rows, origin = [self._row(lane) for lane in self.lanes], self.tile.key(first, TRUE)
+        moving = [heads.key, heads.places["slot"]] if heads.is_ragged else [heads.key]
+
+        def at_key(number: Value) -> Point:
+            return origin | {axis: origin[axis] + number for axis in moving}
 
         def score(key: Value) -> None:
-            keys = [{**self.head, heads.key: first + least(key + k, count - 1)} for k in range(self.at_once)]
+            keys = [at_key(least(key + k, count - 1)) for k in range(self.at_once)]
             dots = self._dots(
                 b.size(heads.depth.extent),
                 self.queries,
@@ -179,12 +202,10 @@ class _Block:
                 self._put(self.scores, key + k, vectors)
 
         def mask(key: Value, row_maxes: Sequence[Value]) -> list[Value]:
-            scores = []
+            scores, own, number = [], Scores(b, heads, on_gpu=False), first + key
             for row, dot in zip(rows, self._get(self.scores, key), strict=True):
-                own = heads.masked(b, dot * heads.scale(b), row | {heads.key: first + key}, TRUE)
-                scores.append(
-                    own if heads.fused.diagonal is None else where(first + key < heads.seen(b, row), own, -math.inf)
-                )
+                score = own.masked(own.scaled(dot), row | {heads.key: number}, TRUE)
+                scores.append(where(self.tile.sees(row, number), score, -math.inf))
             self._put(self.scores, key, scores)
             # A NaN need not be the running max: its own weight spoils the row anyway.
             return [where(own > row_max, own, row_max) for own, row_max in zip(scores, row_maxes, strict=True)]
@@ -195,13 +216,12 @@ class _Block:
             return list(map(Value.__add__, totals, weights))
 
         def add(column: Value) -> None:
-            columns = [
-                {**self.head, heads.column: least(column + k, b.size(heads.columns) - 1)} for k in range(self.at_once)
-            ]
+            columns = [{heads.column: least(column + k, b.size(heads.columns) - 1)} for k in range(self.at_once)]
 
             def values(key: Value) -> list[Value]:
-                heads.v.prefetch(b, columns[-1] | {heads.key: first + key + _AHEAD})
-                return [heads.v.load(b, at | {heads.key: first + key})[0] for at in columns]
+                heads.v.prefetch(b, columns[-1] | at_key(key + _AHEAD))
+                point = at_key(key)
+                return [heads.v.load(b, at | point)[0] for at in columns]
 
             for k, vectors in enumerate(self._dots(count, self.scores, values)):
                 self._put(

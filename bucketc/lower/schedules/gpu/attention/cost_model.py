@@ -8,17 +8,17 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import KeySplit
+from bucketc.lower.schedules.common.row_tiles import RowTiles
 from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.lower.schedules.gpu.roofline import overlapped
 
 _SETUP = 2500  # Cycles until a block has its queries and its first keys, and from its last keys to its stores.
 
 
-def attention_seconds(gpu: Gpu, heads: AttentionWorkload, shapes: Shapes, busy: Any, split: KeySplit | None) -> NDArray:
+def attention_seconds(gpu: Gpu, tiles: RowTiles, shapes: Shapes, busy: Any) -> NDArray:
     """`busy` is the cycles for which the fullest multiprocessor computes."""
-    moved = sum(shapes[buffer.bytes] for buffer in heads.buffers) + (2 * shapes[split.bytes] if split else 0)
+    moved = sum(shapes[buffer.bytes] for buffer in tiles.heads.buffers) + 2 * shapes[KeySplit(tiles).bytes]
     cycles = _SETUP + overlapped(np.maximum(busy, 1), np.asarray(moved / gpu.bytes_per_cycle))
-    return np.asarray(cycles / gpu.generation.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * bool(split))
+    return np.asarray(cycles / gpu.generation.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * tiles.is_split)

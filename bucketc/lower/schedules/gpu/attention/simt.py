@@ -16,23 +16,17 @@ from bucketc.ir.kernel.values import Const, Value, apply, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import (
-    THREADS,
-    WHOLE_WARP,
-    KeySplit,
-    across,
-    exact_weight,
-    floor_of,
-    initial_softmax,
-    normaliser,
-    softmax_names,
-)
+from bucketc.lower.schedules.common.online_softmax import WHOLE_WARP, across, exact_weight, floor_of, softmax_names
+from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.scores import Scores
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
+from bucketc.lower.schedules.gpu.attention.key_split import THREADS, KeySplit, put_row
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
+from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, is_set
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, Size, ceil_div
+from bucketc.symbolic.sizes import Size, as_size, ceil_div
 
 _MOST = 4  # Rows of a warp, columns of a lane, and loads in flight.
 
@@ -59,33 +53,32 @@ class SimtAttention(GpuSchedule[AttentionWorkload]):
         return is_set(ALIGNED) if self.has_vectors else ALWAYS
 
     def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
-        (height, width), split = _tile(heads), self._split(heads)
-        parts = shapes[split.count] if split else 1
+        (height, width), tiles = _tile(heads), self._tiles(heads)
+        parts = tiles.mean_parts(shapes)
         loads = (1 + height) / self._width(heads)
         instructions = shapes[heads.depth.extent] * (height + 4 * loads) + WARP * (height * (width + 1) + 2 * width)
         in_warp = np.ceil(heads.keys_seen(shapes) / parts / WARP) * instructions
         # Each of a multiprocessor's four schedulers needs about eight warps to issue in every cycle.
-        per_scheduler = np.maximum(shapes[self.warps(heads)] * parts / (4 * self.gpu.multiprocessors), 8)
-        return attention_seconds(self.gpu, heads, shapes, in_warp * per_scheduler, split)
+        per_scheduler = np.maximum(shapes[self.warps(heads)] / (4 * self.gpu.multiprocessors), 8)
+        return attention_seconds(self.gpu, tiles, shapes, in_warp * per_scheduler)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         name = "attention_lanes" + "_strided" * (not self.has_vectors) + "_split" * self.is_split
-        parts = self._split(heads)
-        warps = self.warps(heads) * (parts.count if parts else ONE)
+        tiles, warps = self._tiles(heads), self.warps(heads)
         b = Builder(facts, int64, ceil_div(warps, THREADS // WARP), THREADS)
         number = b.tile.to(int64) * (THREADS // WARP) + (b.thread // WARP).to(int64)
         with b.when(number < b.size(warps, name="warps")):
-            _Warp(b, heads, parts, number, self._width(heads)).run()
-        if parts:
-            return Kernel(name, (b.finish(name), parts.join(facts, exact_weight)), parts.bytes)
-        return Kernel(name, (b.finish(name),))
+            number, side = b.divide(number, _sides(heads))
+            with b.when((tile := RowTile(b, tiles, number)).exists):
+                _Warp(tile, side, self._width(heads)).run()
+        return KeySplit(tiles).kernel(b.finish(name), facts, exact_weight)
 
     def warps(self, heads: AttentionWorkload) -> Size:
-        height, width = _tile(heads)
-        return heads.count * ceil_div(heads.rows, height) * ceil_div(heads.columns, WARP * width)
+        return self._tiles(heads).count * _sides(heads)
 
-    def _split(self, heads: AttentionWorkload) -> KeySplit | None:
-        return KeySplit.filling(heads, self.gpu.wave // WARP // 2, self.warps(heads), WARP) if self.is_split else None
+    def _tiles(self, heads: AttentionWorkload) -> RowTiles:
+        wanted = ceil_div(as_size(self.gpu.wave // WARP // 2), sizes.maximum(_sides(heads), 1))
+        return RowTiles(heads, _tile(heads)[0], WARP, wanted if self.is_split else None)
 
     def _width(self, heads: AttentionWorkload) -> int:
         return min(VECTOR_BYTES // heads.dtype.itemsize, 8) if self.has_vectors else 1
@@ -97,24 +90,22 @@ def _tile(heads: AttentionWorkload) -> tuple[int, int]:
     return int(min(max(rows, 1), _MOST)), int(min(max(columns, 1), _MOST))
 
 
+def _sides(heads: AttentionWorkload) -> Size:
+    """How many warps share out a row's columns."""
+    return ceil_div(heads.columns, WARP * _tile(heads)[1])
+
+
 class _Warp:
-    def __init__(self, b: Builder, heads: AttentionWorkload, parts: KeySplit | None, number: Value, width: int) -> None:
-        self.b, self.heads, self.parts, self.width = b, heads, parts, width
-        (height, each), self.lane = _tile(heads), (b.thread % WARP).to(int64)
-        number, self.part = b.divide(number, parts.count if parts else ONE)
-        number, side = b.divide(number, ceil_div(heads.columns, WARP * each))
-        self.number, top = b.divide(number, ceil_div(heads.rows, height))
-        self.head = b.unflatten(self.number, heads.batch)
-        self.rows = [top * height + k for k in range(height)]
+    def __init__(self, tile: RowTile, side: Value, width: int) -> None:
+        self.tile, self.b, self.heads, self.width = tile, tile.b, tile.heads, width
+        (height, each), self.lane = _tile(tile.heads), (tile.b.thread % WARP).to(int64)
+        self.rows = [tile.top + k for k in range(height)]
         self.columns = [side * (WARP * each) + self.lane + WARP * k for k in range(each)]
-        # Rows past the end repeat the last, so they need no masks until they are stored.
-        self.points = [heads.at_row(b, self.head, apply("minimum", x, b.size(heads.rows - 1))) for x in self.rows]
-        seen = heads.seen(b, self.points[-1])
-        self.start, self.stop = parts.keys_of(b, self.part, seen) if parts else (seen.like(0), seen)
+        self.points, self.start, self.stop = list(map(tile.row, self.rows)), tile.start, tile.stop
 
     def run(self) -> None:
-        dtype = self.heads.inside
-        first = [*initial_softmax(dtype), *[Const(0, dtype)] * len(self.columns)] * len(self.rows)
+        zeros = [Const(0, self.heads.inside)] * len(self.columns)
+        first = [x for point in self.points for x in (*self.tile.first_softmax(point, self.lane.equals(0)), *zeros)]
         last = self.b.loop(self.start, self.stop, WARP, first, self._key_block, "key", softmax_names(len(self.columns)))
         self.b.comment("Write out each row.")
         for row, point, carried in zip(self.rows, self.points, self._by_row(last), strict=True):
@@ -141,24 +132,24 @@ class _Warp:
     def _scores(self, key: Value) -> list[Value]:
         b, heads, exists, depth = self.b, self.heads, key < self.stop, self.b.size(self.heads.depth.extent)
         step = self.width * (2 if self.width > 1 else _MOST)
-        is_whole = b.facts.divides(step, heads.depth.extent)
+        is_whole, place = b.facts.divides(step, heads.depth.extent), self.tile.key(key, exists)
 
         def add(start: Value, sums: Sequence[Value]) -> Sequence[Value]:
             for at in (start + k for k in range(0, step, self.width)):
                 inside = (at < depth) | is_whole
-                own = heads.k.load(b, {**self.head, heads.key: key, heads.depth: at}, exists & inside, self.width)
+                own = heads.k.load(b, {**place, heads.depth: at}, exists & inside, self.width)
                 queries = [heads.q.load(b, {**point, heads.depth: at}, inside, self.width) for point in self.points]
                 for k, element in enumerate(own):
                     sums = [apply("fma", query[k], element, x) for query, x in zip(queries, sums, strict=True)]
             return sums
 
-        scores = []
+        scores, own = [], Scores(b, heads)
         b.comment("Each lane scores one key: Q times K.")
         dots = b.loop(0, depth, step, [Const(0, heads.inside)] * len(self.rows), add, "depth", ["dot"])
         b.comment("Online softmax: mask the scores, and raise each row's max.")
         for point, dot in zip(self.points, dots, strict=True):
-            score = heads.masked(b, dot * heads.scale(b), {**point, heads.key: key}, exists)
-            scores.append(where(exists & (key < heads.seen(b, point)), score, -math.inf))
+            score = own.masked(own.scaled(dot), {**point, heads.key: key}, exists)
+            scores.append(where(exists & self.tile.sees(point, key), score, -math.inf))
         return scores
 
     def _sums(self, first: Value, weights: Sequence[Value]) -> list[Sequence[Value]]:
@@ -167,7 +158,7 @@ class _Warp:
 
         def add(start: Value, sums: Sequence[Value]) -> Sequence[Value]:
             for lane in (start + k for k in range(_MOST)):
-                point, exists = {**self.head, heads.key: first + lane}, first + lane < self.stop
+                point = self.tile.key(first + lane, exists := first + lane < self.stop)
                 places = (({**point, heads.column: x}, exists & (x < b.size(heads.columns))) for x in self.columns)
                 values = [heads.v.load(b, *place)[0] for place in places]
                 pairs = [(own, value) for own in (b.from_lane(x, lane.to(int32)) for x in weights) for value in values]
@@ -180,14 +171,7 @@ class _Warp:
         return self._by_row(b.loop(0, count, _MOST, zeros, add, "lane", ["block_acc"]))
 
     def _finish(self, row: Value, point: Point, carried: Sequence[Value]) -> None:
-        b, heads, (row_max, share, *sums) = self.b, self.heads, carried
-        row_sum, exists = across(b, "add", share, WHOLE_WARP), row < b.size(heads.rows)
-        overall = self.number * b.size(heads.rows) + row
-        for column, each in zip(self.columns, sums, strict=True):
-            wanted = exists & (column < b.size(heads.columns))
-            if self.parts:
-                self.parts.put_sums(b, overall, self.part, column, [each], wanted)
-            else:
-                heads.result.store(b, {**point, heads.column: column}, [each * normaliser(row_sum)], wanted)
-        if self.parts:
-            self.parts.put_softmax(b, overall, self.part, row_max, row_sum, exists & self.columns[0].equals(0))
+        b, (row_max, share, *sums) = self.b, carried
+        row_sum = across(b, "add", share, WHOLE_WARP)
+        pieces = [(column, [each]) for column, each in zip(self.columns, sums, strict=True)]
+        put_row(self.tile, row, point, row_max, row_sum, pieces)

@@ -490,7 +490,7 @@ class _Block:
         def panel(shared: OperandTile, line: Value, step: int) -> Panel:
             on = step * STEP_BYTES * (LINE_BYTES // shared.dtype.itemsize if shared.mn_major else 1)
             place = stage_start(self.ring, iteration) + line * LINE_BYTES + shared.start + on
-            return Panel(place, shared.block_bytes if shared.mn_major else 0)
+            return Panel(self.ring, place, shared.block_bytes if shared.mn_major else 0)
 
         (left, right), zero = self.shared_tiles, Const(0, int32)
         steps = (
@@ -498,7 +498,7 @@ class _Block:
             for k in range(LINE_BYTES // STEP_BYTES)
             for top, accumulator in accumulators.items()
         )
-        self.b.emit(WarpGroupMma(self.ring, self.dtypes, tuple(steps)))
+        self.b.emit(WarpGroupMma(self.dtypes, tuple(steps)))
 
     def _collect(self, accumulator: Accumulator, onto: Sequence[Value] = ()) -> Sequence[Value]:
         results = tuple(Var(float32) for _ in range(accumulator.columns // 2))

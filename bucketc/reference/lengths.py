@@ -1,0 +1,34 @@
+"""Random starts, lengths and page tables that fit, for the inputs that a graph gives to ragged attention."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray
+from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Node, evaluate_shape
+from bucketc.symbolic.sizes import Atom
+
+
+def with_lengths_that_fit(
+    graph: Graph, arrays: Sequence[NDArray], values: Mapping[Atom, int], rng: np.random.Generator
+) -> list[NDArray]:
+    """Values at random would fail the check, and then no key would be read."""
+    drawn: dict[Node, NDArray] = {}
+    for own in (node.operands for node in graph.nodes if isinstance(node, Attention) and node.is_ragged):
+        shapes = {role: evaluate_shape(x.shape, values) for role, x in own.items()}
+        (pages, size), longest = shapes["k"][-3:-1], shapes.get("mask", (1 << 62,) * 2)[-2:]
+        for role, end, most in ("q_starts", shapes["q"][-2], longest[0]), ("k_starts", size, longest[1]):
+            if role in own:
+                end = min(end, size) if own[role] is own.get("k_starts") else end
+                ends = np.sort(rng.integers(0, end + 1, shapes[role][0] - 1))
+                ends[-1:] = end
+                drawn[own[role]] = np.cumsum([0, *np.minimum(np.diff(ends, prepend=0), most)])
+        if "pages" in own:
+            room = min(shapes["pages"][1] * size * bool(pages), longest[1])
+            drawn[own["lengths"]] = rng.integers(0, room + 1, shapes["lengths"])
+            drawn[own["pages"]] = rng.integers(0, max(pages, 1), shapes["pages"])
+    return [drawn[x].astype(own.dtype) if x in drawn else own for x, own in zip(graph.inputs, arrays, strict=True)]

@@ -1,0 +1,91 @@
+"""`Encoder`: a BERT-like model over a batch of sequences, with nothing padded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from bucketc.compiler import compile
+from bucketc.errors import ArgumentError, IndexingError, ShapeError
+from bucketc.importing.torch import from_torch
+from bucketc.importing.torch.library import is_tensor, pytorch
+from bucketc.ir.dtypes import NDArray, int64
+from bucketc.ir.signature import Signature
+from bucketc.transformers.packing import packed
+
+_EXAMPLE_LENGTH = 7
+
+
+class Encoder:
+    """Compiles a Hugging Face model once, for the device that it is on. Options are those of `compile`.
+
+    It copies the weights, unless `freeze=False`. Of a model with a head or a decoder, it takes the encoder.
+    """
+
+    def __init__(self, model: Any, *, freeze: bool = True, **options: Any) -> None:
+        torch = pytorch()
+        if not (isinstance(model, torch.nn.Module) and hasattr(model, "get_input_embeddings")):
+            raise ArgumentError(f"Encoder takes a Hugging Face model, not {type(model).__name__}.")
+        if model.training:
+            raise ArgumentError("the model is in training mode. Call model.eval() first.")
+        table = model.get_input_embeddings().weight
+        self._device, self._vocabulary = table.device, len(table)
+        alone = from_torch(_exported(model, self._device), freeze=freeze)
+        self._alone = Signature.of(alone)
+        self.function = compile(packed(alone), **{"target": "cuda" if table.is_cuda else "cpu", **options})
+
+    def __call__(self, sequences: Iterable[Any]) -> list[Any]:
+        """For each list of token ids, a tensor of (tokens, hidden size). They are views of one tensor."""
+        rows = list(map(_ids, sequences))
+        if not rows:
+            return []
+        lengths = np.array([len(row) for row in rows])
+        ids, starts = np.concatenate(rows), np.concatenate([[0], lengths.cumsum()])
+        if (strays := np.flatnonzero((ids < 0) | (ids >= self._vocabulary))).size:
+            number = starts.searchsorted(strays[0], "right") - 1
+            raise IndexingError(
+                f"sequence {number} has the id {ids[strays[0]]}, but the model has {self._vocabulary} tokens."
+            )
+        self._check_lengths(lengths)
+        positions = np.arange(len(ids)) - starts[:-1].repeat(lengths)
+        given = ids[None], positions, starts.astype(np.int32), np.empty((lengths.max(), 0), np.int32)
+        states = self.function(*(pytorch().from_numpy(x).to(self._device) for x in given))
+        self.function.check()
+        return list(states[0].split(lengths.tolist()))
+
+    def _check_lengths(self, lengths: NDArray) -> None:
+        """What the model asks of its length must hold for each sequence, and not only for the longest."""
+        for length, number in zip(*np.unique(lengths, return_index=True), strict=True):
+            try:
+                self._alone.bind([((1, max(int(length), 1)), int64)])
+            except (ShapeError, IndexingError) as error:
+                raise ShapeError(
+                    f"sequence {number} has {length} tokens, which the model cannot take: {error}"
+                ) from None
+
+
+def _ids(sequence: Any) -> NDArray:
+    ids = np.asarray(sequence.cpu() if is_tensor(sequence) else sequence)
+    if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
+        raise ArgumentError(
+            f"Encoder takes lists of token ids, as in tokenizer(texts)['input_ids'], but one is {sequence!r:.60}."
+        )
+    return ids.astype(np.int64)
+
+
+def _exported(model: Any, device: Any) -> Any:
+    torch = pytorch()
+
+    class Alone(torch.nn.Module):  # type: ignore[name-defined,misc]
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = model.get_encoder() if model.config.is_encoder_decoder else model.base_model
+
+        def forward(self, input_ids: Any) -> Any:
+            return self.model(input_ids=input_ids, use_cache=False)[0]
+
+    example = torch.ones((1, _EXAMPLE_LENGTH), dtype=torch.int64, device=device)
+    with torch.no_grad():
+        return torch.export.export(Alone(), (example,), dynamic_shapes=({1: torch.export.Dim.DYNAMIC},))
