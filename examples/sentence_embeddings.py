@@ -1,6 +1,6 @@
 """Sentence embeddings with all-MiniLM-L6-v2: one compile serves every batch, and no sentence is padded.
 
-It needs `pip install 'bucketc[torch]' transformers`, and downloads 90 MB the first time.
+It needs `pip install 'bucketc[transformers]'`, and downloads 90 MB the first time.
 """
 
 import torch
