@@ -107,6 +107,7 @@ from bucketc.frontend.operations.joining import concat, diff, pad, repeat, roll,
 from bucketc.frontend.operations.matmul import matmul, scaled_matmul, tensordot, vecdot
 from bucketc.frontend.operations.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
 from bucketc.frontend.operations.pooling import avg_pool, max_pool
+from bucketc.frontend.operations.randomness import random_normal, random_uniform, sample
 from bucketc.frontend.operations.reductions import (
     all,
     any,
@@ -132,6 +133,7 @@ from bucketc.frontend.operations.searching import (
     unique_inverse,
     unique_values,
 )
+from bucketc.frontend.operations.sorting import argsort, sort, top_k
 from bucketc.frontend.operations.views import (
     broadcast_arrays,
     broadcast_to,
@@ -199,6 +201,7 @@ __all__ = [
     "arange",
     "argmax",
     "argmin",
+    "argsort",
     "asarray",
     "asin",
     "asinh",
@@ -319,6 +322,8 @@ __all__ = [
     "pow",
     "prod",
     "ragged_attention",
+    "random_normal",
+    "random_uniform",
     "real",
     "reciprocal",
     "register_op",
@@ -332,6 +337,7 @@ __all__ = [
     "roll",
     "round",
     "rsqrt",
+    "sample",
     "scaled_matmul",
     "searchsorted",
     "set_num_threads",
@@ -342,6 +348,7 @@ __all__ = [
     "sin",
     "sinh",
     "softmax",
+    "sort",
     "sqrt",
     "square",
     "squeeze",
@@ -358,6 +365,7 @@ __all__ = [
     "tensordot",
     "testing",
     "tile",
+    "top_k",
     "trace",
     "transformers",
     "tril",

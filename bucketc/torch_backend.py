@@ -4,30 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
 from bucketc.compiler import compile
-from bucketc.errors import OptionError, PlacementError
+from bucketc.errors import OptionError, PlacementError, UnsupportedError
 from bucketc.forking import Lock
-from bucketc.importing.torch.captured import NO_ARGUMENT, Captured, capture
+from bucketc.importing.torch.captured import NO_ARGUMENT, Captured, capture, refuse_gradients
+from bucketc.importing.torch.fallback import around_refused
 from bucketc.importing.torch.library import pytorch
 from bucketc.runtime.function import Function
 
-_OPTIONS = ("strategy", "stream_fusion", "executor")
+_OPTIONS = ("strategy", "stream_fusion", "executor", "fallback")
 _functions, _lock = WeakSet[Function](), Lock()
 
 
 def backend(
     module: Any, example_inputs: Sequence[Any], *, options: Mapping[str, Any] | None = None, mode: str | None = None
 ) -> Callable[..., Any]:
-    """`options` are passed on to `bucketc.compile`. A `mode` tunes PyTorch's own compiler, and changes nothing here."""
+    """`options` but "fallback" go to `bucketc.compile`. A `mode` tunes PyTorch's own compiler, and does nothing."""
     if not set(options or ()) <= set(_OPTIONS):
         raise OptionError(f"the bucketc back end takes only the options {', '.join(_OPTIONS)}.")
-    captured = capture(module)
+    own = dict(options or {})
+    if not isinstance(falls_back := own.pop("fallback", True), bool):
+        raise OptionError(f"fallback must be True or False, not {falls_back!r}.")
+    refuse_gradients(module)
+    try:
+        return _compiled(capture(module), own)
+    except UnsupportedError as error:
+        if not falls_back:
+            raise
+        return around_refused(module, error, partial(pytorch().compile, backend=backend, dynamic=True, options=own))
+
+
+def _compiled(captured: Captured, options: Mapping[str, Any]) -> Callable[..., Any]:
     device = captured.device
     with pytorch().cuda.device(device) if device.type == "cuda" else nullcontext():
-        fn = compile(captured.graph, target=device.type, **options or {}) if captured.graph else None
+        fn = compile(captured.graph, target=device.type, **options) if captured.graph else None
     if fn:
         with _lock:
             _functions.add(fn)

@@ -35,9 +35,12 @@ _SHORT_NAMES = {
     **{name: (f"Reduce{name}",) for name in ("sum", "prod", "max", "min", "mean", "any", "all")},
 }
 # The public operations that are written in terms of others.
-_DERIVED = "broadcast_arrays conj empty empty_like meshgrid ones ones_like real unstack zeros zeros_like nonzero"
+_DERIVED = "broadcast_arrays conj empty empty_like meshgrid ones ones_like real unstack zeros zeros_like nonzero top_k"
 # Version 0.1.0 let users register these names, so they still may. Theirs then comes first.
-UNRESERVED = frozenset(("conv", "convtranspose", "maxpool", "avgpool", "resize", "raggedattention", "pagedattention"))
+UNRESERVED = frozenset(
+    {"conv", "convtranspose", "maxpool", "avgpool", "resize", "raggedattention", "pagedattention"}
+    | {"sort", "argsort", "topk", "randomuniform", "randomnormal", "sample"}
+)
 
 
 def plain_name(name: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from bucketc.ir.dtypes import DType, NDArray, Scalar, float64
+from bucketc.ir.philox import philox
 
 ULPS = 8  # How far an operation that is not correctly rounded may be off.
 
@@ -36,6 +37,12 @@ def _power(a: NDArray, b: NDArray) -> Any:
         return np.power(a, b)
     # NumPy raises on a negative integer exponent. A kernel cannot, so the result is truncated.
     return np.where(b >= 0, np.power(a, np.maximum(b, 0)), np.where(np.abs(a) == 1, np.power(a, b & 1), 0))
+
+
+def _philox(*args: NDArray) -> Any:
+    seed, offset, index = (x.astype(np.uint64) for x in args)
+    bits = philox(seed, offset, index, lambda x: (x.astype(np.uint32), (x >> 32).astype(np.uint32)), np.uint64)
+    return np.asarray(bits).astype(args[0].dtype)
 
 
 erfc = _through_math(math.erfc)
@@ -102,6 +109,7 @@ _TABLE = [
     Op("exp2", 1, "f", np.exp2, "exp2"),
     Op("normal_cdf", 1, "f", lambda x: (erfc(x.astype(np.float64) / -math.sqrt(2)) / 2).astype(x.dtype)),
     Op("erfc", 1, "f", erfc, "erfc"),
+    Op("philox", 3, "u", _philox),  # Random bits for a seed, an offset and an index.
     Op("sigmoid", 1, "f", lambda x: np.exp(-np.logaddexp(0, -x.astype(np.float64))).astype(x.dtype)),
 ]
 OPS = {op.name: op for op in _TABLE}

@@ -16,6 +16,7 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import for_target
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.ops import EXACT, OPS, REDUCERS, accurate_sum, identity
 from bucketc.ir.signature import Signature
 from bucketc.symbolic.sizes import Atom
@@ -50,7 +51,9 @@ def evaluate_nodes(
                 if isinstance(node, Attention) and node.is_ragged and node.sequences(args) is None:
                     _note(node.fault, faults)
                 indexed = isinstance(node, ix.Indexed)
-                result = np.asarray(_index(node, args, values, faults) if indexed else _evaluate(node, args, values))
+                result = np.asarray(
+                    evaluate_indexed(node, args, values, faults) if indexed else _evaluate(node, args, values)
+                )
                 exact = isinstance(node, g.Literal) or getattr(node, "op", "") in EXACT
                 known[node] = convert(
                     hook(node, args, result, values) if hook else result, node.dtype, saturate=not exact
@@ -84,6 +87,8 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
             return np.concatenate(args, node.axis)
         case ix.Pad():
             return _pad(node, args[0], values)
+        case Argsort():
+            return node.evaluate(_widened(args[0]), values)
         case ix.Search():
             return _search(_widened(args[0]), _widened(args[1]), node.right)
         case g.Elementwise(op="cast"):
@@ -145,7 +150,7 @@ def _note(fault: str, faults: list[str] | None) -> None:
     faults.append(fault)
 
 
-def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: list[str] | None) -> NDArray:
+def evaluate_indexed(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: list[str] | None) -> NDArray:
     """A gather or a scatter. Where an index is out of range, it reads 0 or writes nothing."""
     operand, scatters = args[0], isinstance(node, ix.Scatter)
     shape = args[1].shape if scatters else g.evaluate_shape(node.shape, values)
@@ -168,6 +173,11 @@ def _index(node: Any, args: list[NDArray], values: Mapping[Atom, int], faults: l
         result = np.zeros(shape, operand.dtype)
         result[inside] = operand.ravel()[flat]
         return result
+    if isinstance(node, ix.Accumulate):
+        totals, added = (convert(x, float64) if node.dtype.is_float else x for x in args[:2])
+        totals = np.array(totals, order="C")
+        REDUCERS[node.op].at(totals.reshape(-1), flat, added[inside])
+        return totals
     result = np.array(operand, order="C")
     targets, last = np.unique(flat[::-1], return_index=True)
     result.reshape(-1)[targets] = args[1][inside][::-1][last]

@@ -8,17 +8,19 @@ allowed the spread that it shows. A graph of exact operations is allowed nothing
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray, as_dtype
+from bucketc.ir.dtypes import NDArray, as_dtype, float64
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.indexed import Accumulate
 from bucketc.ir.ops import EXACT, OPS, ULPS
-from bucketc.reference.evaluator import Hook, evaluate
+from bucketc.reference.evaluator import Hook, evaluate, evaluate_indexed
 from bucketc.symbolic.sizes import Atom
 
 _COARSE_MATMULS = 2**11  # Tensor cores cut tf32 operands and float8 partial sums short, by 2**-9 of the terms in all.
@@ -80,7 +82,7 @@ def distance(a: NDArray, b: NDArray) -> NDArray:
 
 
 def _is_inexact(node: g.Node) -> bool:
-    computes = isinstance(node, g.Elementwise | g.Reduce | g.Scan | g.MatMul | g.Composite | Attention)
+    computes = isinstance(node, g.Elementwise | g.Reduce | g.Scan | g.MatMul | g.Composite | Attention | Accumulate)
     if not (node.dtype.is_float and computes):
         return False
     if isinstance(node, g.Elementwise):
@@ -95,7 +97,7 @@ def _disturbing(noise: Callable[[Any], Any], every_rounding: bool = False) -> Ho
         if not _is_inexact(node):
             return result
         inside, exact = node.dtype.widened.finfo, result.astype(np.float64)
-        scale = node.error_scale(args, values) if isinstance(node, Attention) else _scale(node, args, exact)
+        scale = node.error_scale(args, values) if isinstance(node, Attention) else _scale(node, args, exact, values)
         error = ULPS * float(inside.eps) * (scale + float(inside.tiny))
         if node.dtype.is_narrow and isinstance(node, g.Elementwise | g.Composite):
             error += _FAST_MATHS * np.abs(exact)
@@ -104,13 +106,18 @@ def _disturbing(noise: Callable[[Any], Any], every_rounding: bool = False) -> Ho
     return hook
 
 
-def _scale(node: g.Node, args: Sequence[NDArray], result: NDArray) -> Any:
+def _scale(node: g.Node, args: Sequence[NDArray], result: NDArray, values: Mapping[Atom, int]) -> Any:
     """The size of the numbers that are rounded on the way to each element of the result."""
     x, own = np.abs(args[0].astype(np.float64)), np.abs(result)
     match node:
         case g.MatMul():
             coarse = node.tf32 or node.args[0].dtype.is_float8
             return (x @ np.abs(args[1].astype(np.float64))) * (1 + x.shape[-1] / 128 + coarse * _COARSE_MATMULS)
+        case Accumulate():
+            added, summing = np.abs(args[1].astype(np.float64)), replace(node, op="add", dtype=float64)
+            counts = evaluate_indexed(summing, [np.zeros(x.shape), np.ones(added.shape), *args[2:]], values, [])
+            sums = evaluate_indexed(summing, [x, added, *args[2:]], values, [])
+            return sums * (counts > 0) * (1 + counts**0.25 / ULPS) if node.op == "add" else own * np.sqrt(counts)
         case g.Reduce(op="add"):
             return x.sum(node.axes, keepdims=True)
         case g.Scan(op="add"):

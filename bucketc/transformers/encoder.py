@@ -50,7 +50,7 @@ class Encoder:
             )
         self._check_lengths(lengths)
         positions = np.arange(len(ids)) - starts[:-1].repeat(lengths)
-        given = ids[None], positions, starts.astype(np.int32), np.empty((lengths.max(), 0), np.int32)
+        given = ids[None], positions, starts.astype(np.int32), np.empty((lengths.max(initial=1), 0), np.int32)
         states = self.function(*(pytorch().from_numpy(x).to(self._device) for x in given))
         self.function.check()
         return list(states[0].split(lengths.tolist()))

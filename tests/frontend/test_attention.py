@@ -35,7 +35,7 @@ def test_every_schedule_is_right(target, dtype, depth, columns, causal):
     for b, length, keys in [(1, 1, 1), (2, 5, 70), (1, 33, 20), (1, 131, 131), (0, 3, 3), (1, 0, 3), (1, 3, 0)]:
         check(runner, *arrays(runner, B=b, L=length, S=keys))
     check(runner, *(with_layout(x, "every_other") for x in arrays(runner, B=1, L=3, S=37)))
-    fast = {"attention_mma_64x64", "attention_mma_128x64"}
+    fast = {"attention_mma_64x64", *["attention_mma_128x64"] * (dtype != "float32")}
     assert target == "cpu" or kernels_used(runner) == {"empty", "attention_lanes_strided", *fast}
 
 

@@ -33,7 +33,7 @@ class Watched:
 
     def __call__(self, module, inputs):
         self.was_asked = True
-        compiled = backend(module, inputs)
+        compiled = backend(module, inputs, options={"fallback": False})
 
         def run(*arguments):
             self.has_run = True

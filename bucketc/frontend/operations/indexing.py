@@ -14,8 +14,9 @@ from bucketc.frontend.operations.views import read_axes, stretch
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, from_list, operation, read_size
 from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import nodes as g
-from bucketc.ir.graph.indexed import LOOKED_UP, Gather, Scatter
+from bucketc.ir.graph.indexed import LOOKED_UP, Accumulate, Gather, Scatter
 from bucketc.ir.graph.nodes import Node
+from bucketc.ir.graph.sorting import MAX_SORTED
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least, at_most
 from bucketc.symbolic.ranges import MAX_SIZE
@@ -175,14 +176,26 @@ def take_along_axis(x: object, indices: object, /, *, axis: int = -1) -> Tensor:
     return Tensor(Gather((source, g.broadcast_to(index, shape)), shape, node.dtype, follows, users_line()))
 
 
-@operation
-def setitem(x: object, key: Any, values: object) -> Tensor:
+def _written(x: object, key: Any, values: object) -> Scatter:
     node = as_tensor(x).node
     chosen, new = _select(node.shape, key), promotion.assigned(from_list(values, node.dtype), node.dtype)
     while len(new.shape) > len(chosen.result) and new.shape[0] == 1:
         new = g.reshape(new, new.shape[1:])
     args = node, g.reshape(stretch(new, chosen.result), chosen.values), *chosen.indices
-    return Tensor(Scatter(args, node.shape, node.dtype, chosen.follows, users_line(), chosen.starts, chosen.steps))
+    return Scatter(args, node.shape, node.dtype, chosen.follows, users_line(), chosen.starts, chosen.steps)
+
+
+@operation
+def setitem(x: object, key: Any, values: object) -> Tensor:
+    return Tensor(_written(x, key, values))
+
+
+@operation
+def accumulate(x: object, key: Any, values: object, op: str) -> Tensor:
+    node = _written(x, key, values)
+    count = sizes.product(node.indices[0].shape) if node.indices else ONE
+    require(at_most(count, MAX_SORTED), f"{count} indices are too many to accumulate: the limit is {MAX_SORTED:,}")
+    return Tensor(Accumulate(node.args, node.shape, node.dtype, **node.attributes, op=op))
 
 
 class at:
@@ -203,3 +216,16 @@ class _Place:
     def set(self, values: object) -> Any:
         """Of several writes to one element, the last wins."""
         return setitem(self.x, self.key, values)
+
+    def add(self, values: object) -> Any:
+        """Every write counts, here and in the three below."""
+        return accumulate(self.x, self.key, values, "add")
+
+    def multiply(self, values: object) -> Any:
+        return accumulate(self.x, self.key, values, "multiply")
+
+    def min(self, values: object) -> Any:
+        return accumulate(self.x, self.key, values, "minimum")
+
+    def max(self, values: object) -> Any:
+        return accumulate(self.x, self.key, values, "maximum")

@@ -17,6 +17,7 @@ from bucketc.importing.torch.aliases import Alias
 from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input, tensor_input
 from bucketc.importing.torch.interpreter import Interpreter
 from bucketc.importing.torch.library import examples, is_tensor, pytorch
+from bucketc.importing.torch.places import mark_sources
 from bucketc.importing.torch.result_layout import Layout, Output
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.ir.graph.graph import Graph
@@ -47,7 +48,6 @@ class Captured:
 def capture(module: Any) -> Captured:
     placeholders = module.graph.find_nodes(op="placeholder")
     given = [node.meta["example_value"] for node in placeholders]
-    _refuse_gradients(module)
     _fix_settings(placeholders)
     traced = _as_aten(module, given)
     symbols, dims = _read_symbols(given, [node.name for node in placeholders])
@@ -123,6 +123,7 @@ def _as_aten(module: Any, given: Sequence[Any]) -> Any:
     for node in module.graph.find_nodes(op="call_function", target=pytorch()._C._autograd._get_data_attr):
         node.target = pytorch().detach
     module.recompile()
+    mark_sources(module)
     # Only when it is run node by node do the new nodes keep the modules and lines of the old.
     stepwise = pytorch().fx.Interpreter(module)
     stepwise.extra_traceback = False
@@ -132,7 +133,7 @@ def _as_aten(module: Any, given: Sequence[Any]) -> Any:
         return trace(*given)
 
 
-def _refuse_gradients(module: Any) -> None:
+def refuse_gradients(module: Any) -> None:
     (end,) = module.graph.find_nodes(op="output")
     outputs = (node.meta.get("example_value") for node in end.all_input_nodes)
     if pytorch().is_grad_enabled() and any(is_tensor(x) and x.requires_grad for x in outputs):

@@ -30,7 +30,7 @@ _MISSING = object()  # What a refused node gave, where nothing can stand in for 
 _MAX_NESTING = 16
 _SHOWN = 5
 # They only set modes. What autocast does shows in the dtypes of the nodes that follow.
-_MODES = {"_set_grad_enabled", "_enter_autocast", "_exit_autocast", "_enter_inference_mode", "_exit_inference_mode"}
+MODES = {"_set_grad_enabled", "_enter_autocast", "_exit_autocast", "_enter_inference_mode", "_exit_inference_mode"}
 # Where the subgraph stands among the arguments. Its inputs follow it.
 _WRAPPERS = {"wrap_with_set_grad_enabled": 1, "wrap_with_autocast": 4}
 # They give a view or a copy, by the strides and dtype of their operand.
@@ -38,6 +38,10 @@ _SOMETIMES_VIEWS = {"reshape", "reshape_as", "flatten", "ravel", "contiguous", "
 _SOMETIMES_VIEWS |= {"dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout"}
 
 _signature = cache(inspect.signature)
+
+
+class RefusedNodes(UnsupportedError):
+    nodes: Sequence[tuple[Any, str]] = ()  # Each fx node, with what it is.
 
 
 class Interpreter:
@@ -54,6 +58,7 @@ class Interpreter:
         self._symbols, self._watch, self._keeps_guards = symbols, watch, keeps_guards
         self._norms = BatchNorms() if folds_norms else None
         self._refused: dict[str, list[str]] = {}
+        self._refused_nodes: list[tuple[Any, str]] = []
         self._writes = False
 
     def run(self, module: Any, inputs: Sequence[Any]) -> list[Any]:
@@ -63,7 +68,9 @@ class Interpreter:
         results = self._run(module, inputs, 0)
         if self._refused:
             lines = (f"  {what}, at {_some(names)}" for what, names in self._refused.items())
-            raise UnsupportedError("\n".join(["the model has what bucketc does not support:", *lines]))
+            error = RefusedNodes("\n".join(["the model has what bucketc does not support:", *lines]))
+            error.nodes = self._refused_nodes
+            raise error
         return list(results)
 
     def _run(self, module: Any, inputs: Sequence[Any], depth: int, collects: bool = True) -> Any:
@@ -97,6 +104,7 @@ class Interpreter:
                 name = node.target if hasattr(node.target, "_schema") else getattr(node.target, "__name__", node.target)
                 what = f"{name} ({str(error).rstrip('.')})" if str(error) else str(name)
                 self._refused.setdefault(what, []).append(label)
+                self._refused_nodes.append((node, what))
         try:
             return self._stand_in(node.meta.get("val"))
         except UnsupportedError:
@@ -122,7 +130,7 @@ class Interpreter:
             if args[0][args[1]] is None and node.users and is_tensor(node.meta.get("val")):
                 raise UnsupportedError(f"result {args[1]} of {node.args[0].target}")
             return args[0][args[1]]
-        if name in _MODES or (name == "_assert_scalar.default" and not self._keeps_guards):
+        if name in MODES or (name == "_assert_scalar.default" and not self._keeps_guards):
             return None
         if name in _WRAPPERS:
             return self._run(args[_WRAPPERS[name]], args[_WRAPPERS[name] + 1 :], depth + 1)

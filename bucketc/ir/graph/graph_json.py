@@ -20,6 +20,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import REGISTERED_SOURCES, Custom, Result, TensorParameter, Variant
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.graph.verifier import conditions_of
 from bucketc.ir.signature import Signature
 from bucketc.symbolic import sizes
@@ -65,6 +66,11 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "gather": (ix.Gather, {"follows": "ints", "place": "place"}),
     "lookup": (ix.Lookup, {"follows": "ints"}),
     "scatter": (ix.Scatter, {"follows": "ints", "place": "place", "starts": "sizes", "steps": "ints"}),
+    "accumulate": (
+        ix.Accumulate,
+        {"follows": "ints", "place": "place", "starts": "sizes", "steps": "ints", "op": "text"},
+    ),
+    "argsort": (Argsort, {"descending": "bool"}),
     "search": (ix.Search, {"right": "bool"}),
     "custom": (Custom, {"name": "text", "results": "types", "variants": "variants"}),
     "result": (Result, {"number": "int"}),

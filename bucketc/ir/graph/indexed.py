@@ -89,6 +89,13 @@ class Scatter(Indexed):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Accumulate(Scatter):
+    """Every write counts: it is combined with what is there by the reducer `op`. A float is rounded once."""
+
+    op: str = "add"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Search(Node):
     """For each element of the second operand, its place in the first, which is a sorted vector."""
 

@@ -21,6 +21,7 @@ from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import Custom, Result, TensorParameter
 from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.printer import node_text
+from bucketc.ir.graph.sorting import MAX_SORTED, Argsort, SegmentTotals
 from bucketc.ir.ops import OPS, REDUCERS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition, at_least, at_most, equal
@@ -89,6 +90,11 @@ def _conditions(node: g.Node) -> Iterator[Condition]:
             _check_matmul(node)
         case Attention():
             node.check()
+        case Argsort():
+            yield from node.conditions()
+        case SegmentTotals():
+            types = [(each.shape, each.dtype) for each in node.args]
+            need(types == [(node.shape[:1], int64), (node.shape, node.dtype)], "it takes places and their rows")
         case ix.Search():
             need(len(node.args) == 2 and len(x.shape) == 1, "it takes a vector and the values to look for")
             need(
@@ -231,6 +237,9 @@ def _indexed(node: ix.Indexed) -> Iterator[Condition]:
             "its shape is wrong",
         )
         return
+    if isinstance(node, ix.Accumulate):
+        need(node.op in REDUCERS, f"{node.op!r} is not a reducer")
+        yield at_most(sizes.product(spread), MAX_SORTED)
     need(node.shape == x.shape and len(node.starts) == len(node.steps) == len(x.shape), "its shape is wrong")
     for axis, start, step, size in zip(node.follows, node.starts, node.steps, x.shape, strict=True):
         if axis == ix.LOOKED_UP:

@@ -10,6 +10,7 @@ from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
+from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion import groups as f
 from bucketc.lower.fusion.groups import Access, Guard, LoopGroup, Term, Write
@@ -135,7 +136,7 @@ class Draft:
             light = all(atom.weight <= MAX_INDEX_WEIGHT for i in indices for atom in i.atoms)
             light &= all(len(i.terms) <= MAX_INDEX_TERMS for i in indices)
             return light and all(len(use.guards) + isinstance(node, ix.Window) <= MAX_GUARDS for use in uses)
-        if isinstance(node, ix.Stored | ix.Update | Result | Attention):
+        if isinstance(node, ix.Stored | ix.Update | Result | Attention | Argsort | SegmentTotals):
             return False
         if isinstance(node, g.MatMul):
             return len(uses) == 1 and self.can_multiply(uses[0])

@@ -16,10 +16,11 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.provenance import Provenance
+from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.attention_group import attention_group
 from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, squeezed, volume
-from bucketc.lower.fusion.groups import Access, AttentionGroup, CustomCall, Program
+from bucketc.lower.fusion.groups import Access, AnyGroup, CustomCall, Program, SegmentGroup, SortGroup
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.memory_order import MemoryOrders
 from bucketc.lower.passes.plain_masks import index_over
@@ -65,9 +66,7 @@ class _Fusion:
         self.uses: dict[g.Node, list[Use]] = defaultdict(list)
         self.drafts: list[Draft] = []
         self.results: dict[tuple[g.Node, int], Buffer] = {}  # Of custom calls, by number.
-        self.calls: dict[
-            Draft, CustomCall | AttentionGroup
-        ] = {}  # Each has an empty draft, for its place in the order.
+        self.calls: dict[Draft, AnyGroup] = {}  # Each has an empty draft, for its place in the order.
         self.consumers = Counter([*graph.outputs, *(arg for node in graph.nodes for arg in node.args)])
 
     def run(self) -> Program:
@@ -107,8 +106,10 @@ class _Fusion:
         first = max(users, key=lambda draft: draft.number, default=None)
         if isinstance(node, ix.Update):
             self._update(node, homes)
-        elif isinstance(node, Attention):
-            self._attend(node, homes)
+        elif isinstance(node, Attention | Argsort | SegmentTotals):
+            self._copy_to_other_homes(node, homes)
+            self.drafts.append(draft := Draft(len(self.drafts), ()))
+            self.calls[draft] = self._own_group(node, homes[0])
         elif isinstance(node, ix.Stored) and isinstance((found := _behind_views(node.args[0]))[0], Attention):
             self.homes[found[0]] += [Home(home.buffer, found[1] + home.views) for home in homes]
         elif isinstance(node, Result):
@@ -162,10 +163,17 @@ class _Fusion:
             node.name, node.variants, tuple(map(self._in_memory, node.args)), tuple(results), provenance=node.provenance
         )
 
-    def _attend(self, node: Attention, homes: list[Home]) -> None:
-        self._copy_to_other_homes(node, homes)
-        self.drafts.append(draft := Draft(len(self.drafts), ()))
-        self.calls[draft] = attention_group(node, homes[0], self._through_views)
+    def _own_group(self, node: Attention | Argsort | SegmentTotals, home: Home) -> AnyGroup:
+        if isinstance(node, Attention):
+            return attention_group(node, home, self._through_views)
+        shape, source = node.args[-1].shape, index_over(node.args[-1])
+        axes = tuple(sizes.axis(f"i{k}", size) for k, size in enumerate(shape))
+        reads = tuple(self._through_views(x, source[: len(x.shape)]) for x in node.args)
+        if isinstance(node, SegmentTotals):
+            return SegmentGroup(axes, reads, home.at(source), node.op, provenance=node.provenance)
+        rank = sizes.axis("rank", node.shape[-1])
+        result = home.at((*source[:-1], rank.size))
+        return SortGroup((*axes, rank), reads, result, node.descending, provenance=node.provenance)
 
     def _through_views(self, operand: g.Node, index: Shape) -> Access:
         views, base = views_of(operand)
@@ -177,7 +185,7 @@ class _Fusion:
         """A temporary is in C's order."""
         if node in self.given:
             return self.given[node]
-        if isinstance(node, Result | ix.Stored | ix.Update) and self.orders.stored(node) is None:
+        if isinstance(node, Result | ix.Stored | ix.Update | Argsort) and self.orders.stored(node) is None:
             self.homes[node] = self.homes[node] or [self._temporary(node)]
             return self.homes[node][0].buffer
         self._store_by_now(node, home := self._temporary(node))

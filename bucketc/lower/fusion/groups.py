@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from bucketc.ir.dtypes import DType, NDArray, Scalar
 from bucketc.ir.graph.custom import Variant
@@ -461,7 +461,38 @@ class AttentionGroup(Sourced):
         return "\n".join([f"over ({axes}):", *_lines(names), f"  {self.result} = attention({given})"])
 
 
-AnyGroup = LoopGroup | CustomCall | AttentionGroup
+@dataclass(frozen=True, eq=False)
+class ArrayGroup(Sourced):
+    """A group that is one operation on whole arrays, which it reads through their views."""
+
+    axes: tuple[Atom, ...]
+    reads: tuple[Access, ...]
+    result: Access
+
+    @property
+    def operands(self) -> tuple[Buffer, ...]:
+        return tuple(access.buffer for access in self.reads)
+
+    @property
+    def results(self) -> tuple[Buffer, ...]:
+        return (self.result.buffer,)
+
+
+@dataclass(frozen=True, eq=False)
+class SortGroup(ArrayGroup):
+    """Its axes are the batch's, then the position in the operand and the rank in the result."""
+
+    name: ClassVar = "argsort"
+    descending: bool
+
+
+@dataclass(frozen=True, eq=False)
+class SegmentGroup(ArrayGroup):
+    name: ClassVar = "segment_totals"
+    op: str
+
+
+AnyGroup = LoopGroup | CustomCall | AttentionGroup | SortGroup | SegmentGroup
 
 
 @dataclass(frozen=True)

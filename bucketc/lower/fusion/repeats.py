@@ -8,7 +8,7 @@ from typing import Any
 
 from bucketc.ir.dtypes import DType
 from bucketc.ir.plan import Buffer, Group, Repeat
-from bucketc.lower.fusion.groups import AnyGroup, CustomCall, Term
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup, Term
 
 
 def once_each(groups: Sequence[AnyGroup], lower: Callable[[AnyGroup], Group]) -> list[Group]:
@@ -34,7 +34,7 @@ def find_repeats(groups: Iterable[AnyGroup]) -> dict[int, Repeat]:
 def form_of(group: AnyGroup) -> tuple[Hashable, list[Buffer]]:
     """All that is in a group, with its buffers by the order in which they come up; and those buffers."""
     buffers: dict[Buffer, int] = {}
-    terms = {term: k for k, term in enumerate(group.terms)} if not isinstance(group, CustomCall) else {}
+    terms = {term: k for k, term in enumerate(group.terms)} if isinstance(group, LoopGroup | AttentionGroup) else {}
 
     def parts(value: Any) -> Hashable:
         return type(value), *(plain(getattr(value, field.name)) for field in fields(value) if field.compare)

@@ -9,6 +9,7 @@ from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom
+from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.ops import OPS
 from bucketc.lower.fusion.draft import FREE, reduced_extents, squeezed
 from bucketc.symbolic import sizes
@@ -59,7 +60,7 @@ def summarise(nodes: Sequence[g.Node], leaves: Sequence[g.Node]) -> dict[g.Node,
     result = {node: Upstream(1 << k % 256, 0, (), _read(node)) for k, node in enumerate(leaves)}
     offered = {node: each.recipe for node, each in result.items()}  # What each adds to its users' recipes.
     for node in (node for node in nodes if node not in result):
-        costly = isinstance(node, g.Scan | g.MatMul | ix.Search | Custom | Attention)
+        costly = isinstance(node, g.Scan | g.MatMul | ix.Search | Custom | Attention | Argsort | SegmentTotals)
         bits, operations = 0, int(isinstance(node, g.Elementwise)) + COSTLY * costly
         lengths: list[Size] = []
         for each in (result[arg] for arg in node.args):

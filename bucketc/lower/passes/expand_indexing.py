@@ -11,6 +11,7 @@ from bucketc.ir.dtypes import bool_, int64, uint64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node, combine
+from bucketc.lower.passes.expand_accumulation import accumulated
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Shape
 
@@ -25,6 +26,8 @@ def expand(node: Node) -> Node:
             return ix.Window(node.args, node.shape, node.dtype, node.axis, node.start, node.fill)
         case ix.Gather():
             return _gather(node)
+        case ix.Accumulate():
+            return accumulated(node, _coordinates(node)[0] if node.indices else [])
         case ix.Scatter():
             return _scatter(node)
         case ix.Search(args=(haystack, values)):

@@ -14,6 +14,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.lower.passes.constant_folding import constant, constant_behind
 from bucketc.lower.passes.mask_expressions import arrays_of
 from bucketc.lower.passes.memory_order import MemoryOrders
@@ -30,7 +31,7 @@ from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten, memory_order
 from bucketc.symbolic.sizes import Shape, Size
 
-_IN_MEMORY = g.Input | g.Constant | g.Parameter | ix.Stored | ix.Update | Result
+_IN_MEMORY = g.Input | g.Constant | g.Parameter | ix.Stored | ix.Update | Result | Argsort
 
 Wish = tuple[g.Node, int | None]  # A node, and its innermost axis in memory if that is not the last.
 _Packed = dict[tuple[g.Node, tuple[int, ...]], g.Node]
@@ -75,6 +76,8 @@ class _Wishes:
                 self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args[:3])
                 for role, x in list(node.operands.items())[3:]:
                     self.stored |= dict.fromkeys(arrays_of(x) if role == "mask" else [views_of(x)[1]])
+            elif isinstance(node, Argsort | SegmentTotals):
+                self.stored |= {base: self.orders.stored(base) for _, base in map(views_of, node.args)}
             elif isinstance(node, g.Elementwise | g.Reduce) and has_windows:
                 self._beside_windows(node, windowed)
             elif isinstance(node, g.View) and (isinstance(node, g.Unfold) or node.args[0] in windowed):

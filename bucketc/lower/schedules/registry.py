@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, CustomCall
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, CustomCall, SegmentGroup, SortGroup
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Schedule
 from bucketc.lower.schedules.common.search_space import Space
+from bucketc.lower.schedules.common.segments import SegmentWorkload
+from bucketc.lower.schedules.common.sort_workload import SortWorkload
 from bucketc.lower.schedules.common.stencil import StencilWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.attention import CpuAttentionSpace
 from bucketc.lower.schedules.cpu.loops.space import CpuLoopSpace
 from bucketc.lower.schedules.cpu.matmul.space import CpuMatmulSpace
+from bucketc.lower.schedules.cpu.segments import CpuSegmentSpace
+from bucketc.lower.schedules.cpu.sort import CpuSortSpace
 from bucketc.lower.schedules.gpu.attention.space import AttentionSpace
 from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
 from bucketc.lower.schedules.gpu.elementwise.space import ElementwiseSpace
@@ -23,18 +27,34 @@ from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.lower.schedules.gpu.reduce.bands import BandSpace
 from bucketc.lower.schedules.gpu.reduce.scan_space import ScanSpace
 from bucketc.lower.schedules.gpu.reduce.space import ReduceSpace
+from bucketc.lower.schedules.gpu.segments import SegmentSpace
+from bucketc.lower.schedules.gpu.sort import SortSpace
 from bucketc.symbolic.facts import Facts
 
 Spaces = Sequence[type[Space]]
 
-GPU_SPACES: Spaces = CustomSpace, AttentionSpace, MatmulSpace, BandSpace, ScanSpace, ReduceSpace, ElementwiseSpace
-CPU_SPACES: Spaces = CpuAttentionSpace, CpuMatmulSpace, CpuLoopSpace
+GPU_SPACES: Spaces = (
+    CustomSpace,
+    AttentionSpace,
+    SortSpace,
+    SegmentSpace,
+    MatmulSpace,
+    BandSpace,
+    ScanSpace,
+    ReduceSpace,
+    ElementwiseSpace,
+)
+CPU_SPACES: Spaces = CpuAttentionSpace, CpuSortSpace, CpuSegmentSpace, CpuMatmulSpace, CpuLoopSpace
 
 
 def workload_of(group: AnyGroup, facts: Facts) -> Workload:
     match group:
         case AttentionGroup():
             return AttentionWorkload(group, facts)
+        case SortGroup():
+            return SortWorkload(group, facts)
+        case SegmentGroup():
+            return SegmentWorkload(group, facts)
         case CustomCall():
             return CustomWorkload(group, facts)
     if group.contraction:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from bucketc.errors import ShapeError
+from bucketc.errors import FormatError, ShapeError
 from bucketc.frontend.context import require
 from bucketc.frontend.operations import views
 from bucketc.frontend.operations.elementwise import where
-from bucketc.frontend.operations.indexing import setitem, take, take_along_axis
+from bucketc.frontend.operations.indexing import accumulate, setitem, take, take_along_axis
+from bucketc.frontend.operations.sorting import first_in_order
 from bucketc.frontend.operations.views import read_axes
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.operators.manipulation import along, part
@@ -17,6 +18,9 @@ from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic.conditions import at_most
 from bucketc.symbolic.sizes import ZERO, Size
+
+Reduction = Literal["none", "add", "mul", "max", "min"]
+_REDUCERS = {"add": "add", "mul": "multiply", "max": "maximum", "min": "minimum"}
 
 
 def _positions(like: Tensor, axis: int) -> Tensor:
@@ -54,16 +58,26 @@ def _gather_nd(x: Tensor, indices: Tensor, *, batch_dims: int = 0) -> Any:
 
 
 @rule("ScatterElements")
-def _scatter_elements(
-    x: Tensor, indices: Tensor, updates: Tensor, *, axis: int, reduction: Literal["none"] = "none"
-) -> Any:
+def _scatter_elements(x: Tensor, indices: Tensor, updates: Tensor, *, axis: int, reduction: Reduction = "none") -> Any:
     (chosen,) = read_axes((axis,), x.ndim)
-    return setitem(x, tuple(indices if k == chosen else _positions(indices, k) for k in range(x.ndim)), updates)
+    key = tuple(indices if k == chosen else _positions(indices, k) for k in range(x.ndim))
+    return _scattered(x, key, updates, reduction)
 
 
 @rule("ScatterND")
-def _scatter_nd(x: Tensor, indices: Tensor, updates: Tensor, *, reduction: Literal["none"] = "none") -> Any:
-    return setitem(x, tuple(_coordinates(indices)), updates)
+def _scatter_nd(x: Tensor, indices: Tensor, updates: Tensor, *, reduction: Reduction = "none") -> Any:
+    return _scattered(x, tuple(_coordinates(indices)), updates, reduction)
+
+
+def _scattered(x: Tensor, key: Any, updates: Tensor, reduction: Reduction) -> Any:
+    return setitem(x, key, updates) if reduction == "none" else accumulate(x, key, updates, _REDUCERS[reduction])
+
+
+@rule("TopK")
+def _top_k(x: Tensor, k: list[Size], *, axis: int, largest: int, sorted: int) -> Any:
+    if len(k) != 1:
+        raise FormatError(f"K must have one element, not {len(k)}.")
+    return first_in_order(x, axis, bool(largest), k[0])
 
 
 @rule("TensorScatter")

@@ -1,6 +1,7 @@
 """What each ATen operator means. Importing a module of rules enters them in the table."""
 
 from bucketc.importing.torch.rules import (
+    accumulation,
     arithmetic,
     creation,
     encoders,
@@ -9,6 +10,7 @@ from bucketc.importing.torch.rules import (
     ragged,
     reductions,
     resampling,
+    sorting,
     views,
     windows,
 )
@@ -16,6 +18,7 @@ from bucketc.importing.torch.rules.table import OperatorCall, rule_for
 
 __all__ = [
     "OperatorCall",
+    "accumulation",
     "arithmetic",
     "creation",
     "encoders",
@@ -25,6 +28,7 @@ __all__ = [
     "reductions",
     "resampling",
     "rule_for",
+    "sorting",
     "views",
     "windows",
 ]

@@ -17,7 +17,7 @@ from bucketc.symbolic.sizes import ZERO
 _ALL = slice(None)
 
 
-def _along_an_axis(function: Rule) -> Rule:
+def along_an_axis(function: Rule) -> Rule:
     """These take a tensor of rank 0 as a vector of one element."""
 
     @wraps(function)
@@ -35,7 +35,7 @@ def _embedding(call: OperatorCall, weight: Tensor, indices: Tensor, *for_gradien
 
 
 @rule("index_select")
-@_along_an_axis
+@along_an_axis
 def _index_select(call: OperatorCall, x: Tensor, dim: int, indices: Tensor) -> Any:
     return indexing.take(x, indices.reshape(indices.size), axis=dim)
 
@@ -54,7 +54,8 @@ rule("index.Tensor _unsafe_index")(lambda call, x, indices: x[_key(indices)])
 
 @rule("index_put _unsafe_index_put")
 def _index_put(call: OperatorCall, x: Tensor, indices: list[Tensor | None], values: Tensor, accumulate: bool) -> Any:
-    refuse(accumulate, "accumulate=True")
+    if accumulate:
+        return indexing.at(x)[_key(indices)].add(values)
     mask = indices[-1]
     if mask is not None and _is_mask(mask) and not values.ndim and all(each is None for each in indices[:-1]):
         after = x.ndim - len(indices) + 1 - mask.ndim
@@ -63,7 +64,7 @@ def _index_put(call: OperatorCall, x: Tensor, indices: list[Tensor | None], valu
 
 
 @rule("index_copy.default index_fill.int_Scalar index_fill.int_Tensor")
-@_along_an_axis
+@along_an_axis
 def _index_copy(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, values: Any) -> Any:
     return indexing.at(x)[(*[_ALL] * axis_of(x, dim), indices.reshape(indices.size))].set(call.typed(values))
 
@@ -75,7 +76,7 @@ def _corner(call: OperatorCall, x: Tensor, like: Tensor, skipped: int | None = N
 
 
 @rule("gather.default")
-@_along_an_axis
+@along_an_axis
 def _gather(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, *, sparse_grad: bool = False) -> Any:
     if ZERO in indices.node.shape:  # Then its rank may be any.
         return views.broadcast_to(call.typed(0), indices.shape)
@@ -83,14 +84,19 @@ def _gather(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, *, sparse_
 
 
 @rule("scatter.src scatter.value")
-@_along_an_axis
+@along_an_axis
 def _scatter(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, source: Any) -> Any:
     if ZERO in indices.node.shape:
         return x
+    return indexing.setitem(x, *scattered(call, x, dim, indices, source))
+
+
+def scattered(call: OperatorCall, x: Tensor, dim: int, indices: Tensor, source: Any) -> tuple[Any, Any]:
+    """The key and the values."""
     axis, values = axis_of(x, dim), call.typed(source)
     values = _corner(call, values, indices) if values.ndim else views.broadcast_to(values, indices.shape)
     key = [indices if k == axis else Tensor(g.iota(indices.node.shape, k)) for k in range(x.ndim)]
-    return indexing.at(x)[tuple(key)].set(values)
+    return tuple(key), values
 
 
 def _replaced(call: OperatorCall, x: Tensor, view: Tensor, values: Tensor) -> Tensor:

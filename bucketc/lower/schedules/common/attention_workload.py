@@ -7,72 +7,22 @@ are read once for them all, and later rows see later keys. The flag `aligned` sa
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from bucketc.ir.dtypes import DType, NDArray
-from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.pipelining import Prefetch
-from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Value
+from bucketc.ir.dtypes import NDArray
 from bucketc.ir.plan import ALIGNED, Demand
-from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, AttentionGroup, Position
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.loop_workload import given_strides
+from bucketc.lower.fusion.groups import AttentionGroup, Position
 from bucketc.lower.schedules.common.reach import divided_indices
 from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition, all_of, at_most
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.indices import recombine
-from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
-
-
-@dataclass(frozen=True)
-class HeadOperand:
-    address: Size
-    dtype: DType
-    offset: Size
-    is_callers: bool
-
-    @staticmethod
-    def of(access: Access) -> HeadOperand:
-        buffer = access.buffer
-        offset = sizes.total(i * stride for i, stride in zip(access.index, given_strides(buffer), strict=True))
-        return HeadOperand(buffer.address.size, buffer.dtype, recombine(offset), buffer.is_callers)
-
-    def load(self, b: Builder, point: Point, mask: Value = TRUE, width: int = 1) -> list[Value]:
-        loaded = b.load(self._pointer, b.offset(self.offset, point), width, mask)
-        return [legalise.from_load(value, self.dtype) for value in loaded]
-
-    def prefetch(self, b: Builder, point: Point) -> None:
-        """On a CPU."""
-        offset = b.offset(self.offset, point)
-        b.emit(Prefetch(self._pointer, offset, offset.like(1), TRUE, is_near=True))
-
-    def store(self, b: Builder, point: Point, values: Sequence[Value], mask: Value = TRUE) -> None:
-        rounded = [legalise.for_store(legalise.rounded(value, self.dtype), self.dtype) for value in values]
-        b.store(self._pointer, b.offset(self.offset, point), rounded, mask)
-
-    def zeros(self, inner: Atom) -> list[Size]:
-        """The sizes that are all zero when it lies in aligned vectors along `inner`."""
-        moving = [atom for atom in self.offset.atoms if atom.axes and atom != inner]
-        if any(inner in atom.axes for atom in moving):
-            return [ONE]
-        first = self.offset.substitute(dict.fromkeys((*moving, inner), ZERO))
-        places = [first * self.dtype.itemsize + self.address * self.is_callers]
-        places += [self.offset.coefficient(atom) * self.dtype.itemsize for atom in moving]
-        places.append(inner.extent * self.dtype.itemsize)
-        return [self.offset.coefficient(inner) - 1, *(place % VECTOR_BYTES for place in places)]
-
-    @property
-    def _pointer(self) -> Pointer:
-        return Pointer(self.address, legalise.in_memory(self.dtype))
+from bucketc.symbolic.sizes import ONE, Atom, Size
 
 
 class AttentionWorkload(Workload):
@@ -83,8 +33,8 @@ class AttentionWorkload(Workload):
     def __init__(self, call: AttentionGroup, facts: Facts) -> None:
         self.fused, self.facts, self.axes, self.places = call, facts, call.axes, call.places
         *self.batch, self.member, self.query, self.key, self.depth, self.column = call.axes
-        self.arrays = {role: HeadOperand.of(access) for role, access in call.arrays.items()}
-        self.q, self.k, self.v, self.result = *(self.arrays[role] for role in "qkv"), HeadOperand.of(call.result)
+        self.arrays = {role: StridedOperand.of(access) for role, access in call.arrays.items()}
+        self.q, self.k, self.v, self.result = *(self.arrays[role] for role in "qkv"), StridedOperand.of(call.result)
         self.dtype, self.inside = self.result.dtype, self.result.dtype.widened
         self.count, self.rows = volume(self.batch), volume((self.query, self.member))
         self.keys, self.columns = self.key.extent, self.column.extent
@@ -152,7 +102,7 @@ class AttentionWorkload(Workload):
 
     def indices_fit(self, limit: int, room: int) -> Condition:
         """Whether all that numbers rows and keys stays under the limit, with `room` for more keys."""
-        offsets = (HeadOperand.of(access).offset for access in (*self.fused.reads, self.fused.result))
+        offsets = (StridedOperand.of(access).offset for access in (*self.fused.reads, self.fused.result))
         positions = (term.index for term in self.fused.terms if isinstance(term, Position))
         counts = self.count * self.rows, 2 * (self.rows + self.keys) + room, *divided_indices([*offsets, *positions])
         return all_of(at_most(count, limit) for count in counts)

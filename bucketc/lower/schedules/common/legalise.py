@@ -14,6 +14,7 @@ from bucketc.ir import dtypes
 from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, int64, uint32, uint64
 from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast, where
 from bucketc.ir.ops import EXACT, OPS, identity
+from bucketc.ir.philox import philox
 from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running, Term
 from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
@@ -352,6 +353,15 @@ def _shift(op: str) -> Callable[..., Value]:
     return rule
 
 
+def _philox(*args: Value) -> Value:
+    def halves(x: Value) -> tuple[Value, Value]:
+        return x.to(uint32), apply("bitwise_right_shift", x, x.like(32)).to(uint32)
+
+    seed, offset, index = (x.to(uint64) for x in args)
+    bits: Value = philox(seed, offset, index, halves, lambda x: x.to(uint64))
+    return bits.to(args[0].dtype)
+
+
 _WHOLE: dict[str, Callable[..., Value]] = dict.fromkeys(("floor", "ceil", "trunc", "round"), lambda x: x)
 
 _INTEGER: dict[str, Callable[..., Value]] = {
@@ -360,6 +370,7 @@ _INTEGER: dict[str, Callable[..., Value]] = {
     "subtract": _subtract,
     "multiply": _multiply,
     "negative": _negative,
+    "philox": _philox,
     "abs": lambda x: where(x < 0, _negative(x), x),
     "sign": lambda x: _subtract((x > 0).to(x.dtype), (x < 0).to(x.dtype)),
     "floor_divide": lambda a, b: _integer_divmod(a, b)[0],

@@ -9,8 +9,9 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Const, Value, apply, where
 from bucketc.lower.fusion.groups import Compute, Number, Position, Read, Term, axes_of
 from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload, HeadOperand
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.points import number_value
+from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom
 
@@ -78,9 +79,9 @@ class Scores:
     def _evaluate(self, term: Term, point: Point, exists: Value) -> Value:
         match term:
             case Read() if self.heads.key in term.access.axes:
-                return HeadOperand.of(term.access).load(self.b, point, exists)[0]
+                return StridedOperand.of(term.access).load(self.b, point, exists)[0]
             case Read():
-                return HeadOperand.of(term.access).load(self.b, point)[0]
+                return StridedOperand.of(term.access).load(self.b, point)[0]
             case Position():
                 return self.b.offset(term.index, point).to(int64)
             case Number():

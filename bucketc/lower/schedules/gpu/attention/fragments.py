@@ -17,10 +17,11 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import Value, apply, least, packed, split_constant, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload, HeadOperand
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.online_softmax import across, floor_of
 from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
 from bucketc.lower.schedules.common.scores import Scores
+from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.lower.schedules.gpu.attention.key_split import put_row
 from bucketc.lower.schedules.gpu.shared_tile import Cell, Crew, SharedTile
 from bucketc.symbolic.conditions import Condition, at_least, at_most, is_set
@@ -75,7 +76,7 @@ class Gather:
     def of_keys(tile: RowTile, crew: Crew, first: Value) -> Gather:
         return Gather(tile, crew, lambda run: (tile.key(first + run, exists := first + run < tile.stop), exists))
 
-    def copy(self, shared: SharedTile, iteration: Value, array: HeadOperand, inner: Atom) -> None:
+    def copy(self, shared: SharedTile, iteration: Value, array: StridedOperand, inner: Atom) -> None:
         b, places = self.b, self._places
         for run in (cell.run for cell in shared.cells(self.crew)):  # Keys and values share a look at the page table.
             if (number := split_constant(run)[1]) not in places:

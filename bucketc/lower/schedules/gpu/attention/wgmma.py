@@ -30,9 +30,10 @@ from bucketc.ir.kernel.tensor_cores import (
 )
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, apply, where
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload, HeadOperand
+from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
 from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
 from bucketc.lower.schedules.gpu.attention.fragments import (
     SLAB,
@@ -202,7 +203,7 @@ class _Block:
             b.loop(0, steps, 1, (), key_block, "key_block")
 
     def _boxes(
-        self, tile: RowTile, first: Value, shared: SharedTile, iteration: Value, array: HeadOperand, inner: Atom
+        self, tile: RowTile, first: Value, shared: SharedTile, iteration: Value, array: StridedOperand, inner: Atom
     ) -> Value:
         """Gives their bytes. A batch axis that does not move has one element, as a stride of 0 is not allowed."""
         b, axes = self.b, [self.heads.key, *_mapped_batch(self.heads)]

@@ -1,0 +1,60 @@
+"""An accumulating write with no atomics: sort the writes by place, total each place's, and write each place once."""
+
+from __future__ import annotations
+
+from bucketc.ir.dtypes import int64
+from bucketc.ir.graph import indexed as ix
+from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.nodes import Node, combine
+from bucketc.ir.graph.sorting import Argsort, SegmentTotals
+from bucketc.symbolic import sizes
+from bucketc.symbolic.sizes import ONE, Shape
+
+
+def accumulated(node: ix.Accumulate, coordinates: list[Node]) -> Node:
+    """The first of the `coordinates` is negative where any is out of range."""
+    (base, values), wide = node.args[:2], node.dtype.widened
+    followed = [axis for axis in node.follows if axis != ix.LOOKED_UP]
+    order = (*(k for k in range(len(values.shape)) if k not in followed), *followed)
+    values = g.Permute((values,), tuple(values.shape[k] for k in order), values.dtype, order)
+    inner = values.shape[len(order) - len(followed) :]
+    count = sizes.product(values.shape[: len(order) - len(followed)])
+    rows = g.reshape(g.cast(values, wide), (count, sizes.product(inner)))
+    places: list[Node] = []
+    if coordinates:
+        places, rows = _totals(node, [g.reshape(x, (count,)) for x in coordinates], rows)
+    shape, spread = (count, *inner), (count, *[ONE] * len(inner))
+    places = [g.reshape(x, spread) for x in places]
+    follows = tuple(axis if axis == ix.LOOKED_UP else 1 + followed.index(axis) for axis in node.follows)
+    lengths = tuple(
+        size if axis == ix.LOOKED_UP else shape[axis] for size, axis in zip(base.shape, follows, strict=True)
+    )
+    part = g.Slice((base,), lengths, base.dtype, node.starts, node.steps)
+    old = ix.Lookup((part, *places), shape, base.dtype, follows) if places else g.reshape(part, shape)
+    new = g.cast(combine(node.op, g.cast(old, wide), g.reshape(rows, shape)), node.dtype)
+    # All is read before anything is written, so that the update can be made in place.
+    args = base, ix.Stored((new,), shape, node.dtype), *places
+    return ix.Update(args, node.shape, node.dtype, follows, "", node.starts, node.steps)
+
+
+def _totals(node: ix.Accumulate, coordinates: list[Node], rows: Node) -> tuple[list[Node], Node]:
+    """Both in the order of the places. Only the last write to each place has coordinates that are in range."""
+    place = coordinates[0]
+    for coordinate, extent in zip(coordinates[1:], node.extents[1:], strict=True):
+        place = combine("add", combine("multiply", place, extent), coordinate)
+    place = combine("where", combine("less", coordinates[0], 0), -1, place)
+    place = ix.Stored((place,), place.shape, int64)
+    order = Argsort((place,), place.shape, int64, False)
+
+    def in_order(x: Node, index_shape: Shape) -> Node:
+        return ix.Lookup((x, g.reshape(order, index_shape)), x.shape, x.dtype, (ix.LOOKED_UP, 1)[: len(x.shape)])
+
+    place = ix.Stored((in_order(place, place.shape),), place.shape, int64)
+    totals = SegmentTotals((place, in_order(rows, (*place.shape, ONE))), rows.shape, rows.dtype, node.op)
+    following = ix.Window((place,), place.shape, int64, 0, -ONE, -1)
+    rest: Node = combine("where", combine("not_equal", place, following), place, -1)
+    found = []
+    for extent in reversed(node.extents[1:]):
+        found.append(combine("remainder", rest, extent))
+        rest = combine("floor_divide", rest, sizes.maximum(extent, 1))
+    return [rest, *reversed(found)], totals
