@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from benchmarks import attention, call, gemm, models, rows, strategies, streams, tools
+from benchmarks import attention, call, gemm, models, rows, selection, strategies, streams, tools
 from benchmarks.workloads import WORKLOADS
 from bucketc.runtime.cuda import nvrtc
 
@@ -34,7 +34,9 @@ def environment(commit: str | None) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "suites", nargs="+", choices=["rows", "call", "gemm", "strategies", "streams", "attention", "models", "tools"]
+        "suites",
+        nargs="+",
+        choices=["rows", "call", "gemm", "strategies", "streams", "attention", "selection", "models", "tools"],
     )
     parser.add_argument("--workloads", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
     parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | attention.PARTS | models.MODELS)
@@ -56,6 +58,7 @@ def main() -> None:
         "strategies": (strategies, [part for part in options.parts if part in strategies.PARTS]),
         "streams": (streams,),
         "attention": (attention, [part for part in options.parts if part in attention.PARTS]),
+        "selection": (selection,),
         "tools": (tools, options.workloads),
         "models": (models, [part for part in options.parts if part in models.MODELS], bool(options.peers)),
     }

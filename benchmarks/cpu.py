@@ -213,7 +213,14 @@ def encoder(part: str, threads: int) -> Iterator[Case]:
     yield {"name": "Encoder", "shape": (len(lengths), int(lengths.sum())), "us": wall_us(calls)}
 
 
-PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm, "packed": packed, "encoder": encoder}
+def selection(part: str, threads: int) -> Iterator[Case]:
+    from benchmarks.selection import run
+
+    return run("cpu")
+
+
+PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm}
+PARTS |= {"packed": packed, "encoder": encoder, "selection": selection}
 
 
 def ratio(case: Case) -> float:

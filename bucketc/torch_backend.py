@@ -9,10 +9,10 @@ from typing import Any
 from weakref import WeakSet
 
 from bucketc.compiler import compile
-from bucketc.errors import OptionError, PlacementError, UnsupportedError
+from bucketc.errors import OptionError, PlacementError
 from bucketc.forking import Lock
 from bucketc.importing.torch.captured import NO_ARGUMENT, Captured, capture, refuse_gradients
-from bucketc.importing.torch.fallback import around_refused
+from bucketc.importing.torch.fallback import with_fallback
 from bucketc.importing.torch.library import pytorch
 from bucketc.runtime.function import Function
 
@@ -30,15 +30,11 @@ def backend(
     if not isinstance(falls_back := own.pop("fallback", True), bool):
         raise OptionError(f"fallback must be True or False, not {falls_back!r}.")
     refuse_gradients(module)
-    try:
-        return _compiled(capture(module), own)
-    except UnsupportedError as error:
-        if not falls_back:
-            raise
-        return around_refused(module, error, partial(pytorch().compile, backend=backend, dynamic=True, options=own))
+    return with_fallback(module, partial(_compiled, own)) if falls_back else _compiled(own, module)
 
 
-def _compiled(captured: Captured, options: Mapping[str, Any]) -> Callable[..., Any]:
+def _compiled(options: Mapping[str, Any], module: Any) -> Callable[..., Any]:
+    captured = capture(module)
     device = captured.device
     with pytorch().cuda.device(device) if device.type == "cuda" else nullcontext():
         fn = compile(captured.graph, target=device.type, **options) if captured.graph else None

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import H100, Runner, random_array
 from support.attention import LOOPS, arrays, check, checked, kernels_used, ran, running, specs
 
@@ -69,8 +71,8 @@ MASKS = {
 @pytest.mark.parametrize("target, label, dtype", LOOPS)
 def test_a_mask_that_comes_of_positions_is_never_stored(target, label, dtype, name):
     mask, spec = MASKS[name]
-    given = [(("B", 2, "S", 16), dtype), *specs(dtype, 16, 2, 1)[1:], spec]
-    runner = running(target, label, lambda q, k, v, x: bc.attention(q, k, v, mask(q, k, x)), *given, stored=True)
+    inputs = [(("B", 2, "S", 16), dtype), *specs(dtype, 16, 2, 1)[1:], spec]
+    runner = running(target, label, lambda q, k, v, x: bc.attention(q, k, v, mask(q, k, x)), *inputs, stored=True)
     for keys in (1, 70, 280):
         *operands, own = arrays(runner, B=1 + (keys < 100), S=keys)
         own = np.sort(own % 5, axis=-1) if name == "packed" else own / 8
@@ -128,8 +130,8 @@ def test_odd_and_large_heads_stay_on_the_tensor_cores(depth, columns, kernel):
     def attend(q, k, v, mask, sinks):
         return bc.attention(q, k, v, mask, window=(5, 2), softcap=3.0, sinks=sinks)
 
-    given = *specs("float16", depth, 4, 2, columns), (("L", "S"), "bool"), ((4,), "float32")
-    runner = Runner("simulator", attend, *given, gpu=H100)
+    inputs = *specs("float16", depth, 4, 2, columns), (("L", "S"), "bool"), ((4,), "float32")
+    runner = Runner("simulator", attend, *inputs, gpu=H100)
     q, k, v, mask, sinks = arrays(runner, B=1, L=9, S=16)
     mask[2], sinks[0] = False, -np.inf
     check(runner, q, k, v, mask, sinks)
@@ -150,3 +152,68 @@ def test_odd_and_large_heads_stay_on_the_tensor_cores(depth, columns, kernel):
 def test_bad_options(options, error, words):
     with pytest.raises(error, match=words):
         bc.attention(*[np.ones((2, 3, 4))] * 3, **options)
+
+
+def draw_mask(draw, depth):
+    """A function of the positions and the numbers of queries and keys, which gives bools or floats."""
+
+    def integers():
+        c = draw(0, 1, -3, 20, 70)
+        return draw(
+            lambda i, j, a, b: i + c,
+            lambda i, j, a, b: j,
+            lambda i, j, a, b: j - c,
+            lambda i, j, a, b: bc.abs(i - j + c),
+            lambda i, j, a, b: i - j,
+            lambda i, j, a, b: bc.asarray(c),
+            lambda i, j, a, b: a,
+            lambda i, j, a, b: b,
+            lambda i, j, a, b: j // 64,
+        )
+
+    def condition(depth):
+        if not depth or draw(False, True):
+            compare, x, y = draw(bc.less, bc.less_equal, bc.equal, bc.not_equal, bc.greater), integers(), integers()
+            return lambda *at: compare(x(*at), y(*at))
+        join, x, y = (
+            draw(bc.logical_and, bc.logical_or, lambda x, y: ~(x | y)),
+            condition(depth - 1),
+            condition(depth - 1),
+        )
+        return lambda *at: join(x(*at), y(*at))
+
+    def bias(depth):
+        x, test, rest = (
+            integers(),
+            condition(1),
+            bias(depth - 1) if depth else lambda *at: bc.zeros((), dtype="float32"),
+        )
+        return draw(
+            lambda *at: bc.where(test(*at), rest(*at), -np.inf),
+            lambda *at: bc.where(test(*at), -np.inf, rest(*at)),
+            lambda *at: rest(*at) + bc.sin(bc.astype(x(*at), "float32")),
+            lambda *at: rest(*at) + bc.exp(bc.astype(test(*at), "float32")),
+        )
+
+    return draw(condition, bias)(depth)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target, label, dtype", LOOPS)
+@settings(max_examples=settings().max_examples // 4)
+@given(data=st.data())
+def test_any_mask(target, label, dtype, data):
+    def draw(*choices):
+        return data.draw(st.sampled_from(choices))
+
+    mask, causal = draw_mask(draw, 2), draw(False, False, True)
+
+    def attend(q, k, v, a, b):
+        return bc.attention(q, k, v, mask(*grid(q, k), a[:, None, :, None], b[:, None, None]), causal=causal)
+
+    runner = running(
+        target, label, attend, *specs(dtype, 16, draw(1, 3), 1), (("B", "L"), "int64"), (("B", "S"), "int64")
+    )
+    for length, keys in [draw((1, 1), (3, 130), (1, 300)), draw((70, 200), (130, 65))]:
+        *operands, a, b = arrays(runner, B=1 + (length < 9), L=length, S=keys)
+        check(runner, *operands, np.sort(a % 4), np.sort(b % 4) if draw(True, False) else b % 4)

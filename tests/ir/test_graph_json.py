@@ -25,12 +25,13 @@ STORED_CALLS = (Path(__file__).parents[1] / "data/graph_v1_calls.json").read_tex
 STORED_FLOATS = (Path(__file__).parents[1] / "data/graph_v1_floats.json").read_text()
 STORED_WINDOWS = (Path(__file__).parents[1] / "data/graph_v1_windows.json").read_text()
 STORED_IMAGES = (Path(__file__).parents[1] / "data/graph_v1_images.json").read_text()
+STORED_SORTS = (Path(__file__).parents[1] / "data/graph_v1_sorts.json").read_text()
 ARRAYS = [random_array((5, 6)), np.array([2, 0, -1], np.int32)]
 
 
 def test_the_stored_graph_opens_and_means_the_same():
     graph = bc.Graph.from_json(STORED)
-    texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS, STORED_WINDOWS, STORED_IMAGES
+    texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS, STORED_WINDOWS, STORED_IMAGES, STORED_SORTS
     kinds = {node["kind"] for text in texts for node in json.loads(text)["nodes"]}
     assert kinds == set(graph_json._KINDS)
     assert graph.to_json() == STORED
@@ -54,6 +55,12 @@ def test_the_stored_image_is_padded_and_looked_up():
     graph, x = bc.Graph.from_json(STORED_IMAGES), -np.abs(random_array((1, 2, 4, 3)))
     assert graph.to_json() == STORED_IMAGES
     assert_same_bits(bc.compile(graph, target="cpu")(x), x[:, :, ::2, :2].max(axis=3, keepdims=True))
+
+
+def test_the_stored_sort_accumulates():
+    graph, (x, ids) = bc.Graph.from_json(STORED_SORTS), ARRAYS
+    assert graph.to_json() == STORED_SORTS
+    assert_same_bits(bc.compile(graph, target="cpu")(x, ids * 0), np.vstack([x[0] + 3 * np.sort(x[1]), x[1:]]))
 
 
 def test_the_stored_windows_open_and_stay_inside_their_array():

@@ -45,6 +45,17 @@ class _At:
             result[place] = value
         return result.reshape(self.x.shape)
 
+    def _accumulated(self, ufunc, values):
+        result = np.array(self.x, "float64" if self.x.dtype.kind == "f" else None)
+        ufunc.at(result, self.key, values)
+        return result.astype(self.x.dtype)
+
+    def add(self, values):
+        return self._accumulated(np.add, values)
+
+    def max(self, values):
+        return self._accumulated(np.maximum, values)
+
 
 def _astype(x, dtype):
     if x.dtype.kind != "f" or np.dtype(dtype).kind not in "iu":

@@ -89,6 +89,8 @@ def steps_for(r, x, dtypes):
         (1, lambda xp, x, y: xp.at(xp.zeros_like(x))[indices(xp, y, count, x.shape[0] + flag)].set(x[-1])),
         (1, lambda xp, x, y: xp.at(xp.arange(x.size))[indices(xp, y, count, x.size)].set(-1)),
         (2, lambda xp, x, y: scatter(xp, x, axis, indices(xp, y, count, x.shape[axis]))),
+        (1, lambda xp, x, y: (xp.sort if flag else xp.argsort)(x, axis=axis, stable=True)),
+        (1, lambda xp, x, y: accumulate(xp, x, axis, indices(xp, y, count, x.shape[axis]), "add" if flag else "max")),
         (3, lambda xp, x, y: xp.matmul(x, xp.matrix_transpose(y) if flag else y)),
         (1, lambda xp, x, y: xp.matmul(xp.moveaxis(y, other, -1), xp.moveaxis(x, axis, max(rank - 2, 0)))),
         (4, lambda xp, x, y: x @ weights(xp, x, count, 3)),
@@ -105,6 +107,10 @@ def weights(xp, x, columns, period):
 def scatter(xp, x, axis, where):
     values = xp.flip(x[at_axis(axis, where)], axis=axis)
     return xp.at(x)[at_axis(axis, where)].set(values)
+
+
+def accumulate(xp, x, axis, where, op):
+    return getattr(xp.at(x)[at_axis(axis, where)], op)(xp.flip(x[at_axis(axis, where)], axis=axis))
 
 
 def degree(x):

@@ -21,6 +21,10 @@ SPECS["scatter_and_search"] = (
     lambda x, i: (bc.at(x)[i].set(x[i] + 1), bc.searchsorted(i * 0, x)),
     [(("M", "N"), "float16"), (("K",), "int32")],
 )
+SPECS["sort_and_accumulate"] = (
+    lambda x, i: (bc.sort(x), bc.at(x)[i].add(x[i])),
+    [(("M", "N"), "float16"), (("K",), "int32")],
+)
 SPECS["both_ways"] = (
     lambda x: (bc.sum(bc.softmax(x), axis=0), bc.max(x, axis=1)),
     [(("M", "N"), "float16")],

@@ -139,6 +139,14 @@ def paged(q, k, v, starts, table, lengths):
     return bc.paged_attention(q, k, v, starts, table, lengths, window=(100, 0), softcap=30.0)
 
 
+def ordered(x):
+    return bc.argsort(x, descending=True)
+
+
+def added_at(x, indices):
+    return bc.at(x)[indices].add(x[indices])
+
+
 def masked(q, k, v, mask):
     return bc.attention(q, k, v, mask)
 
@@ -333,6 +341,13 @@ LONG = {
     "fma with any strides": Case("sm_80", ("Fma", ("ANY", "ANY"), 16, 32, 2), linear, matrices("int32")),
     "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 2, 1, True), attend, heads("bfloat16", 16)),
     "attention in float32, paged": Case("sm_80", ("FlashAttention", 16, 32, 4, 1, True), paged, PAGES),
+    "counting sort": Case("sm_90", ("CountingSort",), ordered, specs("int8", MN)),
+    "merge sort": Case("sm_90", ("MergeSort", 2), ordered, specs("float64", MN)),
+    "segments": Case("sm_90", ("Segments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
+    "counting sort on a CPU": Case("sse", ("CpuCountingSort",), ordered, specs("float16", MN)),
+    "insertion on a CPU": Case("sse", ("CpuInsertion",), ordered, specs("float32", MN)),
+    "radix sort on a CPU": Case("sse", ("CpuRadixSort",), ordered, specs("int64", MN)),
+    "segments on a CPU": Case("sse", ("CpuSegments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
     "attention on a CPU, paged": Case("sse", ("CpuAttention", 1), paged, PAGES),
     "ragged rows": Case("sm_90", ("RowInBlocks", "RAGGED", 1, 64, 64, 2), block, specs("float64", MN, MN, N)),
     "variance in one pass": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_variance, F32),

@@ -7,6 +7,7 @@ import functools
 import importlib
 import inspect
 import pkgutil
+import re
 import zlib
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from bucketc.codegen.host.step_table import emit_add_step
 from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Cpu, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.schedule import NoLaunch, Schedule
 from bucketc.lower.schedules.gpu.custom_call import CustomWorkload
 from bucketc.lower.schedules.registry import schedules_by_label
@@ -85,6 +86,14 @@ class Unshown(NoLaunch):
         return ALWAYS
 
 
+def takes(schedule, space):
+    """Any loop schedule may be asked about any loops, whichever space lists it."""
+    is_loops = isinstance(space.group, LoopWorkload) and not re.search(
+        "Attention|Sort|Insertion|Segments", type(schedule).__name__
+    )
+    return is_loops or type(schedule) in space.schedules
+
+
 def compiled(case):
     """The module, and the workloads that it was made from."""
     graph = case.function if isinstance(case.function, bc.Graph) else bc.trace(case.function, *case.inputs)
@@ -94,10 +103,11 @@ def compiled(case):
         groups.append(space.group)
         if isinstance(space.group, CustomWorkload):
             return space.preferred()
-        is_beside_attention = "Attention" in schedules[0][0] and not isinstance(space.group, AttentionWorkload)
-        if space.group.fused.when.is_false or is_beside_attention:
+        if space.group.fused.when.is_false:
             return [(ALWAYS, Unshown())]
-        return [(ALWAYS, each) for each in (*(make_schedule(space.target, *each) for each in schedules), Unshown())]
+        # A graph may have groups of other kinds beside the one that is shown.
+        own = (make_schedule(space.target, *each) for each in schedules)
+        return [(ALWAYS, each) for each in (*(x for x in own if takes(x, space)), Unshown())]
 
     ranges = {dim.name: (1, 4096) for dim in graph.dims} | (case.ranges or {})
     streams = Streams() if case is cases.SUPER_KERNEL else None

@@ -19,6 +19,8 @@ def decomposed(op: Any, node: Any) -> tuple[Any, list[Any], list[Any]]:
     """An fx graph for `op` on the arguments of `node`, the nodes that are its inputs, and what it assumes of sizes."""
     torch, sources = pytorch(), node.all_input_nodes
     way = _table().get(op) or pytorch("_decomp").decomposition_table.get(op)
+    if way is None and op.has_kernel_for_dispatch_key(torch._C.DispatchKey.CompositeImplicitAutograd):
+        way = op.decompose  # PyTorch itself runs it as other operators.
     given = examples(sources)
     mode = next((each.fake_mode for each in (*given, node.meta.get("val")) if is_tensor(each)), None)
     if way is None or mode is None:

@@ -2,47 +2,108 @@
 
 from __future__ import annotations
 
+import operator
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
-from bucketc.errors import UnsupportedError
+from bucketc.errors import PlacementError, UnsupportedError
 from bucketc.importing.torch.interpreter import MODES, RefusedNodes
 from bucketc.importing.torch.library import is_tensor, pytorch
 from bucketc.importing.torch.places import line_of, source_of
 
+Compiler = Callable[[Any], Callable[..., Any]]
 
-def around_refused(module: Any, error: UnsupportedError, compiled: Callable[[Any], Any]) -> Any:
-    """`compiled` wraps a part, which is captured anew when it is called. Sizes from data are then plain sizes."""
+
+def with_fallback(module: Any, compiler: Compiler) -> Callable[..., Any]:
+    reasons: list[str] = []
+    result = _in_parts(module, compiler, reasons)
+    if reasons:
+        lines = ["these run in eager PyTorch, between the parts that bucketc compiles:", *dict.fromkeys(reasons)]
+        warnings.warn("\n  ".join(lines) + '\nWith options={"fallback": False} this is an error.', stacklevel=1)
+    return result
+
+
+def _in_parts(module: Any, compiler: Compiler, reasons: list[str]) -> Callable[..., Any]:
+    """A part may show more that is unsupported, and is then cut again."""
     work = [node for node in module.graph.nodes if node.op.startswith("call_")]
-    reasons = {source_of(node): what for node, what in error.nodes} if isinstance(error, RefusedNodes) else {}
-    if not reasons:
-        reasons = {x.name: f"{_name(x)} (a size that depends on data)" for x in work if x.meta.get("unbacked_bindings")}
-    refused = [node for node in work if node.name in reasons]
-    if not refused:
-        _warn(f"a whole graph runs in eager PyTorch: {error}")
-        return module
-    lines = dict.fromkeys(f"  {reasons[node.name]}, at {line_of(node) or node.name}" for node in refused)
-    _warn("\n".join(["these run in eager PyTorch, between the parts that bucketc compiles:", *lines]))
-    runs = [(is_eager, list(run)) for is_eager, run in groupby(work, lambda node: _is_eager(node, refused))]
-    numbers = {node: k for k, (_, run) in enumerate(runs) for node in run}
-    split = pytorch("fx.passes.split_module").split_module
-    whole = split(module, module, lambda node: numbers.get(node, 0), keep_original_order=True)
-    for k in (k for k, (is_eager, _) in enumerate(runs) if not is_eager):
-        setattr(whole, f"submod_{k}", compiled(getattr(whole, f"submod_{k}")))
-    return whole
+    try:
+        return compiler(module)
+    except UnsupportedError as error:
+        named = {source_of(node): what for node, what in error.nodes} if isinstance(error, RefusedNodes) else {}
+        refused = {node: named[node.name] for node in work if node.name in named}
+        refused = refused or {x: f"{_name(x)} (a size that depends on data)" for x in work if _makes_a_size(x)}
+        reasons += [f"{what}, at {line_of(node) or node.name}" for node, what in refused.items()]
+        if not refused:
+            reasons.append(f"all that is around {line_of(work[0]) if work else 'the inputs'}, as {error}")
+            return module.forward  # type: ignore[no-any-return]
+    # A part is compiled now, and so outside any mode that the graph sets.
+    modes = [k for k, node in enumerate(work) if _name(node) in MODES]
+    eager = {*refused, *(work[modes[0] : modes[-1] + 1] if modes else ())}
+    for node in work:
+        is_piece = node.target is operator.getitem and node.args[0] in eager and not is_tensor(_example(node.args[0]))
+        if is_piece or any(map(_is_foreign, (node, *node.all_input_nodes))):
+            eager.add(node)
+    for is_eager, run in groupby(work, eager.__contains__):
+        if not is_eager:
+            _outline(module, list(run), lambda part: _or_eagerly(_in_parts(part, compiler, reasons), part))
+    module.recompile()
+    return module.forward  # type: ignore[no-any-return]
 
 
-def _is_eager(node: Any, refused: Collection[Any]) -> bool:
-    """A mode that is set in one part must last into the next, and no part can take complex numbers."""
-    given = (each.meta.get("example_value") for each in (node, *node.all_input_nodes))
-    return node in refused or _name(node) in MODES or any(is_tensor(x) and x.is_complex() for x in given)
+def _outline(module: Any, run: list[Any], compiler: Compiler) -> None:
+    """Puts one call in place of some nodes that follow each other. It gets all of the graph's symbols."""
+    torch, inside = pytorch(), set(run)
+    symbols = [x for x in module.graph.find_nodes(op="placeholder") if isinstance(_example(x), torch.SymInt)]
+    inputs = list(dict.fromkeys([*symbols, *(x for node in run for x in node.all_input_nodes if x not in inside)]))
+    outputs, graph, copies = [node for node in run if not inside.issuperset(node.users)], torch.fx.Graph(), {}
+    for x in inputs:
+        copies[x] = graph.placeholder(x.name)
+        copies[x].meta = {"example_value": None, **x.meta}
+    for node in run:
+        copies[node] = graph.node_copy(node, copies.__getitem__)
+    graph.output(tuple(copies[node] for node in outputs))
+    setattr(module, name := f"part_{run[0].name}", compiler(torch.fx.GraphModule(module, graph)))
+    with module.graph.inserting_before(run[-1].next):
+        call = module.graph.create_node("call_module", name, tuple(inputs))
+        for k, node in enumerate(outputs):
+            result = module.graph.call_function(operator.getitem, (call, k))
+            result.meta = dict(node.meta)
+            node.replace_all_uses_with(result, lambda user: user not in inside)
+    for node in reversed(run):
+        module.graph.erase_node(node)
+
+
+def _or_eagerly(compiled: Callable[..., Any], part: Any) -> Callable[..., Any]:
+    """A cut can make two inputs of a tensor and a view that is written to. That is found before anything runs."""
+
+    def run(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except PlacementError:
+            return part(*arguments)
+
+    return run if not hasattr(compiled, "__self__") else compiled  # One that was cut again may have run in part.
+
+
+def _example(node: Any) -> Any:
+    return node.meta.get("example_value")
+
+
+def _has_size_from_data(node: Any) -> bool:
+    has_sizes = is_tensor(x := _example(node)) or isinstance(x, pytorch().SymInt | pytorch().SymBool)
+    return has_sizes and bool(pytorch("fx.experimental.symbolic_shapes").free_unbacked_symbols(x))
+
+
+def _makes_a_size(node: Any) -> bool:
+    return _has_size_from_data(node) and not any(map(_has_size_from_data, node.all_input_nodes))
+
+
+def _is_foreign(node: Any) -> bool:
+    """Whether no compiled part can have its value."""
+    return _has_size_from_data(node) or (is_tensor(x := _example(node)) and x.is_complex())
 
 
 def _name(node: Any) -> str:
     return str(getattr(node.target, "__name__", node.target))
-
-
-def _warn(message: str) -> None:
-    warnings.warn(f'{message}\nWith options={{"fallback": False}} this is an error.', UserWarning, stacklevel=1)

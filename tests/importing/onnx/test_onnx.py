@@ -191,7 +191,7 @@ def test_constants_and_initializers():
 
 def test_all_that_is_unsupported_comes_in_one_error():
     body = """[first] a = NonZero(x) [second] b = Relu<slope=2.0>(a) [third] c = Cast<to=14>(b)
-        [fourth] d = ScatterND<reduction="add">(x, a, c) [fifth] e = com.microsoft.Gelu(x) [sixth] y = Reshape(x, shape)
+        [fourth] d = ScatterND<reduction="or">(x, a, c) [fifth] e = com.microsoft.Gelu(x) [sixth] y = Reshape(x, shape)
         z = If<then_branch = t () => (float u) { [seventh] u = Det(x) },
             else_branch = f () => (float v) { v = Neg(x) }>(a)"""
     with pytest.raises(NotImplementedError) as caught:

@@ -142,11 +142,6 @@ def test_gradients_are_refused():
         compiled(nn.Linear(2, 2))(torch.ones(3, 2))
 
 
-def test_nothing_falls_back_to_eager():
-    with pytest.raises(Exception, match=r"does not support:\s+aten.sort"):
-        torch.compile(lambda x: x.sort().values + 1, backend=backend)(torch.ones(3))
-
-
 def test_options():
     x = torch.ones(3)
     assert_close(compiled(lambda x: x + 1, options={"stream_fusion": True})(x), x + 1)

@@ -168,14 +168,14 @@ def test_a_buffer_that_is_written_becomes_an_input(functional):
 
 def test_all_that_is_unsupported_comes_in_one_error():
     def function(x, i):
-        ordered = x.sort().values
-        return ordered.index_put((i,), x, accumulate=True).view(torch.int32), x.nonzero() + 1, torch.rand_like(x)
+        ordered = torch.linalg.det(x.diag()) * x
+        return ordered.index_put((i > 0,), x[:2]).view(torch.int32), x.nonzero() + 1, torch.rand_like(x)
 
     with pytest.raises(NotImplementedError) as caught:
         bc.from_torch(export(function, (torch.ones(3), torch.arange(3))))
     for part in (
-        "aten.sort.default, at node sort",
-        "(accumulate=True), at node index_put",
+        "aten.linalg_det.default, at node linalg_det",
+        "depends on data), at node index_put",
         "view.dtype",
         "nonzero",
         "rand_like",

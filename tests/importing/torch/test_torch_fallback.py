@@ -30,6 +30,7 @@ def spectrum(x):
     return (w + 1).sum(1), y
 
 
+@pytest.mark.filterwarnings("default")
 def test_one_warning_names_the_operators_and_their_lines(graphs):
     fn, line = compiled(spectrum), spectrum.__code__.co_firstlineno
     with pytest.warns(UserWarning, match="eager PyTorch") as caught:
@@ -56,7 +57,7 @@ def writes(x, other):
 
 
 def selects(x, other):
-    return (x[x > 0.5] * 3).sum() + other, torch.nonzero(x > 2) + 1
+    return (x[x > 0.5] * 3).sum() + other * 2, torch.nonzero(x > 2) + 1
 
 
 def draws(x, other):
@@ -66,6 +67,7 @@ def draws(x, other):
 def casts(x, other):
     with torch.autocast("cpu", torch.bfloat16):
         y = torch.linalg.inv(x) @ other
+    x = x * 2
     return y, x @ other
 
 

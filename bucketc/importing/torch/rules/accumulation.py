@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend.operations import creation, elementwise, indexing, views
-from bucketc.frontend.tensor import Tensor
+from bucketc.frontend.operations import creation, elementwise, indexing, reductions, searching, views
+from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.rules.indexing import along_an_axis, scattered
 from bucketc.importing.torch.rules.table import OperatorCall, axis_of, rule
+from bucketc.ir.dtypes import float64, int64
 from bucketc.ir.ops import identity
 from bucketc.symbolic.sizes import ZERO
 
@@ -64,3 +65,30 @@ def _index_reduce(
 def _put(call: OperatorCall, x: Tensor, indices: Tensor, source: Tensor, accumulate: bool) -> Any:
     place, values = indexing.at(x.reshape(x.size))[indices.reshape(indices.size)], source.reshape(source.size)
     return views.reshape(place.add(values) if accumulate else place.set(values), x.shape)
+
+
+@rule("embedding_bag _embedding_bag _embedding_bag_forward_only")
+def _embedding_bag(call: OperatorCall, weight: Tensor, indices: Tensor, offsets: Tensor, *options: Any) -> Any:
+    """Indices that are in no bag go to a further one, which is dropped."""
+    mode, factors, padding = options[1], options[3], options[5] if len(options) > 5 else None
+    (count, width), wide = map(expose, call.shape), weight.dtype.widened
+    bags = searching.searchsorted(offsets, creation.arange(indices.size), side="right") - 1
+    is_padding = False if padding is None or padding < 0 else indices == padding
+    bags = elementwise.where((bags < 0) | is_padding, count, bags)
+    rows = weight[indices].astype(wide)
+    rows = rows if factors is None else rows * factors.astype(wide)[:, None]
+    totals = _reduced(
+        creation.zeros((count + 1, width), dtype=wide), bags, rows, ("sum", "mean", "amax")[mode], mode == 0
+    )
+    return [call.typed(totals[:count]), None, None, None]
+
+
+@rule("histc")
+def _histogram(call: OperatorCall, x: Tensor, bins: Any, low: Any, high: Any) -> Any:
+    values = x.reshape(x.size).astype(x.dtype.widened if x.dtype.is_float else float64)
+    if low == high:
+        low, high = reductions.min(values), reductions.max(values)
+        low, high = low - (low == high), high + (low == high)
+    places = elementwise.minimum(((values - low) * bins / (high - low)).astype(int64), bins - 1)
+    places = elementwise.where((values >= low) & (values <= high), places, bins)
+    return call.typed(indexing.at(creation.zeros(bins + 1, dtype=int64))[places].add(1)[:bins])

@@ -16,12 +16,13 @@ from bucketc.importing.torch.rules.table import OperatorCall, axis_of, refuse, r
 from bucketc.importing.torch.scalars import as_condition
 from bucketc.importing.torch.symbols import expression
 from bucketc.ir.dtypes import DType, as_dtype
+from bucketc.ir.graph.nodes import combine
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import equal
 
 _SAME_NAMES = """abs acos acosh asin asinh atan atan2 atanh bitwise_and bitwise_left_shift bitwise_or
     bitwise_right_shift bitwise_xor copysign cos cosh erf exp expm1 hypot log log10 log1p log2 logaddexp
-    maximum minimum positive reciprocal relu remainder rsqrt sigmoid sin sinh sqrt square tan tanh"""
+    maximum minimum nextafter positive reciprocal relu remainder rsqrt sigmoid sin sinh sqrt square tan tanh"""
 # Their operands take the dtype of the result.
 _PROMOTING = {name: name for name in _SAME_NAMES.split()} | {
     "neg": "negative",
@@ -219,3 +220,20 @@ def _assert_metadata(call: OperatorCall, x: Tensor, size: Any, stride: Any, dtyp
 @rule("promote_types result_type can_cast")
 def _about_dtypes(call: OperatorCall, *arguments: Any) -> None:
     """Export leaves the question in the graph, and its answer in the operators that use it."""
+
+
+def _skipping_nan(name: str, call: OperatorCall, a: Any, b: Any) -> Any:
+    a, b = _promoted(call, a, b)
+    return ops.where(a != a, b, ops.where(b != b, a, OPERATIONS[name](a, b)))
+
+
+rule("fmax")(partial(_skipping_nan, "maximum"))
+rule("fmin")(partial(_skipping_nan, "minimum"))
+rule("erfc")(lambda call, x: Tensor(combine("erfc", call.typed(x).node)))
+rule("angle")(lambda call, x: call.typed(ops.where(x != x, math.nan, ops.where(x < 0, math.pi, 0.0))))
+
+
+@rule("round.decimals")
+def _round_to_decimals(call: OperatorCall, x: Tensor, *, decimals: int) -> Any:
+    wide, power = converted(x, x.dtype.widened), 10.0 ** abs(decimals)
+    return call.typed(ops.round(wide / power) * power if decimals < 0 else ops.round(wide * power) / power)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from functools import wraps
 from typing import Any
 
-from bucketc.frontend.operations import elementwise, indexing, views
-from bucketc.frontend.tensor import Tensor
+from bucketc.frontend.operations import creation, elementwise, indexing, joining, reductions, searching, views
+from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.aliases import written
 from bucketc.importing.torch.rules.table import OperatorCall, Rule, axis_of, refuse, rule
 from bucketc.importing.torch.rules.views import narrow, select, sliced
@@ -125,3 +126,36 @@ def _diagonal(call: OperatorCall, x: Tensor, offset: int, first: int, second: in
     rows, columns = matrices.node.shape[-2:]
     along = Tensor(g.iota((sizes.maximum(sizes.minimum(rows - row, columns - column), 0),), 0))
     return matrices[..., along + row, along + column]
+
+
+@rule("diagonal_scatter")
+def _diagonal_scatter(call: OperatorCall, x: Tensor, values: Tensor, offset: int, first: int, second: int) -> Any:
+    along, matrices = Tensor(g.iota(values.node.shape[-1:], 0)), views.moveaxis(x, (first, second), (-2, -1))
+    changed = indexing.at(matrices)[..., along + max(-offset, 0), along + max(offset, 0)].set(call.typed(values))
+    return views.moveaxis(changed, (-2, -1), (first, second))
+
+
+@rule("masked_scatter")
+def _masked_scatter(call: OperatorCall, x: Tensor, mask: Tensor, source: Tensor) -> Any:
+    """Where the mask is false it reads an element that is added in front, so a source that is too short is reported."""
+    shape = tuple(map(expose, call.shape))
+    mask = views.broadcast_to(mask, shape)
+    places = reductions.cumulative_sum(mask.reshape(mask.size)).reshape(shape) * mask
+    return elementwise.where(mask, joining.pad(source.reshape(source.size), [(1, 0)])[places], x)
+
+
+@rule("nonzero_static")
+def _nonzero_static(call: OperatorCall, x: Tensor, *, size: Any, fill_value: int = -1) -> Any:
+    totals = reductions.cumulative_sum(x.reshape(x.size) != 0)
+    places = searching.searchsorted(totals, creation.arange(size), side="right")[:, None]
+    strides = [math.prod(x.shape[k + 1 :]) for k in range(x.ndim)]
+    found = [places // stride % n for stride, n in zip(strides, x.shape, strict=True)] or [places[:, :0]]
+    return elementwise.where(places < x.size, joining.concat(found, axis=1), fill_value)
+
+
+@rule("repeat_interleave.Tensor")
+def _repeat_interleave(call: OperatorCall, counts: Tensor, *, output_size: Any = None) -> Any:
+    refuse(output_size is None, "without output_size, a size that depends on data")
+    return call.typed(
+        searching.searchsorted(reductions.cumulative_sum(counts), creation.arange(output_size), side="right")
+    )

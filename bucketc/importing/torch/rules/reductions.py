@@ -102,3 +102,20 @@ def _norm(call: OperatorCall, x: Tensor, order: float, dims: Any, keepdim: bool,
         return call.typed(reductions.sum(sizes if order else sizes != 0, **over))
     total = reductions.sum(sizes**order, **over)
     return call.typed(elementwise.sqrt(total) if order == 2 else total ** (1 / order))
+
+
+@rule("std_mean.correction")
+def _std_mean(call: OperatorCall, x: Tensor, dims: Any, *, correction: Any = None, keepdim: bool = False) -> Any:
+    deviation = _spread(reductions.std, call, x, dims, correction=correction, keepdim=keepdim)
+    return [deviation, _reduce(reductions.mean, call, x, dims, keepdim)]
+
+
+@rule("aminmax")
+def _both_extremes(call: OperatorCall, x: Tensor, *, dim: int | None = None, keepdim: bool = False) -> Any:
+    return [_reduce(way, call, x, None if dim is None else [dim], keepdim) for way in (reductions.min, reductions.max)]
+
+
+@rule("cdist _cdist_forward")
+def _distances(call: OperatorCall, a: Tensor, b: Tensor, order: float, mode: Any) -> Any:
+    a, b = (converted(x, call.dtype.widened) for x in (a, b))
+    return _norm(call, a[..., :, None, :] - b[..., None, :, :], order, [-1], False)

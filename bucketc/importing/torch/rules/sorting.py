@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend.operations import elementwise, indexing, reductions, views
+from bucketc.frontend.operations import elementwise, indexing, reductions, searching, views
 from bucketc.frontend.operations.sorting import first_in_order
-from bucketc.frontend.tensor import Tensor, read_size
+from bucketc.frontend.tensor import Tensor, as_tensor, expose, read_size
 from bucketc.importing.torch.rules.table import OperatorCall, rule
 
 
@@ -31,7 +31,7 @@ rule("topk")(lambda call, x, k, dim, largest, is_sorted: _in_order(x, dim, large
 def _ranked(call: OperatorCall, rows: Tensor, rank: Any, count: Any = None) -> list[Any]:
     """For each row, the element of that rank and its index."""
     places = views.broadcast_to(rank, (*rows.shape[:-1], 1))
-    shape = tuple(call.shape)
+    shape = tuple(map(expose, call.shape))
     return [indexing.take_along_axis(x, places).reshape(shape) for x in _in_order(rows, -1, False, count)]
 
 
@@ -60,3 +60,25 @@ def _median(skips_nan: bool) -> Any:
 
 rule("median")(_median(False))
 rule("nanmedian")(_median(True))
+
+
+@rule("searchsorted")
+def _search(
+    call: OperatorCall,
+    rows: Tensor,
+    x: Any,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: Any = None,
+    sorter: Any = None,
+) -> Any:
+    own, is_right = as_tensor(x), right or side == "right"
+    rows = rows if sorter is None else indexing.take_along_axis(rows, sorter)
+    if rows.ndim == 1:
+        return call.typed(searching.searchsorted(rows, own, side="right" if is_right else "left"))
+    rows, own = rows[..., None, :], own[..., None]
+    return call.typed(reductions.sum(~(own < rows) if is_right else ~(own <= rows), axis=-1))
+
+
+rule("bucketize")(lambda call, x, edges, **options: _search(call, edges, x, **options))

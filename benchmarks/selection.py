@@ -1,0 +1,73 @@
+"""Sorting, the greatest few, sampling and accumulating writes, each compiled once, against eager PyTorch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import torch
+
+import bucketc as bc
+from benchmarks import timing
+from benchmarks.cpu import wall_us
+
+Case = dict[str, Any]
+
+ROWS = [(4096, 8), (4096, 128), (256, 4096), (32, 128256), (1, 128256), (1, 4_000_000)]
+# Rows of the table, writes, columns, and the share of the writes that go to one row.
+WRITES = [(4096, 16384, 1024, 0), (50000, 8192, 768, 0), (1000, 1_000_000, 1, 0), (1000, 1_000_000, 1, 0.9)]
+
+
+def _repeatably_added(table: torch.Tensor, indices: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
+    torch.use_deterministic_algorithms(True)
+    result = table.index_add(0, indices, rows)
+    torch.use_deterministic_algorithms(False)
+    return result
+
+
+def _sampled(logits: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
+    values, indices = logits.topk(50)
+    shares = values.softmax(-1)
+    kept = shares * (shares.cumsum(-1) - shares < 0.9)
+    return indices.gather(-1, (kept / torch.empty_like(kept).exponential_()).argmax(-1, keepdim=True))[:, 0]
+
+
+def run(device: str = "cuda") -> Iterator[Case]:
+    def compiled(function: Callable[..., Any], *specs: bc.Spec) -> bc.Function:
+        return bc.compile(bc.trace(function, *specs), target=device)
+
+    def timed(name: str, shape: Any, ours: Any, theirs: Any, *given: torch.Tensor) -> Case:
+        contenders = {"bucketc": ours, "eager": theirs}
+        if device == "cpu":
+            return {"name": name, "shape": shape, "us": wall_us({k: partial(x, *given) for k, x in contenders.items()})}
+        sets = [[x.clone() for x in given] for _ in range(timing.set_count(sum(x.nbytes for x in given)))]
+        return {"name": name, "shape": shape, "us": timing.taking_turns(contenders, sets)}
+
+    matrix = bc.Spec(("M", "N"), "float32")
+    in_order = compiled(lambda x: (bc.sort(x), bc.argsort(x)), matrix)
+    greatest = {k: compiled(lambda x, k=k: bc.top_k(x, k), matrix) for k in (2, 8, 50)}
+    for shape in ROWS:
+        x, k = torch.randn(shape, device=device), 2 if shape[1] <= 8 else 8 if shape[1] <= 128 else 50
+        assert all(map(torch.equal, in_order(x), x.sort(stable=True))) and torch.equal(greatest[k](x)[0], x.topk(k)[0])
+        yield timed("sort", shape, in_order, partial(torch.sort, stable=True), x)
+        yield timed(f"top_{k}", shape, greatest[k], partial(torch.topk, k=k), x)
+    sample = compiled(lambda x, keys: bc.sample(x, keys, top_k=50, top_p=0.9), matrix, bc.Spec(("M", 2), "int64"))
+    for rows in (1, 32):
+        given = torch.randn(rows, 128256, device=device), torch.arange(2 * rows, device=device).view(rows, 2)
+        assert (sample(*given)[:, None] == given[0].topk(50)[1]).any(1).all()
+        yield timed("sample", (rows, 128256), sample, _sampled, *given)
+    added = compiled(
+        lambda x, i, rows: bc.at(x)[i].add(rows), matrix, bc.Spec(("K",), "int64"), bc.Spec(("K", "N"), "float32")
+    )
+    for rows, count, columns, crowded in WRITES:
+        indices = torch.randint(rows, (count,), device=device) * (torch.rand(count, device=device) >= crowded)
+        own = torch.randn(rows, columns, device=device), indices, torch.rand(count, columns, device=device)
+        want = own[0].double().index_add(0, indices, own[2].double())
+        torch.testing.assert_close(added(*own).double(), want, atol=1e-4, rtol=1e-5)
+        yield timed("at().add" + " crowded" * bool(crowded), (rows, count, columns), added, _repeatably_added, *own)
+
+
+def describe(case: Case) -> str:
+    ours, shape = case["us"]["bucketc"], "x".join(map(str, case["shape"]))
+    return f"{case['name']:18}{shape:20} {ours:10.1f} us  eager {case['us']['eager'] / ours:.2f}x"
