@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import warnings
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -47,7 +48,7 @@ def _in_parts(module: Any, compiler: Compiler, reasons: list[str]) -> Callable[.
             eager.add(node)
     for is_eager, run in groupby(work, eager.__contains__):
         if not is_eager:
-            _outline(module, list(run), lambda part: _or_eagerly(_in_parts(part, compiler, reasons), part))
+            _outline(module, list(run), lambda part: _in_parts(part, partial(_or_eagerly, compiler), reasons))
     module.recompile()
     return module.forward  # type: ignore[no-any-return]
 
@@ -75,8 +76,9 @@ def _outline(module: Any, run: list[Any], compiler: Compiler) -> None:
         module.graph.erase_node(node)
 
 
-def _or_eagerly(compiled: Callable[..., Any], part: Any) -> Callable[..., Any]:
+def _or_eagerly(compiler: Compiler, part: Any) -> Callable[..., Any]:
     """A cut can make two inputs of a tensor and a view that is written to. That is found before anything runs."""
+    compiled = compiler(part)
 
     def run(*arguments: Any) -> Any:
         try:
@@ -84,7 +86,7 @@ def _or_eagerly(compiled: Callable[..., Any], part: Any) -> Callable[..., Any]:
         except PlacementError:
             return part(*arguments)
 
-    return run if not hasattr(compiled, "__self__") else compiled  # One that was cut again may have run in part.
+    return run
 
 
 def _example(node: Any) -> Any:

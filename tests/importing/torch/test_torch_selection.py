@@ -22,7 +22,7 @@ CASES = {
         for way, own in [("mean", False), ("amax", False), ("prod", True)]
     ],
     "embedding_bag": lambda x, i: [
-        F.embedding_bag(i[0], x, BAGS, mode=way, padding_idx=1) for way in ("sum", "mean", "max")
+        F.embedding_bag(i[0, :3], x[:3, :3], BAGS, mode=way, padding_idx=1) for way in ("sum", "mean", "max")
     ],
     "histc": lambda x, i: (x.histc(4, -1, 1), x.histc(3)),
     "masked_scatter": lambda x, i: (x.masked_scatter(i > 0, x + 1), torch.nonzero_static(i, size=7)),

@@ -28,7 +28,6 @@ from bucketc.symbolic.conditions import ALWAYS, Condition, at_most
 from bucketc.symbolic.facts import Facts
 
 _AHEAD = 8  # Keys. Values lie so far apart that they share a few sets of the first cache, and do not stay there.
-_STEP = 1  # Any key can be the first.
 _KEYS = 128  # In one key block. Their scores stay in the first cache.
 
 
@@ -70,7 +69,7 @@ class CpuAttention(Schedule[AttentionWorkload]):
         return Kernel(name, (b.finish(name),), arrays.bytes(cut.count))
 
     def _tiles(self, heads: AttentionWorkload) -> RowTiles:
-        return RowTiles(heads, self.vectors * self.cpu.lanes, _STEP, on_gpu=False)
+        return RowTiles(heads, self.vectors * self.cpu.lanes, step=1, on_gpu=False)
 
 
 class CpuAttentionSpace(SearchSpace[AttentionWorkload, Cpu]):
