@@ -128,11 +128,8 @@ from bucketc.frontend.operations.searching import (
     count_nonzero,
     nonzero,
     searchsorted,
-    unique_all,
-    unique_counts,
-    unique_inverse,
-    unique_values,
 )
+from bucketc.frontend.operations.sets import unique_all, unique_counts, unique_inverse, unique_values
 from bucketc.frontend.operations.sorting import argsort, sort, top_k
 from bucketc.frontend.operations.views import (
     broadcast_arrays,

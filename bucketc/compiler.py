@@ -83,8 +83,9 @@ class Maker:
 
     def code(self, device: Device) -> Code:
         if not (code := self.cached(device.target)):
-            graph, ranges, strategy = self.recipe.graph, self.recipe.signature.ranges, self.recipe.strategy
-            code = compile_code(graph, ranges, device, strategy.policy(ranges), self._executor, self.recipe.streams)
+            graph, signature, strategy = self.recipe.graph, self.recipe.signature, self.recipe.strategy
+            policy = strategy.policy(signature.ranges)
+            code = compile_code(graph, signature.all_ranges, device, policy, self._executor, self.recipe.streams)
             code = replace(code, warnings=tuple(strategy.review(code.module.plan)))
             self._shelf.put(code)
         return code

@@ -35,7 +35,7 @@ def read_ranges(graph: Graph, dynamic_dims: Any) -> dict[Atom, Dim]:
     given = (
         dynamic_dims.items() if isinstance(dynamic_dims, Mapping) else [(name, Dim()) for name in dynamic_dims or ()]
     )
-    dims = {dim.name: dim for dim in graph.dims}
+    dims = {dim.name: dim for dim in (*graph.dims, *(each.dim for each in graph.measures))}
     ranges = {}
     for name, value in given:
         if not isinstance(name, str) or name not in dims:

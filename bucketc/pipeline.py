@@ -15,18 +15,19 @@ from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.origins import Origins
 from bucketc.ir.plan import Buffer, Group, Module, Plan
 from bucketc.ir.signature import Signature
-from bucketc.ir.streams import Streams
+from bucketc.ir.streams import NO_STAGES, Streams
 from bucketc.ir.targets import Target
 from bucketc.lower.buckets.partition import build_kernels, partition
 from bucketc.lower.fusion.fuse import Numbering, fuse
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import with_horizontal_fusion
-from bucketc.lower.fusion.memory_plan import assign_slots, in_place_pairs, share_slots
+from bucketc.lower.fusion.memory_plan import assign_slots, in_place_pairs, plan_stages, share_slots
 from bucketc.lower.fusion.repeats import find_repeats, once_each
 from bucketc.lower.passes.assume_requirements import assume_requirements
 from bucketc.lower.passes.constant_folding import fold_constants
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.join_matmuls import join_matmuls
+from bucketc.lower.passes.join_measures import join_measures
 from bucketc.lower.passes.number_nodes import number_nodes
 from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.prepare_attention import prepare_attention
@@ -54,6 +55,7 @@ class Pipeline:
         after, facts, backend = self.after, self.facts, self.backend
         graph = after("trace", graph)
         graph = after("select_custom", for_target(graph, backend.runs_cuda))
+        graph = after("join_measures", join_measures(graph, self.signature.stages))
         graph = after("assume_requirements", assume_requirements(graph, self.signature.requirements, facts))
         graph = after("simplify", simplify(graph, facts))
         graph = after("fold_constants", fold_constants(graph))
@@ -87,13 +89,15 @@ class Pipeline:
         groups = with_horizontal_fusion(groups, program.horizontal_fusions)
         slots = assign_slots(program, stand_ins(program, groups, self.facts, self.numbering))
         plan = replace(self._plan([program], groups, slots), horizontal_fusions=program.horizontal_fusions)
-        return self.after("buckets", plan)
+        return self.after("buckets", replace(plan, several_stages=plan_stages(program, slots)))
 
     def to_super_kernel(self, policy: Policy, streams: Streams) -> Plan:
         """Each of a list of operations is a program of its own, as the caller may give any two the same memory.
 
         No group repeats another, as a step names its arrays by its launch.
         """
+        if self.signature.stages:
+            raise UnsupportedError(NO_STAGES)
         programs = [self.to_groups(graph) for graph in streams.graphs(number_nodes(self.graph))]
         every = [group for program in programs for group in program.groups]
         progress_bar.stage("choosing buckets")

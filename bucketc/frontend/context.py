@@ -5,30 +5,58 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from bucketc.errors import Error, ShapeError, TraceError
+from bucketc.ir.graph.measures import Measure
 from bucketc.ir.graph.nodes import Requirement
 from bucketc.ir.graph.provenance import CURRENT, Provenance, made_by
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
 
 _NOT_THE_USERS = str(Path(__file__).parents[1] / "_")[:-1], contextlib.__file__
-_requirements: ContextVar[dict[str, Requirement] | None] = ContextVar("requirements", default=None)
+_trace: ContextVar[Findings | None] = ContextVar("trace", default=None)
 _place = ContextVar("place", default="")
 
 
+T = TypeVar("T")
+
+
+@dataclass
+class Findings:
+    """What a trace gives beside the nodes that lead to its results."""
+
+    requirements: dict[str, Requirement] = field(default_factory=dict)
+    measures: list[Measure] = field(default_factory=list)
+    made: dict[Hashable, Any] = field(default_factory=dict)
+
+
 @contextmanager
-def collecting_requirements() -> Iterator[dict[str, Requirement]]:
-    found: dict[str, Requirement] = {}
-    token = _requirements.set(found)
+def tracing() -> Iterator[Findings]:
+    token = _trace.set(found := Findings())
     try:
         yield found
     finally:
-        _requirements.reset(token)
+        _trace.reset(token)
+
+
+def current_trace() -> Findings:
+    if (found := _trace.get()) is None:
+        raise TraceError("a traced tensor was used after its trace had ended.")
+    return found
+
+
+def once(key: Hashable, make: Callable[[], T]) -> T:
+    """In a trace, it is made just once for a key."""
+    made = current_trace().made if is_tracing() else {}
+    if key not in made:
+        made[key] = make()
+    return cast(T, made[key])
 
 
 @contextmanager
@@ -42,7 +70,7 @@ def standing_at(place: str) -> Iterator[None]:
 
 
 def is_tracing() -> bool:
-    return _requirements.get() is not None
+    return _trace.get() is not None
 
 
 def require(condition: Condition, message: str, error: type[Error] = ShapeError) -> None:
@@ -51,9 +79,7 @@ def require(condition: Condition, message: str, error: type[Error] = ShapeError)
     if condition.is_false:
         raise error(f"{message}.")
     if not condition.is_true:
-        found = _requirements.get()
-        if found is None:
-            raise TraceError("a traced tensor was used after its trace had ended.")
+        found = current_trace().requirements
         found.setdefault(str(condition), Requirement(condition, f"{message} (at {users_line()})", error))
 
 

@@ -21,6 +21,7 @@ from bucketc.errors import (
     UnsupportedError,
 )
 from bucketc.frontend.context import calling, is_tracing, unknown_while_tracing
+from bucketc.frontend.data_sizes import measured, measured_with_sign
 from bucketc.frontend.methods import NumpyMethods
 from bucketc.frontend.rounded_sizes import as_float_size, rounded_size
 from bucketc.ir import dtypes
@@ -244,16 +245,19 @@ def expose(size: Size) -> int | SymbolicSize:
     return SymbolicSize(size) if size.value is None else size.value
 
 
-def read_size(value: Any) -> Size:
+def read_size(value: Any, signed: bool = False) -> Size:
+    """A tensor's value may be negative only if it is `signed`."""
     if isinstance(value, SymbolicSize):
         return value.size
     if isinstance(value, Tensor):
-        if value.weak:
+        if value.weak and not any(isinstance(x, g.Input | g.Parameter) for x in g.sort_nodes([value.node])):
             raise UnsupportedError(
                 "a size can be made from others only by + - * // % **, abs, minimum and maximum, "
                 "and from a float by math.floor, math.ceil, math.trunc or round."
             )
-        raise UnsupportedError("a shape or a slice cannot depend on a tensor's data.")
+        if value.ndim or not value.dtype.is_int:
+            raise ArgumentError(f"a tensor that is a size must be an integer of rank 0, not {value!r}.")
+        return (measured_with_sign if signed else measured)(value.node)
     if not isinstance(value, int | np.integer):
         raise ArgumentError(f"a size must be an int or come from a traced shape, not {value!r}.")
     if abs(int(value)) >> 63:
@@ -316,7 +320,7 @@ def _holds_traced(value: object) -> bool:
     return isinstance(value, Traced) or (isinstance(value, tuple | list) and any(map(_holds_traced, value)))
 
 
-def operation(build: Callable[P, Tensor], stays_traced: bool = False) -> Callable[P, Any]:
+def operation(build: Callable[P, Tensor | tuple[Tensor, ...]], stays_traced: bool = False) -> Callable[P, Any]:
     """Make a graph builder public. Given nothing traced, it runs at once through the evaluator."""
 
     @functools.wraps(build)
@@ -325,16 +329,19 @@ def operation(build: Callable[P, Tensor], stays_traced: bool = False) -> Callabl
             result = build(*args, **options)
         if _holds_traced((*args, *options.values())) or (stays_traced and is_tracing()):
             return result
-        nodes = g.sort_nodes([result.node])
+        tensors = result if isinstance(result, tuple) else (result,)
+        nodes = g.sort_nodes(ends := [each.node for each in tensors])
         if any(math.prod(max(size.offset, 1) for size in node.shape) > MAX_ELEMENTS for node in nodes):
-            raise ShapeError(f"a tensor of shape {result.shape} has more elements than can be addressed.")
+            raise ShapeError(f"a tensor of shape {tensors[0].shape} has more elements than can be addressed.")
         try:
-            (array,) = evaluate_nodes(nodes, [result.node], {}, {})
+            arrays = evaluate_nodes(nodes, ends, {}, {})
         except OverflowError:
             raise ScalarRangeError(f"a Python integer given to {build.__name__} does not fit in int64.") from None
         except MemoryError as error:
             raise OutOfMemoryError(f"there is not enough memory to run {build.__name__} at once: {error}.") from None
-        return array.item() if result.weak else array
+        if isinstance(result, tuple):
+            return getattr(result, "_make", tuple)(arrays)
+        return arrays[0].item() if result.weak else arrays[0]
 
     OPERATIONS[build.__name__] = run
     return run

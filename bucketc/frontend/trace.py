@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bucketc.errors import ArgumentError, TraceError, UnsupportedError
+from bucketc.errors import ArgumentError, ShapeError, TraceError, UnsupportedError
 from bucketc.frontend import promotion
-from bucketc.frontend.context import collecting_requirements
+from bucketc.frontend.context import Findings, tracing
 from bucketc.frontend.spec import Spec
 from bucketc.frontend.tensor import Tensor, as_tensor
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.graph.nodes import MAX_NODES, Input, sort_nodes
+from bucketc.ir.graph.nodes import MAX_NODES, Input, Node
 from bucketc.ir.signature import Signature
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom
 
 
 def trace(fn: Callable[..., Any], /, *specs: Spec | Mapping[str, Spec], **named: Spec) -> Graph:
@@ -35,17 +38,23 @@ def trace(fn: Callable[..., Any], /, *specs: Spec | Mapping[str, Spec], **named:
 
 
 def graph_of(call: Callable[[], Any], inputs: Sequence[Input]) -> Graph:
-    with collecting_requirements() as requirements:
+    with tracing() as found:
         result = call()
     returns_tuple = isinstance(result, tuple | list)
     if result is None or (returns_tuple and not result):
         raise TraceError("the traced function returned nothing. It must return a tensor or a tuple of them.")
     tensors = [as_tensor(each) for each in (result if returns_tuple else [result])]
     outputs = tuple(promotion.convert_operand(tensor, tensor.dtype) for tensor in tensors)
-    nodes = sort_nodes((*inputs, *outputs))
-    graph = Graph(tuple(inputs), nodes, outputs, tuple(requirements.values()), returns_tuple)
+    graph = replace(assemble(inputs, outputs, found), returns_tuple=returns_tuple)
     check_graph(graph)
     return graph
+
+
+def assemble(
+    inputs: Sequence[Input], outputs: Sequence[Node], found: Findings, ranges: Mapping[Atom, Dim] | None = None
+) -> Graph:
+    graph = Graph(tuple(inputs), (), (), tuple(found.requirements.values()), len(outputs) > 1, ranges or {})
+    return graph.with_outputs(outputs, found.measures)
 
 
 def _input(name: str, spec: object) -> Input:
@@ -74,7 +83,9 @@ def _input_names(fn: Callable[..., Any], count: int, keywords: list[str]) -> tup
 def check_graph(graph: Graph) -> None:
     if len(graph.nodes) > MAX_NODES:
         raise UnsupportedError(f"the graph has {len(graph.nodes):,} nodes, but the limit is {MAX_NODES:,}.")
-    inputs, dims = set(graph.inputs), set(graph.dims)
+    inputs, dims = set(graph.inputs), {*graph.dims, *(each.dim for each in graph.measures)}
+    if len(dims) < len(graph.dims) + len(graph.measures):
+        raise ShapeError("an input has a dimension named like data.0, but those names are for sizes from data.")
     foreign = any(atom.op == "dim" and atom not in dims for size in graph.sizes for atom in size.all_atoms)
     if foreign or any(isinstance(node, Input) and node not in inputs for node in graph.nodes):
         raise TraceError("the function uses a tensor or a size from another trace. Pass it in as an input.")

@@ -84,6 +84,8 @@ class LoadedProgram(ctypes.Structure):
         ("side_streams", c_void_p),  # (stream, handles **): the other streams' handles, and then some events'.
         ("record", c_void_p),  # cuEventRecord
         ("wait", c_void_p),  # cuStreamWaitEvent
+        ("read", c_void_p),  # cuMemcpyDtoHAsync
+        ("synchronize", c_void_p),  # cuStreamSynchronize
         # The rest is for the CPython entry.
         ("dispatch", c_void_p),
         ("inputs", c_int64),
@@ -96,6 +98,13 @@ class LoadedProgram(ctypes.Structure):
         ("is_capturing", c_void_p),  # cuStreamIsCapturing, or null.
         ("loans", c_void_p),
         ("loan_count", c_int64),
+        ("stages", c_int64),
+        ("dims", c_int64),  # Where there are several stages, how many dimensions.
+        (
+            "report",
+            c_void_p,
+        ),  # A Python callable, for the bytes of the SizeReport of a call that has waited and failed.
+        ("reports_all", c_int64),
     )
 
 
@@ -110,19 +119,27 @@ class Loan(ctypes.Structure):
     )
 
 
+class SizeReport(ctypes.Structure):
+    """The value of each dimension that is known by the stage follows it."""
+
+    _fields_ = (("status", c_int64), ("stage", c_int64))
+
+
 class CallFrame(ctypes.Structure):
     _fields_ = (
         ("program", c_void_p),
         ("stream", c_void_p),
         ("out", c_int64),
-        # Both return 0 on success. `begin` comes once, after every check and before any launch.
+        # Both return 0 on success. `begin` comes once in a stage, after its checks and before its launches.
         ("allocate", c_void_p),  # (Call *, int64 output, Tensor *): sets `data` for the shape given.
         ("begin", c_void_p),  # (Call *, int64 bytes, int64 is_brief): sets `scratch`.
+        ("release", c_void_p),  # (Call *, int64 stage): gives back its scratch memory.
         ("scratch", c_void_p),
+        ("report", c_void_p),  # The dispatcher keeps this SizeReport up to date.
         # The rest is for the CPython entry.
         ("allocators", c_void_p),
         ("results", c_void_p),
-        ("scratch_owner", c_void_p),
+        ("scratch_owners", c_void_p),  # One for each stage.
         ("thread_state", c_void_p),
         ("exchange", c_void_p),
     )

@@ -165,6 +165,16 @@ class Part:
     after: tuple[int, ...] = ()  # The parts on other streams that it waits for.
 
 
+@dataclass(frozen=True)
+class Stage:
+    """The work between two waits for the device. It has one block of scratch memory."""
+
+    groups: range
+    slots: range
+    sizes: Buffer | None = None  # What the host reads before it: the signature's next sizes from data.
+    frees: tuple[int, ...] = ()  # The stages whose blocks are no longer needed once it has.
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """All that the host does in a call."""
@@ -187,6 +197,16 @@ class Plan:
     group_counts: tuple[int, ...] = ()  # For each of the streams' operations.
     super_kernel: SuperKernelPlan | None = None  # With streams, on a GPU.
     horizontal_fusions: tuple[range, ...] = ()  # Groups that share a launch, if all take one bucket that allows it.
+    several_stages: tuple[Stage, ...] = ()
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return self.several_stages or (Stage(range(len(self.groups)), range(len(self.slots))),)
+
+    @cached_property
+    def takes_out(self) -> bool:
+        """Whether a caller can know the results' shapes."""
+        return not self.signature.stage_of(size for buffer in self.outputs for size in buffer.shape)
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -232,7 +252,7 @@ class Plan:
     def is_brief(self) -> Size:
         """1 for a call on a CPU with so little work that it hands neither tiles nor the GIL to another thread."""
         most = 0 if isinstance(self.target, Gpu) else self.target.grain // 8 // max(len(self.groups), 1)
-        if not most:
+        if not most or self.several_stages:
             return sizes.ZERO
         return sizes.all_zero(sizes.less(most, count) for count in dict.fromkeys(map(sizes.product, self.shapes)))
 
@@ -273,6 +293,7 @@ class Plan:
         buffers = [*self.inputs, *self.outputs, *self.constants, *(b for slot in self.slots for b in slot)]
         lines = [f"{buffer}: {buffer.dtype}{list(buffer.shape)}" for buffer in buffers]
         for k, group in enumerate(self.groups):
+            lines += [f"wait for {stage.sizes}" for stage in self.several_stages[1:] if stage.groups.start == k]
             lines.append(f"group {k}:" + (f" as group {group.repeat.first}" if group.repeat else ""))
             for condition, kernel in () if group.repeat else group.cases:
                 lines.append(f"  if {condition}:")

@@ -5,20 +5,23 @@ The dispatcher runs these checks natively and only says "no". `bind` runs them a
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from bucketc.errors import DTypeError, ShapeError, SizeOverflowError
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.measures import Measure, dims_in, measures_by_stage
 from bucketc.ir.graph.nodes import Input, Requirement
+from bucketc.ir.graph.origins import Origins
 from bucketc.ir.guard_messages import GUARD, wanted
 from bucketc.lazy import cached_property
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.ranges import Dim, in_both
+from bucketc.symbolic.ranges import MAX_SIZE, Dim, in_both
 from bucketc.symbolic.sizes import Atom, Size, var
 
 
@@ -36,22 +39,88 @@ GIVEN = var("given")  # In a Solution's formula, the size that the axis came wit
 
 
 @dataclass(frozen=True)
+class DataSizes:
+    """The dimensions that one wait for the device gives, and the requirements that can be checked only after it."""
+
+    measures: tuple[Measure, ...]
+    ranges: Mapping[Atom, Dim]
+    requirements: tuple[Requirement, ...]
+
+    @cached_property
+    def in_range(self) -> list[Condition]:
+        return [declared.allows(dim.size) for dim, declared in self.ranges.items()]
+
+    def check(self, values: Mapping[Atom, int]) -> None:
+        """Of those that have a value."""
+        for measure, condition in zip(self.measures, self.in_range, strict=True):
+            if (dim := measure.dim) in values and not condition.holds(values):
+                value, declared = values[dim], self.ranges[dim]
+                why = "negative" if value < 0 else "too large" if value > MAX_SIZE else f"outside its range, {declared}"
+                raise ShapeError(f"{Origins.of([measure])} gives the size {dim} = {value}, which is {why}.")
+        for requirement in self.requirements:
+            used = dims_in(requirement.condition.sizes)
+            if used <= values.keys() and not requirement.condition.holds(values):
+                sizes = ", ".join(f"{dim} = {value}" for dim, value in values.items() if dim in used)
+                raise requirement.error(f"{requirement.message}, with {sizes}.")
+
+
+@dataclass(frozen=True)
 class Signature:
+    """But for `stages`, it speaks of the dimensions that the inputs' shapes give."""
+
     inputs: tuple[Input, ...]
     solutions: tuple[Solution, ...]
     ranges: Mapping[Atom, Dim]
     requirements: tuple[Requirement, ...]
     exported: Mapping[Atom, Dim]  # The ranges that an imported model came with.
+    stages: tuple[DataSizes, ...] = ()  # Those after the first.
 
     @staticmethod
     def of(graph: Dag, ranges: Mapping[Atom, Dim] | None = None) -> Signature:
-        declared = {dim: _within(dim, (ranges or {}).get(dim, Dim()), graph.ranges.get(dim)) for dim in graph.dims}
-        return Signature(graph.inputs, _solve(graph, declared), declared, graph.requirements, graph.ranges)
+        def range_of(dim: Atom) -> Dim:
+            return _within(dim, (ranges or {}).get(dim, Dim()), graph.ranges.get(dim))
+
+        declared = {dim: range_of(dim) for dim in graph.dims}
+        signature = Signature(graph.inputs, _solve(graph, declared), declared, graph.requirements, graph.ranges)
+        if not (measures := measures_by_stage(graph.nodes)):
+            return signature
+        known, stages = dict(declared), []
+        for own in measures:
+            facts = _facts(known)
+            known |= (new := {each.dim: _up_to(range_of(each.dim), each.most, facts) for each in own})
+            stages.append(DataSizes(tuple(own), new, ()))
+        signature, required = replace(signature, stages=tuple(stages)), defaultdict(list)
+        for requirement in graph.requirements:
+            required[signature.stage_of(requirement.condition.sizes)].append(requirement)
+        stages = [replace(each, requirements=tuple(required[k])) for k, each in enumerate(stages, 1)]
+        return replace(signature, requirements=tuple(required[0]), stages=tuple(stages))
+
+    @cached_property
+    def all_ranges(self) -> dict[Atom, Dim]:
+        """With those of the sizes from data, in the order in which a call comes to know them."""
+        return {**self.ranges, **{dim: declared for own in self.stages for dim, declared in own.ranges.items()}}
 
     @property
     def facts(self) -> Facts:
-        intervals = {dim.size: declared.interval for dim, declared in self.ranges.items()}
-        return Facts(intervals, {dim: declared.multiple_of for dim, declared in self.ranges.items()})
+        return _facts(self.all_ranges)
+
+    @cached_property
+    def _stage_by_dim(self) -> dict[Atom, int]:
+        return {dim: k for k, stage in enumerate(self.stages, 1) for dim in stage.ranges}
+
+    def stage_of(self, found: Iterable[Size]) -> int:
+        """The first in which all these are known."""
+        return max((self._stage_by_dim.get(dim, 0) for dim in dims_in(found)), default=0) if self.stages else 0
+
+    def with_guesses(self, values: Mapping[Atom, int]) -> dict[Atom, int]:
+        """A size from data that has no value gets the most that it can be, or where nothing bounds it the least."""
+        values = dict(values)
+        for measure in (each for stage in self.stages for each in stage.measures if each.dim not in values):
+            declared = self.all_ranges[measure.dim]
+            most = min(measure.most.evaluate(values) if measure.most else declared.max or 1, declared.interval.high)
+            unit = declared.multiple_of
+            values[measure.dim] = max(int(most) // unit * unit, declared.min + -declared.min % unit)
+        return values
 
     def bind(self, given: Sequence[tuple[tuple[int, ...], DType]]) -> dict[Atom, int]:
         """The dimensions' values for these shapes and dtypes, or an error that says what is wrong."""
@@ -147,6 +216,16 @@ class Signature:
             return f", which argument {self.inputs[sources[0].input].name!r} set to {values[sources[0].dim]}"
         known = ", ".join(f"{solution.dim} = {values[solution.dim]}" for solution in sources)
         return f", which is {size.evaluate(values)} at {known}"
+
+
+def _facts(ranges: Mapping[Atom, Dim]) -> Facts:
+    intervals = {dim.size: declared.interval for dim, declared in ranges.items()}
+    return Facts(intervals, {dim: declared.multiple_of for dim, declared in ranges.items()})
+
+
+def _up_to(declared: Dim, most: Size | None, facts: Facts) -> Dim:
+    top = min(facts.bounds(most).high if most else MAX_SIZE, declared.interval.high)
+    return replace(declared, max=int(top)) if declared.min + declared.multiple_of <= top < MAX_SIZE else declared
 
 
 def _within(dim: Atom, asked: Dim, own: Dim | None) -> Dim:

@@ -10,6 +10,8 @@ from typing import Any
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import sort_nodes
 
+NO_STAGES = "a size that comes from data needs a wait for the device, which a super kernel cannot make."
+
 
 @dataclass(frozen=True)
 class Operation:

@@ -16,6 +16,7 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import for_target
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.measures import Measure
 from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.ops import EXACT, OPS, REDUCERS, accurate_sum, identity
 from bucketc.ir.signature import Signature
@@ -30,9 +31,18 @@ def evaluate(
 ) -> tuple[NDArray, ...]:
     """An index out of range raises, unless there is a list of `faults` to note it in."""
     graph = for_target(graph, runs_cuda=False)
-    values = Signature.of(graph).bind([(array.shape, as_dtype(array.dtype)) for array in arrays])
+    signature = Signature.of(graph)
+    values = signature.bind([(array.shape, as_dtype(array.dtype)) for array in arrays])
     known: dict[g.Node, NDArray] = dict(zip(graph.inputs, arrays, strict=True))
-    return evaluate_nodes(graph.nodes, graph.outputs, known, values, faults, hook)
+
+    def measuring(node: g.Node, args: Sequence[NDArray], result: NDArray, dims: Mapping[Atom, int]) -> NDArray:
+        if isinstance(node, Measure):
+            values[node.dim] = int(result)
+            for stage in signature.stages:
+                stage.check(values)
+        return hook(node, args, result, dims) if hook else result
+
+    return evaluate_nodes(graph.nodes, graph.outputs, known, values, faults, measuring if signature.stages else hook)
 
 
 def evaluate_nodes(
@@ -91,7 +101,12 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
             return node.evaluate(_widened(args[0]), values)
         case ix.Search():
             return _search(_widened(args[0]), _widened(args[1]), node.right)
-        case g.Elementwise(op="cast"):
+        case ix.Invert():
+            places, result = args[0].ravel(), np.zeros(g.evaluate_shape(node.shape, values), np.int64)
+            (inside,) = np.nonzero((places >= 0) & (places < result.size))
+            result[places[inside]] = inside
+            return result
+        case Measure() | g.Elementwise(op="cast"):
             return args[0]
         case g.Elementwise(op="nextafter"):
             return np.where(args[0] == args[1], args[1], np.nextafter(*args))

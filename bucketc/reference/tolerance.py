@@ -55,7 +55,8 @@ class Expected:
         if (noise := next(self._noises, None)) is None:
             return False
         for k, other in enumerate(evaluate(self.graph, self.arrays, [], _disturbing(noise))):
-            self._spreads[k] = np.maximum(self._spreads[k], distance(other, self.results[k]))
+            if other.shape == self.results[k].shape:  # A rounding may change a size that comes from data.
+                self._spreads[k] = np.maximum(self._spreads[k], distance(other, self.results[k]))
         return True
 
 
@@ -65,7 +66,8 @@ def rounding_spreads(graph: Graph, arrays: Sequence[NDArray]) -> list[NDArray]:
     spreads = [np.zeros(result.shape) for result in results]
     for noise in _noises(_FEW_RUNS):
         others = evaluate(graph, arrays, [], _disturbing(noise, every_rounding=True))
-        spreads = list(map(np.maximum, spreads, map(distance, others, results)))
+        if [each.shape for each in others] == [each.shape for each in results]:
+            spreads = list(map(np.maximum, spreads, map(distance, others, results)))
     return spreads
 
 

@@ -56,6 +56,8 @@ def _as_float(name: str, value: Any) -> ByValue:
 
 def out_arrays(plan: Plan, out: Any) -> tuple[Any, ...]:
     arrays = () if out is None else tuple(out) if isinstance(out, tuple | list) else (out,)
+    if out is not None and not plan.takes_out:
+        raise ArgumentError("out cannot be given, as the shape of a result comes from data.")
     if out is not None and len(arrays) != len(plan.outputs):
         raise ArgumentError(f"out holds {len(arrays)} arrays, but the function has {len(plan.outputs)} results.")
     return arrays

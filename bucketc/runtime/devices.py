@@ -122,21 +122,33 @@ class Device:
 
     def seconds(self, calls: Callable[[int, int], Callable[[], object]]) -> float:
         """The time of one call among many. `calls(k, stream)` makes the k-th ready."""
+        return self.waited_seconds(calls)
+
+    def waited_seconds(self, calls: Callable[[int, int], Callable[[], object]]) -> float:
+        """By the host's clock, which also serves for calls that a CUDA graph cannot hold."""
         call, times = calls(0, 0), list[float]()
         # The first call warms the caches. One that is long does not need that, and is timed just once.
         while sum(times) < 0.05 and (len(times) < 4 or (len(times) < 200 and sum(times) < 0.003)):
             start = time.perf_counter()
             call()
+            self.synchronize()
             times.append(time.perf_counter() - start)
         return statistics.median(times[1:] or times)
 
     def launch_seconds(self, run: Callable[[int, Mark], None]) -> NDArray:
         """`run(stream, mark)` makes a call, and marks the start and the end of each launch."""
+        return self.waited_launch_seconds(run)
+
+    def waited_launch_seconds(self, run: Callable[[int, Mark], None]) -> NDArray:
+        def mark(_: int) -> None:
+            self.synchronize()
+            rows[-1].append(time.perf_counter())
+
         rows: list[list[float]] = []
         start = time.perf_counter()
         while len(rows) < 4 or (len(rows) < 50 and time.perf_counter() - start < 0.1):
             rows.append([])
-            run(0, lambda _: rows[-1].append(time.perf_counter()))
+            run(0, mark)
         return np.asarray(np.median(np.diff(rows[1:])[:, ::2], axis=0))
 
     @contextmanager

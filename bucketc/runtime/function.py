@@ -12,15 +12,16 @@ from typing import IO, Any, Protocol
 
 import numpy as np
 
-from bucketc.errors import IndexingError, InternalError, PlacementError, SizeOverflowError
+from bucketc.errors import IndexingError, InternalError, PlacementError, SizeOverflowError, UnsupportedError
 from bucketc.files import as_path, replacing_bytes
 from bucketc.ir import abi
 from bucketc.ir.abi import Out, Status
 from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import evaluate_shape
+from bucketc.ir.graph.origins import Origins
 from bucketc.ir.plan import Buffer, Module
-from bucketc.runtime import arguments, llvm, reports, thread_pool
+from bucketc.runtime import arguments, data_sizes, llvm, reports, thread_pool
 from bucketc.runtime.arrays.array_view import HOST, ArrayView, numpy_of_view
 from bucketc.runtime.arrays.borrowing import Constants
 from bucketc.runtime.arrays.libraries import DLPACK, NUMPY, ArrayLibrary, ByValue, library_of
@@ -90,7 +91,12 @@ class Function:
         self._program.returns_tuple = plan.returns_tuple
         self._program.loans = ctypes.addressof(self._constants.loans)
         self._program.loan_count = len(self._constants.loans)
+        self._program.stages, self._program.dims = len(plan.stages), len(plan.signature.all_ranges)
+        self._report_to(data_sizes.reporter(plan.signature))
         self._on_device = self._loaded, self._constants, self._fault  # What launches need of the function.
+
+    def _report_to(self, reporter: Callable[[bytes], None]) -> None:
+        self._reporter, self._program.report = reporter, id(reporter)
 
     def __call__(self, /, *arrays: Any, out: Any = None, stream: Any = None, **named: Any) -> Any:
         try:
@@ -146,10 +152,14 @@ class Function:
         dims = arguments.check(plan, views, device.code)
         device.synchronize()
         views = [stand_in(view, True, device, 0) for view in views]
-        results = plan.outputs[len(views) - len(plan.inputs) :]
+        results = plan.outputs[len(views) - len(plan.inputs) :] if plan.takes_out else ()
         views += [device.empty(evaluate_shape(buffer.shape, dims), buffer.dtype, 0) for buffer in results]
+        twin._report_to(data_sizes.reporter(plan.signature, dims))
+        twin._program.reports_all = True
         launches = twin._timed_launches(views)
-        whole = device.seconds(lambda _, stream: twin._prepared(views, stream))
+        twin._program.reports_all = False
+        timer = device.waited_seconds if plan.several_stages else device.seconds
+        whole = timer(lambda _, stream: twin._prepared(views, stream))
         return Profile.of(plan, reports.with_layouts(plan, dims, views), device, launches, whole)
 
     def _timed_launches(self, views: Sequence[ArrayView]) -> list[tuple[int, float]]:
@@ -168,7 +178,8 @@ class Function:
                 self._prepared(views, stream)()
             program.launch = real
 
-        seconds = self._device.launch_seconds(run).tolist()
+        timer = self._device.waited_launch_seconds if self._plan.several_stages else self._device.launch_seconds
+        seconds = timer(run).tolist()
         return list(zip(reached[::2], seconds, strict=True))
 
     def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
@@ -277,6 +288,11 @@ class Function:
         waits = any(view.device != device.code for view in views[count:]) if outs else not stays
         lease = Lease(device, handle, stream is not None)
         with lease.covering(arrays, views, self._constants.weights, self._on_device):
+            if lease.is_captured and plan.several_stages:
+                raise UnsupportedError(
+                    f"this call cannot be captured in a CUDA graph: {Origins.of(plan.signature.stages[0].measures)} "
+                    "gives a size that comes from data, for which the host must wait."
+                )
             # One of a list's operations may read what another has written, under any name.
             placed = stage_together(views, device, handle) if len(plan.parts) > 1 else views
             placed = [stand_in(view, k < count, device, handle) for k, view in enumerate(placed)]
@@ -343,13 +359,14 @@ class Function:
         """A call to be timed, on inputs and results that are on the device. Its indices may be anything."""
         views = [
             self._views([ByValue(1)], 0)[0] if b in self._plan.by_value else view
-            for b, view in zip((*self._plan.inputs, *self._plan.outputs), views, strict=True)
+            for b, view in zip((*self._plan.inputs, *self._plan.outputs), views, strict=False)
         ]
         count, allocators = len(self._plan.inputs), [allocator(DLPACK, d, self._device, stream) for d in self._dtypes]
         given = tuple(map(tuple, views[:count])), tuple(map(tuple, views[count:])), tuple(allocators)
         if not self._constants.is_settled:
             self._constants.follow(stream)
-        return partial(self._run_prepared, self._address(), *given, 0, stream, Out.CHECKED + abi.KEPT)
+        mode = (Out.CHECKED if views[count:] else Out.ALLOCATE) + abi.KEPT
+        return partial(self._run_prepared, self._address(), *given, 0, stream, mode)
 
     def _run_prepared(self, *given: Any) -> None:
         if type(status := self._enter(*given)) is int and status > Status.FAULT:
@@ -381,10 +398,7 @@ class Function:
 
     def _failure(self, status: int) -> Exception:
         if status == Status.TOO_LARGE:
-            return SizeOverflowError(
-                "at these sizes a tensor would have more elements than can be addressed or launched, "
-                "or a size would pass 64 bits."
-            )
+            return SizeOverflowError(data_sizes.TOO_LARGE)
         if status <= Status.FAULT:
             return IndexingError(f"{self._plan.checks[Status.FAULT - status]}.")
         if status > 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bucketc.ir.plan import Plan, rounded
+from bucketc.ir.plan import Plan, Stage, rounded
 from bucketc.ir.targets import CACHE_LINE, Gpu
 from bucketc.runtime import reports
 from bucketc.symbolic.sizes import Atom, as_size
@@ -30,13 +30,20 @@ class MemoryUse:
 
 def memory_use(plan: Plan, values: Mapping[Atom, int], copied: int = 0) -> MemoryUse:
     """`copied` is the bytes of arguments that must be copied to the device."""
-    kernels = ((group.cases[reports.choose(group, values)][1], group) for group in plan.groups)
-    workspace = max((kernel.workspace.evaluate(group.with_flags(values)) for kernel, group in kernels), default=0)
-    parts = plan.workspace_bytes(as_size(workspace)), *(rounded(slot[0].bytes) for slot in plan.slots)
-    scratch = sum(part.evaluate(values) for part in parts)
-    scratch += CACHE_LINE if scratch and not isinstance(plan.target, Gpu) else 0
+    held, scratch = dict[int, int](), 0
+    for number, stage in enumerate(plan.stages):
+        held = {k: size for k, size in held.items() if k not in stage.frees} | {number: _block(plan, stage, values)}
+        scratch = max(scratch, sum(held.values()))
     results, constants = (sum(b.bytes.evaluate(values) for b in buffers) for buffers in (plan.outputs, plan.constants))
     return MemoryUse(results, scratch + copied, constants)
+
+
+def _block(plan: Plan, stage: Stage, values: Mapping[Atom, int]) -> int:
+    kernels = ((x.cases[reports.choose(x, values)][1], x) for x in map(plan.groups.__getitem__, stage.groups))
+    workspace = max((kernel.workspace.evaluate(group.with_flags(values)) for kernel, group in kernels), default=0)
+    parts = plan.workspace_bytes(as_size(workspace)), *(rounded(plan.slots[k][0].bytes) for k in stage.slots)
+    size = sum(part.evaluate(values) for part in parts)
+    return size + CACHE_LINE if size and not isinstance(plan.target, Gpu) else size
 
 
 def _rounded_bytes(size: int) -> str:

@@ -10,8 +10,10 @@ from typing import Any
 
 from bucketc.errors import ArgumentError, InternalError, ShapeError
 from bucketc.ir.graph.nodes import evaluate_shape
+from bucketc.ir.graph.origins import Origins
 from bucketc.ir.kernel.statements import Launch
-from bucketc.ir.plan import SKIPPED, THREADS, Group, Part, Plan
+from bucketc.ir.plan import SKIPPED, THREADS, Group, Part, Plan, Stage
+from bucketc.ir.signature import DataSizes
 from bucketc.ir.streams import Operation
 from bucketc.ir.super_kernel import MAX_STEPS, obstacle
 from bucketc.ir.targets import Gpu
@@ -23,6 +25,7 @@ from bucketc.symbolic.ranges import Dim
 from bucketc.symbolic.sizes import Atom
 
 _MOST_LISTED = 12  # Groups whose lines fit a screen.
+_MOST_WAITS = 4
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,9 @@ def buckets_as_html(title: str, stats: Stats) -> str:
 
 
 def sizes_by_name(plan: Plan, named: Mapping[str, Any]) -> dict[Atom, int]:
-    """The dimensions' values, checked as a call's would be. A fixed one may be left out."""
+    """The dimensions' values, checked as a call's would be. A fixed one, or one from data, may be left out."""
     ranges = plan.signature.ranges
-    names = [dim.name for dim in ranges]
+    names = [dim.name for dim in plan.signature.all_ranges]
     if unknown := [name for name in named if name not in names]:
         raise ShapeError(f"there is no dimension {unknown[0]!r}. The dimensions are {names}.")
     values = {}
@@ -85,12 +88,15 @@ def sizes_by_name(plan: Plan, named: Mapping[str, Any]) -> dict[Atom, int]:
         if any(size < 0 for size in evaluate_shape(node.shape, values)):
             raise ShapeError(f"at these sizes argument {node.name!r}, {node.shape}, would have a negative size.")
     plan.signature.check_requirements(values)
+    for stage in plan.signature.stages:
+        values |= {dim: Dim(named[dim.name]).min for dim in stage.ranges if dim.name in named}
+        stage.check(values)
     return values
 
 
 def with_layouts(plan: Plan, dims: Mapping[Atom, int], views: Sequence[ArrayView | None]) -> dict[Atom, int]:
     """Add the symbols that the dispatcher binds. An array with no view is dense and aligned."""
-    values = dict(dims)
+    values = dims = plan.signature.with_guesses(dims)
     if not isinstance(plan.target, Gpu):
         values[THREADS] = 1 if plan.is_brief.evaluate(dims) else get_num_threads()
     for k, buffer in enumerate((*plan.inputs, *plan.outputs)):
@@ -129,6 +135,8 @@ def explain(plan: Plan, values: Mapping[Atom, int], memory: str) -> Explanation:
         part.groups.start: f"{each.name}:{_copies(plan, part, each, values)}"
         for part, each in zip(plan.parts, operations, strict=False)
     }
+    waits = [_wait(*each, values) for each in zip(plan.stages[1:], plan.signature.stages, strict=True)]
+    titles |= {stage.groups.start: text for stage, text in zip(plan.stages[1:], waits, strict=True)}
     for number, group in enumerate(plan.groups):
         lines += [titles[number]] if number in titles else []
         k, own = choose(group, values), group.with_flags(values)
@@ -152,9 +160,16 @@ def explain(plan: Plan, values: Mapping[Atom, int], memory: str) -> Explanation:
     is_split = sum(line.startswith("  in the super kernel") for line in lines) > MAX_STEPS
     foot = [f"The super kernel is split at least every {MAX_STEPS} steps, as its table holds no more."] * is_split
     shown = lines if operations or len(plan.groups) <= _MOST_LISTED else summary(plan, kernels)
+    if shown is not lines:
+        shown += [*waits[:_MOST_WAITS], *[f"and {len(waits) - _MOST_WAITS} more waits"] * (len(waits) > _MOST_WAITS)]
     text = Explanation("\n".join([*head, *shown, *foot]))
     text.full = "\n".join([*head, *lines, *foot])
     return text
+
+
+def _wait(stage: Stage, own: DataSizes, values: Mapping[Atom, int]) -> str:
+    taken = ", ".join(f"{dim} = {values[dim]}" for dim in own.ranges)
+    return f"before group {stage.groups.start}, wait for the sizes from {Origins.of(own.measures)}: taken as {taken}"
 
 
 def _copies(plan: Plan, part: Part, operation: Operation, values: Mapping[Atom, int]) -> str:

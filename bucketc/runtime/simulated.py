@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from bucketc.ir import abi
-from bucketc.ir.dtypes import DType, NDArray, as_dtype
+from bucketc.ir.dtypes import DType, NDArray, as_dtype, uint8
 from bucketc.ir.kernel.statements import Launch
 from bucketc.ir.plan import SCRATCH_ALIGNMENT, Module, Plan
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, VECTOR_BYTES, Gpu
@@ -50,6 +50,7 @@ class SimulatedGpu(Device):
     def __init__(self, gpu: Gpu, run: bool = True) -> None:
         self.target, self.code, self.run = gpu, abi.device_code(abi.CUDA, 0), run
         self.records: list[Record] = []
+        self.waits = 0  # Of the dispatcher, for sizes from data.
         self.allocated: list[int] = []  # The size of each allocation, in order.
         self._launches: list[tuple[Launch, Plan]] = []
         self._streams = LazyStreams()
@@ -59,6 +60,8 @@ class SimulatedGpu(Device):
         self._callbacks = {
             "launch": self._guarded(self._launch, 4),
             "copy": self._guarded(self.copy, 4),
+            "read": self._guarded(self._read, 4),
+            "synchronize": self._guarded(self._synchronize, 1),
             "encode": self._guarded(self._encode, 12),
             "record": self._guarded(self._streams.record, 2),
             "wait": self._guarded(self._streams.wait, 3),
@@ -193,6 +196,16 @@ class SimulatedGpu(Device):
 
     def copy(self, to: int, source: int, size: int, stream: int) -> None:
         self._streams.put(stream, partial(self._copy_now, to, source, size))
+
+    def _read(self, to: int, source: int, size: int, stream: int) -> None:
+        view = dense_view(None, source, self.code, uint8, (size,))
+        self._streams.put(stream, lambda: ctypes.memmove(to, self.download(view, stream).tobytes(), size))
+
+    def _synchronize(self, stream: int) -> None:
+        if not self.run:
+            raise SimulationError("a size from data cannot be read where nothing runs.")
+        self.waits += 1
+        self._streams.synchronize(stream)
 
     def _copy_now(self, to: int, source: int, size: int) -> None:
         target, origin = self._find(to), self._find(source)

@@ -90,6 +90,7 @@ class TrialSearch:
     ) -> None:
         if isinstance(budget, bool) or not isinstance(budget, int) or budget <= 0:
             raise OptionError(f"max_bytes must be a positive int, not {budget!r}.")
+        passes_out &= plan.takes_out
         self.plan, self.budget, self._passes_out, self._allows = plan, budget, passes_out, allows
         self.ranges, self.ties = list(plan.signature.ranges.values()), _ties(plan.signature)
         self.layouts = (*_SEARCHED, "in_place") if passes_out and shared_arrays(plan) else _SEARCHED
@@ -135,7 +136,7 @@ class TrialSearch:
 
     def _cost(self, trial: Trial) -> int:
         if trial.sizes not in self._costs:
-            values = trial.values(self.plan)
+            values = self.plan.signature.with_guesses(trial.values(self.plan))
             counts = (math.prod(max(n, 1) for n in evaluate_shape(shape, values)) for shape in self.plan.shapes)
             self._costs[trial.sizes] = _BYTES_PER_ELEMENT * max(counts)
         return self._costs[trial.sizes]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bucketc.errors import IndexingError, VerificationError
+from bucketc.errors import IndexingError, ShapeError, VerificationError
 from bucketc.ir.dtypes import DType, NDArray
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import evaluate_shape
@@ -40,7 +40,12 @@ class Verification:
 def verify(graph: Graph, plan: Plan, device: Device, fn: Any, max_bytes: int) -> Verification:
     """`fn` is the function, with counters and a word for faults that nothing else uses."""
     for trial in TrialSearch(plan, max_bytes).run():
-        probe = Probe(graph, plan, device, trial)
+        try:
+            probe = Probe(graph, plan, device, trial)
+        except (ShapeError, IndexingError):  # Random data need not give sizes that the graph allows.
+            if plan.several_stages:
+                continue
+            raise
         if problem := probe.problem(fn, probe.inputs):
             call = fn.explain(*probe.inputs).full
             raise VerificationError(f"at {trial.describe(plan)}, {problem}. The call was:\n{call}")
@@ -71,19 +76,20 @@ class Probe:
 def _compare(expected: Expected, fn: Any, inputs: Sequence[Array], outs: Sequence[Array]) -> str | None:
     outs, flagged = tuple(outs), False
     try:
-        fn(*inputs, out=outs)
+        results = fn(*inputs, out=outs or None)
+        outs = results if isinstance(results, tuple) else (results,)
         fn.check()
     except IndexingError:
         flagged = True
     if flagged and not expected.faults:
         return "an index was reported as out of range, but none is"
-    return expected.mismatch([each._device.fetch(each._view) for each in outs])
+    return expected.mismatch([each._device.fetch(each._view) for each in outs]) if outs else None
 
 
 def poisoned_outs(plan: Plan, device: Device, trial: Trial, inputs: Sequence[Array]) -> list[Array]:
     """Arrays for the results. They start out as NaN or -1, so that an element that is not written shows."""
     shared, outs = shared_arrays(plan) if trial.layout == "in_place" else {}, []
-    for buffer in plan.outputs:
+    for buffer in plan.outputs if plan.takes_out else ():
         shape = evaluate_shape(buffer.shape, trial.values(plan))
         poison = np.array([1 if buffer.dtype.kind == "b" else 0xFF] * buffer.dtype.itemsize, np.uint8)
         own = laid_out(np.broadcast_to(poison.view(buffer.dtype.dtype)[0], shape), trial.layout)

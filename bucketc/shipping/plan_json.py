@@ -18,7 +18,7 @@ from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.nodes import Borrowed, evaluate_shape
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel, Launch, Outline
 from bucketc.ir.kernel.values import Var
-from bucketc.ir.plan import Buffer, Demand, Group, Plan, Repeat
+from bucketc.ir.plan import Buffer, Demand, Group, Plan, Repeat, Stage
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.ir.super_kernel import SuperKernelPlan, obstacle
@@ -61,6 +61,10 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
         "group_counts": plan.group_counts,
         "table_words": plan.super_kernel and plan.super_kernel.words,
         "horizontal_fusions": [[run.start, run.stop] for run in plan.horizontal_fusions],
+        "stages": [
+            [x.groups.start, x.groups.stop, x.slots.start, x.slots.stop, x.sizes and numbers[x.sizes], x.frees]
+            for x in plan.several_stages
+        ],
         "sizes": writer.table,
     }
 
@@ -146,6 +150,10 @@ def read_plan(
         if fields["table_words"] and isinstance(target, Gpu)
         else None,
         horizontal_fusions=tuple(range(*ends) for ends in fields["horizontal_fusions"]),
+        several_stages=tuple(
+            Stage(range(*ends[:2]), range(*ends[2:]), None if k is None else buffers[k], tuple(frees))
+            for *ends, k, frees in fields["stages"]
+        ),
     )
 
 

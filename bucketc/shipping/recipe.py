@@ -23,7 +23,7 @@ from bucketc.symbolic.ranges import Dim
 from bucketc.tuning import store
 from bucketc.tuning.fitted import Fitted
 from bucketc.tuning.shape_log import ShapeLog
-from bucketc.tuning.traffic import Traffic
+from bucketc.tuning.traffic import Traffic, check_tunable
 from bucketc.tuning.tuned import Tuned, default_strategy
 
 
@@ -67,7 +67,7 @@ class Recipe:
         )
         return {
             "graph": parts.add_text(write_graph(self.graph, parts.add_array, with_places).encode()),
-            "dynamic_dims": {dim.name: asdict(declared) for dim, declared in self.signature.ranges.items()},
+            "dynamic_dims": {dim.name: asdict(declared) for dim, declared in self.signature.all_ranges.items()},
             "strategy": parts.add_text(as_json(self.choice)),
             "streams": self.streams and asdict(self.streams),
             **provenance,
@@ -103,6 +103,7 @@ def _describe(strategy: Strategy, signature: Signature) -> dict[str, Any]:
         case Pinned() if strategy.is_known:
             return {"name": "Pinned", "schedule": strategy.name, "parameters": strategy.parameters}
         case Fitted():
+            check_tunable(signature)
             traffic = Traffic.of(strategy.log, signature.ranges)
             rows = [[*row, int(count)] for row, count in zip(traffic.rows.tolist(), traffic.weights, strict=True)]
             dims = [dim.name for dim in signature.ranges]

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from bucketc.errors import ArgumentError, Error, ShapeError
+from bucketc.errors import ArgumentError, Error, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
-from bucketc.frontend.context import collecting_requirements, standing_at
+from bucketc.frontend.context import standing_at, tracing
 from bucketc.frontend.names import operation_named
 from bucketc.frontend.tensor import Tensor
 from bucketc.frontend.trace import check_graph
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.nodes import Input, Node, Requirement, sort_nodes
-from bucketc.ir.streams import Operation, Streams
+from bucketc.ir.streams import NO_STAGES, Operation, Streams
 from bucketc.superkernel.calls import call
 from bucketc.superkernel.entries import ListEntry, within
 from bucketc.superkernel.ordering import check_races, put_in_order
@@ -62,7 +62,7 @@ def _trace(entry: ListEntry) -> _Traced:
             given, wanted = entry.tensors[:count], [param.spec for param in entry.tensors[count:]]
             labels = (f"param {k} of {entry}" + f", {each.name}" * bool(each.name) for k, each in enumerate(given))
             inputs = [Input((), x.spec._sizes, x.spec.dtype, label) for x, label in zip(given, labels, strict=True)]
-            with collecting_requirements() as found:
+            with tracing() as found:
                 try:
                     results = call(function, list(map(Tensor, inputs)), wanted[0], entry.attributes)
                     if len(results) != len(wanted):
@@ -74,7 +74,9 @@ def _trace(entry: ListEntry) -> _Traced:
                     promotion.as_declared(result, spec._sizes, spec.dtype, "it", f"param {k}")
                     for k, (result, spec) in enumerate(zip(results, wanted, strict=True), count)
                 ]
-            return _Traced(inputs, outputs, list(found.values()))
+            if found.measures:
+                raise UnsupportedError(NO_STAGES)
+            return _Traced(inputs, outputs, list(found.requirements.values()))
         raise errors[0] if errors else ArgumentError("it needs an output among its params.")
 
 

@@ -135,4 +135,4 @@ def _is_read(node: Node) -> bool:
 
 
 def _giving(graph: Graph, outputs: Sequence[Node]) -> Graph:
-    return replace(graph, nodes=g.sort_nodes((*graph.inputs, *outputs)), outputs=tuple(outputs), returns_tuple=True)
+    return replace(graph.with_outputs(outputs), returns_tuple=True)

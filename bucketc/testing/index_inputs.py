@@ -10,6 +10,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.custom import Custom
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.indexed import Indexed
+from bucketc.ir.graph.measures import dims_in
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.sizes import Atom, Size
 from bucketc.traversal import postorder
@@ -18,10 +19,14 @@ from bucketc.traversal import postorder
 class IndexInputs:
     def __init__(self, graph: Graph) -> None:
         self._inputs = graph.inputs
+        from_data: set[g.Node] = set()  # Their indices cannot be worked out from the inputs' sizes.
+        for node in graph.nodes if (later := {each.dim for each in graph.measures}) else ():
+            if not (from_data.isdisjoint(node.args) and later.isdisjoint(dims_in(node.sizes))):
+                from_data.add(node)
         self._uses = [
             use
             for node in graph.nodes
-            if isinstance(node, Indexed)
+            if isinstance(node, Indexed) and node not in from_data
             for use in zip(node.indices, node.extents, strict=True)
         ]
         self._extents: dict[g.Node, set[Size]] = {}

@@ -134,7 +134,8 @@ class _Check:
             return
         placed = list(map(cases.placed, arrays))
         outs = poisoned_outs(cases.plan, cases.device, replace(trial, layout="dense"), ())
-        cases.fn(*placed, out=tuple(outs))
+        results = cases.fn(*placed, out=tuple(outs) or None)
+        outs = list(results) if cases.plan.returns_tuple else [results]
         cases.fn.check()
         try:
             wanted = self._reference(arrays)

@@ -29,7 +29,7 @@ from bucketc.tuning.report import Report
 from bucketc.tuning.scores import Contender, Scores
 from bucketc.tuning.shape_log import ShapeLog, as_log
 from bucketc.tuning.store import Key
-from bucketc.tuning.traffic import MAX_SHAPES, Traffic
+from bucketc.tuning.traffic import MAX_SHAPES, Traffic, check_tunable
 
 _MEASURED_SHAPES = 48
 _HOPELESS = 6.0  # A schedule that the model thinks this much slower than the best is not timed.
@@ -59,6 +59,7 @@ def compare(
     if isinstance(holdout, bool) or not isinstance(holdout, int | float) or not 0 <= holdout < 1:
         raise OptionError(f"holdout must be at least 0 and below 1, not {holdout!r}.")
     signature = Signature.of(graph, ranges)
+    check_tunable(signature)
     log = as_log(log, signature.ranges)
     Traffic.of(log, signature.ranges).check(signature)
     scored, seen = log.split(holdout)

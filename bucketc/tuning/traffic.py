@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bucketc.errors import ShapeError
+from bucketc.errors import ShapeError, UnsupportedError
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.signature import Signature
 from bucketc.lower.schedules.common.shapes import Shapes, spread, usual
@@ -84,3 +84,11 @@ class Traffic:
         drawn = order[np.searchsorted(chances[order].cumsum(), (np.arange(most) + 0.5) / most).clip(max=len(order) - 1)]
         taken, times = np.unique(drawn, return_counts=True)
         return Traffic(self.rows[taken], self.weights[taken] * times / (chances[taken] * most))
+
+
+def check_tunable(signature: Signature) -> None:
+    if signature.stages:
+        raise UnsupportedError(
+            "a shape log has no sizes that come from data, so this graph cannot be tuned or fitted. "
+            "Tune the work on either side of such a size by itself."
+        )

@@ -30,7 +30,7 @@ from bucketc.tuning.fitted import read_max_buckets
 from bucketc.tuning.renamed import current_text
 from bucketc.tuning.shape_log import as_log
 from bucketc.tuning.store import Entry, Key, Sizes
-from bucketc.tuning.traffic import Traffic
+from bucketc.tuning.traffic import Traffic, check_tunable
 from bucketc.tuning.tuned import ENVIRONMENT, Tuned, as_stored
 
 _FIRST_SHAPES, _LATER_SHAPES, _ROUNDS = 32, 96, 8
@@ -68,6 +68,7 @@ def tune(
         raise ArgumentError("tune got ranges twice. Give a ShapeLog with dynamic_dims, or the ranges alone.")
     log, dynamic_dims = (None, log) if isinstance(log, Mapping) else (log, dynamic_dims)
     signature = Signature.of(graph, read_ranges(graph, dynamic_dims))
+    check_tunable(signature)
     traffic = (
         Traffic.over(signature, 1 << 26)
         if log is None

@@ -35,9 +35,9 @@ class Runner:
         self.graph = bc.trace(function, *(bc.Spec(*spec) for spec in specs))
         self.graph = bc.Graph.from_json(self.graph.to_json()) if stored else self.graph
         self.device = make_device(target, gpu)
-        ranges = Signature.of(self.graph, read_ranges(self.graph, dims)).ranges
+        ranges = Signature.of(self.graph, read_ranges(self.graph, dims)).all_ranges
         policy = read_strategy(strategy).policy(ranges) if strategy else policy
-        if target in ("cpu", "simulator") and not (whole or fused):
+        if target in ("cpu", "simulator") and not (whole or fused or self.graph.measures):
             self.fn = LazyFunction(self.graph, ranges, self.device, policy)
             self.outline = self.fn.outline
         else:

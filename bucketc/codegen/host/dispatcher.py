@@ -1,6 +1,7 @@
 """Emits the dispatcher: one native function that checks a call, and runs each group's if-chain.
 
-Nothing is launched until every check has passed and every group has a bucket.
+Nothing is launched until every check has passed and every group has a bucket. Where sizes come from data, that holds
+for each stage: the dispatcher waits for them, checks them, allocates, and only then chooses the next buckets.
 """
 
 from __future__ import annotations
@@ -19,8 +20,9 @@ from bucketc.codegen.host.emitter import I64, Emitter, SizeEmitter, Word
 from bucketc.codegen.host.launching import Launcher, reserve_for_maps, room_for_members
 from bucketc.codegen.host.spans import Spans
 from bucketc.ir import abi
-from bucketc.ir.abi import CallFrame, DLTensor, LoadedProgram, Out, Pool, Status
-from bucketc.ir.plan import FAULT, SCRATCH_ALIGNMENT, THREADS, WORKSPACE, Buffer, Group, Part, Plan, rounded
+from bucketc.ir.abi import CallFrame, DLTensor, LoadedProgram, Out, Pool, SizeReport, Status
+from bucketc.ir.graph.nodes import Requirement
+from bucketc.ir.plan import FAULT, SCRATCH_ALIGNMENT, THREADS, WORKSPACE, Buffer, Group, Part, Plan, Stage, rounded
 from bucketc.ir.signature import GIVEN
 from bucketc.ir.targets import CACHE_LINE, Gpu
 from bucketc.symbolic import sizes
@@ -38,7 +40,8 @@ class Dispatcher:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.module = plan, ir.Module("host")
         self.callers = (*plan.inputs, *plan.outputs)
-        self.derived = (*plan.derived, *(size for each in plan.signature.conditions for size in each.sizes))
+        later = (each.condition for stage in plan.signature.stages for each in stage.requirements)
+        self.derived = (*plan.derived, *(size for each in (*plan.signature.conditions, *later) for size in each.sizes))
         self.derived += tuple(size for shape in plan.shapes for size in shape)
         symbols = [*self._symbols(), *names_in(self.derived)]
         self.slots = {symbol: k for k, symbol in enumerate(symbols)}
@@ -57,7 +60,8 @@ class Dispatcher:
         """Those that live in the frame."""
         plan = self.plan
         owned = [*plan.constants, *(buffer for slot in plan.slots for buffer in slot)]
-        symbols: list[Atom] = [*plan.signature.ranges, FAULT, WORKSPACE, WORKSPACE_SIZE, *(b.address for b in owned)]
+        symbols: list[Atom] = [*plan.signature.all_ranges, FAULT, WORKSPACE, WORKSPACE_SIZE]
+        symbols += [buffer.address for buffer in owned]
         symbols += [] if isinstance(plan.target, Gpu) else [THREADS]
         return symbols + [symbol for buffer in self.callers for symbol in buffer.symbols]
 
@@ -68,38 +72,75 @@ class Dispatcher:
             code.store(self.copies[buffer], 8, 0)
         with code.b.if_else(code.test(code.get(self.call, CallFrame.out), "==", Out.ALLOCATE)) as (allocate, given):
             with allocate, self.sizes.scope():
-                self._allocate_outputs()
+                self._allocate_outputs(0)
             with given, self.sizes.scope():
-                self._check_outputs()
-        self.sizes.bind(WORKSPACE_SIZE, 0)
+                self._check_outputs() if plan.takes_out else code.ret(Status.BAD_ARGUMENT)
         if THREADS in self.slots:  # It is read once, as the workspace is sized by it.
             threads = code.get(code.get(self.program, LoadedProgram.launch), Pool.threads)
             self.sizes.bind(THREADS, code.select(code.test(self.sizes[plan.is_brief], "!=", 0), 1, threads))
-        self.choices = choices = list[Any]()
-        self._choosers: dict[int, Any] = {}
-        self._runners: dict[int, Any] = {}
-        for k, group in enumerate(plan.groups):
-            if group.repeat and group.repeat.chooses_alike:
-                choices.append(choices[group.repeat.first])
+        for k, buffer in enumerate(plan.constants):
+            self.sizes.bind(buffer.address, code.load(code.get(self.program, LoadedProgram.constants), 8 * k))
+        # A CPU has run its kernels by the end of the call, so each call has a word of its own for faults.
+        fault = code.reserve(8)
+        code.store(fault, 0, 0)
+        self.sizes.bind(FAULT, code.get(self.program, LoadedProgram.fault) if isinstance(plan.target, Gpu) else fault)
+        self.choices, self._choosers, self._runners = list[Any](), dict[int, Any](), dict[int, Any]()
+        self._first_counters = list(accumulate((len(group.cases) for group in plan.groups), initial=1))
+        self.launcher = self._launcher()
+        for number, stage in enumerate(plan.stages):
+            with self.sizes.scope():
+                self._run_stage(number, stage)
+            code.return_if(code.test(code.load(fault), "!=", 0), code.op("sub", Status.FAULT + 1, code.load(fault)))
+        code.ret(Status.OK)
+        return str(self.module)
+
+    def _run_stage(self, number: int, stage: Stage) -> None:
+        if stage.sizes:
+            self._read_sizes(number, stage.sizes)
+            for earlier in stage.frees:
+                self.code.call(self.code.get(self.call, CallFrame.release), self.call, earlier)
+            self._allocate_outputs(number)
+        self._choose_buckets(stage.groups)
+        self._place_scratch(stage)
+        if not number:
+            self._count(0)
+            self._run_parts()
+        else:
+            self._run_groups(stage.groups)
+
+    def _read_sizes(self, number: int, buffer: Buffer) -> None:
+        """Wait for the device, and check what it has worked out."""
+        code, signature, report = self.code, self.plan.signature, self.code.get(self.call, CallFrame.report)
+        own, source = signature.stages[number - 1], self.sizes[buffer.address.size]
+        places = {dim: ctypes.sizeof(SizeReport) + 8 * k for k, dim in enumerate(signature.all_ranges)}
+        if isinstance(self.plan.target, Gpu):
+            first, stream = code.add(report, places[own.measures[0].dim]), code.get(self.call, CallFrame.stream)
+            read, synchronize = (code.get(self.program, x) for x in (LoadedProgram.read, LoadedProgram.synchronize))
+            code.return_unless_ok(code.call(read, first, source, 8 * len(own.ranges), stream, returns_int=True))
+            code.return_unless_ok(code.call(synchronize, stream, returns_int=True))
+            source = first
+        for k, dim in enumerate(own.ranges):
+            self.sizes.bind(dim, code.load(source, 8 * k))
+        for dim in (*(signature.ranges if number == 1 else ()), *own.ranges):
+            code.store(report, places[dim], self.sizes[dim.size])
+        code.set(report, SizeReport.stage, number)
+        self._check_sizes(number, own.in_range, own.requirements)
+        self._check_counts(number)
+
+    def _choose_buckets(self, numbers: range) -> None:
+        code, choices = self.code, self.choices
+        self.sizes.bind(WORKSPACE_SIZE, 0)
+        for k in numbers:
+            repeat = (group := self.plan.groups[k]).repeat
+            if repeat and repeat.chooses_alike and repeat.first in numbers:  # An earlier stage's workspace is not ours.
+                choices.append(choices[repeat.first])
                 continue
-            self._choosers[k] = self._choosers[group.repeat.first] if group.repeat else self._choose(k, group)
+            self._choosers[k] = self._choosers[repeat.first] if repeat else self._choose(k, group)
             with self._standing_in(group):
                 choices.append(code.call(self._choosers[k], self.frame))
             code.return_if(code.test(choices[-1], "<", 0), choices[-1])
         # The if-chains have raised it, in the frame.
         self.sizes.bind(WORKSPACE_SIZE, code.load(self.frame, 8 * self.slots[WORKSPACE_SIZE]))
-        self._place_scratch()
-        # A CPU has run its kernels by the end of the call, so each call has a word of its own for faults.
-        fault = code.reserve(8)
-        code.store(fault, 0, 0)
-        self.sizes.bind(FAULT, code.get(self.program, LoadedProgram.fault) if isinstance(plan.target, Gpu) else fault)
-        self._count(0)
-        self.launcher = self._launcher()
-        self._first_counters = list(accumulate((len(group.cases) for group in plan.groups), initial=1))
-        self._run_parts()
-        code.return_if(code.test(code.load(fault), "!=", 0), code.op("sub", Status.FAULT + 1, code.load(fault)))
-        code.ret(Status.OK)
-        return str(self.module)
 
     def _launcher(self) -> Launcher:
         return Launcher(self.module, self.plan, self.slots)
@@ -109,9 +150,12 @@ class Dispatcher:
             self._run_part(number, part)
 
     def _run_part(self, number: int, part: Part) -> None:
-        code = self.code
         self._copy_inputs(part)
-        for k in part.groups:
+        self._run_groups(k for k in part.groups if k in self.plan.stages[0].groups)
+
+    def _run_groups(self, numbers: Iterable[int]) -> None:
+        code = self.code
+        for k in numbers:
             self._count(code.add(self.choices[k], self._first_counters[k]))
             group = self.plan.groups[k]
             self._runners[k] = self._runners[group.repeat.first] if group.repeat else self.launcher.run_group(k, group)
@@ -183,15 +227,22 @@ class Dispatcher:
             solving = SizeEmitter(code, self.frame, dims)
             solving.bind(GIVEN, shapes[solution.input][solution.axis])
             self.sizes.bind(solution.dim, solving[solution.formula])
-        self._require(signature.in_range.values())
-        facts = Facts({dim.size: own.interval.meet(Interval(0, MAX_SIZE)) for dim, own in signature.ranges.items()})
-        for overflows in self.sizes.overflows(self.derived, facts):
-            code.return_if(overflows, Status.TOO_LARGE)
-        self._require(requirement.condition for requirement in signature.requirements)
+        self._check_sizes(0, signature.in_range.values(), signature.requirements)
         for buffer, shape in zip(self.plan.inputs, shapes, strict=True):
             self._bind_layout(buffer, shape)
-        for counted in self.plan.shapes:
-            code.return_if(self._has_too_many(counted), Status.TOO_LARGE)
+        self._check_counts(0)
+
+    def _check_sizes(self, stage: int, in_range: Iterable[Condition], requirements: Iterable[Requirement]) -> None:
+        signature = self.plan.signature
+        self._require(in_range)
+        facts = Facts({dim.size: own.interval.meet(Interval(0, MAX_SIZE)) for dim, own in signature.all_ranges.items()})
+        for overflows in self.sizes.overflows((x for x in self.derived if signature.stage_of([x]) == stage), facts):
+            self.code.return_if(overflows, Status.TOO_LARGE)
+        self._require(requirement.condition for requirement in requirements)
+
+    def _check_counts(self, stage: int) -> None:
+        for shape in (shape for shape in self.plan.shapes if self.plan.signature.stage_of(shape) == stage):
+            self.code.return_if(self._has_too_many(shape), Status.TOO_LARGE)
 
     def _require(self, conditions: Iterable[Condition]) -> None:
         for condition in conditions:
@@ -203,9 +254,9 @@ class Dispatcher:
         count = reduce(b.fmul, (b.sitofp(self.sizes[sizes.maximum(size, 1)], real) for size in shape), real(1))
         return b.fcmp_ordered(">", count, real(abi.MAX_ELEMENTS))
 
-    def _allocate_outputs(self) -> None:
+    def _allocate_outputs(self, stage: int) -> None:
         code = self.code
-        for buffer in self.plan.outputs:
+        for buffer in (x for x in self.plan.outputs if self.plan.signature.stage_of(x.shape) == stage):
             tensor, shape = self.tensors[buffer], self.shapes[buffer]
             for k, size in enumerate(buffer.shape):
                 code.store(shape, 8 * k, self.sizes[size])
@@ -258,14 +309,14 @@ class Dispatcher:
         code.ret(Status.NO_BUCKET)
         return code.function
 
-    def _place_scratch(self) -> None:
+    def _place_scratch(self, stage: Stage) -> None:
         """Take one block for the workspace, the temporaries and the copied inputs."""
         code, plan = self.code, self.plan
         total, offsets = self.sizes[plan.workspace_bytes(WORKSPACE_SIZE.size)], []
-        for slot in plan.slots:
+        for slot in (slots := [plan.slots[k] for k in stage.slots]):
             offsets.append(total)
             total = code.add(total, self.sizes[rounded(slot[0].bytes)])
-        for copy in self.copies.values():
+        for copy in () if stage.sizes else self.copies.values():
             # A copy keeps its original's alignment, so the bucket already chosen stays right.
             start, size = code.load(copy), code.load(copy, 8)
             code.store(copy, 16, code.add(total, code.op("and_", start, SCRATCH_ALIGNMENT - 1)))
@@ -281,11 +332,9 @@ class Dispatcher:
             code.set(self.call, CallFrame.scratch, code.op("and_", code.add(given, CACHE_LINE - 1), -CACHE_LINE))
         scratch = code.get(self.call, CallFrame.scratch)
         self.sizes.bind(WORKSPACE, scratch)
-        for slot, offset in zip(plan.slots, offsets, strict=True):
+        for slot, offset in zip(slots, offsets, strict=True):
             for buffer in slot:
                 self.sizes.bind(buffer.address, code.add(scratch, offset))
-        for k, buffer in enumerate(plan.constants):
-            self.sizes.bind(buffer.address, code.load(code.get(self.program, LoadedProgram.constants), 8 * k))
 
     def _ask_for_huge_pages(self, address: Word, size: Word) -> None:
         """A large array is new memory at each call, and faulting it in 4 KiB at a time takes longer than filling it."""

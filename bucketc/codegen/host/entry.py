@@ -12,6 +12,7 @@ exchange's current one. `mode` is an `Out`, perhaps plus KEPT.
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -20,7 +21,7 @@ from llvmlite import ir
 from bucketc.codegen.host.emitter import I64, Emitter, Word
 from bucketc.codegen.host.fast_call import TYPE_OFFSET, emit_call, emit_numpy_view, item
 from bucketc.ir import abi
-from bucketc.ir.abi import CallFrame, DLTensor, Exchange, LoadedProgram, Loan, Out, Status
+from bucketc.ir.abi import CallFrame, DLTensor, Exchange, LoadedProgram, Loan, Out, SizeReport, Status
 from bucketc.ir.dtypes import float64
 from bucketc.ir.graph.nodes import MAX_RANK
 
@@ -32,7 +33,9 @@ def emit_entry(on_cpu: bool) -> str:
     module = ir.Module("entry")
     read = _emit_read(module, on_cpu)
     create = _emit_create(module, read)
-    _emit_enter(module, read, _emit_allocate(module, create), _emit_begin(module, create))
+    callbacks = {"allocate": _emit_allocate(module, create), "begin": _emit_begin(module, create)}
+    callbacks["release"] = _emit_release(module)
+    _emit_enter(module, read, callbacks)
     if on_cpu:
         emit_call(module)
         emit_numpy_view(module)
@@ -162,9 +165,27 @@ def _emit_create(module: Any, read: Any) -> Any:
     return code.function
 
 
+def _take_gil(code: Emitter, call: Word) -> None:
+    with code.b.if_then(code.test(code.get(call, CallFrame.thread_state), "!=", 0)):
+        code.call("PyEval_RestoreThread", code.get(call, CallFrame.thread_state))
+        code.set(call, CallFrame.thread_state, 0)
+
+
+def _emit_release(module: Any) -> Any:
+    code = Emitter(module, "release", 2, internal=True)
+    call, stage = code.args
+    _take_gil(code, call)
+    place = code.add(code.get(call, CallFrame.scratch_owners), code.op("mul", stage, 8))
+    code.call("Py_DecRef", code.load(place))
+    code.store(place, 0, 0)
+    code.ret(0)
+    return code.function
+
+
 def _emit_allocate(module: Any, create: Any) -> Any:
     code = Emitter(module, "allocate", 3, internal=True)
     call, number, tensor = code.args
+    _take_gil(code, call)
     shape = code.get(tensor, DLTensor.shape), code.get(tensor, DLTensor.ndim)
     array = code.call(create, call, number, *shape, code.add(tensor, DLTensor.data.offset))
     code.return_if(code.test(array, "==", 0), 1)
@@ -177,12 +198,14 @@ def _emit_begin(module: Any, create: Any) -> Any:
     code = Emitter(module, "begin", 3, internal=True)
     call, size, is_brief = code.args
     shape = code.reserve(8)
+    _take_gil(code, call)
     with code.b.if_then(code.test(size, ">", 0)):
         code.store(shape, 0, size)
         last = code.get(code.get(call, CallFrame.program), LoadedProgram.outputs)
         owner = code.call(create, call, last, shape, 1, code.add(call, CallFrame.scratch.offset))
         code.return_if(code.test(owner, "==", 0), 1)
-        code.set(call, CallFrame.scratch_owner, owner)
+        stage = code.get(code.get(call, CallFrame.report), SizeReport.stage)
+        code.store(code.get(call, CallFrame.scratch_owners), code.op("mul", stage, 8), owner)
     # From here on no Python object is touched, and a CPU kernel or a full launch queue may take long.
     with code.b.if_then(code.test(is_brief, "==", 0)):
         code.set(call, CallFrame.thread_state, code.call("PyEval_SaveThread"))
@@ -190,7 +213,7 @@ def _emit_begin(module: Any, create: Any) -> Any:
     return code.function
 
 
-def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
+def _emit_enter(module: Any, read: Any, callbacks: Mapping[str, Any]) -> None:
     code = Emitter(module, abi.ENTER, 3)
     program, arrays, out, allocators, exchange, stream, mode = (code.load(code.args[1], 8 * k) for k in range(7))
     program, exchange, mode = (code.call("PyLong_AsSsize_t", each) for each in (program, exchange, mode))
@@ -200,6 +223,12 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
     count = code.add(inputs, outputs)
     tensors, rooms = code.new(DLTensor, count), code.reserve(code.op("mul", count, _ROOM))
     call, context, answer = code.new(CallFrame), code.reserve(8), code.reserve(8)
+    stages = code.get(program, LoadedProgram.stages)
+    report_bytes = code.add(code.op("mul", code.get(program, LoadedProgram.dims), 8), ctypes.sizeof(SizeReport))
+    owners, report = code.reserve(code.op("mul", stages, 8)), code.reserve(report_bytes)
+    code.set(report, SizeReport.stage, 0)
+    with code.count(stages) as k:
+        code.store(owners, code.op("mul", k, 8), 0)
 
     def refuse_if(condition: Any) -> None:
         with code.b.if_then(condition):
@@ -218,7 +247,8 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
         left = _ask(code, lender, Exchange.storage_bytes, array, answer)
         refuse_if(code.test(left, "<", code.get(loan, Loan.storage_bytes)))
     fields = {"program": program, "out": mode, "allocators": allocators, "exchange": exchange}
-    fields |= {"allocate": code.b.ptrtoint(allocate, I64), "begin": code.b.ptrtoint(begin, I64)}
+    fields |= {"scratch_owners": owners, "report": report}
+    fields |= {name: code.b.ptrtoint(function, I64) for name, function in callbacks.items()}
     for name, *_ in CallFrame._fields_:
         code.set(call, getattr(CallFrame, name), fields.get(name, 0))
     with code.b.if_else(code.test(stream, "==", code.symbol("_Py_NoneStruct"))) as (current, explicit):
@@ -253,9 +283,21 @@ def _emit_enter(module: Any, read: Any, allocate: Any, begin: Any) -> None:
     status = code.call(code.get(program, LoadedProgram.dispatch), tensors, call)
     with code.b.if_then(switch):
         code.call(code.get(program, LoadedProgram.pop_context), context)
-    with code.b.if_then(code.test(code.get(call, CallFrame.thread_state), "!=", 0)):
-        code.call("PyEval_RestoreThread", code.get(call, CallFrame.thread_state))
-    code.call("Py_DecRef", code.get(call, CallFrame.scratch_owner))
+    with code.count(stages) as k:
+        code.call(callbacks["release"], call, k)
+    is_news = code.test(code.op("or_", status, code.get(program, LoadedProgram.reports_all)), "!=", 0)
+    with code.b.if_then(code.all([code.test(code.get(report, SizeReport.stage), ">", 0), is_news])):
+        code.set(report, SizeReport.status, status)
+        with code.b.if_then(code.test(code.call("PyErr_Occurred"), "==", 0)):
+            code.store(answer, 0, words := code.call("PyBytes_FromStringAndSize", report, report_bytes))
+            with code.b.if_then(code.test(words, "!=", 0)):
+                code.call(
+                    "Py_DecRef", code.call("PyObject_Vectorcall", code.get(program, LoadedProgram.report), answer, 1, 0)
+                )
+                code.call("Py_DecRef", words)
+        with code.b.if_then(code.test(code.call("PyErr_Occurred"), "!=", 0)):
+            code.call("Py_DecRef", results)
+            code.ret(0)
 
     with code.b.if_then(code.test(status, "!=", Status.OK)):
         code.call("Py_DecRef", results)

@@ -9,7 +9,8 @@ import numpy as np
 
 from bucketc.errors import ArgumentError, OptionError, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
-from bucketc.frontend.operations.elementwise import where
+from bucketc.frontend.data_sizes import measured
+from bucketc.frontend.operations.elementwise import ceil, maximum, where
 from bucketc.frontend.operations.views import broadcast_arrays, read_shape, reshape, stretch
 from bucketc.frontend.tensor import (
     SymbolicSize,
@@ -94,10 +95,23 @@ def _number(value: object, dtype: DType, shape: Shape) -> Node:
     return g.broadcast_to(promotion.convert_operand(tensor, dtype), shape)
 
 
+def range_from_data(*given: Tensor) -> Node:
+    """Its length is worked out on the device. A step of 0, or a NaN, makes that -1."""
+    inside = float64 if any(each.dtype.is_float for each in given) else int64
+    start, stop, step = (Tensor(_number(each, inside, ())) for each in given)
+    steps = -((start - stop) // step) if inside is int64 else ceil((stop - start) / step)
+    count = where((step != 0) & (steps == steps), maximum(steps, 0), -1)
+    shape = (measured(g.cast(count.node, int64)),)
+    return as_tensor(Tensor(g.cast(g.iota(shape, 0), inside)) * step + start).node
+
+
 @creation
 def arange(start: Any, /, stop: Any = None, step: Any = 1, *, dtype: object = None, device: object = None) -> Tensor:
-    """From `start` up to but without `stop`. With integers, those two may be dynamic sizes."""
+    """From `start` up to but without `stop`. With integers, those two may be dynamic sizes. All may be tensors."""
     start, stop = (0, start) if stop is None else (start, stop)
+    if any(isinstance(each, Tensor) and not each.weak for each in (start, stop, step)):
+        values = range_from_data(*map(as_tensor, (start, stop, step)))
+        return Tensor(g.cast(values, _dtype(dtype, values.dtype, device)))
     if isinstance(step, SymbolicSize):
         raise UnsupportedError("the step of arange cannot be a dynamic size.")
     if any(isinstance(each, float | np.floating) for each in (start, stop, step)):
@@ -145,7 +159,8 @@ def _diagonal(shape: Shape) -> Tensor:
 
 
 def _offset(k: Any) -> Any:
-    read_size(k)
+    if not (isinstance(k, Tensor) and k.dtype.is_int and not k.ndim):
+        read_size(k)
     return k
 
 

@@ -1,4 +1,4 @@
-"""Reading and updating tensors by index: ints, slices and integer arrays, as in NumPy."""
+"""Reading and updating tensors by index: ints, slices, integer arrays and masks, as in NumPy."""
 
 from __future__ import annotations
 
@@ -10,15 +10,16 @@ import numpy as np
 from bucketc.errors import DTypeError, IndexingError, ShapeError, UnsupportedError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require, users_line
+from bucketc.frontend.operations.compaction import flat_nonzero, nonzero_indices
 from bucketc.frontend.operations.views import read_axes, stretch
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, from_list, operation, read_size
 from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import nodes as g
-from bucketc.ir.graph.indexed import LOOKED_UP, Accumulate, Gather, Scatter
+from bucketc.ir.graph.indexed import LOOKED_UP, Accumulate, Gather, Lookup, Scatter
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.graph.sorting import MAX_SORTED
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import at_least, at_most
+from bucketc.symbolic.conditions import NEVER, all_of, at_least, at_most, equal
 from bucketc.symbolic.ranges import MAX_SIZE
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
@@ -37,7 +38,7 @@ class _Selection:
 
 
 def _select(shape: Shape, key: Any) -> _Selection:
-    given = [_read_part(part) for part in (key if isinstance(key, tuple) else (key,))]
+    given = _without_masks([_read_part(part) for part in (key if isinstance(key, tuple) else (key,))], shape)
     # Beside an array, ints count as arrays. The arrays' axes go where they stood if that is one place.
     fancy = [k for k, part in enumerate(given) if isinstance(part, Node | Size)]
     together = not fancy or fancy[-1] - fancy[0] < len(fancy)
@@ -80,16 +81,43 @@ def _read_part(part: Any) -> Any:
         return read_size(part)
     if not isinstance(part, Tensor | np.ndarray | list | tuple | bool | np.bool_):
         raise IndexingError(f"an index must be an int, a slice, None, `...` or an integer array, not {part!r}.")
-    return _index_array(part)
+    return _index_array(part, "iub")
 
 
-def _index_array(indices: Any) -> Node:
+def _is_mask(part: Any) -> bool:
+    return isinstance(part, Node) and part.dtype.kind == "b"
+
+
+def _without_masks(parts: list[Any], shape: Shape) -> list[Any]:
+    """A mask stands for the coordinates of its true elements."""
+    spans = [len(x.shape) if _is_mask(x) else int(x is not None and x is not ...) for x in parts]
+    axis, plain = 0, list[Any]()
+    for part, span in zip(parts, spans, strict=True):
+        if _is_mask(part):
+            if not span:
+                raise UnsupportedError("a mask of rank 0 must be the whole index.")
+            _require_mask_fits(part, shape[axis : axis + span])
+        plain += nonzero_indices(part) if _is_mask(part) else [part]
+        axis += max(len(shape) - sum(spans), 0) if part is ... else span
+    return plain
+
+
+def _require_mask_fits(mask: Node, axes: Shape) -> None:
+    fits = all_of(map(equal, mask.shape, axes)) if len(axes) == len(mask.shape) else NEVER
+    require(fits, f"a mask of shape {mask.shape} does not fit axes of sizes {axes}", IndexingError)
+
+
+def _only_mask(key: Any) -> Node | None:
+    key = key[0] if isinstance(key, tuple) and len(key) == 1 else key
+    is_array = isinstance(key, Tensor | np.ndarray | bool | np.bool_)
+    return node if is_array and _is_mask(node := as_tensor(key).node) else None
+
+
+def _index_array(indices: Any, kinds: str = "iu") -> Node:
     node = from_list(indices).node
     if isinstance(indices, list | tuple) and 0 in node.shape:
         node = g.cast(node, int64)
-    if node.dtype.kind == "b":
-        raise UnsupportedError("a boolean mask gives a shape that depends on data. Use bc.where.")
-    if not node.dtype.is_int:
+    if node.dtype.kind not in kinds:
         raise DTypeError(f"indices must be integers, not {node.dtype}.")
     return node
 
@@ -132,7 +160,7 @@ def _cut(part: slice, size: Size) -> tuple[Size, Size, int]:
     def end(given: Any, default: Size) -> Size:
         if isinstance(given, int) and abs(given) >= MAX_SIZE:
             return size if given > 0 else -ONE
-        return default if given is None else _wrapped(read_size(given), size)
+        return default if given is None else _wrapped(read_size(given, signed=True), size)
 
     if step > 0:
         start = sizes.maximum(end(part.start, ZERO), 0)
@@ -145,6 +173,12 @@ def _cut(part: slice, size: Size) -> tuple[Size, Size, int]:
 
 @operation
 def getitem(x: Tensor, key: Any) -> Tensor:
+    if mask := _only_mask(key):  # With its axes as one, no coordinate need be worked out.
+        own, rest = x.node.shape[: len(mask.shape)], x.node.shape[len(mask.shape) :]
+        _require_mask_fits(mask, own)
+        rows, found = g.reshape(x.node, (sizes.product(own), *rest)), flat_nonzero(mask)
+        places = g.reshape(found, (*found.shape, *[ONE] * len(rest)))
+        return Tensor(Lookup((rows, places), (*found.shape, *rest), x.dtype, (LOOKED_UP, *range(1, len(rows.shape)))))
     chosen = _select(x.node.shape, key)
     node: Node = g.Slice((x.node,), chosen.lengths, x.dtype, chosen.starts, chosen.steps)
     if chosen.indices:
@@ -187,6 +221,15 @@ def _written(x: object, key: Any, values: object) -> Scatter:
 
 @operation
 def setitem(x: object, key: Any, values: object) -> Tensor:
+    node = as_tensor(x).node
+    if (mask := _only_mask(key)) and len(mask.shape) <= len(node.shape):
+        own, rest = node.shape[: len(mask.shape)], node.shape[len(mask.shape) :]
+        new = promotion.assigned(from_list(values, node.dtype), node.dtype)
+        extra = max(len(new.shape) - len(rest), 0)
+        if all(size == 1 for size in new.shape[:extra]):  # Every row gets the same, so their count is not needed.
+            _require_mask_fits(mask, own)
+            test = g.broadcast_to(g.reshape(g.respelled(mask, own), (*own, *[ONE] * len(rest))), node.shape)
+            return Tensor(g.combine("where", test, stretch(g.reshape(new, new.shape[extra:]), node.shape), node))
     return Tensor(_written(x, key, values))
 
 

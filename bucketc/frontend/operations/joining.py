@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from bucketc.errors import ArgumentError, OptionError, ShapeError, UnsupportedError
+from bucketc.errors import ArgumentError, OptionError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
+from bucketc.frontend.operations.compaction import repeated_indices
 from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.operations.views import Axes, expand_dims, read_axes, read_shape, stretch
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, from_list, operation, read_size
@@ -72,7 +73,7 @@ def roll(x: object, /, shift: Any, *, axis: Axes | None = None) -> Tensor:
         raise ShapeError(f"roll got {len(shifts)} shifts for {len(axes)} axes.")
     for each, given in zip(shifts, axes, strict=True):
         (k,) = read_axes((given,), len(node.shape))
-        moved = read_size(each) % node.shape[k]
+        moved = read_size(each, signed=True) % node.shape[k]
         rest = node.shape[k] - moved
         node = join([g.part(node, k, rest, moved), g.part(node, k, ZERO, rest)], k)
     return Tensor(g.reshape(node, original.shape))
@@ -102,11 +103,14 @@ def tile(x: object, repetitions: Any, /) -> Tensor:
 
 @operation
 def repeat(x: object, repeats: Any, /, *, axis: int | None = None) -> Tensor:
-    """Each element `repeats` times: a size, or a NumPy array with a count for each element."""
+    """Each element `repeats` times: a size, or a vector with a count for each element."""
     node = as_tensor(x).node if axis is not None else g.flattened(as_tensor(x).node)
     (k,), ones = read_axes((0 if axis is None else axis,), len(node.shape)), (ONE,) * len(node.shape)
-    if isinstance(repeats, Tensor):
-        raise UnsupportedError("repeat with a traced tensor of counts has a shape that depends on data.")
+    if isinstance(repeats, Tensor) and repeats.ndim:
+        if repeats.ndim > 1 or not repeats.dtype.is_int:
+            raise ShapeError(f"repeats must be a vector of counts from 0 up, not {repeats!r}.")
+        sources = repeated_indices(stretch(repeats.node, (node.shape[k],)))
+        return as_tensor(take(Tensor(node), Tensor(sources), axis=k))
     if isinstance(repeats, np.ndarray | list | tuple):
         given = from_list(repeats).node
         counts = given.data if isinstance(given, g.Constant) else np.array(np.nan)

@@ -1,13 +1,11 @@
-"""Finding elements, and the operations that are refused because their shape depends on data."""
+"""Finding elements."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NoReturn
-
-from bucketc.errors import OptionError, ShapeError, UnsupportedError
+from bucketc.errors import OptionError, ShapeError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
+from bucketc.frontend.operations.compaction import nonzero_indices
 from bucketc.frontend.operations.indexing import take
 from bucketc.frontend.operations.reductions import finish, not_empty, sum
 from bucketc.frontend.operations.views import Axes, read_axes
@@ -62,13 +60,9 @@ def searchsorted(x1: object, x2: object, /, *, side: str = "left", sorter: objec
     return Tensor(Search(args, values.node.shape, int64, side == "right"))
 
 
-def _refused(name: str) -> Callable[..., NoReturn]:
-    def refuse(*_: object, **__: object) -> NoReturn:
-        raise UnsupportedError(f"the shape of {name}'s result depends on data. Use bc.where, or bc.count_nonzero.")
-
-    return refuse
-
-
-nonzero, unique_all, unique_counts, unique_inverse, unique_values = map(
-    _refused, ("nonzero", "unique_all", "unique_counts", "unique_inverse", "unique_values")
-)
+@operation
+def nonzero(x: object, /) -> tuple[Tensor, ...]:
+    """For each axis, the coordinates of the elements that are not zero, in row-major order."""
+    if not (node := as_tensor(x).node).shape:
+        raise ShapeError("nonzero needs a tensor of rank 1 or more.")
+    return tuple(map(Tensor, nonzero_indices(node)))

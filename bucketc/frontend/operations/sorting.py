@@ -43,11 +43,7 @@ def argsort(x: object, /, *, axis: int = -1, descending: bool = False, stable: b
     return first_in_order(x, axis, descending)[1]
 
 
-def top_k(x: object, k: Any, axis: int = -1) -> tuple[Any, Any]:
-    """The `k` greatest along an axis, greatest first, and their indices. Ties go to the lower index."""
-    return greatest(x, k, axis, 0), greatest(x, k, axis, 1)
-
-
 @operation
-def greatest(x: object, k: Any, axis: int, which: int) -> Tensor:
-    return first_in_order(x, axis, True, read_size(k))[which]
+def top_k(x: object, k: Any, axis: int = -1) -> tuple[Tensor, Tensor]:
+    """The `k` greatest along an axis, greatest first, and their indices. Ties go to the lower index."""
+    return first_in_order(x, axis, True, read_size(k))

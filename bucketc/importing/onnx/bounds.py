@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from bucketc.frontend.context import require
+from bucketc.frontend.data_sizes import is_from_data
 from bucketc.symbolic.conditions import Condition, at_most
 from bucketc.symbolic.facts import Facts, Interval
 from bucketc.symbolic.ranges import Dim
@@ -22,7 +23,7 @@ def implied_bounds(conditions: Iterable[Condition], facts: Facts) -> dict[Size, 
     for condition in conditions:
         for atom in (atom for size in condition.sizes for atom in size.all_atoms if atom.op == "min"):
             size, limit = atom.args
-            if limit.value is None or any(each.op != "dim" for each in size.atoms):
+            if limit.value is None or any(each.op != "dim" or is_from_data(each) for each in size.atoms):
                 continue
             size, most = size - size.offset, limit.value - size.offset
             beyond = facts.given({size: Interval(low=most + 1)})

@@ -12,9 +12,9 @@ from typing import Any
 from bucketc import progress_bar
 from bucketc.errors import ArgumentError, FormatError, UnsupportedError
 from bucketc.files import about
-from bucketc.frontend.context import collecting_requirements, standing_at
+from bucketc.frontend.context import standing_at, tracing
 from bucketc.frontend.tensor import Tensor
-from bucketc.frontend.trace import check_graph
+from bucketc.frontend.trace import assemble, check_graph
 from bucketc.importing.failures import own_errors
 from bucketc.importing.onnx import bounds, inputs
 from bucketc.importing.onnx.interpreter import Blocked, Interpreter, Namespace, Problems, opsets_of
@@ -22,7 +22,7 @@ from bucketc.importing.onnx.reading import Proto, package, parse_model, read_ten
 from bucketc.importing.onnx.shape_folding import Folder
 from bucketc.importing.recognise import recognise
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.graph.nodes import Input, sort_nodes
+from bucketc.ir.graph.nodes import Input
 from bucketc.symbolic.sizes import Size
 
 _MAX_RESTARTS = 16
@@ -85,13 +85,14 @@ class _Import:
 
         def look_for_bounds() -> None:
             nonlocal seen
+            requirements = findings.requirements
             new, seen = islice(reversed(requirements.values()), len(requirements) - seen), len(requirements)
             if learns and (found := bounds.implied_bounds([each.condition for each in new], facts)):
                 self._bounds |= found
                 raise _NewBounds
 
         walker = Interpreter(self._model, Folder(facts), self._read, look_for_bounds)
-        with collecting_requirements() as requirements:
+        with tracing() as findings:
             with standing_at("a slice of a table"):
                 ranges = bounds.enforce(self._bounds)
             values = walker.weights(source)
@@ -106,8 +107,7 @@ class _Import:
         outputs = tuple(result.node for result in results if isinstance(result, Tensor))
         if len(outputs) < len(results):
             raise FormatError("one of the model's outputs has no value.")
-        nodes = sort_nodes((*parameters, *outputs))
-        graph = Graph(parameters, nodes, outputs, tuple(requirements.values()), len(outputs) > 1, ranges)
+        graph = assemble(parameters, outputs, findings, ranges)
         check_graph(graph)
         return recognise(graph)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from bucketc.errors import UnsupportedError
@@ -14,9 +13,8 @@ from bucketc.importing.torch.aliases import Alias
 from bucketc.importing.torch.library import dtype_of, hint
 from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.graph.nodes import Input, Node, Requirement, input_like, sort_nodes
-from bucketc.symbolic.ranges import Dim
-from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
+from bucketc.ir.graph.nodes import Input, Node, input_like
+from bucketc.symbolic.sizes import ZERO, Shape, Size
 
 
 def tensor_input(name: str, example: Any, shape: Shape) -> Input:
@@ -36,13 +34,6 @@ def as_node(value: Any) -> Node:
     if not isinstance(value, Traced | int | float):
         raise UnsupportedError(f"the model gives a {type(value).__name__}, but a result must be a tensor or a number.")
     return promotion.convert_operand(as_tensor(value), as_tensor(value).dtype)
-
-
-def assemble(
-    inputs: Sequence[Input], outputs: Sequence[Node], requirements: Iterable[Requirement], ranges: Mapping[Atom, Dim]
-) -> Graph:
-    nodes = sort_nodes((*inputs, *outputs))
-    return Graph(tuple(inputs), nodes, tuple(outputs), tuple(requirements), len(outputs) > 1, ranges)
 
 
 def finished(graph: Graph) -> Graph:

@@ -9,12 +9,13 @@ from functools import partial
 from typing import Any
 
 from bucketc.errors import UnsupportedError
-from bucketc.frontend.context import collecting_requirements
+from bucketc.frontend.context import tracing
 from bucketc.frontend.operations.views import permute_dims
 from bucketc.frontend.tensor import Tensor, expose
+from bucketc.frontend.trace import assemble
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
-from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input, tensor_input
+from bucketc.importing.torch.assembly import as_node, finished, size_input, tensor_input
 from bucketc.importing.torch.interpreter import Interpreter
 from bucketc.importing.torch.library import examples, is_tensor, pytorch
 from bucketc.importing.torch.places import mark_sources
@@ -59,7 +60,7 @@ def capture(module: Any) -> Captured:
     layout = Layout(list(end.args[0]), symbols, device)
     symbols.is_final = not layout.is_plain
     end.args = (tuple(layout.wanted),)
-    with collecting_requirements() as requirements:
+    with tracing() as found:
         inputs = {
             k: tensor_input(placeholders[k].name, x, symbols.shape(x)) for k, x in enumerate(given) if is_tensor(x)
         }
@@ -71,7 +72,7 @@ def capture(module: Any) -> Captured:
         ]
     aliases = {k: value for k, value in enumerate(values) if isinstance(value, Alias)}
     written = {k: alias.read() for k, alias in aliases.items() if alias.read() is not inputs[k]}
-    draft = assemble([], [*results, *written.values()], (), {})
+    draft = assemble([], [*results, *written.values()], found)
     used = set(draft.nodes)
     # Results lie where the first input does.
     tensors = sorted((k for k, x in inputs.items() if x.shape or x in used), key=lambda k: given[k].device != device)
@@ -84,9 +85,7 @@ def capture(module: Any) -> Captured:
     host_scalars = {k for k in tensors if given[k].device != device and not given[k].ndim and k not in written}
     if not tensors or given[tensors[0]].device != device:
         tensors, sources = [NO_ARGUMENT, *tensors], [size_input("device", ZERO), *sources]
-    graph = assemble(
-        sources, draft.outputs, requirements.values(), {dim: symbols.ranges[dim] for dim in dims if dim in needed}
-    )
+    graph = assemble(sources, draft.outputs, found, {dim: symbols.ranges[dim] for dim in dims if dim in needed})
     return Captured(
         graph=finished(replace(graph, returns_tuple=True)) if graph.outputs else None,
         device=device,

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from bucketc import progress_bar
 from bucketc.errors import ArgumentError, UnsupportedError
-from bucketc.frontend.context import collecting_requirements, standing_at
+from bucketc.frontend.context import standing_at, tracing
 from bucketc.frontend.tensor import expose
+from bucketc.frontend.trace import assemble
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch.aliases import Alias
-from bucketc.importing.torch.assembly import as_node, assemble, finished, size_input, tensor_input
+from bucketc.importing.torch.assembly import as_node, finished, size_input, tensor_input
 from bucketc.importing.torch.guards import read_guard
 from bucketc.importing.torch.interpreter import Interpreter
 from bucketc.importing.torch.library import is_tensor, pytorch, with_values
 from bucketc.importing.torch.symbols import Symbols, expression, read_range
 from bucketc.importing.torch.weights import Weights, copied
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.measures import Measure
 from bucketc.ir.graph.nodes import Input, Node
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
@@ -51,9 +54,9 @@ def from_torch(exported: Any, *, freeze: bool = False, guards: bool = True) -> G
 def with_every_tensor(exported: Any) -> tuple[Graph, list[Any]]:
     """The fx nodes that give a tensor, and the graph with one more result for each, after its own."""
     program = _Program(exported)
-    graph, added = program.graph(), tuple(program.tensors.values())
-    outputs = (*graph.outputs, *added)
-    return finished(assemble(graph.inputs, outputs, graph.requirements, graph.ranges)), list(program.tensors)
+    graph = program.graph()
+    graph = graph.with_outputs((*graph.outputs, *program.tensors.values()), program.measures)
+    return finished(replace(graph, returns_tuple=len(graph.outputs) > 1)), list(program.tensors)
 
 
 class _Program:
@@ -77,6 +80,7 @@ class _Program:
         self._shape_env: Any = next(iter(axes.values())).node.shape_env if axes else None
         self._symbols = self._read_symbols(axes)
         self.tensors: dict[Any, Node] = {}  # What each fx node gave, before any later write to it.
+        self.measures: list[Measure] = []
 
     def graph(self) -> Graph:
         graph, written = self._run(())  # Only running it shows which of its state it writes to.
@@ -113,7 +117,7 @@ class _Program:
     def _run(self, written: Sequence[str]) -> tuple[Graph, list[str]]:
         """The graph, with the state in `written` as inputs, and the other state that it writes to."""
         weights, symbols = Weights(self._freeze), self._symbols
-        with collecting_requirements() as requirements, standing_at("export"):
+        with tracing() as found, standing_at("export"):
             for guard in self._guards() if self._keeps_guards else ():
                 symbols.assume(guard)
             inputs: dict[str, Input] = {}
@@ -136,8 +140,9 @@ class _Program:
             outputs = self._outputs(interpreter.run(self._exported.graph_module, given), values)
             changed = [key for key, node in before.items() if values[key].read() is not node]
             outputs += [values[key].read() for key in changed]
+        self.measures = found.measures
         missed = [spec.target for spec, _ in self._slots if spec.arg.name in changed and spec.arg.name not in inputs]
-        return assemble(list(inputs.values()), outputs, requirements.values(), symbols.ranges), missed
+        return assemble(list(inputs.values()), outputs, found, symbols.ranges), missed
 
     def _guards(self) -> list[Condition]:
         """What the model's code asked of its sizes while it was exported."""

@@ -20,6 +20,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import REGISTERED_SOURCES, Custom, Result, TensorParameter, Variant
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.measures import Measure, dims_in
 from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.graph.verifier import conditions_of
 from bucketc.ir.signature import Signature
@@ -72,6 +73,8 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     ),
     "argsort": (Argsort, {"descending": "bool"}),
     "search": (ix.Search, {"right": "bool"}),
+    "invert": (ix.Invert, {}),
+    "measure": (Measure, {"name": "text", "most": "size?"}),
     "custom": (Custom, {"name": "text", "results": "types", "variants": "variants"}),
     "result": (Result, {"number": "int"}),
 }
@@ -274,21 +277,20 @@ class _Reader:
         )
         if not outputs or (len(outputs) > 1 and not returns_tuple):
             raise FormatError(f"it cannot have {len(outputs)} outputs")
-        if any(isinstance(node, Custom) for node in outputs):
-            raise FormatError("a custom call has no value, so it cannot be an output")
+        if any(isinstance(node, Custom | Measure) for node in outputs):
+            raise FormatError("a custom call or a measure has no value, so it cannot be an output")
         inputs = tuple(node for node in self.nodes if isinstance(node, g.Input))
         if len({node.name for node in inputs}) < len(inputs):
             raise FormatError("two inputs have the same name")
-        graph = kind(
-            inputs, g.sort_nodes((*inputs, *outputs)), outputs, (*requirements, *self.derived.values()), returns_tuple
-        )
-        dims = set(graph.dims)
+        graph = kind(inputs, tuple(self.nodes), outputs, (*requirements, *self.derived.values()), returns_tuple)
+        dims = _defined_dims(graph)
         if stray := [
             size for size in self.sizes.values() if size.atom and size.atom.op == "dim" and size.atom not in dims
         ]:
             raise FormatError(f"the dimension {stray[0]} is in no input's shape")
         with _within('"ranges"'):
             graph = replace(graph, ranges=_ranges(document.get("ranges", {}), dims))
+        graph = graph.with_outputs(outputs)
         Signature.of(graph)  # Raises if a dimension cannot be solved for.
         return graph
 
@@ -392,6 +394,17 @@ class _Reader:
         return between(
             self._size(size), *Interval.of_ends(*(end if end is None else _as(int, end) for end in (low, high)))
         )
+
+
+def _defined_dims(graph: Dag) -> set[sizes.Atom]:
+    later = {each.dim for each in graph.measures}
+    if len(dims := {*graph.dims, *later}) < len(graph.dims) + len(graph.measures):
+        raise FormatError("a measure has the name of another dimension")
+    for k, node in enumerate(graph.nodes if later else ()):
+        if early := later & dims_in(node.sizes):
+            raise FormatError(f"node {k} has the dimension {min(early)} before it is measured")
+        later -= {node.dim} if isinstance(node, Measure) else set()
+    return dims
 
 
 def _ranges(entries: object, dims: set[sizes.Atom]) -> dict[sizes.Atom, Dim]:

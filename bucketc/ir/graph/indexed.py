@@ -102,6 +102,13 @@ class Search(Node):
     right: bool
 
 
+class Invert(Node):
+    """A vector with, at each place, the flat index of the one element of its int64 operand that holds that place.
+
+    Places out of range are left out. At one that no element holds, or several do, it is arbitrary.
+    """
+
+
 # The rest appear only once a graph is decomposed.
 
 

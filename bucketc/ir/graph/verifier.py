@@ -20,6 +20,7 @@ from bucketc.ir.graph.checks import check_axes, need
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import Custom, Result, TensorParameter
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.measures import Measure, Wait
 from bucketc.ir.graph.printer import node_text
 from bucketc.ir.graph.sorting import MAX_SORTED, Argsort, SegmentTotals
 from bucketc.ir.ops import OPS, REDUCERS
@@ -63,6 +64,7 @@ def conditions_of(node: g.Node) -> Iterator[Condition]:
 def _conditions(node: g.Node) -> Iterator[Condition]:
     yield from (at_least(size, 0) for size in node.shape)
     need(not any(isinstance(x, Custom) for x in node.args[isinstance(node, Result) :]), "a custom call has no value")
+    need(not any(isinstance(x, Measure | Wait) for x in node.args), "a measure has no value")
     if isinstance(node, Custom):
         yield from _custom(node)
         return
@@ -101,6 +103,11 @@ def _conditions(node: g.Node) -> Iterator[Condition]:
                 (node.shape, node.dtype, x.dtype) == (node.args[1].shape, int64, node.args[1].dtype),
                 "its type is wrong",
             )
+        case ix.Invert():
+            need(len(node.args) == len(node.shape) == 1 and x.dtype is node.dtype is int64, "its type is wrong")
+        case Measure() | Wait():
+            fits = x.dtype is node.dtype is int64 and x.shape == node.shape and len(x.shape) == isinstance(node, Wait)
+            need(len(node.args) == 1 and fits, "its type is wrong")
         case ix.Concat():
             check_axes([node.axis], x)
             need(

@@ -15,6 +15,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.measures import Wait
 from bucketc.ir.graph.provenance import Provenance
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer, Role
@@ -67,6 +68,7 @@ class _Fusion:
         self.drafts: list[Draft] = []
         self.results: dict[tuple[g.Node, int], Buffer] = {}  # Of custom calls, by number.
         self.calls: dict[Draft, AnyGroup] = {}  # Each has an empty draft, for its place in the order.
+        self.waits: list[Buffer] = []
         self.consumers = Counter([*graph.outputs, *(arg for node in graph.nodes for arg in node.args)])
 
     def run(self) -> Program:
@@ -78,7 +80,8 @@ class _Fusion:
             for draft in reversed(self.drafts)
         )
         inputs = tuple(self.given[node] for node in self.graph.inputs)
-        return Program(groups, inputs, self.outputs, {self.given[x]: x.data for x in self.constants}, tuple(checks))
+        constants = {self.given[x]: x.data for x in self.constants}
+        return Program(groups, inputs, self.outputs, constants, tuple(checks), waits=tuple(self.waits))
 
     def _provenance(self, draft: Draft) -> tuple[Provenance, ...]:
         """That of its real work, if it has any. Work on sizes alone is shared by operations all over the graph."""
@@ -90,6 +93,9 @@ class _Fusion:
     def _place(self, node: g.Node) -> None:
         if isinstance(node, Custom):
             return self._call(node)
+        if isinstance(node, Wait):
+            self._store_by_now(node.args[0], home := self._temporary(node))
+            return self.waits.insert(0, home.buffer)
         users = self._users(node)
         homes = self.homes.pop(node, [])
         if not node.args:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import ClassVar, NamedTuple
 
 from bucketc.ir.dtypes import DType, NDArray, Scalar
@@ -505,6 +505,15 @@ class Program:
     constants: dict[Buffer, NDArray | Borrowed]
     checks: tuple[str, ...]
     joined: frozenset[AnyGroup] = frozenset()  # Those that may run at the same time as the one before.
+    waits: tuple[Buffer, ...] = ()  # The host reads each as soon as it is written, and a new stage starts.
+
+    @property
+    def stages(self) -> list[range]:
+        """The groups of each."""
+        last = {buffer: k for k, group in enumerate(self.groups) for buffer in group.results}
+        ends = {k: members.stop for members in self.horizontal_fusions for k in members}
+        starts = accumulate((ends.get(last[buffer], last[buffer] + 1) for buffer in self.waits), max, initial=0)
+        return [range(*each) for each in pairwise([*starts, len(self.groups)])]
 
     @property
     def horizontal_fusions(self) -> tuple[range, ...]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from itertools import accumulate, pairwise
 
-from bucketc.ir.plan import Buffer
+from bucketc.ir.plan import Buffer, Stage
 from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
 from bucketc.symbolic.sizes import Size, is_nonnegative
 
@@ -14,15 +15,20 @@ from bucketc.symbolic.sizes import Size, is_nonnegative
 def assign_slots(program: Program, stand_ins: Mapping[Buffer, Buffer] | None = None) -> tuple[tuple[Buffer, ...], ...]:
     """A temporary takes over the place of a dead one. The first in a slot is the largest at every shape.
 
-    One that has a stand-in takes only as much room as that.
+    One that has a stand-in takes only as much room as that. Each stage has slots of its own.
     """
     last = {buffer: k for k, group in enumerate(program.groups) for buffer in (*group.operands, *group.results)}
     ends = {k: members[-1] for members in program.horizontal_fusions for k in members}
+    starts = {own.start for own in program.stages}
+    last |= dict.fromkeys(program.waits, len(program.groups))
     slots: list[list[Buffer]] = []
     placed: set[Buffer] = set()
     free: dict[Size, list[list[Buffer]]] = defaultdict(list)
     freed_after: dict[int, list[list[Buffer]]] = defaultdict(list)
     for k, group in enumerate(program.groups):
+        if k in starts:
+            free.clear()
+            freed_after.clear()
         for buffer in (buffer for buffer in group.results if buffer.role == "temporary"):
             if buffer in placed:
                 continue  # An update writes into what an earlier group has filled.
@@ -39,6 +45,25 @@ def assign_slots(program: Program, stand_ins: Mapping[Buffer, Buffer] | None = N
         for slot in freed_after.pop(k, []):
             free[slot[0].bytes].append(slot)
     return tuple(map(tuple, slots))
+
+
+def plan_stages(program: Program, slots: Sequence[Sequence[Buffer]]) -> tuple[Stage, ...]:
+    """Each has a block of scratch memory, which is given back once a stage starts that needs nothing in it."""
+    if not program.waits:
+        return ()
+    first, last = dict[Buffer, int](), dict[Buffer, int]()
+    for number, groups in enumerate(stages := program.stages):
+        for buffer in (x for k in groups for x in (*program.groups[k].operands, *program.groups[k].results)):
+            first[buffer], last[buffer] = first.get(buffer, number), number
+    counts, needed = [0] * len(stages), [len(stages), *range(1, len(stages))]  # The first also has inputs' copies.
+    for used in ([buffer for buffer in slot if buffer in first] for slot in slots):
+        counts[own := first[used[0]]] += 1
+        needed[own] = max(needed[own], *map(last.__getitem__, used))
+    ends = pairwise(accumulate(counts, initial=0))
+    return tuple(
+        Stage(groups, range(*own), wait, tuple(k for k, until in enumerate(needed) if until == number - 1))
+        for number, (groups, own, wait) in enumerate(zip(stages, ends, (None, *program.waits), strict=True))
+    )
 
 
 def _closest(wanted: Size, sizes: Sequence[Size]) -> Size | None:

@@ -30,6 +30,10 @@ def expand(node: Node) -> Node:
             return accumulated(node, _coordinates(node)[0] if node.indices else [])
         case ix.Scatter():
             return _scatter(node)
+        case ix.Invert(args=(places,)):
+            numbers = g.reshape(g.Iota((), (sizes.product(places.shape),), int64), places.shape)
+            args = ix.Undefined((), node.shape, int64), numbers, places
+            return ix.Update(args, node.shape, int64, (ix.LOOKED_UP,), "", (ZERO,), (1,))
         case ix.Search(args=(haystack, values)):
             empty = 0 in haystack.shape
             return g.Literal((), node.shape, int64, 0) if empty else replace(node, args=(_stored(haystack), values))

@@ -43,8 +43,7 @@ def join_matmuls(graph: Graph) -> Graph:
             images |= _joined(ends[node], images[ends[node][0][0].args[0]])
         args = tuple(images[arg] for arg in node.args)
         images.setdefault(node, node if args == node.args else replace(node, args=args))
-    outputs = tuple(images[node] for node in graph.outputs)
-    return replace(graph, nodes=g.sort_nodes((*graph.inputs, *outputs)), outputs=outputs)
+    return graph.mapped(images)
 
 
 def _has_weights(node: g.MatMul) -> bool:

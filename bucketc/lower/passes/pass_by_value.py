@@ -24,5 +24,4 @@ def pass_by_value(graph: Graph) -> Graph:
         return replace(node, args=tuple(bits.get(arg, arg) for arg in node.args)) if uses_one else node
 
     graph = graph.rewrite(rule)
-    outputs = tuple(bits.get(node, node) for node in graph.outputs)
-    return replace(graph, outputs=outputs, nodes=g.sort_nodes((*graph.inputs, *outputs)))
+    return replace(graph, outputs=tuple(bits.get(node, node) for node in graph.outputs)).mapped({})

@@ -13,6 +13,7 @@ from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.measures import Measure, Wait
 from bucketc.ir.ops import EXACT, identity
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.facts import Facts
@@ -57,7 +58,7 @@ def _key(node: g.Node) -> tuple[object, ...]:
 
 
 def _fold(node: g.Node) -> g.Node:
-    if isinstance(node, g.Input):
+    if isinstance(node, g.Input | Measure | Wait):
         return node
     if 0 in node.shape or (isinstance(node, g.Iota) and node.shape[0] == 1):
         return g.Literal((), node.shape, node.dtype, 0)

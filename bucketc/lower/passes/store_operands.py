@@ -54,8 +54,8 @@ def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
             image, inner = images[node], wishes.stored[node]
             order = memory_order(len(node.shape), inner)
             images[node] = _packed(image, order, packed) if _is_dense_constant(image) else _stored(image, inner)
-    outputs = tuple(_in_c_order(images[node]) for node in graph.outputs)
-    return replace(graph, nodes=g.sort_nodes((*graph.inputs, *outputs)), outputs=outputs)
+    graph = graph.mapped(images)
+    return replace(graph, outputs=tuple(map(_in_c_order, graph.outputs))).mapped({})
 
 
 class _Wishes:

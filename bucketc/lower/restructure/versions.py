@@ -59,6 +59,7 @@ class Restructurings(NamedTuple):
 
 def add_versions(program: Program, restructurings: Restructurings, facts: Facts, numbering: Numbering) -> Program:
     readers = Counter(buffer for group in program.groups for buffer in set(group.operands))
+    readers.update(waits := set(program.waits))
     in_fusions = {program.groups[k] for members in program.horizontal_fusions for k in members}
     groups, at = list[AnyGroup](), 0
     while at < len(program.groups):
@@ -67,6 +68,8 @@ def add_versions(program: Program, restructurings: Restructurings, facts: Facts,
             if not isinstance(group, LoopGroup) or group.updates or group in in_fusions:
                 break
             window.append(group)
+            if not waits.isdisjoint(group.results):
+                break
         seen = zip(restructurings, (window, list(takewhile(is_plain, window))), strict=True)
         offers = (each(Stretch(own, facts, readers, numbering)) for kind, own in seen if own for each in kind)
         new = next((offer for offer in offers if offer and not offer.when.under(facts).is_false), None)

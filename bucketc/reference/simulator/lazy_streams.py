@@ -32,6 +32,9 @@ class LazyStreams:
     def wait(self, stream: int, event: int, _: int) -> None:
         self.put(stream, partial(self._run_until, *self._marks[event]))
 
+    def synchronize(self, stream: int) -> None:
+        self._run_until(stream, self._done.get(stream, 0) + len(self._queues.get(stream, ())))
+
     def _run_until(self, stream: int, count: int) -> None:
         while self._done.get(stream, 0) < count:
             self._done[stream] += 1

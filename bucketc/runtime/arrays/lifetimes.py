@@ -43,6 +43,10 @@ class Lease:
         self._device, self._stream, self._is_named = device, stream, is_named
         self._capture: Capture | None = None
 
+    @property
+    def is_captured(self) -> bool:
+        return self._capture is not None
+
     @contextmanager
     def covering(
         self, arrays: Sequence[Any], views: Sequence[ArrayView], weights: Sequence[Any], own: object

@@ -122,7 +122,8 @@ class CudaDevice(AbsentGpu):
         names = {"launch": "cuLaunchKernelEx", "copy": "cuMemcpyDtoDAsync_v2", "get_context": "cuCtxGetCurrent"}
         names |= {"push_context": "cuCtxPushCurrent_v2", "pop_context": "cuCtxPopCurrent_v2"}
         names |= {"encode": "cuTensorMapEncodeTiled", "record": "cuEventRecord", "wait": "cuStreamWaitEvent"}
-        names |= {"is_capturing": "cuStreamIsCapturing"}
+        names |= {"is_capturing": "cuStreamIsCapturing", "synchronize": "cuStreamSynchronize"}
+        names |= {"read": "cuMemcpyDtoHAsync_v2"}
         return {"context": self.context, **{field: driver.address(name) for field, name in names.items()}}
 
     def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> ArrayView:

@@ -24,6 +24,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "less": np.less,
     "broadcast": lambda *each: reduce(lambda a, b: np.where(a == 1, b, a), each),
     "step": np.equal,
+    "ceil_log2": lambda a: np.ceil(np.log2(np.maximum(a, 1))),
+    "exp2": np.exp2,
     "named": lambda a: a,
 }
 
