@@ -72,10 +72,13 @@ def _call(captured: Captured, fn: Function | None, arguments: Sequence[Any]) -> 
         inputs += [empty(dims[dim]) for dim in captured.lengths]
         if written := [arguments[k] for k in captured.written]:
             _check_apart(written, inputs)
+        if written and fn.module.plan.takes_out:
             results = fn(*inputs, out=(*[None] * (len(captured.graph.outputs) - len(written)), *written))
             torch.autograd.graph.increment_version(written)
         else:
             results = fn(*inputs)
+            for target, value in zip(reversed(written), reversed(results), strict=False):
+                target.copy_(value)
     return results if captured.outputs is None else [each(arguments, results, dims) for each in captured.outputs]
 
 

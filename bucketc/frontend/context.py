@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 from bucketc.errors import Error, ShapeError, TraceError
 from bucketc.ir.graph.measures import Measure
-from bucketc.ir.graph.nodes import Requirement
+from bucketc.ir.graph.nodes import KeyInput, Requirement
 from bucketc.ir.graph.provenance import CURRENT, Provenance, made_by
 from bucketc.symbolic.conditions import Condition
 from bucketc.symbolic.facts import Facts
@@ -33,6 +33,8 @@ class Findings:
 
     requirements: dict[str, Requirement] = field(default_factory=dict)
     measures: list[Measure] = field(default_factory=list)
+    key: KeyInput | None = None
+    draws: int = 0  # How many operators have used it.
     made: dict[Hashable, Any] = field(default_factory=dict)
 
 

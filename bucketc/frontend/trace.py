@@ -53,7 +53,14 @@ def graph_of(call: Callable[[], Any], inputs: Sequence[Input]) -> Graph:
 def assemble(
     inputs: Sequence[Input], outputs: Sequence[Node], found: Findings, ranges: Mapping[Atom, Dim] | None = None
 ) -> Graph:
-    graph = Graph(tuple(inputs), (), (), tuple(found.requirements.values()), len(outputs) > 1, ranges or {})
+    graph = Graph(
+        (*inputs, *filter(None, [found.key])),
+        (),
+        (),
+        tuple(found.requirements.values()),
+        len(outputs) > 1,
+        ranges or {},
+    )
     return graph.with_outputs(outputs, found.measures)
 
 

@@ -127,7 +127,7 @@ REDUCERS: dict[str, np.ufunc] = {
 def identity(reducer: str, dtype: DType) -> Scalar:
     """The result of a reduction over nothing."""
     least, greatest = (-math.inf, math.inf) if dtype.is_float else dtype.limits
-    return {"add": 0, "multiply": 1, "maximum": least, "minimum": greatest}[reducer]
+    return {"add": 0, "multiply": 1, "maximum": least, "minimum": greatest, "logaddexp": least}[reducer]
 
 
 def accurate_sum(x: NDArray, axes: tuple[int, ...], result: DType) -> Any:

@@ -113,7 +113,8 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
         case g.Elementwise():
             return OPS[node.op].reference(*map(_widened, args))
         case g.Reduce() | g.Scan():
-            exact, reducer = convert(args[0], float64) if node.dtype.is_float else args[0], REDUCERS[node.op]
+            exact = convert(args[0], float64) if node.dtype.is_float else args[0]
+            reducer = np.logaddexp if node.op == "logaddexp" else REDUCERS[node.op]
             if node.op == "multiply" and node.dtype.is_float:
                 product = _fold(node, reducer, exact, 1)
                 zero = _fold(node, np.logical_or, exact == 0, False) & _fold(

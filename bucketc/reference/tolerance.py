@@ -122,6 +122,8 @@ def _scale(node: g.Node, args: Sequence[NDArray], result: NDArray, values: Mappi
             return sums * (counts > 0) * (1 + counts**0.25 / ULPS) if node.op == "add" else own * np.sqrt(counts)
         case g.Reduce(op="add"):
             return x.sum(node.axes, keepdims=True)
+        case g.Scan(op="logaddexp"):
+            return own + 1
         case g.Scan(op="add"):
             return x.cumsum(node.axis)
         case g.Reduce() | g.Scan():

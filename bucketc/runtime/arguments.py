@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import combinations
@@ -31,12 +31,17 @@ def split_mapping(values: Sequence[Any], named: Mapping[str, Any]) -> tuple[Sequ
     return values[:-1], {**values[-1], **named}
 
 
-def in_order(plan: Plan, arrays: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
+def in_order(
+    plan: Plan, arrays: Sequence[Any], named: Mapping[str, Any], draw: Callable[[], Any] | None = None
+) -> list[Any]:
+    """`draw` gives the last, if that is left out."""
     arrays, named = split_mapping(arrays, named)
     names = [node.name for node in plan.signature.inputs]
     usage = f"The function takes {', '.join(map(repr, names)) or 'no arguments'}."
     if len(arrays) > len(names):
         raise ArgumentError(f"{len(arrays)} arguments are too many. {usage}")
+    if draw and len(arrays) < len(names) and names[-1] not in named:
+        named = {**named, names[-1]: draw()}
     for name in named:
         if name not in names[len(arrays) :]:
             raise ArgumentError(f"argument {name!r} is {'given twice' if name in names else 'unknown'}. {usage}")

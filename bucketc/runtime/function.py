@@ -18,7 +18,7 @@ from bucketc.ir import abi
 from bucketc.ir.abi import Out, Status
 from bucketc.ir.dtypes import uint8
 from bucketc.ir.graph.graph import Graph
-from bucketc.ir.graph.nodes import evaluate_shape
+from bucketc.ir.graph.nodes import KeyInput, evaluate_shape
 from bucketc.ir.graph.origins import Origins
 from bucketc.ir.plan import Buffer, Module
 from bucketc.runtime import arguments, data_sizes, llvm, reports, thread_pool
@@ -31,6 +31,7 @@ from bucketc.runtime.cuda.side_streams import SideStreams
 from bucketc.runtime.devices import Binaries, CpuDevice, Device, Mark
 from bucketc.runtime.memory_use import MemoryUse, memory_use
 from bucketc.runtime.profiling import Profile
+from bucketc.runtime.random_keys import key_source
 from bucketc.runtime.verification import Verification, verify
 from bucketc.symbolic.sizes import Atom
 
@@ -93,6 +94,8 @@ class Function:
         self._program.loan_count = len(self._constants.loans)
         self._program.stages, self._program.dims = len(plan.stages), len(plan.signature.all_ranges)
         self._report_to(data_sizes.reporter(plan.signature))
+        last = plan.signature.inputs[-1:]
+        self._draw = key_source(last[0], device.code) if last and isinstance(last[0], KeyInput) else None
         self._on_device = self._loaded, self._constants, self._fault  # What launches need of the function.
 
     def _report_to(self, reporter: Callable[[bytes], None]) -> None:
@@ -100,6 +103,8 @@ class Function:
 
     def __call__(self, /, *arrays: Any, out: Any = None, stream: Any = None, **named: Any) -> Any:
         try:
+            if self._draw:
+                arrays, named = self._operands(arrays, named), {}
             if arrays and stream is None and not named and (route := self._routes.get(type(arrays[0]))):
                 result = route(arrays, () if out is None else out if type(out) is tuple and out else (out,))
                 if type(result) is not int:
@@ -182,9 +187,9 @@ class Function:
         seconds = timer(run).tolist()
         return list(zip(reached[::2], seconds, strict=True))
 
-    def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
+    def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> tuple[Any, ...]:
         """The inputs, and then any `out` arrays that a call's arguments hold."""
-        return arguments.in_order(self._plan, arrays, named)
+        return tuple(arguments.in_order(self._plan, arrays, named, self._draw))
 
     def _values(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> tuple[dict[Atom, int], int]:
         """All that the dispatcher would bind, and the bytes that would be copied to the device."""

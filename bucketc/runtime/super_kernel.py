@@ -37,7 +37,7 @@ class SuperKernel(Function):
         given = self._params(arrays, named)
         super().__call__(*self._inputs(given), out=self._outputs(given), stream=stream)
 
-    def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
+    def _operands(self, arrays: Sequence[Any], named: Mapping[str, Any]) -> tuple[Any, ...]:
         given = self._params(arrays, named)
         return *self._inputs(given), *self._outputs(given)
 

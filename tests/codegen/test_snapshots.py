@@ -49,7 +49,7 @@ def test_no_snapshot_is_left_over():
 
 
 def test_every_schedule_has_a_snapshot():
-    used = [each for name in KERNELS for group in module_of(name)[0].groups for each in group.schedules]
+    used = [each for name in KERNELS | LONG for group in module_of(name)[0].groups for each in group.schedules]
     used += [each.schedule for each in used if hasattr(each, "schedule")]
     # These print no code of their own.
     silent = {"empty", "unchanged", "skipped"}

@@ -29,15 +29,17 @@ class Watched:
     """The back end, with a record of how far it got."""
 
     def __init__(self):
-        self.was_asked = self.has_run = False
+        self.was_asked = self.has_run = self.draws = False
 
     def __call__(self, module, inputs):
         self.was_asked = True
         compiled = backend(module, inputs, options={"fallback": False})
 
         def run(*arguments):
-            self.has_run = True
-            return compiled(*arguments)
+            self.has_run, state = True, torch.get_rng_state()
+            results = compiled(*arguments)
+            self.draws = not torch.equal(state, torch.get_rng_state())  # Then its numbers are not eager's.
+            return results
 
         return run
 
@@ -96,14 +98,15 @@ def outcome(op, sample, dynamic):
             raise
     if not watched.has_run:
         return "not captured", ""
+    has_values = not (op.name in UNINITIALISED or watched.draws)
     try:
-        assert_same(got, want, op.name not in UNINITIALISED)
+        assert_same(got, want, has_values)
     except AssertionError as mismatch:
         try:
-            assert_same(got, in_float64(function, given, want), op.name not in UNINITIALISED)
+            assert_same(got, in_float64(function, given, want), has_values)
         except (AssertionError, RuntimeError):
             raise mismatch from None
-    assert_same(*([x for x in tree_leaves(each) if torch.is_tensor(x)] for each in (ours, theirs)), True)
+    assert_same(*([x for x in tree_leaves(each) if torch.is_tensor(x)] for each in (ours, theirs)), not watched.draws)
     return "right", ""
 
 

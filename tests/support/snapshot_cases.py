@@ -45,6 +45,10 @@ def casts(*dtypes):
     return function
 
 
+def drawn(x, key):
+    return x + bc.random_uniform(key, x.shape)
+
+
 def product(a, b):
     return a @ b
 
@@ -348,6 +352,10 @@ LONG = {
     "insertion on a CPU": Case("sse", ("CpuInsertion",), ordered, specs("float32", MN)),
     "radix sort on a CPU": Case("sse", ("CpuRadixSort",), ordered, specs("int64", MN)),
     "segments on a CPU": Case("sse", ("CpuSegments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
+    "random numbers": Case("sm_90", ("Flat", "SCALARS", 128, 1), drawn, [*specs("float32", N), *specs("int64", (2,))]),
+    "random numbers on a CPU": Case(
+        "sse", ("Loops", False, 1000), drawn, [*specs("float32", N), *specs("int64", (2,))]
+    ),
     "attention on a CPU, paged": Case("sse", ("CpuAttention", 1), paged, PAGES),
     "ragged rows": Case("sm_90", ("RowInBlocks", "RAGGED", 1, 64, 64, 2), block, specs("float64", MN, MN, N)),
     "variance in one pass": Case("sm_90", ("Streamed", "SCALARS", True, 2, 64, 1, "LAUNCHES", 8), column_variance, F32),

@@ -79,6 +79,10 @@ def sample(logits: object, keys: object, temperature: Any = 1.0, top_k: Any = No
     return as_tensor(drawn if top_k is None and top_p is None else indexing.take_along_axis(indices, drawn))[..., 0]  # type: ignore[no-any-return]
 
 
+def random_bits(key: object, shape: Any) -> Any:
+    return Tensor(_bits(_keys(key, ()), _indices(shape)))
+
+
 def _for_each_row(name: str, given: object, batch: Shape) -> Any:
     node = as_tensor(given).node
     if len(node.shape) > len(batch):

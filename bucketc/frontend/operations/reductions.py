@@ -98,7 +98,7 @@ def std(x: object, /, *, axis: Axes | None = None, correction: float = 0.0, keep
     return statistic("std", as_tensor(x).node, axis, keepdims, read_number("correction", correction))
 
 
-def _running(op: str, node: Node, axis: int | None, include_initial: bool) -> Tensor:
+def running(op: str, node: Node, axis: int | None, include_initial: bool = False) -> Tensor:
     if axis is None and len(node.shape) > 1:
         raise ArgumentError(f"a running total over a tensor of shape {node.shape} needs an axis.")
     node = g.reshape(node, node.shape or (ONE,))
@@ -113,7 +113,7 @@ def cumulative_sum(
     x: object, /, *, axis: int | None = None, dtype: object = None, include_initial: bool = False
 ) -> Tensor:
     """The sum of each element and those before it. Floats are added in at least float32."""
-    return _running("add", _accumulated(x, dtype), axis, include_initial)
+    return running("add", _accumulated(x, dtype), axis, include_initial)
 
 
 @operation
@@ -121,4 +121,4 @@ def cumulative_prod(
     x: object, /, *, axis: int | None = None, dtype: object = None, include_initial: bool = False
 ) -> Tensor:
     """The product of each element and those before it."""
-    return _running("multiply", _accumulated(x, dtype), axis, include_initial)
+    return running("multiply", _accumulated(x, dtype), axis, include_initial)

@@ -16,6 +16,7 @@ from bucketc.importing.onnx.reading import Proto, package
 from bucketc.importing.onnx.schemas import Schema, schema_of
 from bucketc.importing.onnx.shape_folding import Folder
 from bucketc.importing.onnx.table import Rule, Site
+from bucketc.importing.onnx.unrolling import unrolled_scan
 from bucketc.ir.graph.nodes import MAX_NODES
 from bucketc.ir.graph.provenance import CURRENT, Provenance, made_by
 from bucketc.symbolic.sizes import MAX_DEPTH
@@ -118,13 +119,15 @@ class Interpreter:
             return self._call(function, inputs, defaults | given, inner)
         rule, schema = RULES.get(node.op_type), None
         with self.at(place, f"{domain}.{node.op_type}" if domain else node.op_type):
-            if domain or not (rule or node.op_type in (*BY_DEFINITION, "If")):
+            if domain or not (rule or node.op_type in (*BY_DEFINITION, "If", "Scan")):
                 raise UnsupportedError("the operator is not supported.")
             if "" not in scope.opsets:
                 raise FormatError("the model does not say which opset it uses.")
             schema = schema_of(node.op_type, scope.opsets[""])
         if schema and node.op_type == "If":
             return self._branch(node, inputs, given, schema, inner, place)
+        if schema and node.op_type == "Scan":
+            return self._scan(node, inputs, given, schema, inner, place)
         if schema and (attributes := self._accepted(node, given, schema, rule, place)) is not None:
             if any(isinstance(each, Blocked) for each in inputs):
                 return None
@@ -204,10 +207,24 @@ class Interpreter:
             self._subgraph(given[name].g, scope, is_run=False)
         return None
 
-    def _subgraph(self, graph: Proto, scope: Namespace, is_run: bool = True) -> list[Value]:
+    def _scan(
+        self, node: Proto, inputs: list[Value], given: Mapping[str, Proto], schema: Schema, scope: Namespace, place: str
+    ) -> list[Value] | None:
+        tensors = [each for each in inputs if isinstance(each, Tensor)]
+        if self._accepted(node, given, schema, None, place) is not None and len(tensors) == len(inputs):
+            options = {name: self._attribute_value(each) for name, each in given.items()}
+            with self.at(place, "Scan"):
+                return unrolled_scan(lambda own: self._subgraph(options["body"], scope, given=own), tensors, options)
+        self._subgraph(given["body"].g, scope, is_run=False)
+        return None
+
+    def _subgraph(
+        self, graph: Proto, scope: Namespace, is_run: bool = True, given: Sequence[Tensor] = ()
+    ) -> list[Value]:
         """One that is not run is only searched for what is unsupported."""
         outer = scope.values if is_run else ChainMap(dict.fromkeys(scope.values, Blocked()))
         values = dict.fromkeys((each.name for each in graph.input), Blocked()) | self.weights(graph)
+        values |= zip((each.name for each in graph.input), given, strict=bool(given))
         names = [each.name for each in graph.output]
         return self.run(graph.node, names, replace(scope, values=outer.new_child(values)))
 

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from bucketc.errors import UnsupportedError
-from bucketc.frontend.context import require
+from bucketc.frontend.context import once, require
+from bucketc.frontend.data_sizes import measured_with_sign
 from bucketc.frontend.rounded_sizes import require_limits
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.reading import constant
@@ -89,11 +90,32 @@ class Folder:
         return Tensor(node)
 
     def sizes(self, tensor: Tensor, what: str) -> list[Size]:
+        if self.is_data(tensor) and (read := self._read(tensor.node)) is not None:
+            return list(read.flat)
         found = [each.whole if isinstance(each, FloatSize) else each for each in self._entries(tensor, what)]
         if any(each is None for each in found):
             raise _unknown(tensor.node, what, "is no expression of whole sizes")
         self._require_exact([tensor.node])
         return [each for each in found if each is not None]
+
+    def is_data(self, tensor: Tensor) -> bool:
+        return self._value(tensor.node) is None
+
+    def _read(self, node: g.Node) -> NDArray | None:
+        """The entries of a few integers, with a wait for just those that are data."""
+        if (value := self._value(node)) is not None and node.dtype.is_int:
+            self._require_exact([node])
+            return _as_entries(value)
+        if not (node.dtype.is_int and all(size.value is not None for size in node.shape)):
+            return None
+        if (count := math.prod(shape := g.evaluate_shape(node.shape, {}))) > _MAX_ELEMENTS:
+            return None
+        if isinstance(node, g.Reshape | g.Broadcast | ix.Concat) and _is_small(node):
+            parts = [self._read(arg) for arg in node.args]
+            return _rearranged(node, [part for part in parts if part is not None], [])
+        flat = g.flattened(node)
+        entries = [node] if count == 1 else [g.part(flat, 0, sizes.as_size(k), ONE) for k in range(count)]
+        return once(("entries", node), lambda: np.array(list(map(measured_with_sign, entries)), object).reshape(shape))
 
     def floats(self, tensor: Tensor, what: str) -> list[FloatSize]:
         """The entries of a tensor of floats. Their limits are left to the caller."""

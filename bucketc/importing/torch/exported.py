@@ -78,7 +78,7 @@ class _Program:
             if isinstance(size, pytorch().SymInt)
         }
         self._shape_env: Any = next(iter(axes.values())).node.shape_env if axes else None
-        self._symbols = self._read_symbols(axes)
+        self._axes = axes
         self.tensors: dict[Any, Node] = {}  # What each fx node gave, before any later write to it.
         self.measures: list[Measure] = []
 
@@ -116,9 +116,9 @@ class _Program:
 
     def _run(self, written: Sequence[str]) -> tuple[Graph, list[str]]:
         """The graph, with the state in `written` as inputs, and the other state that it writes to."""
-        weights, symbols = Weights(self._freeze), self._symbols
+        weights, symbols = Weights(self._freeze), self._read_symbols(self._axes)
         with tracing() as found, standing_at("export"):
-            for guard in self._guards() if self._keeps_guards else ():
+            for guard in self._guards(symbols) if self._keeps_guards else ():
                 symbols.assume(guard)
             inputs: dict[str, Input] = {}
             values: dict[str, Any] = {}
@@ -144,9 +144,9 @@ class _Program:
         missed = [spec.target for spec, _ in self._slots if spec.arg.name in changed and spec.arg.name not in inputs]
         return assemble(list(inputs.values()), outputs, found, symbols.ranges), missed
 
-    def _guards(self) -> list[Condition]:
+    def _guards(self, symbols: Symbols) -> list[Condition]:
         """What the model's code asked of its sizes while it was exported."""
-        symbols, known = self._symbols, self._shape_env
+        known = self._shape_env
         # A loaded program's symbols have no sources, and its guards are only those that loading it has added.
         if known is None or (known.guards and known.var_to_sources):
             forms = [known.replace(guard.expr) for guard in known.guards] if known else []

@@ -11,7 +11,7 @@ from typing import Any
 
 from bucketc.errors import PlacementError, UnsupportedError
 from bucketc.importing.torch.interpreter import MODES, RefusedNodes
-from bucketc.importing.torch.library import is_tensor, pytorch
+from bucketc.importing.torch.library import has_size_from_data, is_tensor, pytorch
 from bucketc.importing.torch.places import line_of, source_of
 
 Compiler = Callable[[Any], Callable[..., Any]]
@@ -94,8 +94,7 @@ def _example(node: Any) -> Any:
 
 
 def _has_size_from_data(node: Any) -> bool:
-    has_sizes = is_tensor(x := _example(node)) or isinstance(x, pytorch().SymInt | pytorch().SymBool)
-    return has_sizes and bool(pytorch("fx.experimental.symbolic_shapes").free_unbacked_symbols(x))
+    return has_size_from_data(_example(node))
 
 
 def _makes_a_size(node: Any) -> bool:

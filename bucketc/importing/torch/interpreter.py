@@ -10,14 +10,22 @@ from typing import Any
 
 from bucketc.errors import ArgumentError, DTypeError, OptionError, TraceError, UnsupportedError
 from bucketc.frontend.context import standing_at
-from bucketc.frontend.tensor import Tensor, as_tensor
+from bucketc.frontend.tensor import Tensor, as_tensor, expose
 from bucketc.importing.failures import own_errors
 from bucketc.importing.torch import scalars
 from bucketc.importing.torch.aliases import Alias, Storage, straightened
 from bucketc.importing.torch.batch_norms import BatchNorms
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.decompositions import decomposed
-from bucketc.importing.torch.library import dtype_of, examples, is_tensor, pytorch, share_memory, with_values
+from bucketc.importing.torch.library import (
+    dtype_of,
+    examples,
+    has_size_from_data,
+    is_tensor,
+    pytorch,
+    share_memory,
+    with_values,
+)
 from bucketc.importing.torch.places import provenance_of
 from bucketc.importing.torch.rules import OperatorCall, rule_for
 from bucketc.importing.torch.symbols import Symbols
@@ -27,6 +35,7 @@ from bucketc.ir.graph.nodes import Node
 from bucketc.ir.graph.provenance import made_by
 
 _MISSING = object()  # What a refused node gave, where nothing can stand in for it.
+_OFFSET = object()  # Where a slice with bounds from data starts in memory. PyTorch asserts that this is possible.
 _MAX_NESTING = 16
 _SHOWN = 5
 # They only set modes. What autocast does shows in the dtypes of the nodes that follow.
@@ -36,6 +45,7 @@ _WRAPPERS = {"wrap_with_set_grad_enabled": 1, "wrap_with_autocast": 4}
 # They give a view or a copy, by the strides and dtype of their operand.
 _SOMETIMES_VIEWS = {"reshape", "reshape_as", "flatten", "ravel", "contiguous", "to", "type_as"}
 _SOMETIMES_VIEWS |= {"dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout"}
+_TAKE_INDICES = {"select", "select_copy", "tril", "triu"}  # An integer in a tensor serves them as it is.
 
 _signature = cache(inspect.signature)
 
@@ -132,6 +142,12 @@ class Interpreter:
             return args[0][args[1]]
         if name in MODES or (name == "_assert_scalar.default" and not self._keeps_guards):
             return None
+        if name == "sym_storage_offset.default" and has_size_from_data(node.meta.get("val")):
+            return _OFFSET
+        if any(each is _OFFSET for each in args):
+            if hasattr(op, "_schema") and name != "_assert_scalar.default":
+                raise UnsupportedError("the place of a view in memory")
+            return _OFFSET
         if name in _WRAPPERS:
             return self._run(args[_WRAPPERS[name]], args[_WRAPPERS[name] + 1 :], depth + 1)
         if not hasattr(op, "_schema"):
@@ -153,9 +169,12 @@ class Interpreter:
             module, sources, guards = decomposed(op, node)
             for guard in guards:
                 self._symbols.assume(self._symbols.condition(guard))
-            return self._run(module, [values[each] for each in sources], depth + 1, collects=False)
+            result = self._run(module, [values[each] for each in sources], depth + 1, collects=False)
+            self._define_shapes(example, result)
+            return result
         nodes, named = _by_schema(op, node)
         args, options = pytorch().fx.node.map_arg((nodes, named), values.__getitem__)
+        args = [self._as_sizes(op, *each) for each in zip(op._schema.arguments, nodes, args, strict=False)]
         if self._norms:
             rule, args = self._norms.rewritten(node, rule, list(args), values)
         call = OperatorCall(self._symbols, example, examples(nodes), in_place=op is not node.target)
@@ -168,6 +187,22 @@ class Interpreter:
         except TraceError:
             raise UnsupportedError("a dynamic number where only a fixed one will do") from None
         return self._checked(result, example, args[0].memory if self._is_view(op, node) else None, call.in_place)
+
+    def _define_shapes(self, example: Any, result: Any) -> None:
+        """A decomposition is traced anew, so its sizes from data have other symbols."""
+        if isinstance(example, list | tuple) and isinstance(result, list | tuple):
+            for pair in zip(example, result, strict=False):
+                self._define_shapes(*pair)
+        elif is_tensor(example) and isinstance(result, Alias):
+            self._symbols.define_shape(example, result.read().shape)
+
+    def _as_sizes(self, op: Any, argument: Any, given: Any, value: Any) -> Any:
+        """An integer that was read from a tensor becomes a size where the schema wants one."""
+        if isinstance(value, list | tuple):
+            return [self._as_sizes(op, argument, *each) for each in zip(given, value, strict=True)]
+        name, example = op.overloadpacket.__name__, examples(given) if isinstance(value, Tensor) else None
+        is_size = name == "arange" or ("int" in str(argument.type).lower() and name not in _TAKE_INDICES)
+        return expose(self._symbols.size(example)) if is_size and isinstance(example, pytorch().SymInt) else value
 
     def _is_view(self, op: Any, node: Any) -> bool:
         if not self._writes:
@@ -189,6 +224,7 @@ class Interpreter:
             return result
         node: Node = as_tensor(result).node
         node = converted(Tensor(node), dtype_of(example)).node if in_place else node
+        self._symbols.define_shape(example, node.shape)
         shape = self._symbols.shape(example)
         differs = len(shape) != len(node.shape) or any(
             None not in (a.value, b.value) and a != b for a, b in zip(shape, node.shape, strict=True)
@@ -215,7 +251,7 @@ def _without_write(op: Any) -> Any:
     name, arguments = op.overloadpacket.__name__, op._schema.arguments
     written = [k for k, each in enumerate(arguments) if each.alias_info and each.alias_info.is_write]
     pure = name.replace("__i", "__") if name.startswith("__i") else name.removesuffix("_")
-    packet = getattr(pytorch().ops.aten, pure, None)
+    packet = getattr(pytorch().ops.aten, "normal_functional" if name == "normal_" else pure, None)
     if written == [0] and op.namespace == "aten" and pure != name and packet:
         wanted = [(each.name, str(each.type)) for each in arguments]
         for other in (getattr(packet, overload) for overload in packet.overloads()):

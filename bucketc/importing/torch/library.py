@@ -54,3 +54,8 @@ def hint(size: Any) -> int:
 
 def share_memory(a: Any, b: Any) -> bool:
     return a.untyped_storage() is b.untyped_storage()
+
+
+def has_size_from_data(example: Any) -> bool:
+    has_sizes = is_tensor(example) or isinstance(example, pytorch().SymInt | pytorch().SymBool)
+    return has_sizes and bool(pytorch("fx.experimental.symbolic_shapes").free_unbacked_symbols(example))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bucketc.errors import UnsupportedError
-from bucketc.importing.torch.library import examples, hint, is_tensor, pytorch, share_memory
+from bucketc.importing.torch.library import examples, has_size_from_data, hint, is_tensor, pytorch, share_memory
 from bucketc.importing.torch.symbols import Symbols, expression
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.symbolic import sizes
@@ -30,9 +30,7 @@ class Layout:
         example, torch = examples(node), pytorch()
         if is_tensor(example):
             return self._tensor(node, example)
-        if isinstance(example, torch.SymInt) and not pytorch("fx.experimental.symbolic_shapes").free_unbacked_symbols(
-            example
-        ):
+        if isinstance(example, torch.SymInt) and not has_size_from_data(example):
             size = self._symbols.size(example)
             return lambda arguments, results, dims: size.evaluate(dims)
         if isinstance(example, torch.SymBool):
@@ -49,6 +47,10 @@ class Layout:
 
     def _tensor(self, node: Any, example: Any) -> Output:
         size, device = self._symbols.size, example.device
+        if any(map(has_size_from_data, (example, examples(_root(node))))):  # No view can be laid out before the call.
+            k = self._place(node, [])
+            self._plain += device == self._device
+            return lambda arguments, results, dims: results[k].to(device)
         shape, strides = self._symbols.shape(example), tuple(map(size, example.stride()))
         root = _root(node)
         if root.op == "placeholder":
@@ -68,7 +70,10 @@ class Layout:
             for axis, step in zip(order, dense, strict=True)
             if hint(whole.shape[axis]) > 1
         ):
-            raise UnsupportedError(f"the result {node.name} has gaps in its memory.")
+            if sum(share_memory(example, other) for other in self._tensors) > 1:
+                raise UnsupportedError(f"the result {node.name} has gaps in its memory, which another shares.")
+            k = self._place(node, [])
+            return lambda arguments, results, dims: _spread(results[k].to(device), evaluate_shape(strides, dims))
         k = self._place(root, [] if order == sorted(order) else order)
         return lambda arguments, results, dims: _view(results[k].to(device), shape, strides, offset, dims)
 
@@ -86,3 +91,10 @@ def _root(node: Any) -> Any:
 def _view(base: Any, shape: Sequence[Size], strides: Sequence[Size], shift: Size, dims: Mapping[Atom, int]) -> Any:
     offset = base.storage_offset() + shift.evaluate(dims)
     return base.as_strided(evaluate_shape(shape, dims), evaluate_shape(strides, dims), offset)
+
+
+def _spread(values: Any, strides: Sequence[int]) -> Any:
+    """Along an axis of stride 0 there is one element, which takes the first value."""
+    spread, once = values.new_empty_strided(values.shape, strides), tuple(slice(None if n else 1) for n in strides)
+    spread[once] = values[once]
+    return spread

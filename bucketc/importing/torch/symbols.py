@@ -14,10 +14,11 @@ from typing import Any
 
 from bucketc.errors import UnsupportedError
 from bucketc.frontend.context import require
+from bucketc.frontend.data_sizes import measured, measured_with_sign
 from bucketc.ir.graph.nodes import Node, Slice
 from bucketc.ir.guard_messages import GUARD
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, equal
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_least, at_most, between, equal
 from bucketc.symbolic.facts import Facts, Interval
 from bucketc.symbolic.float_sizes import FloatSize, compute
 from bucketc.symbolic.ranges import MAX_SIZE, Dim
@@ -73,6 +74,7 @@ class Symbols:
         self.ranges = ranges
         self.is_final = False  # Whether something outside the graph relies on the sizes that were given so far.
         self._sizes: dict[Any, Size] = dict(values)
+        self._items: dict[Any, Callable[[], Size]] = {}  # The symbols for which nothing has had to wait yet.
         self.facts = Facts({dim.size: declared.interval for dim, declared in ranges.items()})
         self._from_one, self._from_two = (
             self.facts.given({dim.size: Interval(least) for dim, each in ranges.items() if each.interval.high >= least})
@@ -88,6 +90,36 @@ class Symbols:
             self._sizes[form] = sizes.named(self.facts.simplify(self._convert(form)))
         return self._sizes[form]
 
+    def known_size(self, number: Any) -> Size | None:
+        """None for a size from data that has not been defined."""
+        return None if self._new_symbol(number) is not None else self.size(number)
+
+    def _new_symbol(self, number: Any) -> Any:
+        form = None if isinstance(number, int) else expression(number)
+        is_new = form is not None and form.is_Symbol and form not in self._sizes and form not in self._items
+        return form if is_new else None
+
+    def define_shape(self, example: Any, shape: Shape) -> None:
+        """PyTorch makes a symbol for each size that comes from data, and ours say what those are."""
+        for number, size in zip(example.shape, shape, strict=False):
+            if (symbol := self._new_symbol(number)) is not None:
+                self._sizes[symbol] = size
+
+    def define_item(self, number: Any, value: Node) -> None:
+        """An integer in a tensor. What PyTorch has concluded of it is checked once it is read."""
+        if (symbol := self._new_symbol(number)) is None:
+            self.assume(equal(measured_with_sign(value), self.size(number)))
+            return
+        bounds = number.node.shape_env.var_to_range[symbol]
+        low, high = (int(x) if x.is_Integer and abs(x) < MAX_SIZE else None for x in (bounds.lower, bounds.upper))
+
+        def read() -> Size:
+            size = measured_with_sign(value) if low is None or low < 0 else measured(value)
+            self.require(holds := between(size, *Interval.of_ends(low, high)), f"the model asserts that {holds}")
+            return size
+
+        self._items[symbol] = read
+
     def knows(self, form: Any) -> bool:
         """Whether it speaks only of sizes, and not of strides or data."""
         return all(symbol in self._sizes for symbol in form.free_symbols)
@@ -99,6 +131,8 @@ class Symbols:
         kind = type(form).__name__
         if form.is_Integer:
             return sizes.as_size(int(form))
+        if form in self._items:
+            return self._items[form]()
         if form.is_Symbol:
             raise UnsupportedError("a size that depends on data")
         if kind in _FOLDS:

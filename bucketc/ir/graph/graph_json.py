@@ -47,6 +47,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "input": (g.Input, {"name": "text"}),
     "channels_last": (g.ChannelsLastInput, {"name": "text"}),
     "float": (g.FloatInput, {"name": "text"}),
+    "key": (g.KeyInput, {"name": "text", "source": "text"}),
     "constant": (g.Constant, {"data": "data"}),
     "literal": (g.Literal, {"value": "number"}),
     "size": (g.SizeValue, {"size": "size"}),

@@ -63,6 +63,13 @@ class FloatInput(Input):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class KeyInput(Input):
+    """The last input: two int64 for random numbers. A call that leaves it out gets a new one from the `source`."""
+
+    source: str  # "torch" for PyTorch's generator, or "count" for a random seed and the number of the call.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Constant(Node):
     """An array that the graph owns."""
 

@@ -141,6 +141,11 @@ def _check_leaf(node: g.Node) -> None:
         need(node.data.shape == node.shape and node.data.dtype == node.dtype.dtype, "its data has another type")
     elif isinstance(node, g.ChannelsLastInput):
         need(len(node.shape) > 2, "it needs a batch, channels and a spatial axis")
+    elif isinstance(node, g.KeyInput):
+        need(
+            node.dtype is int64 and node.shape == (sizes.as_size(2),) and node.source in ("torch", "count"),
+            "it is no key",
+        )
     elif isinstance(node, g.FloatInput | g.FloatBits):
         need(node.dtype is float64 and not node.shape, "it must be a float64 of rank 0")
     elif isinstance(node, g.SizeValue | g.Iota):
@@ -181,7 +186,8 @@ def _of_one_operand(node: g.Node, x: g.Node) -> Iterator[Condition]:
             need(node.op in REDUCERS and node.shape == g.reduced_shape(x.shape, node.axes), "it is malformed")
         case g.Scan():
             check_axes([node.axis], x)
-            need(node.op in ("add", "multiply") and node.shape == x.shape, "it is malformed")
+            is_known = node.op in REDUCERS or (node.op == "logaddexp" and node.dtype.is_float)
+            need(is_known and node.shape == x.shape, "it is malformed")
         case g.Reshape():
             yield equal(sizes.product(node.shape), sizes.product(x.shape))
         case g.Broadcast():

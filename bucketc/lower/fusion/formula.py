@@ -17,7 +17,7 @@ _INFIX = {
     "less": "<",
     "less_equal": "<=",
 }
-_TOTALS = {"add": "sum", "multiply": "prod", "maximum": "max", "minimum": "min"}
+_TOTALS = {"logaddexp": "logsumexp", "add": "sum", "multiply": "prod", "maximum": "max", "minimum": "min"}
 _LONGEST, _LONGEST_SHARED = 60, 16  # A longer part gets a line of its own.
 
 

@@ -54,8 +54,8 @@ def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
             image, inner = images[node], wishes.stored[node]
             order = memory_order(len(node.shape), inner)
             images[node] = _packed(image, order, packed) if _is_dense_constant(image) else _stored(image, inner)
-    graph = graph.mapped(images)
-    return replace(graph, outputs=tuple(map(_in_c_order, graph.outputs))).mapped({})
+    inputs, graph = graph.inputs, graph.mapped(images)
+    return replace(graph, inputs=inputs, outputs=tuple(map(_in_c_order, graph.outputs))).mapped({})
 
 
 class _Wishes:

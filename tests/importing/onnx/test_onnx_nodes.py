@@ -50,8 +50,12 @@ def outcome(case):
             graph = imported(case.model, arrays)
         except NotImplementedError:
             return "refused"
-        results = bc.compile(graph, target="cpu")(*(np.asarray(arrays[node.name]) for node in graph.inputs))
+        given = [np.asarray(arrays[node.name]) for node in graph.inputs if node.name in arrays]
+        results = bc.compile(graph, target="cpu")(*given)
         results = [np.asarray(each) for each in (results if len(outputs) > 1 else [results])]
+        if len(given) < len(graph.inputs):  # It draws, and the expected numbers are those of NumPy's generator.
+            assert [(x.shape, x.dtype) for x in results] == [(x.shape, x.dtype) for x in map(as_array, outputs)]
+            return "random"
         Runner.assert_similar_outputs([np.asarray(as_array(each)) for each in outputs], results, case.rtol, case.atol)
     return "passed"
 

@@ -57,11 +57,11 @@ def writes(x, other):
 
 
 def selects(x, other):
-    return (x[x > 0.5] * 3).sum() + other * 2, torch.nonzero(x > 2) + 1
+    return (x[x > 0.5] * 3).sum() + other * 2, torch.nonzero(torch.linalg.inv(x) > 0.1) + 1
 
 
 def draws(x, other):
-    return torch.nn.functional.dropout(x * 2, 0.5) + torch.randn_like(other)
+    return torch.nn.functional.dropout(x * 2, 0.5) + other
 
 
 def casts(x, other):

@@ -41,7 +41,7 @@ def by_export(function, *inputs):
 
 def by_dynamo(function, *inputs, **options):
     try:
-        return torch.compile(function, backend=backend, fullgraph=True, **options)(*inputs)
+        return torch.compile(function, backend=backend, fullgraph=True, options={"fallback": False}, **options)(*inputs)
     except torch._dynamo.exc.BackendCompilerFailed as error:
         raise error.inner_exception from None
 

@@ -8,8 +8,10 @@ from bucketc.importing.onnx.operators import (
     manipulation,  # noqa: F401
     matmul,  # noqa: F401
     norms,  # noqa: F401
+    randomness,  # noqa: F401
     reductions,  # noqa: F401
     resizing,  # noqa: F401
+    selection,  # noqa: F401
     windows,  # noqa: F401
 )
 from bucketc.importing.onnx.table import RULES
@@ -17,8 +19,8 @@ from bucketc.importing.onnx.table import RULES
 # These have no rule, as ONNX's own definition of each as a function is sound.
 _DEFINED = """
     AffineGrid BlackmanWindow CausalConvWithState Celu CenterCropPad DynamicQuantizeLinear GeGLU GroupNormalization
-    GroupedMatMul HammingWindow HannWindow HardSwish MeanVarianceNormalization Mish NegativeLogLikelihoodLoss
-    RotaryEmbedding Shrink SoftmaxCrossEntropyLoss Softsign SwiGLU ThresholdedRelu
+    GroupedMatMul HammingWindow HannWindow HardSwish LinearAttention MeanVarianceNormalization Mish
+    NegativeLogLikelihoodLoss RotaryEmbedding Shrink SoftmaxCrossEntropyLoss Softsign SwiGLU ThresholdedRelu
 """
 BY_DEFINITION = frozenset(_DEFINED.split())
 

@@ -11,6 +11,7 @@ import numpy as np
 from bucketc.errors import ShapeError, UnsupportedError
 from bucketc.frontend import promotion
 from bucketc.frontend.context import require
+from bucketc.frontend.data_sizes import is_from_data
 from bucketc.frontend.operations import creation, joining, views
 from bucketc.frontend.operations.elementwise import where
 from bucketc.frontend.operations.views import read_axes
@@ -21,7 +22,7 @@ from bucketc.importing.onnx.table import Site, rule
 from bucketc.ir.dtypes import DType, int64
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import equal
+from bucketc.symbolic.conditions import at_most, equal
 from bucketc.symbolic.float_sizes import compute
 from bucketc.symbolic.sizes import ONE, ZERO, Size
 
@@ -101,6 +102,8 @@ def _eye_like(x: Tensor, *, k: int, dtype: DType | None = None) -> Any:
 @rule("Range")
 def _range(start: Tensor, limit: Tensor, delta: Tensor, *, stash_type: Literal[1] = 1, site: Site) -> Any:
     ends = joining.stack([each.reshape(()) for each in (start, limit, delta)])
+    if site.folder.is_data(ends):
+        return creation.arange(*(each.reshape(()) for each in (start, limit, delta)), dtype=start.dtype)
     if not start.dtype.is_float:
         return creation.arange(*exposed(site.folder.sizes(ends, "limit")), dtype=start.dtype)
     first, last, step = site.folder.floats(ends, "limit")
@@ -114,8 +117,14 @@ def _range(start: Tensor, limit: Tensor, delta: Tensor, *, stash_type: Literal[1
 
 @rule("Reshape")
 def _reshape(x: Tensor, shape: list[Size], *, allowzero: int = 0) -> Any:
-    if not allowzero:
-        shape = [x.node.shape[k] if size == 0 else size for k, size in enumerate(shape)]
+    is_data = [any(map(is_from_data, size.all_atoms)) and not sizes.is_nonnegative(size) for size in shape]
+    for k, own in enumerate(() if allowzero else x.node.shape[: len(shape)]):
+        shape[k] += own * sizes.all_zero([shape[k]]) if is_data[k] or shape[k] == 0 else 0
+    if any(is_data):  # Any of them may turn out to be the -1.
+        missing = sizes.named(sizes.product(x.node.shape) // sizes.product(map(sizes.absolute, shape)))
+        unknown = [sizes.all_zero([size + 1]) for size in shape]
+        require(at_most(sizes.total(unknown), 1), "only one size of a shape may be -1")
+        shape = [sizes.named(size + flag * (missing + 1), 0) for size, flag in zip(shape, unknown, strict=True)]
     return x.reshape(exposed(shape))
 
 

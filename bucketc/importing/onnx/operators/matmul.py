@@ -10,10 +10,11 @@ from typing import Any
 from bucketc.errors import FormatError, ShapeError
 from bucketc.frontend.context import require
 from bucketc.frontend.operations import creation, reductions, views
+from bucketc.frontend.operations.elementwise import round
 from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.table import rule
-from bucketc.ir.dtypes import int32
+from bucketc.ir.dtypes import float32, int32
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import equal
@@ -47,6 +48,14 @@ def _integer_product(a: Tensor, b: Tensor, a_zero: Tensor | None = None, b_zero:
     left = a.astype(int32) if a_zero is None else a.astype(int32) - _by_row(a_zero).astype(int32)
     right = b.astype(int32) if b_zero is None else b.astype(int32) - b_zero.astype(int32)
     return matmul(left, right)
+
+
+@rule("QLinearMatMul")
+def _quantised_product(a: Tensor, *rest: Tensor) -> Any:
+    a_scale, a_zero, b, b_scale, b_zero, scale, zero = rest
+    factor = _by_row(a_scale).astype(float32) * b_scale.astype(float32) / _by_row(scale).astype(float32)
+    steps = _integer_product(a, b, a_zero, b_zero).astype(float32) * factor
+    return (round(steps) + _by_row(zero).astype(float32)).astype(zero.dtype)
 
 
 @rule("Einsum")

@@ -116,6 +116,7 @@ add_rules(
         "ArgMin": _place_of(searching.argmin),
         "CumSum": _running(reductions.cumulative_sum),
         "CumProd": _running(reductions.cumulative_prod),
+        "LogCumSumExp": lambda x, *, axis: reductions.running("logaddexp", x.node, axis),
         "Softmax": _over_rows(nn.softmax),
         "LogSoftmax": _over_rows(_log_softmax),
         "Hardmax": _over_rows(_hardmax),

@@ -10,7 +10,7 @@ from bucketc.frontend.operations import convolution, pooling, reductions, views,
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.onnx.operators.reductions import norm
 from bucketc.importing.onnx.table import Site, rule
-from bucketc.ir.dtypes import int64
+from bucketc.ir.dtypes import int32, int64
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least
@@ -58,6 +58,28 @@ def _convolve(
 ) -> Any:
     _check_kernel(w, kernel_shape)
     return convolution.conv(x, w, bias, strides or 1, _padding(x, auto_pad, pads), dilations or 1, group)
+
+
+@rule("ConvInteger")
+def _convolve_integers(
+    x: Tensor,
+    w: Tensor,
+    x_zero: Tensor | None = None,
+    w_zero: Tensor | None = None,
+    *,
+    auto_pad: AutoPad = "NOTSET",
+    group: int = 1,
+    kernel_shape: Ints = None,
+    pads: Ints = None,
+    strides: Ints = None,
+    dilations: Ints = None,
+) -> Any:
+    _check_kernel(w, kernel_shape)
+    x, w = (
+        y.astype(int32) - (0 if zero is None else zero.astype(int32).reshape(-1, *[1] * (y.ndim - 1)))
+        for y, zero in ((x, x_zero), (w, w_zero))
+    )
+    return convolution.conv(x, w, None, strides or 1, _padding(x, auto_pad, pads), dilations or 1, group)
 
 
 @rule("ConvTranspose")

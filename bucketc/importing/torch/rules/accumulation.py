@@ -6,9 +6,10 @@ from typing import Any
 
 from bucketc.frontend.operations import creation, elementwise, indexing, reductions, searching, views
 from bucketc.frontend.tensor import Tensor, expose
-from bucketc.importing.torch.rules.indexing import along_an_axis, scattered
+from bucketc.importing.torch.rules.indexing import along_an_axis, clamped_key, scattered
 from bucketc.importing.torch.rules.table import OperatorCall, axis_of, rule
 from bucketc.ir.dtypes import float64, int64
+from bucketc.ir.graph import nodes as g
 from bucketc.ir.ops import identity
 from bucketc.symbolic.sizes import ZERO
 
@@ -92,3 +93,51 @@ def _histogram(call: OperatorCall, x: Tensor, bins: Any, low: Any, high: Any) ->
     places = elementwise.minimum(((values - low) * bins / (high - low)).astype(int64), bins - 1)
     places = elementwise.where((values >= low) & (values <= high), places, bins)
     return call.typed(indexing.at(creation.zeros(bins + 1, dtype=int64))[places].add(1)[:bins])
+
+
+@rule("histogram")
+def _histogram_and_edges(
+    call: OperatorCall, x: Tensor, bins: Any, *, range: Any = None, weight: Any = None, density: bool = False
+) -> Any:
+    values, edges = x.reshape(x.size), bins
+    if not isinstance(bins, Tensor):
+        low, high = range or ((reductions.min(values), reductions.max(values)) if x.size != 0 else (0.0, 1.0))
+        edges = creation.linspace(low - 0.5 * (low == high), high + 0.5 * (low == high), bins + 1, dtype=x.dtype)
+    count = edges.shape[0] - 1
+    places = elementwise.minimum(searching.searchsorted(edges, values, side="right"), count) - 1
+    places = elementwise.where((values >= edges[0]) & (values <= edges[-1]), places, count)
+    added = 1 if weight is None else weight.reshape(x.size)
+    totals = indexing.at(creation.zeros(count + 1, dtype=x.dtype))[places].add(added)[:count]
+    return [totals / reductions.sum(totals) / (edges[1:] - edges[:-1]) if density else totals, edges]
+
+
+@rule("segment_reduce")
+def _segment_reduce(
+    call: OperatorCall,
+    x: Tensor,
+    reduce: str,
+    *,
+    lengths: Any = None,
+    offsets: Any = None,
+    axis: int = 0,
+    unsafe: bool = False,
+    initial: Any = None,
+) -> Any:
+    """Elements that are in no segment go to a further one, which is dropped."""
+    k = axis_of(x, axis)
+    bounds = reductions.cumulative_sum(lengths, axis=-1, include_initial=True) if offsets is None else offsets
+    count, rest = bounds.shape[-1] - 1, (None,) * (x.ndim - k - 1)
+    segments = reductions.sum(bounds[..., None, :] <= creation.arange(x.shape[k])[:, None], axis=-1) - 1
+    segments = elementwise.where(segments < 0, count, segments)
+    op = _REDUCERS[{"max": "amax", "min": "amin"}.get(reduce, reduce)]
+    start, wide = identity(op, x.dtype) if initial is None else initial, x.dtype.widened
+    base = creation.full((*x.shape[:k], count + 1, *x.shape[k + 1 :]), start, dtype=wide)
+    key = (*(Tensor(g.iota(segments.node.shape, j)) for j in range(k)), segments)
+    totals = indexing.accumulate(base, key, x.astype(wide), op)[(*[slice(None)] * k, slice(count))]
+    counts = (bounds[..., 1:] - bounds[..., :-1])[(..., *rest)].astype(wide)
+    return call.typed(totals / elementwise.maximum(counts, int(initial is not None)) if reduce == "mean" else totals)
+
+
+@rule("_unsafe_masked_index_put_accumulate")
+def _masked_add(call: OperatorCall, x: Tensor, mask: Tensor, indices: list[Any], values: Tensor) -> Any:
+    return indexing.at(x)[clamped_key(x, indices)].add(elementwise.where(mask, values, False))

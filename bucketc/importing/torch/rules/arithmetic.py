@@ -18,7 +18,8 @@ from bucketc.importing.torch.symbols import expression
 from bucketc.ir.dtypes import DType, as_dtype
 from bucketc.ir.graph.nodes import combine
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import equal
+from bucketc.symbolic.conditions import between, equal
+from bucketc.symbolic.facts import Interval
 
 _SAME_NAMES = """abs acos acosh asin asinh atan atan2 atanh bitwise_and bitwise_left_shift bitwise_or
     bitwise_right_shift bitwise_xor copysign cos cosh erf exp expm1 hypot log log10 log1p log2 logaddexp
@@ -194,14 +195,23 @@ def _count(call: OperatorCall, x: Tensor) -> Any:
 
 @rule("item _local_scalar_dense")
 def _item(call: OperatorCall, x: Tensor) -> Any:
-    """The number stays on the device, so it can enter arithmetic but no shape."""
+    """The number stays on the device, unless a shape or an assertion comes to need it."""
     if isinstance(call.example, int | float):
         return call.example
     form = expression(call.example)
     if form.is_Number and math.isfinite(form):  # PyTorch has fixed it, and checks that it stays so.
         return int(form) if form.is_Integer else float(form)
     wide = as_dtype({"f": "float64", "b": "bool"}.get(x.dtype.kind, "int64"))
-    return Tensor(converted(x.reshape(()), wide).node, weak=True)
+    number = converted(x.reshape(()), wide).node
+    if wide.is_int:
+        call.symbols.define_item(call.example, number)
+    return Tensor(number, weak=True)
+
+
+@rule("sym_constrain_range sym_constrain_range_for_size")
+def _constrain(call: OperatorCall, size: Any, *, min: int | None = None, max: int | None = None) -> None:
+    own = call.symbols.size(call.operands[0])
+    _assert(call, between(own, *Interval.of_ends(min, max)), "")
 
 
 @rule("_assert_scalar")

@@ -9,8 +9,10 @@ from typing import Any
 from bucketc.frontend.operations import creation, elementwise, indexing, joining, reductions, searching, views
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.torch.aliases import written
-from bucketc.importing.torch.rules.table import OperatorCall, Rule, axis_of, refuse, rule
+from bucketc.importing.torch.rules.reductions import vector_norm
+from bucketc.importing.torch.rules.table import OperatorCall, Rule, axis_of, rule
 from bucketc.importing.torch.rules.views import narrow, select, sliced
+from bucketc.ir.dtypes import bool_
 from bucketc.ir.graph import nodes as g
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO
@@ -35,6 +37,15 @@ def _embedding(call: OperatorCall, weight: Tensor, indices: Tensor, *for_gradien
     return indexing.take(weight, indices, axis=0)
 
 
+@rule("embedding_renorm")
+def _renormalise(call: OperatorCall, weight: Tensor, indices: Tensor, most: float, order: float) -> Any:
+    rows = weight[indices].astype(weight.dtype.widened)
+    norms = vector_norm(call, rows, order, [-1], True).astype(rows.dtype)
+    return indexing.at(weight)[indices].set(
+        call.typed(rows * elementwise.where(norms > most, most / (norms + 1e-7), 1))
+    )
+
+
 @rule("index_select")
 @along_an_axis
 def _index_select(call: OperatorCall, x: Tensor, dim: int, indices: Tensor) -> Any:
@@ -42,8 +53,7 @@ def _index_select(call: OperatorCall, x: Tensor, dim: int, indices: Tensor) -> A
 
 
 def _key(indices: list[Tensor | None]) -> tuple[Any, ...]:
-    refuse(any(map(_is_mask, indices)), "a boolean mask, whose count depends on data")
-    return tuple(_ALL if each is None else each for each in indices)
+    return tuple(_ALL if x is None else x.astype(bool_) if _is_mask(x) else x for x in indices)
 
 
 def _is_mask(index: Tensor | None) -> bool:
@@ -51,6 +61,17 @@ def _is_mask(index: Tensor | None) -> bool:
 
 
 rule("index.Tensor _unsafe_index")(lambda call, x, indices: x[_key(indices)])
+
+
+def clamped_key(x: Tensor, indices: list[Tensor | None]) -> tuple[Any, ...]:
+    return tuple(_ALL if i is None else elementwise.clip(i, -n, n - 1) for i, n in zip(indices, x.shape, strict=False))
+
+
+@rule("_unsafe_masked_index")
+def _masked_index(call: OperatorCall, x: Tensor, mask: Tensor, indices: list[Tensor | None], fill: Any) -> Any:
+    if ZERO in x.node.shape:
+        return views.broadcast_to(call.typed(fill), tuple(map(expose, call.shape)))
+    return elementwise.where(mask, x[clamped_key(x, indices)], call.typed(fill))
 
 
 @rule("index_put _unsafe_index_put")
@@ -106,7 +127,7 @@ def _replaced(call: OperatorCall, x: Tensor, view: Tensor, values: Tensor) -> Te
 
 @rule("slice_scatter")
 def _slice_scatter(call: OperatorCall, x: Tensor, values: Tensor, dim: int, start: Any, stop: Any, step: Any) -> Tensor:
-    proven = call.symbols.size(call.operands[1].shape[dim])
+    proven = call.symbols.known_size(call.operands[1].shape[dim])
     return _replaced(call, x, sliced(call.symbols, x, dim, start, stop, step, proven), values)
 
 
@@ -151,11 +172,3 @@ def _nonzero_static(call: OperatorCall, x: Tensor, *, size: Any, fill_value: int
     strides = [math.prod(x.shape[k + 1 :]) for k in range(x.ndim)]
     found = [places // stride % n for stride, n in zip(strides, x.shape, strict=True)] or [places[:, :0]]
     return elementwise.where(places < x.size, joining.concat(found, axis=1), fill_value)
-
-
-@rule("repeat_interleave.Tensor")
-def _repeat_interleave(call: OperatorCall, counts: Tensor, *, output_size: Any = None) -> Any:
-    refuse(output_size is None, "without output_size, a size that depends on data")
-    return call.typed(
-        searching.searchsorted(reductions.cumulative_sum(counts), creation.arange(output_size), side="right")
-    )

@@ -1,18 +1,18 @@
-"""Products, norms, attention and dropout."""
+"""Products, norms and attention."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend.operations import creation, elementwise, nn, reductions, views
+from bucketc.frontend.operations import creation, elementwise, joining, nn, reductions, views
 from bucketc.frontend.operations.attention import Options, attend
 from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.norms import along_channels, group_norm, per_channel
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.arithmetic import scaled
+from bucketc.importing.torch.rules.dropout import dropped
 from bucketc.importing.torch.rules.table import OperatorCall, refuse, rule
-from bucketc.ir.dtypes import bool_
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO
 
@@ -89,9 +89,12 @@ def _rms_norm(call: OperatorCall, x: Tensor, shape: list[Any], weight: Any, eps:
 def _batch_norm(
     call: OperatorCall, x: Tensor, weight: Any, bias: Any, mean: Any, variance: Any, training: bool, *rest: Any
 ) -> Any:
-    refuse(training, _TRAINING if mean is not None else "with the statistics of the batch")
+    refuse(training and mean is not None, _TRAINING)
     _, eps, _ = rest
     wide = x.dtype.widened
+    if training:
+        others = (0, *range(2, x.ndim))
+        mean, variance = (way(converted(x, wide), axis=others) for way in (reductions.mean, reductions.var))
     mean, variance = (along_channels(converted(each, wide), x.ndim) for each in (mean, variance))
     scale = per_channel(elementwise.rsqrt(variance + eps)[None], weight, None)
     return call.typed(per_channel((converted(x, wide) - mean) * scale, None, bias))
@@ -127,16 +130,12 @@ def _batch_norm_alone(
     return [_batch_norm(call, x, weight, bias, mean, variance, False, *rest, False), *unused]
 
 
-@rule("dropout feature_dropout alpha_dropout feature_alpha_dropout")
-def _dropout(call: OperatorCall, x: Tensor, probability: float, training: bool) -> Tensor:
-    refuse(training and probability, _TRAINING)
-    return x
-
-
-@rule("native_dropout")
-def _dropout_and_mask(call: OperatorCall, x: Tensor, probability: float, training: bool | None) -> Any:
-    kept = views.broadcast_to(converted(True, bool_), x.shape)
-    return [_dropout(call, x, probability, training is not False), kept]
+@rule("bilinear")
+def _bilinear(call: OperatorCall, a: Tensor, b: Tensor, weight: Tensor, bias: Any) -> Any:
+    outputs, left, right = weight.shape
+    partial = unrounded_matmul(b, weight.reshape(outputs * left, right).T).reshape(*b.shape[:-1], outputs, left)
+    result = reductions.sum(partial * converted(a, partial.dtype)[..., None, :], axis=-1)
+    return call.typed(result if bias is None else result + converted(bias, result.dtype))
 
 
 @rule("scaled_dot_product_attention")
@@ -152,5 +151,19 @@ def _attention(
     scale: float | None = None,
     enable_gqa: bool = False,
 ) -> Tensor:
-    refuse(dropout, f"dropout {_TRAINING}")
-    return attend(call.typed(q), call.typed(k), call.typed(v), mask, Options(scale, ZERO if is_causal else None))
+    q, k, v, options = *map(call.typed, (q, k, v)), Options(scale, ZERO if is_causal else None)
+    if isinstance(dropout, float | int) and not dropout:
+        return attend(q, k, v, mask, options)
+    # Attention to the rows of an identity matrix gives its weights.
+    identity = views.broadcast_to(creation.eye(v.shape[-2], dtype=v.dtype), (*v.shape[:-1], v.shape[-2]))
+    weights = dropped(False, call, attend(q, k, identity, mask, options), dropout, True)
+    return call.typed(matmul(weights, joining.repeat(v, q.shape[-3] // v.shape[-3], axis=-3) if enable_gqa else v))
+
+
+@rule("linalg_matrix_power matrix_power")
+def _matrix_power(call: OperatorCall, x: Tensor, power: int) -> Any:
+    refuse(power < 0, "a negative power")
+    result = x if power else views.broadcast_to(creation.eye(x.shape[-1], dtype=x.dtype), x.shape)
+    for bit in f"{power:b}"[1:]:
+        result = matmul(matmul(result, result), x) if bit == "1" else matmul(result, result)
+    return result

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bucketc.frontend.operations import elementwise, nn, reductions, searching
+from bucketc.frontend.operations import creation, elementwise, nn, reductions, searching
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.torch.conversions import converted
 from bucketc.importing.torch.rules.table import OperatorCall, rule
+from bucketc.ir.dtypes import float64, int64
+from bucketc.ir.graph import nodes as g
 
 
 def _axes(x: Tensor, dims: Any) -> Any:
@@ -94,7 +96,7 @@ def _safe_softmax(call: OperatorCall, x: Tensor, dim: int, dtype: Any = None) ->
 
 
 @rule("linalg_vector_norm")
-def _norm(call: OperatorCall, x: Tensor, order: float, dims: Any, keepdim: bool, *, dtype: Any = None) -> Any:
+def vector_norm(call: OperatorCall, x: Tensor, order: float, dims: Any, keepdim: bool, *, dtype: Any = None) -> Any:
     sizes, over = abs(converted(call.typed(x), call.dtype.widened)), {"axis": _axes(x, dims), "keepdims": keepdim}
     if math.isinf(order):
         return call.typed((reductions.max if order > 0 else reductions.min)(sizes, **over))
@@ -118,4 +120,31 @@ def _both_extremes(call: OperatorCall, x: Tensor, *, dim: int | None = None, kee
 @rule("cdist _cdist_forward")
 def _distances(call: OperatorCall, a: Tensor, b: Tensor, order: float, mode: Any) -> Any:
     a, b = (converted(x, call.dtype.widened) for x in (a, b))
-    return _norm(call, a[..., :, None, :] - b[..., None, :, :], order, [-1], False)
+    return vector_norm(call, a[..., :, None, :] - b[..., None, :, :], order, [-1], False)
+
+
+@rule("logcumsumexp _logcumsumexp")
+def _running_log_sum(call: OperatorCall, x: Tensor, dim: int) -> Any:
+    return reductions.running("logaddexp", x.node, dim) if x.ndim else x
+
+
+def _running_extreme(op: str, call: OperatorCall, x: Tensor, dim: int) -> Any:
+    """The index is that of the last element which equals it, or of the last NaN."""
+    if not x.ndim:
+        return [x, creation.zeros((), dtype=int64)]
+    values, places = reductions.running(op, x.node, dim), Tensor(g.iota(x.node.shape, dim % x.ndim))
+    return [values, reductions.running("maximum", elementwise.where((x == values) | (x != x), places, 0).node, dim)]
+
+
+rule("cummax")(partial(_running_extreme, "maximum"))
+rule("cummin")(partial(_running_extreme, "minimum"))
+
+
+@rule("pdist _pdist_forward")
+def _pairwise_distances(call: OperatorCall, x: Tensor, order: float) -> Any:
+    """Counted from the end, the pairs are those of a lower triangle."""
+    last, count = x.shape[0] - 1, x.shape[0] * (x.shape[0] - 1) // 2
+    number = count - 1 - creation.arange(count)
+    row = ((elementwise.sqrt(8.0 * number.astype(float64) + 1) + 1) / 2).astype(int64)
+    wide = converted(x, call.dtype.widened)
+    return vector_norm(call, wide[last - row] - wide[last - number + row * (row - 1) // 2], order, [-1], False)

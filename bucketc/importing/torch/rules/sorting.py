@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from bucketc.frontend.operations import elementwise, indexing, reductions, searching, views
+from bucketc.frontend.operations import creation, elementwise, indexing, joining, reductions, searching, views
 from bucketc.frontend.operations.sorting import first_in_order
 from bucketc.frontend.tensor import Tensor, as_tensor, expose, read_size
 from bucketc.importing.torch.rules.table import OperatorCall, rule
@@ -60,6 +60,16 @@ def _median(skips_nan: bool) -> Any:
 
 rule("median")(_median(False))
 rule("nanmedian")(_median(True))
+
+
+@rule("mode")
+def _mode(call: OperatorCall, x: Tensor, dim: int, keepdim: bool) -> Any:
+    """The least of the most frequent values, and the last place where it is."""
+    rows = _rows(x, dim)
+    ordered, ranks = _in_order(rows, -1, False)[0], creation.arange(rows.shape[-1])
+    is_first = ordered != joining.roll(ordered, 1, axis=-1)
+    run_starts = reductions.running("maximum", elementwise.where(is_first, ranks, 0).node, -1)
+    return _ranked(call, rows, searching.argmax(ranks - run_starts, axis=-1, keepdims=True))
 
 
 @rule("searchsorted")

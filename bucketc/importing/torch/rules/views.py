@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from bucketc.frontend.operations import joining, views
@@ -77,8 +77,8 @@ def part(x: Tensor, axis: int, start: Size, length: Size, step: int = 1) -> Tens
     return Tensor(g.Slice((x.node,), g.resized(x.node.shape, axis, length), x.dtype, starts, steps))
 
 
-def sliced(symbols: Symbols, x: Tensor, dim: int, start: Any, stop: Any, step: Any, proven: Size) -> Tensor:
-    """`proven` is the length that PyTorch expects."""
+def sliced(symbols: Symbols, x: Tensor, dim: int, start: Any, stop: Any, step: Any, proven: Size | None) -> Tensor:
+    """`proven` is the length that PyTorch expects, if it has worked one out."""
     refuse(not isinstance(step, int), "a dynamic step")
     axis, simplify = axis_of(x, dim), symbols.facts.simplify
     size = x.node.shape[axis]
@@ -92,7 +92,7 @@ def sliced(symbols: Symbols, x: Tensor, dim: int, start: Any, stop: Any, step: A
     clamped = simplify(sizes.maximum(first, 0))
     length = simplify(sizes.ceil_div(sizes.maximum(simplify(sizes.minimum(last, size)) - clamped, 0), step))
     is_plain = sizes.ceil_div(last - first, step) == proven
-    if is_plain and (length == proven or not symbols.differ_at_one(length, proven)):
+    if proven is not None and is_plain and (length == proven or not symbols.differ_at_one(length, proven)):
         inside = at_least(first, 0) & at_most(first, last) & at_most(last, size)
         symbols.require(inside, f"the slice {first}:{last} must lie within axis {axis} of {x.node.shape}")
         return part(x, axis, first, proven, step)
@@ -101,13 +101,14 @@ def sliced(symbols: Symbols, x: Tensor, dim: int, start: Any, stop: Any, step: A
 
 @rule("slice.Tensor slice_copy.Tensor")
 def _slice(call: OperatorCall, x: Tensor, dim: int, start: Any, stop: Any, step: Any) -> Tensor:
-    return sliced(call.symbols, x, dim, start, stop, step, call.shape[dim])
+    return sliced(call.symbols, x, dim, start, stop, step, call.symbols.known_size(call.example.shape[dim]))
 
 
-@rule("narrow.default")
+@rule("narrow")
 def narrow(call: OperatorCall, x: Tensor, dim: int, start: Any, length: Any) -> Tensor:
     axis, count = axis_of(x, dim), read_size(length)
-    first = call.symbols.wrapped(read_size(start), x.node.shape[axis])
+    start = start.reshape(()) if isinstance(start, Tensor) else start
+    first = call.symbols.wrapped(read_size(start, signed=True), x.node.shape[axis])
     inside = at_least(first, 0) & at_least(count, 0) & at_most(first + count, x.node.shape[axis])
     call.symbols.require(inside, f"{count} elements from {first} must lie within axis {axis} of {x.node.shape}")
     return part(x, axis, first, count)
@@ -143,6 +144,13 @@ def _split(call: OperatorCall, x: Tensor, length: Any, dim: int) -> list[Tensor]
     return _split_at(call, x, [length] * (count - 1) + [expose(last)], dim)
 
 
+@rule("tensor_split.tensor_indices_or_sections")
+def _split_at_tensor(call: OperatorCall, x: Tensor, places: Any, dim: int) -> list[Tensor]:
+    refuse(not places.ndim, "a number of parts that depends on data")
+    ends = [None, *places, None]
+    return [x[(slice(None),) * axis_of(x, dim) + (slice(*pair),)] for pair in pairwise(ends)]
+
+
 @rule("chunk unsafe_chunk")
 def _chunk(call: OperatorCall, x: Tensor, count: int, dim: int) -> list[Tensor]:
     return _split(call, x, expose(sizes.ceil_div(x.node.shape[dim], count)), dim)
@@ -158,16 +166,19 @@ def _join(call: OperatorCall, tensors: list[Tensor], dim: int) -> Any:
 @rule("pad")
 def padded(call: OperatorCall, x: Tensor, widths: list[Any], mode: str, value: Any) -> Tensor:
     """The widths start from the last axis, and negative ones cut."""
-    pairs = [[ZERO, ZERO] for _ in range(x.ndim)]
+    pairs, cuts = [[ZERO, ZERO] for _ in range(x.ndim)], []
     for k, width in enumerate(map(read_size, widths)):
         axis, simplify = x.ndim - 1 - k // 2, call.symbols.facts.simplify
         pairs[axis][k % 2], cut = simplify(sizes.maximum(width, 0)), simplify(sizes.maximum(-width, 0))
         if cut != 0:
-            refuse(mode != "constant", "a negative width")
-            x = narrow(call, x, axis, 0 if k % 2 else expose(cut), expose(x.node.shape[axis] - cut))
+            refuse(mode == "circular", "a negative width")
+            cuts.append((axis, ZERO if k % 2 else cut, cut))
     ours = {"replicate": "edge", "circular": "wrap"}.get(mode, mode)
     fill = call.typed(0 if value is None else value)
-    return as_tensor(joining.pad(x, [tuple(map(expose, pair)) for pair in pairs], ours, constant_values=fill))
+    x = as_tensor(joining.pad(x, [tuple(map(expose, pair)) for pair in pairs], ours, constant_values=fill))
+    for axis, start, cut in cuts:
+        x = narrow(call, x, axis, expose(start), expose(x.node.shape[axis] - cut))
+    return x
 
 
 rule("constant_pad_nd")(lambda call, x, widths, value: padded(call, x, widths, "constant", value))

@@ -101,7 +101,7 @@ class Combiner:
         op, dtype = term.op, term.dtype.widened
         if dtype is bool_:
             op, dtype = {"add": "maximum", "multiply": "minimum"}.get(op, op), uint32
-        elif dtype.is_float and op == "multiply":
+        elif dtype.is_float and op in ("multiply", "logaddexp"):
             dtype = float64
         elif dtype.is_int:
             signed = dtype.kind == "i" and op in ("maximum", "minimum")
@@ -119,7 +119,10 @@ class Combiner:
         return self.op == "multiply" and self.dtype.is_float
 
     def __call__(self, a: Value, b: Value) -> Value:
-        return _product(a, b) if self.is_float_product else apply(self.op, a, b)
+        return _product(a, b) if self.is_float_product else self.plainly(a, b)
+
+    def plainly(self, a: Value, b: Value) -> Value:
+        return _logaddexp(a, b) if self.op == "logaddexp" else apply(self.op, a, b)
 
     def tree(self, values: Sequence[Value]) -> Value:
         """Combine in pairs, for accuracy and a short chain of dependent instructions."""

@@ -23,7 +23,7 @@ Total = tuple[Value, ...]  # A value for each of a scanner's parts.
 @dataclass(frozen=True)
 class _Plain(Combiner):
     def __call__(self, a: Value, b: Value) -> Value:
-        return apply(self.op, a, b)
+        return self.plainly(a, b)
 
 
 class Scanner:
