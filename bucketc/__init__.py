@@ -104,7 +104,7 @@ from bucketc.frontend.operations.elementwise import (
 )
 from bucketc.frontend.operations.indexing import at, take, take_along_axis
 from bucketc.frontend.operations.joining import concat, diff, pad, repeat, roll, stack, tile
-from bucketc.frontend.operations.matmul import matmul, scaled_matmul, tensordot, vecdot
+from bucketc.frontend.operations.matmul import grouped_matmul, matmul, scaled_matmul, tensordot, vecdot
 from bucketc.frontend.operations.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
 from bucketc.frontend.operations.pooling import avg_pool, max_pool
 from bucketc.frontend.operations.randomness import random_normal, random_uniform, sample
@@ -264,6 +264,7 @@ __all__ = [
     "get_num_threads",
     "greater",
     "greater_equal",
+    "grouped_matmul",
     "hypot",
     "iinfo",
     "inf",

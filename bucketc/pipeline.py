@@ -26,6 +26,7 @@ from bucketc.lower.fusion.repeats import find_repeats, once_each
 from bucketc.lower.passes.assume_requirements import assume_requirements
 from bucketc.lower.passes.constant_folding import fold_constants
 from bucketc.lower.passes.decompose import decompose
+from bucketc.lower.passes.grouped_matmuls import group_matmuls
 from bucketc.lower.passes.join_matmuls import join_matmuls
 from bucketc.lower.passes.join_measures import join_measures
 from bucketc.lower.passes.number_nodes import number_nodes
@@ -60,6 +61,7 @@ class Pipeline:
         graph = after("simplify", simplify(graph, facts))
         graph = after("fold_constants", fold_constants(graph))
         graph = after("join_matmuls", join_matmuls(graph))
+        graph = after("group_matmuls", group_matmuls(graph, facts))
         graph = after("prepare_attention", prepare_attention(graph, facts, backend.runs_cuda))
         graph = after("decompose", decompose(graph))
         graph = after("simplify_again", simplify(graph, facts))

@@ -39,7 +39,7 @@ _DERIVED = "broadcast_arrays conj empty empty_like meshgrid ones ones_like real 
 # Version 0.1.0 let users register these names, so they still may. Theirs then comes first.
 UNRESERVED = frozenset(
     {"conv", "convtranspose", "maxpool", "avgpool", "resize", "raggedattention", "pagedattention"}
-    | {"sort", "argsort", "topk", "randomuniform", "randomnormal", "sample"}
+    | {"sort", "argsort", "topk", "randomuniform", "randomnormal", "sample", "groupedmatmul", "dequantize"}
 )
 
 

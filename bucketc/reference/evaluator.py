@@ -16,6 +16,7 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import for_target
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.measures import Measure
 from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.ops import EXACT, OPS, REDUCERS, accurate_sum, identity
@@ -59,6 +60,8 @@ def evaluate_nodes(
             if node not in known:
                 args = [known[arg] for arg in node.args]
                 if isinstance(node, Attention) and node.is_ragged and node.sequences(args) is None:
+                    _note(node.fault, faults)
+                if isinstance(node, GroupedMatMul) and not node.are_in_order(args[2], len(args[0])):
                     _note(node.fault, faults)
                 indexed = isinstance(node, ix.Indexed)
                 result = np.asarray(
@@ -124,6 +127,9 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
             return _fold(node, reducer, exact, identity(node.op, node.dtype))
         case g.MatMul():
             return np.matmul(*(convert(x, float64) if node.dtype.is_float else x for x in args))
+        case GroupedMatMul():
+            a, weights = (convert(x, float64) if node.dtype.is_float else x for x in args[:2])
+            return node.evaluate(a, weights, args[2])
         case Attention():
             return node.evaluate(args, values)
         case g.Composite():

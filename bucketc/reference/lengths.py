@@ -1,4 +1,4 @@
-"""Random starts, lengths and page tables that fit, for the inputs that a graph gives to ragged attention."""
+"""Random starts, lengths and page tables that fit, for the inputs that a graph gives to ragged operations."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.nodes import Node, evaluate_shape
+from bucketc.ir.signature import Signature
 from bucketc.symbolic.sizes import Atom
 
 
@@ -18,6 +20,7 @@ def with_lengths_that_fit(
 ) -> list[NDArray]:
     """Values at random would fail the check, and then no key would be read."""
     drawn: dict[Node, NDArray] = {}
+    values = Signature.of(graph).with_guesses(values)
     for own in (node.operands for node in graph.nodes if isinstance(node, Attention) and node.is_ragged):
         shapes = {role: evaluate_shape(x.shape, values) for role, x in own.items()}
         (pages, size), longest = shapes["k"][-3:-1], shapes.get("mask", (1 << 62,) * 2)[-2:]
@@ -31,4 +34,7 @@ def with_lengths_that_fit(
             room = min(shapes["pages"][1] * size * bool(pages), longest[1])
             drawn[own["lengths"]] = rng.integers(0, room + 1, shapes["lengths"])
             drawn[own["pages"]] = rng.integers(0, max(pages, 1), shapes["pages"])
+    for a, _, starts in (node.args for node in graph.nodes if isinstance(node, GroupedMatMul)):
+        ends = rng.integers(0, a.shape[0].evaluate(values) + 1, starts.shape[0].evaluate(values) - 1)
+        drawn[starts] = np.sort([0, *ends])
     return [drawn[x].astype(own.dtype) if x in drawn else own for x, own in zip(graph.inputs, arrays, strict=True)]

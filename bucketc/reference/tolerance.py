@@ -18,6 +18,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.indexed import Accumulate
 from bucketc.ir.ops import EXACT, OPS, ULPS
 from bucketc.reference.evaluator import Hook, evaluate, evaluate_indexed
@@ -26,6 +27,7 @@ from bucketc.symbolic.sizes import Atom
 _COARSE_MATMULS = 2**11  # Tensor cores cut tf32 operands and float8 partial sums short, by 2**-9 of the terms in all.
 _RANDOM_RUNS = 96  # Some results change only if several roundings each go a certain way.
 _FEW_RUNS = 4
+_COMPUTES = g.Elementwise | g.Reduce | g.Scan | g.MatMul | GroupedMatMul | g.Composite | Attention | Accumulate
 _FAST_MATHS = 1e-3  # The relative error of the forms that may stand in where a result has 16 bits or fewer.
 
 
@@ -84,8 +86,7 @@ def distance(a: NDArray, b: NDArray) -> NDArray:
 
 
 def _is_inexact(node: g.Node) -> bool:
-    computes = isinstance(node, g.Elementwise | g.Reduce | g.Scan | g.MatMul | g.Composite | Attention | Accumulate)
-    if not (node.dtype.is_float and computes):
+    if not (node.dtype.is_float and isinstance(node, _COMPUTES)):
         return False
     if isinstance(node, g.Elementwise):
         return node.op != "cast" and OPS[node.op].accuracy == "ulps" and not OPS[node.op].gives_bool
@@ -115,6 +116,9 @@ def _scale(node: g.Node, args: Sequence[NDArray], result: NDArray, values: Mappi
         case g.MatMul():
             coarse = node.tf32 or node.args[0].dtype.is_float8
             return (x @ np.abs(args[1].astype(np.float64))) * (1 + x.shape[-1] / 128 + coarse * _COARSE_MATMULS)
+        case GroupedMatMul():
+            terms = node.evaluate(x, np.abs(args[1].astype(np.float64)), args[2])
+            return terms * (1 + x.shape[-1] / 128 + node.args[0].dtype.is_float8 * _COARSE_MATMULS)
         case Accumulate():
             added, summing = np.abs(args[1].astype(np.float64)), replace(node, op="add", dtype=float64)
             counts = evaluate_indexed(summing, [np.zeros(x.shape), np.ones(added.shape), *args[2:]], values, [])

@@ -9,15 +9,16 @@ import numpy as np
 
 from bucketc.errors import ArgumentError, DTypeError, OptionError, ShapeError
 from bucketc.frontend import promotion
-from bucketc.frontend.context import require
+from bucketc.frontend.context import require, users_line
 from bucketc.frontend.operations import views
-from bucketc.frontend.tensor import Tensor, as_tensor, operation
+from bucketc.frontend.tensor import Tensor, as_tensor, from_list, operation
 from bucketc.ir import dtypes
 from bucketc.ir.dtypes import as_dtype, float32
 from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.nodes import Node
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import equal
+from bucketc.symbolic.conditions import at_least, equal
 from bucketc.symbolic.sizes import ONE, Shape, Size
 
 
@@ -76,6 +77,23 @@ def scaled_matmul(
     if activation == "gelu":
         return Tensor(g.Composite((result,), shape, dtype, "gelu"))
     return Tensor(g.cast(g.combine("maximum", result, 0.0) if activation else result, dtype))
+
+
+@operation
+def grouped_matmul(a: object, weights: object, starts: object) -> Tensor:
+    """Rows `starts[g]` up to `starts[g + 1]` of `a`, times `weights[g]`. Any rows after the last start give zeros."""
+    tensors = as_tensor(a), as_tensor(weights)
+    dtype, bounds = promotion.common_dtype(tensors), from_list(starts).node
+    left, right = (promotion.convert_operand(x, dtype) for x in tensors)
+    message = f"grouped_matmul takes (T, K), (G, K, N) and (G + 1,), not {left.shape}, {right.shape} and {bounds.shape}"
+    if [len(x.shape) for x in (left, right, bounds)] != [2, 3, 1]:
+        raise ShapeError(f"{message}.")
+    if not bounds.dtype.is_int:
+        raise DTypeError(f"starts must be integers, not {bounds.dtype}.")
+    count, depth, columns = right.shape
+    require(equal(left.shape[1], depth) & equal(bounds.shape[0], count + 1) & at_least(count, 1), message)
+    args = with_size(left, 1, depth), right, with_size(bounds, 0, count + 1)
+    return Tensor(g.cast(GroupedMatMul(args, (left.shape[0], columns), dtype.widened, users_line()), dtype))
 
 
 @operation

@@ -12,6 +12,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray, convert, float64
 from bucketc.ir.graph.checks import need
+from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.indexed import Indexed
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.ops import ULPS
@@ -186,7 +187,9 @@ class Attention(Node):
 def faults_of(nodes: Sequence[Node]) -> dict[int, str]:
     """By their numbers, the messages of the nodes that check values."""
     return {
-        k: x.fault for k, x in enumerate(nodes) if isinstance(x, Indexed) or (isinstance(x, Attention) and x.is_ragged)
+        k: x.fault
+        for k, x in enumerate(nodes)
+        if isinstance(x, Indexed | GroupedMatMul) or (isinstance(x, Attention) and x.is_ragged)
     }
 
 

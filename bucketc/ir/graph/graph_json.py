@@ -20,6 +20,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import REGISTERED_SOURCES, Custom, Result, TensorParameter, Variant
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.measures import Measure, dims_in
 from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.graph.verifier import conditions_of
@@ -56,6 +57,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "reduce": (g.Reduce, {"op": "text", "axes": "ints"}),
     "scan": (g.Scan, {"op": "text", "axis": "int"}),
     "matmul": (g.MatMul, {"tf32": "bool"}),
+    "grouped_matmul": (GroupedMatMul, {"place": "place"}),
     "composite": (g.Composite, {"name": "text", "axes": "ints", "scalar": "number"}),
     "attention": (Attention, {"scale": "number?", "diagonal": "size?"} | _ATTENTION_OPTIONS),
     "reshape": (g.Reshape, {}),

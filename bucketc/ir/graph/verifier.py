@@ -20,6 +20,7 @@ from bucketc.ir.graph.checks import check_axes, need
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import Custom, Result, TensorParameter
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.grouped import GroupedMatMul, TiledGroups
 from bucketc.ir.graph.measures import Measure, Wait
 from bucketc.ir.graph.printer import node_text
 from bucketc.ir.graph.sorting import MAX_SORTED, Argsort, SegmentTotals
@@ -88,6 +89,9 @@ def _conditions(node: g.Node) -> Iterator[Condition]:
         case ix.Check():
             types = [(each.shape, each.dtype) for each in node.args]
             need(types == [(node.shape, node.dtype), (node.shape, bool_)], "it takes a value and where it is wrong")
+        case GroupedMatMul() | TiledGroups():
+            node.check()
+            yield at_least(node.args[1].shape[0], 1)
         case g.MatMul():
             _check_matmul(node)
         case Attention():

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bucketc.ir.dtypes import bool_
+from bucketc.ir.dtypes import bool_, int64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
+from bucketc.ir.graph.grouped import TiledGroups
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion import groups as f
@@ -21,6 +22,7 @@ from bucketc.traversal import postorder
 
 MAX_OPERATIONS = 128
 MAX_REDUCTIONS = 8
+ROW_GROUP = "row_group"  # The lookup of a grouped matmul.
 MAX_WRITES = 8
 MAX_READS = 24
 MAX_PARAMETERS = 256  # Addresses and strides. A launch takes 4 KiB of arguments.
@@ -221,6 +223,8 @@ class Draft:
             return use.operands
         if isinstance(node, g.MatMul):
             self.reduced, self._sealed, self.multiplies = self._new_axes((node.depth,)), True, True
+            if isinstance(node, TiledGroups):
+                return self._multiply_groups(use)
             use.operands = list(map(self.need, node.args, node.operand_indices(index, self.reduced[0].size)))
             return use.operands
         if isinstance(node, g.View):
@@ -243,6 +247,17 @@ class Draft:
         while isinstance(node, g.View) and self._split_an_axis(use.operands[0].index):
             pass
         return use.operands
+
+    def _multiply_groups(self, use: Use) -> list[Use]:
+        """Each row looks its matrix up, by a search in the table. Schedules that know better do so for each tile."""
+        (a, weights, table), (row, column), k = use.node.args, use.index, self.reduced[0].size
+        search = self.need(ix.Search((table, g.Iota((), a.shape[:1], int64)), a.shape[:1], int64, True), (row,))
+        self._lookups[ROW_GROUP], group = search, sizes.lookup(ROW_GROUP, weights.shape[0], (row,))
+        position, haystack = self.compute(search)
+        self.read(position, None)
+        matrix = self.need(weights, (group.size, k, column), (Guard(group.size, group.extent),))
+        use.operands = [self.need(a, (row, k)), matrix]
+        return [*use.operands, haystack]
 
     def update(self, node: ix.Update, buffer: Buffer) -> list[Use]:
         """Make this draft, which is new and has the shape of the values, write them. Returns what that needs."""

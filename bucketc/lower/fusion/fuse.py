@@ -85,7 +85,7 @@ class _Fusion:
 
     def _provenance(self, draft: Draft) -> tuple[Provenance, ...]:
         """That of its real work, if it has any. Work on sizes alone is shared by operations all over the graph."""
-        nodes = draft.nodes
+        nodes = [node for node in draft.nodes if node in self.upstream]
         work = [node for node in nodes if self.upstream[node].leaves and not isinstance(node, g.View)]
         chosen = work or nodes or [use.node for _, use in draft.writes]
         return tuple(dict.fromkeys(each for node in chosen for each in node.provenance))

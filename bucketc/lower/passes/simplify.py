@@ -87,7 +87,7 @@ def _fold(node: g.Node) -> g.Node:
             return x if node.op in EXACT else g.combine(node.op, x, identity(node.op, x.dtype))
         case g.MatMul() if node.depth == 0:
             return g.Literal((), node.shape, node.dtype, 0)
-        case g.MatMul() if node.depth == 1:
+        case g.MatMul(args=(_, _)) if node.depth == 1:
             factors = (g.broadcast_to(g.cast(x, node.dtype), node.shape) for x in node.args)
             return g.combine("add", g.combine("multiply", *factors), 0)
         case Attention(args=(_, keys, *_)) if keys.shape[-2] == 0 and not node.is_ragged:

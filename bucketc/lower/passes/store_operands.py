@@ -14,6 +14,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.grouped import TiledGroups
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.lower.passes.constant_folding import constant, constant_behind
 from bucketc.lower.passes.mask_expressions import arrays_of
@@ -45,7 +46,9 @@ def store_operands(graph: Graph, on_gpu: bool = True) -> Graph:
     images: dict[g.Node, g.Node] = {}
     for node in graph.nodes:
         args = tuple(images[arg] for arg in node.args)
-        if isinstance(node, g.MatMul) and on_gpu:
+        if isinstance(node, TiledGroups) and on_gpu:
+            args = args[0], _packed(args[1], (0, 2, 1), packed), args[2]
+        elif isinstance(node, g.MatMul) and on_gpu:
             *batch, row, column = range(len(node.shape))
             args = _packed(args[0], (*batch, row, column), packed), _packed(args[1], (*batch, column, row), packed)
         images[node] = node if args == node.args else replace(node, args=args)
@@ -67,7 +70,8 @@ class _Wishes:
         windowed, convolved = set[g.Node](), set[g.Node]()
         for node in graph.nodes:
             if isinstance(node, g.MatMul):
-                self._add(self._of_windows(node.args[0]) or self._of_matrix(node.args[0]))
+                windows = None if isinstance(node, TiledGroups) else self._of_windows(node.args[0])
+                self._add(windows or self._of_matrix(node.args[0]))
                 weights, inner = self._of_matrix(node.args[1])
                 # A convolution's K is whole vectors long, but its filters may be any number.
                 is_k_major = weights is node.args[1] and is_convolution(node)

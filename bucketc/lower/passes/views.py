@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
+from bucketc.ir.graph.grouped import TiledGroups
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Shape
 
@@ -52,7 +53,7 @@ def overlap(windows: Iterable[g.View]) -> bool:
 
 
 def is_convolution(node: g.MatMul) -> bool:
-    return not is_pointwise(windows_of(node.args[0]))
+    return not (isinstance(node, TiledGroups) or is_pointwise(windows_of(node.args[0])))
 
 
 def axes_over(x: g.Node) -> list[Atom]:

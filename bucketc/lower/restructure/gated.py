@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from bucketc.lower.fusion.draft import ROW_GROUP
 from bucketc.lower.fusion.groups import LoopGroup, Read, Term
 from bucketc.lower.restructure.terms import Copier, is_small, moved, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
@@ -31,7 +32,12 @@ def _joined(first: LoopGroup, second: LoopGroup, stretch: Stretch) -> LoopGroup 
     is_alike = [axis.extent for axis in ours] == [axis.extent for axis in theirs] and len(first.kept) == len(
         second.kept
     )
-    if not (first.contraction and second.contraction and is_alike) or first.lookups or len(first.writes) > 1:
+    if (
+        not (first.contraction and second.contraction and is_alike)
+        or first.lookups
+        or ROW_GROUP in second.lookups
+        or len(first.writes) > 1
+    ):
         return None
     if first.contraction.is_convolution or second.contraction.is_convolution:
         return None

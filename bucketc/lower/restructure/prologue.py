@@ -29,9 +29,11 @@ def fuse_prologue(pays: Callable[[MatmulWorkload], Condition], stretch: Stretch)
     before, matmul = stretch.groups[:count], stretch.groups[count]
     if not before or not matmul.contraction or matmul.contraction.is_convolution:
         return None
-    if not all(_only_feeds(group, matmul, stretch) for group in before):
+    plain = MatmulWorkload(matmul, stretch.facts)
+    table = (plain.groups.table,) if plain.groups else ()
+    if not all(group.results == table or _only_feeds(group, matmul, stretch) for group in before):
         return None
-    for factor in reversed(MatmulWorkload(matmul, stretch.facts).factors):
+    for factor in plain.factors[:1] if plain.groups else reversed(plain.factors):
         producer = next((group for group in before if group.results == (factor.access.buffer,)), None)
         if producer and (fused := _inlined(producer, matmul, factor.term)):
             group = MatmulWorkload(fused, stretch.facts)

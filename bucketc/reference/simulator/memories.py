@@ -119,10 +119,11 @@ class Memories(Threads):
         self.check(owners[cells] == writers, "two threads write one global element")
 
     def on_barrier(self, _: k.Barrier) -> None:
-        self.check(self.active == self.replica, "a barrier is not reached by every thread")
+        takes_part = self.active.reshape(self.blocks, -1).any(axis=1)[self.block]
+        self.check(self.active == self.replica & takes_part, "a barrier is not reached by every thread")
         for smem in self.shared_arrays.values():
             for marks in (smem.writer, smem.reader):
-                marks[(marks < 0) | self.replica[np.maximum(marks, 0)]] = NOBODY
+                marks[(marks < 0) | self.active[np.maximum(marks, 0)]] = NOBODY
 
     def on_warpbarrier(self, _: k.WarpBarrier) -> None:
         self.whole_warps("a warp's barrier")

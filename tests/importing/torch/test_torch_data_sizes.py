@@ -70,7 +70,7 @@ def test_it_matches_eager(way, name):
 
 def test_what_the_model_asserts_of_a_size_is_checked():
     fn = exported(sized, *inputs(4, 5))
-    for value, message in (100, "asserts that data.* <= 500"), (-1, "negative"):
+    for value, message in (100, "asserts that .* <= 500"), (-1, "negative"):
         with pytest.raises(ValueError, match=message):
             fn(torch.ones(3, 3), torch.full((3, 3), value))
 

@@ -13,6 +13,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.ops import identity
 from bucketc.symbolic.sizes import ZERO
 
+_FEW_BINS = 256  # Comparing each element with them all takes one launch, and no longer than a sort.
 _REDUCERS = {"sum": "add", "mean": "add", "add": "add", "prod": "multiply", "multiply": "multiply"}
 _REDUCERS |= {"amax": "maximum", "amin": "minimum"}
 
@@ -92,6 +93,8 @@ def _histogram(call: OperatorCall, x: Tensor, bins: Any, low: Any, high: Any) ->
         low, high = low - (low == high), high + (low == high)
     places = elementwise.minimum(((values - low) * bins / (high - low)).astype(int64), bins - 1)
     places = elementwise.where((values >= low) & (values <= high), places, bins)
+    if isinstance(bins, int) and bins <= _FEW_BINS:
+        return call.typed(searching.count_nonzero(creation.arange(bins)[:, None] == places, axis=1))
     return call.typed(indexing.at(creation.zeros(bins + 1, dtype=int64))[places].add(1)[:bins])
 
 

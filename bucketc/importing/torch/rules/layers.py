@@ -6,7 +6,7 @@ from typing import Any
 
 from bucketc.frontend.operations import creation, elementwise, joining, nn, reductions, views
 from bucketc.frontend.operations.attention import Options, attend
-from bucketc.frontend.operations.matmul import matmul, unrounded_matmul
+from bucketc.frontend.operations.matmul import grouped_matmul, matmul, unrounded_matmul
 from bucketc.frontend.tensor import Tensor, expose
 from bucketc.importing.norms import along_channels, group_norm, per_channel
 from bucketc.importing.torch.conversions import converted
@@ -128,6 +128,12 @@ def _batch_norm_alone(
     """The other results are for gradients."""
     unused = (creation.zeros(tuple(each.shape), dtype=each.dtype) for each in call.example[1:])
     return [_batch_norm(call, x, weight, bias, mean, variance, False, *rest, False), *unused]
+
+
+@rule("_grouped_mm grouped_mm_fallback")
+def _grouped(call: OperatorCall, a: Tensor, b: Tensor, ends: Any, bias: Any = None, dtype: Any = None) -> Any:
+    refuse(bias is not None or call.dtype is not a.dtype or b.ndim != 3, "but for rows times a stack of matrices")
+    return matmul(a, b) if ends is None else grouped_matmul(a, b, joining.pad(ends, [(1, 0)]))
 
 
 @rule("bilinear")

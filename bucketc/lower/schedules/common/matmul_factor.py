@@ -55,6 +55,7 @@ class Factor:
     batch: Axes  # Those that it moves along.
     is_aligned: bool  # Whether its address is sure to be.
     is_im2col: bool = False  # It is computed, but only as `access` with zeros where a guard fails: an image's windows.
+    is_grouped: bool = False  # Its lines are rows in groups, so a tile may start at any of them.
 
     @cached_property
     def reads(self) -> tuple[Access, ...]:

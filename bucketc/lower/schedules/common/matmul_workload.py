@@ -7,6 +7,7 @@ says that the arrays of both are dense, but the runs of some are not whole vecto
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 from bucketc.ir.kernel.builder import Builder, Point
@@ -28,9 +29,11 @@ from bucketc.lower.fusion.groups import (
 )
 from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
+from bucketc.lower.schedules.common.row_groups import RowGroups, RowTile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
+from bucketc.symbolic.indices import flatten
+from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size, SizeLike
 from bucketc.traversal import postorder
 
 
@@ -42,20 +45,29 @@ class MatmulWorkload(LoopWorkload):
     def __init__(self, fused: LoopGroup, facts: Facts) -> None:
         super().__init__(fused, facts)
         self.terms, self.term = fused.contractions, fused.contractions[0]
+        self.groups = groups = RowGroups.of(fused)
         self.nest, self.usual = self.unmerged(False), self.unmerged(True)
-        pair = self.term.operands
+        pairs = [term.operands for term in self.terms]
+        if groups:
+            (rows, weights), batched = pairs[0], groups.as_batch(pairs[0][1])
+            pairs, (old,), (new,) = [(rows, batched)], reads_of(weights)[-1:], reads_of(batched)
+            self.nest, self.usual = (
+                replace(x, offsets={**x.offsets, new: groups.along_axis(x.offsets[old])})
+                for x in (self.nest, self.usual)
+            )
+        pair = pairs[0]
         written = next((axis for axis in fused.kept if self.usual.step(fused.writes[0].access, axis) == 1), None)
         # Results are stored in vectors along the columns, so those come from the operand that has that axis.
         read = zero_padded(pair[0]) if self.term.is_convolution else None
         self._windows = pair[0] if read and self.nest.offsets[read.access].is_affine else None
-        sides = (1, 0) if written in axes_of(pair[0]) - axes_of(pair[1]) and not self._windows else (0, 1)
+        sides = (1, 0) if written in axes_of(pair[0]) - axes_of(pair[1]) and not (self._windows or groups) else (0, 1)
         own = [self._lines(pair[side], pair[1 - side]) for side in sides]
         self.batch = tuple(axis for axis in fused.kept if axis not in own[0] + own[1])
         self.factors, self.usual_factors = (
             tuple(self._factor(pair[side], lines, nest) for side, lines in zip(sides, own, strict=True))
             for nest in (self.nest, self.usual)
         )
-        self.column_factors = tuple(self._factor(term.operands[sides[1]], own[1], self.nest) for term in self.terms)
+        self.column_factors = tuple(self._factor(each[sides[1]], own[1], self.nest) for each in pairs)
         self.batches, self.m, self.n, self.k = map(volume, (self.batch, *own, fused.reduced))
         self.elements = self.batches * self.m * self.n
 
@@ -85,8 +97,36 @@ class MatmulWorkload(LoopWorkload):
 
     @property
     def has_matrices(self) -> bool:
-        """Otherwise it is a batch of dot products, which are ordinary sums."""
+        """Otherwise it is a batch of dot products, which are ordinary sums. So are groups whose rows are not lines."""
+        if self.groups:
+            rows = self.factors[0].lines
+            if self.batch or self.groups.row != flatten([x.size for x in rows], [x.extent for x in rows]):
+                return False
         return any(factor.lines for factor in self.factors)
+
+    @property
+    def has_device_lengths(self) -> bool:
+        return bool(self.groups)
+
+    @property
+    def matrices(self) -> Size:
+        """For cost models, which take groups as a batch with the rows shared out evenly."""
+        return sizes.minimum(self.groups.axis.extent, self.m) if self.groups else self.batches
+
+    @property
+    def rows_each(self) -> Size:
+        return sizes.ceil_div(self.m, self.groups.axis.extent) if self.groups else self.m
+
+    def row_tiles(self, height: SizeLike) -> Size:
+        """In one matrix. With groups it is the most that there can be, and the height is one of TILE_HEIGHTS."""
+        if self.groups:
+            return self.groups.most_tiles(self.m, sizes.as_size(height).offset)
+        return sizes.ceil_div(self.m, height)
+
+    def row_tile(self, b: Builder, matrix: Value, tile: Value, height: SizeLike) -> RowTile:
+        if self.groups:
+            return self.groups.locate(b, self.m, sizes.as_size(height).offset, tile)
+        return RowTile(matrix, b.unflatten(matrix, self.batch), tile * b.size(height), b.size(self.m))
 
     @cached_property
     def kind(self) -> Hashable:
@@ -96,7 +136,7 @@ class MatmulWorkload(LoopWorkload):
             for x in (self.factors[0], *self.column_factors)
         )
         orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs, self.has_whole_lines
-        return factors, orders, self.term.tf32, self.epilogue_instructions
+        return factors, orders, self.term.tf32, self.epilogue_instructions, bool(self.groups)
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
         return {**batch, **b.unflatten(row, self.factors[0].lines), **b.unflatten(column, self.factors[1].lines)}
@@ -257,9 +297,10 @@ class MatmulWorkload(LoopWorkload):
             nest.offsets[access],
             lines,
             self.fused.reduced,
-            tuple(axis for axis in self.batch if axis in batch),
+            tuple(axis for axis in ((self.groups.axis,) if self.groups else self.batch) if axis in batch),
             not access.buffer.is_callers,
             operand is self._windows,
+            bool(self.groups and self.groups.axis not in batch),
         )
 
     def _lines(self, operand: Term, other: Term) -> Axes:

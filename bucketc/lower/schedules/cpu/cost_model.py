@@ -111,7 +111,7 @@ class CpuMatmul(Schedule[MatmulWorkload]):
         return stream, m * np.ceil(n / self.cpu.lanes) * group.epilogue_instructions
 
     def cost(self, group: MatmulWorkload, shapes: Shapes) -> NDArray:
-        batches, *each = _at_least_one(shapes, group.batches, group.m, group.n, group.k)
+        batches, *each = _at_least_one(shapes, group.matrices, group.rows_each, group.n, group.k)
         cycles, pieces = self.cycles(group, *each)
         return cpu_seconds(batches * cycles, batches * pieces, self.grain)
 

@@ -33,7 +33,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
 )
 from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least, is_set
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ceil_div, maximum, minimum
+from bucketc.symbolic.sizes import as_size, ceil_div, maximum, minimum
 
 STEP = 2 * SIDE  # The rows, the columns and the depth of one step.
 _HALF, _HIGH = 1 << 16, 0xFFFF0000  # Of a word.
@@ -85,8 +85,8 @@ class _Amx:
     def __init__(self, schedule: Amx, group: MatmulWorkload, facts: Facts) -> None:
         self.group, cpu = group, schedule.cpu
         deepest = max(cpu.cache_bytes // (2 * _SQUARE * 4), 1) * STEP  # 32 rows fill the first cache.
-        self.blocks, self.stretches = ceil_div(group.m, _HIGHEST), ceil_div(group.k, deepest)
-        self.height = ceil_div(group.m, self.blocks * STEP) * STEP
+        self.blocks, self.stretches = group.row_tiles(_HIGHEST), ceil_div(group.k, deepest)
+        self.height = as_size(_HIGHEST) if group.groups else ceil_div(group.m, self.blocks * STEP) * STEP
         self.depth = ceil_div(group.k, self.stretches * STEP) * STEP
         # Each band packs the rows again, so bands are narrow only where threads would be short of tiles even so.
         most_parts = maximum(self.stretches // _FEWEST_STRETCHES, 1)
@@ -114,11 +114,11 @@ class _Amx:
         b, group, stretches, parts = self.b, self.group, self.b.size(self.stretches), self.b.size(self.parts)
         part, own = b.divide(number, self.tiles)
         rest, band = b.divide(own, self.bands)
-        matrix, block = b.divide(rest, self.blocks)
-        point, top, side = b.unflatten(matrix, group.batch), block * b.size(self.height), band * b.size(self.band)
-        rows = least(b.size(group.m) - top, b.size(self.height))
+        matrix, point, top, end = group.row_tile(b, *b.divide(rest, self.blocks), self.height)
+        rows, side = least(end - top, b.size(self.height)), band * b.size(self.band)
         columns = least(b.size(group.n) - side, b.size(self.band))
         begin, stop = part * stretches // parts, (part + 1) * stretches // parts
+        stop = where(rows > 0, stop, begin) if group.groups else stop
 
         def stretch(number: Value) -> None:
             first = number * b.size(self.depth)

@@ -12,7 +12,7 @@ import numpy as np
 from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Shared
-from bucketc.ir.kernel.values import TRUE, Value, least
+from bucketc.ir.kernel.values import TRUE, Value, least, where
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
@@ -69,7 +69,7 @@ class Dots(CpuMatmul):
 
     def build(self, group: MatmulWorkload, facts: Facts) -> Kernel:
         add, lanes, name = Combiner.of(group.term), self.cpu.lanes, f"dots_{self.rows}x{self.columns}"
-        downs, sides = ceil_div(group.m, self.rows), ceil_div(group.n, lanes)
+        downs, sides = group.row_tiles(self.rows), ceil_div(group.n, lanes)
         cut = TileRange(group.batches * sides * downs, self.grain // (max(self.rows, 4) * (group.k + 4 * lanes)) + 1)
         b, sums = Builder(facts, int64, cut.count, lanes), Shared(add.dtype, self.rows * lanes)
         left, right = (Operand(b, group, factor) for factor in group.factors)
@@ -81,8 +81,9 @@ class Dots(CpuMatmul):
         def block(number: Value) -> None:
             rest, down = b.divide(number, downs)
             matrix, side = b.divide(rest, sides)
-            point, top, side = b.unflatten(matrix, group.batch), down * self.rows, side * lanes
-            rows, columns = least(b.size(group.m) - top, self.rows), least(b.size(group.n) - side, lanes)
+            (matrix, point, top, end), side = group.row_tile(b, matrix, down, self.rows), side * lanes
+            rows, columns = least(end - top, self.rows), least(b.size(group.n) - side, lanes)
+            columns = where(rows > 0, columns, 0) if group.groups else columns
 
             def add_run(column: Value, number: Value, so_far: Sequence[Value]) -> Sequence[Value]:
                 at = point | origin | b.unflatten(number, outer)
@@ -133,7 +134,7 @@ class Strips(CpuMatmul):
         return (cls(cpu, rows, grain) for rows in (1, 4, 8, 16) for grain in grains(cpu)[::2])
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
-        if not _is_unpacked(group):
+        if group.groups or not _is_unpacked(group):
             return NEVER
         return is_set(MN_MAJOR[1]) & at_most(group.m, self.rows)
 

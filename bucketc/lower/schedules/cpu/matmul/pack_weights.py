@@ -31,7 +31,7 @@ def pack_weights(program: Program, facts: Facts, cpu: Cpu, numbering: Numbering)
         group = MatmulWorkload(fused, facts)
         factor, access = group.factors[1], group.factors[1].access
         data, width = program.constants.get(access.buffer), panel_width(group, cpu)
-        if data is None or isinstance(data, Borrowed) or not _is_one_matrix(factor):
+        if data is None or isinstance(data, Borrowed) or group.groups or not _is_one_matrix(factor):
             return fused
         if (key := (factor.address, factor.offset, width)) not in packed:
             shape = sizes.ceil_div(group.n, width) * width, group.k

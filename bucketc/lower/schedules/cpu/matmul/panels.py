@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from bucketc.ir.dtypes import int64
+from bucketc.ir.graph.grouped import TILE_HEIGHTS
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Pointer
 from bucketc.ir.kernel.values import Value, least, where
@@ -36,7 +37,7 @@ from bucketc.lower.schedules.cpu.vectorize import (
 )
 from bucketc.symbolic.conditions import Condition, at_least
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div, maximum, minimum
+from bucketc.symbolic.sizes import ONE, ZERO, Size, as_size, ceil_div, maximum, minimum
 
 ROWS = 6  # With 2 or 4 vectors for each, the sums fill three quarters of the registers.
 HEIGHT = 86 * ROWS  # Of a block, by default.
@@ -149,8 +150,12 @@ class PanelLoop:
         # Unlike the parts, the blocks have no say in a sum's order. So there are more where threads would be idle.
         wanted = minimum(3 * (THREADS.size - 1) // maximum(across * self.parts, 1), group.m // _FEWEST_ROWS)
         self.height = ceil_div(group.m, maximum(maximum(fewest, wanted), 1) * ROWS) * ROWS
-        self.blocks = ceil_div(group.m, maximum(self.height, 1))
-        self.tiles, cycles = across * self.blocks, (self.height + ROWS) * per_row
+        self.apart = self.height  # From one block's first row to the next's.
+        if group.groups:
+            self.apart, self.height = as_size(TILE_HEIGHTS[-1]), ceil_div(TILE_HEIGHTS[-1], ROWS) * ROWS
+        self.blocks = group.row_tiles(maximum(self.apart, 1))
+        rows = minimum(group.rows_each, self.height) if group.groups else self.height
+        self.tiles, cycles = across * self.blocks, (rows + ROWS) * per_row
         self.cut = TileRange(self.tiles * self.parts, schedule.grain // cycles + 1)
         self.is_staged = group.factors[0].is_computed or group.factors[0].dtype.itemsize < self.add.dtype.itemsize
         copy = ZERO if self.is_packed else self.depth * self.band
@@ -183,11 +188,11 @@ class PanelLoop:
         b, group, steps, parts = self.b, self.group, self.b.size(self.steps), self.b.size(self.parts)
         part, own = (tile.like(0), tile) if self.parts == 1 else b.divide(tile, self.tiles)
         rest, band = b.divide(own, self.bands)
-        matrix, block = b.divide(rest, self.blocks)
-        point, top, side = b.unflatten(matrix, group.batch), block * b.size(self.height), band * b.size(self.band)
-        rows = least(b.size(group.m) - top, b.size(self.height))
+        matrix, point, top, end = group.row_tile(b, *b.divide(rest, self.blocks), self.apart)
+        rows, side = least(end - top, b.size(self.apart)), band * b.size(self.band)
         columns = least(b.size(group.n) - side, b.size(self.band))
         begin, stop = part * steps // parts, (part + 1) * steps // parts
+        stop = where(rows > 0, stop, begin) if group.groups else stop
 
         def step(number: Value) -> None:
             outer, stretch = b.divide(number, self.stretches)

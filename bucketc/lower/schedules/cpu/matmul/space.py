@@ -51,13 +51,13 @@ class CpuMatmulSpace(SearchSpace[MatmulWorkload, Cpu]):
         counts, grain, dots = np.arange(1, 65), cpu.grain, Dots(cpu, cpu.registers // 8, 4, cpu.grain)
         amx = Amx(cpu, grain)
         blocked = Panels(cpu, HEIGHT, grain) if amx.legal_when(group).is_false else amx
-        yield at_most(group.m, 1), Dots(cpu, 1, 4, grain)
+        yield at_most(group.rows_each, 1), Dots(cpu, 1, 4, grain)
         yield at_most(group.n, cpu.lanes // 4), dots
         by_columns = (each.cycles(group, TYPICAL, counts, 16 * cpu.lanes)[0] for each in (dots, blocked))
         yield at_most(group.n, last_win(*by_columns)) & at_least(group.k, 8 * cpu.lanes), dots
         yield ALWAYS, Strips(cpu, 1, grain)
         for each in (dots, Strips(cpu, 8, grain)):
-            yield at_most(group.m, last_win(*(x.cycles(group, counts, n, k)[0] for x in (each, blocked)))), each
+            yield at_most(group.rows_each, last_win(*(x.cycles(group, counts, n, k)[0] for x in (each, blocked)))), each
         yield at_least(group.k, STEP), amx
         if group.facts.bounds(group.k).high > TYPICAL and group.facts.bounds(group.n).low < TYPICAL // 2:
             yield ALWAYS, SplitPanels(cpu, HEIGHT, grain)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bucketc.ir.dtypes import DType, int32
-from bucketc.ir.kernel.builder import Builder, Point
+from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Ring, Shared
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
@@ -21,6 +21,7 @@ from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.gpu.matmul.split import Part, finish, leave_partial
+from bucketc.lower.schedules.gpu.matmul.tiling import Tile
 from bucketc.symbolic.sizes import ZERO
 from bucketc.traversal import postorder
 
@@ -73,8 +74,7 @@ def first_in_fragment(b: Builder) -> tuple[Value, Value]:
 class Patch:
     """The results that `threads` share: some pieces of the staging buffer's size, `across` of them side by side."""
 
-    batch_number: Value
-    batch: Point
+    tile: Tile
     row: Value
     column: Value
     member: Value
@@ -196,10 +196,10 @@ class _ChunkLoop:
         return tuple(self.b.from_lane(value, source) for value in lanes)
 
     def run(self, source: Source, bring: Callable[[Value], None] | None) -> None:
-        b, group, patch = self.b, self.epilogue.group, self.epilogue.patch
+        b, patch = self.b, self.epilogue.patch
         count: Value = Const(self.steps * patch.pieces, int32)
         if patch.pieces == 1 and self.steps > 1:  # Rows past the end take no steps.
-            rows = apply("minimum", b.size(group.m) - patch.row, count.like(self.epilogue.staging.rows))
+            rows = apply("minimum", patch.tile.end - patch.row, count.like(self.epilogue.staging.rows))
             span = patch.threads * self.unroll
             count = (apply("maximum", rows, rows.like(0)) * self.in_row + (span - 1)) // span
 
@@ -228,7 +228,7 @@ class _ChunkLoop:
         return [_added(epilogue.group, source(row, column + k, self.width, spot.scope.chunk.whole)) for k in starts]
 
     def _finish(self, spots: Sequence[_Spot], sums: Sequence[Sequence[Lanes]], read: Ahead) -> None:
-        group, matrix = self.epilogue.group, self.epilogue.patch.batch_number
+        group, matrix = self.epilogue.group, self.epilogue.patch.tile.batch_number
         if self.is_partial:
             for spot, own in zip(spots, sums, strict=True):
                 leave_partial(self.b, group, self.epilogue.part, (matrix, *spot.in_result), own, spot.scope.chunk.whole)
@@ -264,7 +264,7 @@ class _ChunkLoop:
             else:
                 row, column = (first + k * patch.threads) // self.in_row, (first + k * patch.threads) % self.in_row
             column *= self.width
-            inside = live & (top + row < b.size(group.m)) & (left + column < b.size(group.n))
+            inside = live & (top + row < patch.tile.end) & (left + column < b.size(group.n))
             inside &= TRUE if self.chunks % (self.unroll * patch.threads) == 0 else row < staging.rows
             scope = self._scope(top + row, left + column, inside)
             spots.append(_Spot(scope, (row, column), (top + row, left + column)))
@@ -272,7 +272,7 @@ class _ChunkLoop:
 
     def _scope(self, row: Value, column: Value, inside: Value) -> Scope:
         group = self.epilogue.group
-        point = group.point(self.b, self.epilogue.patch.batch, row, column)
+        point = group.point(self.b, self.epilogue.patch.tile.batch, row, column)
         if self.width == 1 or self.is_partial:
             return Scope(self.b, group, group.nest, Chunk.single(point, inside))
         chunk = Chunk.run(point, group.factors[1].lines[-1], self.width, inside, self.epilogue.vectors, frozenset())

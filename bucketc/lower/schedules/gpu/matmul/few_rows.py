@@ -95,11 +95,28 @@ class FewRows(Tiling):
     def main_launch(
         self, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], split: KSplit, facts: Facts
     ) -> Launch:
+        tiles = self.tiles(group)
+        b = Builder(facts, int32, tiles.count * self.split_k, self.warps * WARP)
+        tile = tiles.locate(b, b.tile // self.split_k)
+        with b.when(tile.exists):
+            self._take_tile(b, group, factors, dtypes, tile, split)
+        return b.finish(self.name, self._resident(dtypes))
+
+    def _take_tile(
+        self,
+        b: Builder,
+        group: MatmulWorkload,
+        factors: Factors,
+        dtypes: tuple[DType, DType],
+        tile: Tile,
+        split: KSplit,
+    ) -> None:
         tiles, staging, threads = self.tiles(group), self._staging(), self.warps * WARP
-        b = Builder(facts, int32, tiles.count * self.split_k, threads)
-        tile, part, warp = tiles.locate(b, b.tile // self.split_k), b.tile % self.split_k, b.thread // WARP
-        patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, b.thread, threads)
-        for factor in factors[1] if self.gpu.overlap_launches and self.majors[1] is Major.K else ():
+        part, warp = b.tile % self.split_k, b.thread // WARP
+        patch = Patch(tile, tile.row, tile.column, b.thread, threads)
+        for factor in (
+            factors[1] if self.gpu.overlap_launches and self.majors[1] is Major.K and not group.groups else ()
+        ):
             self._prefetch(b, factor, tile, part.equals(0) & (b.thread < tiles.width))
         epilogue = Epilogue(b, group, staging, patch, split.part(b, part), vectors=False)
         sums = self._multiply(b, group, factors, dtypes, tile, part * self.warps + warp)
@@ -112,7 +129,6 @@ class FewRows(Tiling):
             b.store(staging.memory, staging.place(row + down, column + across), [total])
         b.emit(Barrier())
         epilogue.run(lambda at, *rest: [staging.get(b, at + k * self.tile_m, *rest) for k in range(self.warps)])
-        return b.finish(self.name, self._resident(dtypes))
 
     def _staging(self) -> EpilogueBuffer:
         return EpilogueBuffer(float32, self.tile_m, self.tile_n, self.warps)

@@ -11,7 +11,7 @@ from bucketc.ir.dtypes import DType, int32, int64, uint32, unsigned
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Box
 from bucketc.ir.kernel.statements import Pointer, Ring, Staged, TensorMap
-from bucketc.ir.kernel.values import Const, Value, apply, least, split_constant, where
+from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
@@ -113,6 +113,9 @@ class Loader:
             return
         line, rest = corner.line + skipped, b.facts.simplify(count % runs)
         box = Box(self._map(runs), (corner.depth, line, *batch), line < end)
+        if self.factor.is_grouped:  # The host cannot know how much of the last box is inside.
+            yield place, replace(box, wanted=TRUE)
+            return
         yield (
             place,
             box if rest == 0 else replace(box, short=self._map(sizes.maximum(rest, 1)), is_short=line + runs > end),
@@ -120,6 +123,8 @@ class Loader:
 
     def box_bytes(self, b: Builder, line: Value) -> Value:
         """What the boxes of all the sharers bring."""
+        if self.factor.is_grouped:
+            return line.like(self.tile.lines * LINE_BYTES)
         left = apply("maximum", b.size(volume(self.factor.lines)) - line, line.like(0))
         whole = (left + (self.tile.depth - 1)) // self.tile.depth * self.tile.depth if self.tile.mn_major else left
         return apply("minimum", whole, line.like(self.tile.lines)) * LINE_BYTES

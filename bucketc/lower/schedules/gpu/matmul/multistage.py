@@ -19,8 +19,8 @@ from bucketc.lower.schedules.gpu.matmul.im2col import registers_for
 from bucketc.lower.schedules.gpu.matmul.loader import Corner, OperandTile, goes_through_registers
 from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.lower.schedules.gpu.matmul.reader import Reader
-from bucketc.lower.schedules.gpu.matmul.split import KSplit
-from bucketc.lower.schedules.gpu.matmul.tiling import FILL, Choices, Factors, Tiling
+from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
+from bucketc.lower.schedules.gpu.matmul.tiling import FILL, Choices, Factors, Tile, Tiling
 from bucketc.lower.schedules.gpu.pipelining import STAGES, Fill, run_ahead, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Crew
@@ -130,12 +130,20 @@ class Multistage(Tiling):
     def main_launch(
         self, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], split: KSplit, facts: Facts
     ) -> Launch:
-        tiles, threads, add = self.tiles(group), self.threads(dtypes), Combiner.of(group.term)
-        b = Builder(facts, int32, tiles.count * split.count, threads)
-        ring, staging = self._memories(group, dtypes)
-        shared_tiles, loaders = self.loaders(group, ring, factors, dtypes)
+        tiles = self.tiles(group)
+        b = Builder(facts, int32, tiles.count * split.count, self.threads(dtypes))
         number, own = b.divide(b.tile, split.count)
-        tile, part, crew = tiles.locate(b, number).settled(b), split.part(b, own), Crew(b.thread, threads)
+        tile = tiles.locate(b, number).settled(b)
+        with b.when(tile.exists):
+            self._take_tile(b, group, factors, dtypes, tile, split.part(b, own))
+        return b.finish(self.name, self._resident(group, dtypes))
+
+    def _take_tile(
+        self, b: Builder, group: MatmulWorkload, factors: Factors, dtypes: tuple[DType, DType], tile: Tile, part: Part
+    ) -> None:
+        threads, add = self.threads(dtypes), Combiner.of(group.term)
+        (ring, staging), crew = self._memories(group, dtypes), Crew(b.thread, threads)
+        shared_tiles, loaders = self.loaders(group, ring, factors, dtypes)
         sides = [
             (x.for_tile(b, group, crew, tile.batch, line), Reader(b, group, x.factor, x.tile.dtype, tile.batch), line)
             for each, line in zip(loaders, tile.lines, strict=True)
@@ -174,11 +182,10 @@ class Multistage(Tiling):
         )
         with b.when(part.is_partial | self.overlaps_next):
             b.emit(LetNextStart())
-        patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, b.thread, threads)
+        patch = Patch(tile, tile.row, tile.column, b.thread, threads)
         epilogue = Epilogue(b, group, staging, patch, part)
         b.comment("Put the sums into the staging buffer.")
         b.emit(Barrier())
         self.put(b, shared_tiles, staging, sums)
         b.emit(Barrier())
         epilogue.run(lambda *spot: [staging.get(b, *spot)])
-        return b.finish(self.name, self._resident(group, dtypes))

@@ -17,6 +17,7 @@ from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 _SAMPLES = 768  # For each size that is dynamic.
 # Where a size is dynamic, the model is asked between these: for the batch, M, N and K.
 _USUAL = (1, 1 << 8), (1, 1 << 14), (16, 1 << 15), (32, 1 << 15)
+_USUAL_GROUPS = 32
 _MAX_SAMPLED_ELEMENTS = 1 << 30
 # Some samples go further, to skinny and deep matmuls whose arrays hold between so many elements.
 _EXTREME, _EXTREME_ELEMENTS = ((1, 1 << 8), *[(1, 1 << 20)] * 3), (1 << 19, 1 << 28)
@@ -62,4 +63,7 @@ class Samples:
         least_k, most_results = np.array([schedule.limits(self.group) for schedule in works]).T[..., None]
         batches, m, n, k = self.sizes
         allowed = (k >= least_k) & (batches * m * n <= most_results)
-        return np.where(allowed, matmul_seconds(gpu, list(works.values()), self.sizes), np.inf)
+        if groups := self.group.groups:
+            batches = np.minimum(m, np.clip(_USUAL_GROUPS, *self.group.facts.bounds(groups.axis.extent)).clip(1))
+            m = np.ceil(m / batches)
+        return np.where(allowed, matmul_seconds(gpu, list(works.values()), MatmulSizes(batches, m, n, k)), np.inf)

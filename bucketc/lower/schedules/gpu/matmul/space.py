@@ -161,7 +161,7 @@ def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
 def _shallow(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
     """TMA's boxes would lie mostly outside the tensors, and small tiles all ask for the same few lines of weights."""
     (usual, _), *_ = major_orders(group, gpu)
-    if Wgmma.choices(group, gpu, usual) and not group.has_prologue and len(group.terms) == 1:
+    if Wgmma.choices(group, gpu, usual) and not (group.has_prologue or group.groups) and len(group.terms) == 1:
         sliver = at_most(group.k, 8) | (at_most(group.k, 16) & at_most(group.n, 64))
         sliver |= at_most(group.k, 32) & at_most(group.n, 32)
         yield sliver & at_least(group.m, 256 * gpu.multiprocessors // 2), Mma(gpu, usual, 256, 32, 2)

@@ -11,9 +11,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from bucketc.ir.dtypes import DType, NDArray
+from bucketc.ir.graph.grouped import TILE_HEIGHTS
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Launch, Ring
-from bucketc.ir.kernel.values import Value, apply
+from bucketc.ir.kernel.values import TRUE, Value, apply, least
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import LINE_BYTES, Gpu
 from bucketc.lower.schedules.common.matmul_factor import Factor
@@ -45,6 +46,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Size, ceil_div
 
 _SWATH = 2048  # Rows. Tiles that run together cover about a square of the result, so they share operands in L2.
+_TILES = 8  # Down a swath of groups.
 
 
 FILL = 0  # As `split_k`: the host picks as many parts as fill the GPU, which may be just one.
@@ -125,7 +127,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
 
     @classmethod
     def costs(cls, schedules: Sequence[Self], group: MatmulWorkload, shapes: Shapes) -> NDArray:
-        given = MatmulSizes(*(np.maximum(shapes[n], 1) for n in (group.batches, group.m, group.n, group.k)))
+        given = MatmulSizes(*(np.maximum(shapes[n], 1) for n in (group.matrices, group.rows_each, group.n, group.k)))
         return matmul_seconds(schedules[0].gpu, [each.described(group) for each in schedules], given)
 
     def dtypes(self, group: MatmulWorkload) -> tuple[DType, DType] | None:
@@ -175,10 +177,13 @@ class Tiling(GpuSchedule[MatmulWorkload]):
 
     def _fits_across(self, group: MatmulWorkload, side: int, dtype: DType) -> bool:
         lines = self.lines[side] // len(group.factors_of(side))
-        return self.can_read_across(dtype) and lines * dtype.itemsize % LINE_BYTES == 0
+        is_whole = lines * dtype.itemsize % LINE_BYTES == 0 and not group.factors[side].is_grouped
+        return self.can_read_across(dtype) and is_whole
 
     def suits(self, group: MatmulWorkload) -> bool:
         if (dtypes := self.dtypes(group)) is None or self.split_k < 0 or self.lines[1] % (8 * len(group.terms)):
+            return False
+        if group.groups and self.lines[0] not in TILE_HEIGHTS:
             return False
         return all(self._can_read(group, *each) for each in enumerate(dtypes)) and self.is_possible(group, dtypes)
 
@@ -203,8 +208,8 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         if not (self.suits(group) and (dtypes := self.dtypes(group))):
             return NEVER
         legal = has_majors(self.majors) & within_reach(group, self.gpu)
-        least, most = self.limits(group)
-        legal &= at_least(group.k, least) & at_most(group.elements, most)
+        shallowest, most = self.limits(group)
+        legal &= at_least(group.k, shallowest) & at_most(group.elements, most)
         if self.majors[0] is Major.IM2COL:
             legal &= at_most(reach_of(group.factors[0]), self.gpu.index_limit)
         for side, dtype in enumerate(dtypes):
@@ -218,10 +223,9 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         """The least K at which every part has a step, and the most results, so that tiles count in 32 bits."""
         if self.split_k <= 1:
             return 1, self.gpu.index_limit * 16 // len(group.terms)
-        least, most = (self.split_k - 1) * LINE_BYTES // self._dtypes(group)[0].itemsize + 1, self.gpu.index_limit // 8
-        return least, (min(most, MAX_PARTIAL_SUMS // self.split_k) if self.splits_in_scratch else most) // len(
-            group.terms
-        )
+        most = self.gpu.index_limit // 8
+        most = min(most, MAX_PARTIAL_SUMS // self.split_k) if self.splits_in_scratch else most
+        return (self.split_k - 1) * LINE_BYTES // self._dtypes(group)[0].itemsize + 1, most // len(group.terms)
 
     def _dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
         dtypes = self.dtypes(group)
@@ -303,6 +307,8 @@ def within_reach(group: MatmulWorkload, gpu: Gpu) -> Condition:
     """Where there is a step to take, and tiles count in 32 bits."""
     counts = 2 * group.batches, group.batches * group.m, group.batches * group.n, group.k
     is_small = at_most(group.elements, gpu.index_limit * 16 // len(group.terms))
+    if group.groups:  # Each may add a tile.
+        is_small &= at_most(group.groups.axis.extent * group.n, gpu.index_limit)
     return fits_32_bits(group, gpu, *counts) & at_least(group.k, 1) & is_small
 
 
@@ -317,6 +323,8 @@ class Tile:
     batch: Point
     row: Value
     column: Value
+    end: Value  # Of the rows.
+    exists: Value = TRUE
 
     @property
     def lines(self) -> tuple[Value, Value]:
@@ -325,7 +333,7 @@ class Tile:
     def settled(self, b: Builder) -> Tile:
         """For a loop, into which the compiler would otherwise move the divisions."""
         batch = {axis: b.settled(at) for axis, at in self.batch.items()}
-        return Tile(self.batch_number, batch, b.settled(self.row), b.settled(self.column))
+        return replace(self, batch=batch, row=b.settled(self.row), column=b.settled(self.column))
 
 
 @dataclass(frozen=True)
@@ -338,11 +346,18 @@ class Tiles:
 
     @property
     def count(self) -> Size:
-        return self.group.batches * ceil_div(self.group.m, self.height) * ceil_div(self.group.n, self.width)
+        return self.group.batches * self.group.row_tiles(self.height) * ceil_div(self.group.n, self.width)
+
+    def count_on_device(self, b: Builder) -> Value:
+        """Of groups, for which the host knows only a bound."""
+        assert self.group.groups
+        return self.group.groups.tiles(b, self.group.m, self.height) * b.size(ceil_div(self.group.n, self.width))
 
     def locate(self, b: Builder, number: Value) -> Tile:
         """Tiles are numbered down the columns of one swath of rows after another."""
         down, across = ceil_div(self.group.m, self.height), ceil_div(self.group.n, self.width)
+        if self.group.groups:
+            return self._among_groups(b, number, across)
         matrix, rest = b.divide(number, down * across) if self.group.batch else (number.like(0), number)
         most = max(_SWATH // self.height, 1)
         if b.facts.bounds(down).high <= most:
@@ -351,4 +366,14 @@ class Tiles:
             swath, rest = b.divide(rest, sizes.minimum(down, most) * across)
             height = apply("minimum", b.size(down, name="tiles_down") - swath * most, rest.like(most))
             column, row = rest // height, swath * most + rest % height
-        return Tile(matrix, b.unflatten(matrix, self.group.batch), row * self.height, column * self.width)
+        batch, end = b.unflatten(matrix, self.group.batch), b.size(self.group.m)
+        return Tile(matrix, batch, row * self.height, column * self.width, end)
+
+    def _among_groups(self, b: Builder, number: Value, across: Size) -> Tile:
+        """Those that exist have the first numbers."""
+        assert self.group.groups
+        down, (swath, rest) = self.group.groups.tiles(b, self.group.m, self.height), b.divide(number, across * _TILES)
+        height = apply("maximum", least(down - swath * _TILES, _TILES), rest.like(1))
+        own = self.group.row_tile(b, number, swath * _TILES + rest % height, self.height)
+        column = least(rest // height, b.size(across - 1)) * self.width
+        return Tile(own.matrix, own.batch, own.top, column, own.end, number < down * b.size(across))

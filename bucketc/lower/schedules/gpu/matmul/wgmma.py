@@ -230,6 +230,8 @@ class Wgmma(Tiling):
             return False
         if self.computes and (self.sharers > 1 or not self.steps_ahead(group, dtypes[0])):
             return False
+        if group.groups and (self.sharers > 1 or self.split_k != 1):
+            return False
         if self.gathers and (self.sharers > 1 or self.swapped):
             return False
         if self.sharers * self.split_k > min(gpu.max_cluster, 8):
@@ -307,7 +309,8 @@ class _Block:
         self.own_rows = self.warp // 4 % s.groups * GROUP_ROWS
         self.row_blocks = range(0, s.tile_m, s.groups * GROUP_ROWS)
         self.accumulators = [Accumulator(s.tile_n) for _ in self.row_blocks]
-        if (s.split_k > 1 or self.resident > 1) and s.gpu.overlap_launches and s.majors[1] is not Major.COMPUTED:
+        knows_weights = s.majors[1] is not Major.COMPUTED and not group.groups
+        if (s.split_k > 1 or self.resident > 1) and s.gpu.overlap_launches and knows_weights:
             self._prefetch()
 
     def _prefetch(self) -> None:
@@ -330,7 +333,8 @@ class _Block:
 
     def take_tiles(self) -> None:
         b, s, roles, period = self.b, self.s, WarpSpecialization(self.b), 2 * self.s.stages
-        count, stride = b.size(self.jobs, name="tiles"), b.size(self.clusters, name="clusters")
+        count = self.tiles.count_on_device(b) if self.group.groups else b.size(self.jobs, name="tiles")
+        stride = b.size(self.clusters, name="clusters")
         consumer, shares = self.warp // 4 % s.teams, s.register_shares if self.gives_up else (0, 0)
 
         def compute(number: Value, carried: Sequence[Value]) -> Sequence[Value]:
@@ -366,16 +370,16 @@ class _Block:
         s, own, lane = self.s, self.own_rows + self.warp % 4 * 16, self.b.thread % WARP
         if s.swapped:
             pieces = s.tile_n // self.staging.rows, 1, self.staging.rows
-            return Patch(tile.batch_number, tile.batch, tile.row, tile.column + own, lane, WARP, *pieces)
+            return Patch(tile, tile.row, tile.column + own, lane, WARP, *pieces)
         across = s.tile_n // self.staging.columns
         pieces = len(self.row_blocks) * across, across, s.groups * GROUP_ROWS
-        return Patch(tile.batch_number, tile.batch, tile.row + own, tile.column, lane, WARP, *pieces)
+        return Patch(tile, tile.row + own, tile.column, lane, WARP, *pieces)
 
     def share_one_tile(self) -> None:
         b, s, staging, roles, zero = self.b, self.s, self.staging, WarpSpecialization(self.b), Const(0, int32)
         (tile, part), computes = self._locate(self.first_job), b.thread < s.consumers
         member = (b.thread % s.consumers // WARP * s.split_k + self.rank) * WARP + b.thread % WARP
-        patch = Patch(tile.batch_number, tile.batch, tile.row, tile.column, member, s.consumers * s.split_k)
+        patch = Patch(tile, tile.row, tile.column, member, s.consumers * s.split_k)
         epilogue = Epilogue(b, self.group, staging, patch, part)
         with roles.role(s.consumers):
             sums = self._multiply(zero, zero, part.steps)
