@@ -1,4 +1,4 @@
-"""Sorting, the greatest few, sampling and accumulating writes, each compiled once, against eager PyTorch."""
+"""Sorting, selecting, sampling, accumulating writes and grouped matmuls, each compiled once, against eager PyTorch."""
 
 from __future__ import annotations
 
@@ -17,6 +17,10 @@ Case = dict[str, Any]
 ROWS = [(4096, 8), (4096, 128), (256, 4096), (32, 128256), (1, 128256), (1, 4_000_000)]
 # Rows of the table, writes, columns, and the share of the writes that go to one row.
 WRITES = [(4096, 16384, 1024, 0), (50000, 8192, 768, 0), (1000, 1_000_000, 1, 0), (1000, 1_000_000, 1, 0.9)]
+MASKS = [(4096, 0.5), (1_000_000, 0.5), (30_000_000, 0.01), (30_000_000, 0.9)]  # Elements, and the share that is true.
+# Rows, groups, K and N.
+EXPERTS = [(2, 8, 4096, 14336), (4096, 8, 4096, 14336), (8, 128, 2048, 1536), (512, 128, 2048, 1536)]
+EXPERTS += [(16384, 128, 768, 2048)]
 
 
 def _repeatably_added(table: torch.Tensor, indices: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
@@ -31,6 +35,10 @@ def _sampled(logits: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
     shares = values.softmax(-1)
     kept = shares * (shares.cumsum(-1) - shares < 0.9)
     return indices.gather(-1, (kept / torch.empty_like(kept).exponential_()).argmax(-1, keepdim=True))[:, 0]
+
+
+def _grouped(a: torch.Tensor, weights: torch.Tensor, starts: torch.Tensor) -> torch.Tensor:
+    return torch._grouped_mm(a, weights.mT, starts[1:])
 
 
 def run(device: str = "cuda") -> Iterator[Case]:
@@ -66,6 +74,25 @@ def run(device: str = "cuda") -> Iterator[Case]:
         want = own[0].double().index_add(0, indices, own[2].double())
         torch.testing.assert_close(added(*own).double(), want, atol=1e-4, rtol=1e-5)
         yield timed("at().add" + " crowded" * bool(crowded), (rows, count, columns), added, _repeatably_added, *own)
+    nonzero = compiled(bc.nonzero, bc.Spec(("N",), "bool"))
+    for length, share in MASKS:  # Both wait for the device, so no CUDA graph can hold them.
+        mask, wait = torch.rand(length, device=device) < share, getattr(torch, device).synchronize
+        assert torch.equal(nonzero(mask)[0], mask.nonzero()[:, 0])
+        calls = {"bucketc": nonzero, "eager": torch.nonzero}
+        times = wall_us(
+            {name: lambda call=call, mask=mask, wait=wait: (call(mask), wait()) for name, call in calls.items()}
+        )
+        yield {"name": f"nonzero {share:.0%}", "shape": (length,), "us": times}
+    for rows, groups, k, n in (
+        EXPERTS if device == "cuda" else [(m // 4 + 1, g, k // 4, n // 4) for m, g, k, n in EXPERTS]
+    ):
+        specs = bc.Spec(("T", k), "bfloat16"), bc.Spec((groups, n, k), "bfloat16"), bc.Spec((groups + 1,), "int32")
+        grouped = compiled(lambda a, weights, starts: bc.grouped_matmul(a, weights.mT, starts), *specs)
+        a, weights = (torch.randn(shape, device=device, dtype=torch.bfloat16) for shape in ((rows, k), (groups, n, k)))
+        counts = torch.bincount(1 + torch.multinomial(torch.randn(groups).exp(), rows, True), minlength=groups + 1)
+        operands = a * k**-0.5, weights, counts.cumsum(0).int().to(device)
+        torch.testing.assert_close(grouped(*operands), _grouped(*operands), atol=0.05, rtol=0.02)
+        yield timed("grouped_matmul", (rows, groups, k, n), grouped, _grouped, *operands)
 
 
 def describe(case: Case) -> str:

@@ -57,7 +57,7 @@ BEFORE_A_CALL = [
     (OverflowError, "300 does not fit in int8", traced(lambda x: x + 300, bc.Spec((1,), "int8"))),
     (NotImplementedError, "mask", traced(lambda x: x[x > 0])),
     (ValueError, "approximate must be 'none' or 'tanh'", traced(lambda x: bc.gelu(x, "fast"))),
-    (NotImplementedError, "nonzero's result depends on data", traced(lambda x: bc.nonzero(x))),
+    (ValueError, "nonzero needs a tensor of rank 1", traced(lambda x: bc.nonzero(bc.sum(x)))),
     (NotImplementedError, "traced tensor of counts", traced(lambda x: bc.repeat(x, bc.argmax(x)))),
     (NotImplementedError, "cannot depend on a tensor's data", traced(lambda x: x[: bc.argmax(x)])),
     (NotImplementedError, "Use bc.at(x)[index].set(values)", traced(lambda x: x.__setitem__(0, 1))),

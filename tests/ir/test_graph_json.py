@@ -26,13 +26,14 @@ STORED_FLOATS = (Path(__file__).parents[1] / "data/graph_v1_floats.json").read_t
 STORED_WINDOWS = (Path(__file__).parents[1] / "data/graph_v1_windows.json").read_text()
 STORED_IMAGES = (Path(__file__).parents[1] / "data/graph_v1_images.json").read_text()
 STORED_SORTS = (Path(__file__).parents[1] / "data/graph_v1_sorts.json").read_text()
+STORED_STAGES = (Path(__file__).parents[1] / "data/graph_v1_stages.json").read_text()
 ARRAYS = [random_array((5, 6)), np.array([2, 0, -1], np.int32)]
 
 
 def test_the_stored_graph_opens_and_means_the_same():
     graph = bc.Graph.from_json(STORED)
     texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS, STORED_WINDOWS, STORED_IMAGES, STORED_SORTS
-    kinds = {node["kind"] for text in texts for node in json.loads(text)["nodes"]}
+    kinds = {node["kind"] for text in (*texts, STORED_STAGES) for node in json.loads(text)["nodes"]}
     assert kinds == set(graph_json._KINDS)
     assert graph.to_json() == STORED
     x, ids = ARRAYS
@@ -43,6 +44,15 @@ def test_the_stored_graph_opens_and_means_the_same():
         results[2], np.where(np.isin(range(5), ids % 5)[:, None] & (np.arange(6) < 3), x.max(), x)
     )
     np.testing.assert_array_equal(results[3], np.searchsorted([-1, 0, 2], x))
+
+
+def test_the_stored_graph_with_a_size_from_data():
+    graph, x = bc.Graph.from_json(STORED_STAGES), ARRAYS[0]
+    assert graph.to_json() == STORED_STAGES
+    kept, grouped, noise = bc.compile(graph, target="cpu")(x, np.array([0, 2, 5]))
+    np.testing.assert_array_equal(kept, x[x > 0])
+    np.testing.assert_array_equal(grouped, np.vstack([x[:2] @ x.T, x[2:] @ -x.T]))
+    assert len(set(noise)) == 3
 
 
 def test_the_stored_float_is_a_run_time_value():

@@ -32,6 +32,7 @@ def random_inputs(r, program, graph):
         sizes = dict(zip(DIMS, r.choices(SIZES if attempt < 150 else SIZES[:6], k=3), strict=True))
         sizes = dict.fromkeys(DIMS, sizes["A"]) if r.random() < 0.15 else sizes
         values = {dim: sizes[dim.name] for dim in graph.dims}
+        values = signature.with_guesses(values | {x.dim: 2 * max(sizes.values()) for x in graph.measures if not x.most})
         small = all(math.prod(max(n, 1) for n in evaluate_shape(x.shape, values)) <= MAX_ELEMENTS for x in graph.nodes)
         if small and (r.random() < 0.05 or all(each.condition.holds(values) for each in signature.requirements)):
             layouts = ["dense"] if r.random() < 0.55 else LAYOUTS
@@ -73,7 +74,9 @@ def check_call(r, program, runner, arrays):
             outs.append(
                 runner.place(with_layout(np.ones(want.shape, want.dtype), r.choice(["dense"] * 12 + [*LAYOUTS])))
             )
-    outs, flagged = outs if expected.faults or r.random() < 0.5 else None, False
+    if expected.faults and not runner.outline.takes_out:
+        return False
+    outs, flagged = outs if runner.outline.takes_out and (expected.faults or r.random() < 0.5) else None, False
     try:
         outs = runner.fn(*placed, out=outs)
         runner.fn.check()
@@ -90,6 +93,7 @@ def check_program(target, seed):
         gpu = TOY if target == "simulator" or (target == "lazy_gpu" and seed % 2) else None
         gpu = toy_cpu(seed) if target == "cpu" and seed % 4 else gpu
         fused = seed % (4 if target == "simulator" else 25) == 1  # On a GPU it compiles every bucket.
+        fused = fused and not bc.trace(lambda *xs: program(bc, *xs), *(bc.Spec(*x) for x in program.specs)).measures
         options = {"gpu": gpu, "stored": seed % 3 == 0, "fused": fused, "whole": seed % 5 == 0}
         runner, compared = Runner(target, lambda *xs: program(bc, *xs), *program.specs, **options), 0
         for _ in range(5):

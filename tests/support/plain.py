@@ -2,6 +2,8 @@
 
 import numpy as np
 
+import bucketc as bc
+
 
 def widened(function):
     """NumPy's own sums drift along any axis but the last."""
@@ -28,6 +30,17 @@ def _layer_norm(x):
 def _matmul(a, b):
     dtype = np.result_type(a, b)
     return widened(np.matmul)(a.astype(dtype), b.astype(dtype))
+
+
+def _grouped_matmul(a, weights, starts):
+    return np.concatenate([_matmul(a[starts[k] : starts[k + 1]], each) for k, each in enumerate(weights)])
+
+
+def _top_k(x, k, axis):
+    if k > x.shape[axis]:
+        raise ValueError("the row is too short")
+    order = np.flip(x.shape[axis] - 1 - np.argsort(np.flip(x, axis), axis, stable=True), axis).take(range(k), axis)
+    return np.take_along_axis(x, order, axis), order
 
 
 class _At:
@@ -68,6 +81,8 @@ def _astype(x, dtype):
 class Plain:
     def __init__(self):
         self.at, self.astype, self.matmul = _At, _astype, _matmul
+        self.grouped_matmul, self.top_k = _grouped_matmul, _top_k
+        self.random_uniform = bc.random_uniform  # NumPy has no such generator. Its own tests have known answers.
         self.softmax, self.layer_norm = widened(_softmax), widened(_layer_norm)
         for name in ("sum", "mean", "var", "cumulative_sum"):
             setattr(self, name, widened(getattr(np, name)))

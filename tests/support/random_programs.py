@@ -1,6 +1,7 @@
 """Random programs with dynamic sizes. Each runs on traced tensors, and on NumPy arrays through `plain`."""
 
 import inspect
+import math
 import random
 from dataclasses import dataclass
 
@@ -91,6 +92,14 @@ def steps_for(r, x, dtypes):
         (2, lambda xp, x, y: scatter(xp, x, axis, indices(xp, y, count, x.shape[axis]))),
         (1, lambda xp, x, y: (xp.sort if flag else xp.argsort)(x, axis=axis, stable=True)),
         (1, lambda xp, x, y: accumulate(xp, x, axis, indices(xp, y, count, x.shape[axis]), "add" if flag else "max")),
+        (2, lambda xp, x, y: x[at_axis(axis, mask(xp, y, x.shape[axis]))]),
+        (1, lambda xp, x, y: xp.nonzero(xp.astype(x, "int64") % 3)[axis]),
+        (1, lambda xp, x, y: xp.unique_counts(xp.astype(x, "int64") % 5)[flag]),
+        (1, lambda xp, x, y: xp.repeat(x, xp.astype(mask(xp, y, x.shape[axis]), "int64") * 2, axis=axis)),
+        (1, lambda xp, x, y: x[at_axis(axis, slice(xp.count_nonzero(xp.astype(y, "int64") % 2) % 5 - 2, None))]),
+        (1, lambda xp, x, y: xp.top_k(x, 1 + flag, axis)[keep]),
+        (1, lambda xp, x, y: x + xp.random_uniform((count, 7), x.shape, as_float(xp, x).dtype)),
+        (2, lambda xp, x, y: grouped(xp, x, y, count)),
         (3, lambda xp, x, y: xp.matmul(x, xp.matrix_transpose(y) if flag else y)),
         (1, lambda xp, x, y: xp.matmul(xp.moveaxis(y, other, -1), xp.moveaxis(x, axis, max(rank - 2, 0)))),
         (4, lambda xp, x, y: x @ weights(xp, x, count, 3)),
@@ -102,6 +111,17 @@ def steps_for(r, x, dtypes):
 def weights(xp, x, columns, period):
     """A matrix that suits any tensor, so that all kinds of work come just before a matmul."""
     return xp.astype((xp.arange(x.shape[-1])[:, None] + xp.arange(columns)) % period, x.dtype)
+
+
+def mask(xp, source, size):
+    return (xp.arange(size) + xp.sum(xp.astype(source.reshape(-1)[:2], "int64"))) % 3 != 0
+
+
+def grouped(xp, x, source, columns):
+    rows = x.reshape((math.prod(x.shape[:-1]), x.shape[-1]))
+    cut = xp.sum(xp.astype(source.reshape(-1)[:2], "int64")) % (rows.shape[0] + 1)
+    matrices = xp.stack([weights(xp, x, columns, period) for period in (2, 3, 4)])
+    return xp.grouped_matmul(rows, matrices, xp.stack([cut * 0, cut // 2, cut, cut * 0 + rows.shape[0]]))
 
 
 def scatter(xp, x, axis, where):

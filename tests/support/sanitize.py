@@ -25,6 +25,8 @@ SPECS["sort_and_accumulate"] = (
     lambda x, i: (bc.sort(x), bc.at(x)[i].add(x[i])),
     [(("M", "N"), "float16"), (("K",), "int32")],
 )
+SPECS["masks"] = lambda x: x[x > 0], [(("M", "N"), "float16")]
+SPECS["groups"] = bc.grouped_matmul, [(("M", 64), "float16"), ((5, 64, 96), "float16"), ((6,), "int32")]
 SPECS["both_ways"] = (
     lambda x: (bc.sum(bc.softmax(x), axis=0), bc.max(x, axis=1)),
     [(("M", "N"), "float16")],

@@ -49,6 +49,10 @@ def drawn(x, key):
     return x + bc.random_uniform(key, x.shape)
 
 
+def experts(a, weights, starts):
+    return bc.grouped_matmul(a, weights.mT, starts)
+
+
 def product(a, b):
     return a @ b
 
@@ -264,6 +268,7 @@ def heads(dtype, size):
 
 
 PROJECTIONS = specs("bfloat16", ("M", 64), (32, 64), (32, 64))
+EXPERTS = [*specs("bfloat16", ("M", 64), (4, 32, 64)), *specs("int32", (5,))]
 ALONG, ACROSS = ("K", "K"), ("K", "MN")
 CUDA = {
     **operations("sm_90", ("Flat", "SCALARS", 128, 1)),
@@ -345,6 +350,9 @@ LONG = {
     "fma with any strides": Case("sm_80", ("Fma", ("ANY", "ANY"), 16, 32, 2), linear, matrices("int32")),
     "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 2, 1, True), attend, heads("bfloat16", 16)),
     "attention in float32, paged": Case("sm_80", ("FlashAttention", 16, 32, 4, 1, True), paged, PAGES),
+    "wgmma, grouped": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2), experts, EXPERTS),
+    "few rows, grouped": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), experts, EXPERTS),
+    "panels, grouped": Case("sse", ("Panels", 6, 1000), experts, EXPERTS),
     "counting sort": Case("sm_90", ("CountingSort",), ordered, specs("int8", MN)),
     "merge sort": Case("sm_90", ("MergeSort", 2), ordered, specs("float64", MN)),
     "segments": Case("sm_90", ("Segments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),

@@ -14,7 +14,7 @@ from bucketc.ir.graph.sorting import MAX_SORTED, Argsort
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.ranges import MAX_SIZE
-from bucketc.symbolic.sizes import ONE, ZERO, as_size
+from bucketc.symbolic.sizes import ONE, ZERO, Size, as_size
 
 _LEAST_MATRIX = 1 << 10  # Elements. Smaller ones cost less to copy than their rows do to sort.
 
@@ -31,8 +31,9 @@ def group_matmuls(graph: Graph, facts: Facts) -> Graph:
                 return _transposed(result)
         return node
 
+    tables: dict[tuple[Node, Size], Node] = {}  # A layer's matmuls share one.
     graph = graph.rewrite(rule)
-    return graph.rewrite(lambda node: _tiled(node) if isinstance(node, GroupedMatMul) else node)
+    return graph.rewrite(lambda node: _tiled(node, tables) if isinstance(node, GroupedMatMul) else node)
 
 
 def _transposed(x: Node) -> Node:
@@ -78,11 +79,18 @@ def _by_sorting(a: Node, matrices: Node, gather: ix.Gather, like: Node) -> Node 
     return g.reshape(_at(g.reshape(sums, (count, rows, columns)), ix.Invert((order,), (count,), int64)), like.shape)
 
 
-def _tiled(node: GroupedMatMul) -> Node:
-    """Whatever the starts hold, the table gives every row a group."""
-    a, weights, starts = node.args
-    rows, count = a.shape[0], weights.shape[0]
-    starts = g.cast(combine("minimum", starts, MAX_SIZE) if starts.dtype is uint64 else starts, int64)
+def _tiled(node: GroupedMatMul, tables: dict[tuple[Node, Size], Node]) -> Node:
+    a, weights, given = node.args
+    starts = g.cast(combine("minimum", given, MAX_SIZE) if given.dtype is uint64 else given, int64)
+    table = tables.setdefault((given, a.shape[0]), _table(starts, a.shape[0], node.fault))
+    last = g.broadcast_to(g.part(starts, 0, weights.shape[0], ONE), node.shape)
+    sums = TiledGroups((a, weights, table), node.shape, node.dtype)
+    return combine("where", combine("less", g.iota(node.shape, 0), last), sums, 0)
+
+
+def _table(starts: Node, rows: Size, fault: str) -> Node:
+    """Whatever the starts hold, it gives every row a group."""
+    count = starts.shape[0] - 1
     shape = as_size(len(TILE_HEIGHTS)), count
     first, end = (g.broadcast_to(g.part(starts, 0, at, count), shape) for at in (ZERO, ONE))
     number, level = g.iota(shape, 1), g.iota(shape, 0)
@@ -91,10 +99,8 @@ def _tiled(node: GroupedMatMul) -> Node:
     is_bad = combine("bitwise_or", is_bad, combine("bitwise_and", is_first, combine("not_equal", first, 0)))
     low, high = (combine("minimum", combine("maximum", x, 0), rows) for x in (first, end))
     length = combine("subtract", combine("where", is_last, rows, high), combine("where", is_first, 0, low))
-    length = ix.Check((combine("maximum", length, 0), is_bad), shape, int64, node.fault)
+    length = ix.Check((combine("maximum", length, 0), is_bad), shape, int64, fault)
     tiles = combine("negative", combine("bitwise_right_shift", combine("negative", length), level))
     totals = g.Scan((tiles,), shape, int64, "add", 1)
     table = g.flattened(combine("where", combine("equal", level, 0), totals, combine("add", totals, rows)))
-    sums = TiledGroups((a, weights, ix.Stored((table,), table.shape, int64)), node.shape, node.dtype)
-    last = g.broadcast_to(g.part(starts, 0, count, ONE), node.shape)
-    return combine("where", combine("less", g.iota(node.shape, 0), last), sums, 0)
+    return ix.Stored((table,), table.shape, int64)

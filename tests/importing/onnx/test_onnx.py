@@ -169,8 +169,8 @@ def test_names_that_are_no_expressions():
 def test_constants_and_initializers():
     proto = model(MATRIX + ", int64[2] shape, float w", "a = Reshape(x, shape) y = Mul(a, w)", "float y, float a")
     proto.graph.initializer.append(onnx.numpy_helper.from_array(np.float32(2), "w"))
-    with pytest.raises(NotImplementedError, match=r"`shape` depends on data.*constants=\{'shape'"):
-        bc.from_onnx(proto)
+    with pytest.raises(NotImplementedError, match=r"`axes` depends on data.*constants=\{'axes'"):
+        bc.from_onnx(model(MATRIX + ", int64[1] axes", "y = Unsqueeze(x, axes)"))
     doubled, plain = run(bc.from_onnx(proto, {"shape": [-1, 1]}), X)
     assert plain.shape == (6, 1) and (doubled == 2 * plain).all()
     graph = bc.from_onnx(proto, constants={"shape": (shape := np.array([1, -1])), "w": 3})

@@ -8,6 +8,7 @@ import onnx
 import onnxruntime
 import pytest
 from huggingface_hub import hf_hub_download
+from support.checkpoints import from_hub
 
 import bucketc as bc
 from bucketc.ir.graph.attention import Attention
@@ -88,3 +89,13 @@ def test_what_torch_exports(kind, opset, device):
     fn = bc.compile(graph, target=device)
     for shape in [(1, 1), (3, 5), (2, 40)]:
         np.testing.assert_allclose(fn(tokens(*shape, 50)), peer.run(None, tokens(*shape, 50))[0], rtol=0, atol=1e-4)
+
+
+def test_a_speech_model_whose_length_comes_from_data():
+    name = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+    path = from_hub("rhasspy/piper-voices", name) / name
+    fn, peer = bc.compile(bc.from_onnx(path), {"batch_size": 1}), onnxruntime.InferenceSession(path)
+    for length in (7, 40):
+        ids, without_noise = np.random.default_rng(0).integers(3, 120, (1, length)), np.array([0, 1, 0], "float32")
+        given = {"input": ids, "input_lengths": np.array([length]), "scales": without_noise}
+        np.testing.assert_allclose(fn(given), peer.run(None, given)[0], rtol=0, atol=1e-3, strict=True)

@@ -169,16 +169,15 @@ def test_a_buffer_that_is_written_becomes_an_input(functional):
 def test_all_that_is_unsupported_comes_in_one_error():
     def function(x, i):
         ordered = torch.linalg.det(x.diag()) * x
-        return ordered.index_put((i > 0,), x[:2]).view(torch.int32), x.nonzero() + 1, torch.rand_like(x)
+        return ordered.index_put((i > 0,), x[:2]).view(torch.int32), torch.special.zeta(x, 2), torch.fft.rfft(x)
 
     with pytest.raises(NotImplementedError) as caught:
         bc.from_torch(export(function, (torch.ones(3), torch.arange(3))))
     for part in (
         "aten.linalg_det.default, at node linalg_det",
-        "depends on data), at node index_put",
         "view.dtype",
-        "nonzero",
-        "rand_like",
+        "zeta",
+        "rfft",
     ):
         assert part in str(caught.value)
 
