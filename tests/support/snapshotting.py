@@ -22,7 +22,9 @@ from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Cpu, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.schedule import NoLaunch, Schedule
+from bucketc.lower.schedules.cpu.cost_model import CpuMatmul
 from bucketc.lower.schedules.gpu.custom_call import CustomWorkload
+from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 from bucketc.lower.schedules.registry import schedules_by_label
 from bucketc.options import read_ranges
 from bucketc.pipeline import Pipeline, generate
@@ -91,7 +93,7 @@ def takes(schedule, space):
     is_loops = isinstance(space.group, LoopWorkload) and not re.search(
         "Attention|Sort|Insertion|Segments", type(schedule).__name__
     )
-    return is_loops or type(schedule) in space.schedules
+    return (is_loops and not isinstance(schedule, Tiling | CpuMatmul)) or type(schedule) in space.schedules
 
 
 def compiled(case):

@@ -155,7 +155,7 @@ body:
 after:
   store i64 %9, ptr (inttoptr i64 %7 to ptr)
   store i64 %10, ptr (inttoptr i64 (add i64 %7, 8) to ptr)
-  %18 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 48) to ptr)), (add i64 (mul i64 %1, 8), 24)) to ptr)
+  %18 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 64) to ptr)), (add i64 (mul i64 %1, 8), 24)) to ptr)
   %19 = icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %18, 8) to ptr)), (ptrtoint i64* @"PyTuple_Type" to i64)
   store i64 %18, ptr (inttoptr i64 %6 to ptr)
   br i1 %19, label %"after.if", label %"after.endif"
@@ -171,7 +171,7 @@ after.endif:
 after.endif.if:
   ret i64 0
 after.endif.endif:
-  %23 = icmp ne i64 (call i64 @"read"(i64 %20, i64 %5, i64 %6, i64 (load i64, ptr (inttoptr i64 (add i64 %0, 80) to ptr)), i64 1)), 0
+  %23 = icmp ne i64 (call i64 @"read"(i64 %20, i64 %5, i64 %6, i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)), i64 1)), 0
   br i1 %23, label %"after.endif.endif.if", label %"after.endif.endif.endif"
 after.endif.endif.if:
   %24 = call i64 @"Py_DecRef"(i64 %20)
@@ -195,38 +195,66 @@ declare i64 @"Py_IncRef"(i64 %0)
 define internal i64 @"allocate"(i64 %0, i64 %1, i64 %2)
 {
 entry:
-  %3 = load i64, ptr (inttoptr i64 (add i64 %2, 24) to ptr)
-  %4 = call i64 @"create"(i64 %0, i64 %1, i64 %3, i64 (sext i32 (load i32, ptr (inttoptr i64 (add i64 %2, 16) to ptr)) to i64), i64 %2)
-  br i1 (icmp eq i64 %4, 0), label %"entry.if", label %"entry.endif"
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), 0), label %"entry.if", label %"entry.endif"
 entry.if:
-  ret i64 1
+  %3 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)))
+  store i64 0, ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  br label %"entry.endif"
 entry.endif:
-  %5 = call i64 @"PyTuple_SetItem"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 56) to ptr)), i64 %1, i64 %4)
+  %4 = load i64, ptr (inttoptr i64 (add i64 %2, 24) to ptr)
+  %5 = call i64 @"create"(i64 %0, i64 %1, i64 %4, i64 (sext i32 (load i32, ptr (inttoptr i64 (add i64 %2, 16) to ptr)) to i64), i64 %2)
+  br i1 (icmp eq i64 %5, 0), label %"entry.endif.if", label %"entry.endif.endif"
+entry.endif.if:
+  ret i64 1
+entry.endif.endif:
+  %6 = call i64 @"PyTuple_SetItem"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 72) to ptr)), i64 %1, i64 %5)
   ret i64 0
 }
+declare i64 @"PyEval_RestoreThread"(i64 %0)
 define internal i64 @"begin"(i64 %0, i64 %1, i64 %2)
 {
 entry:
   %3 = ptrtoint i64* (alloca i64, i32 1) to i64
-  br i1 (icmp sgt i64 %1, 0), label %"entry.if", label %"entry.endif"
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), 0), label %"entry.if", label %"entry.endif"
 entry.if:
-  store i64 %1, ptr (inttoptr i64 %3 to ptr)
-  %4 = call i64 @"create"(i64 %0, i64 (load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 %0 to ptr)), 104) to ptr)), i64 %3, i64 1, i64 (add i64 %0, 40))
-  br i1 (icmp eq i64 %4, 0), label %"entry.if.if", label %"entry.if.endif"
-entry.endif:
-  br i1 (icmp eq i64 %2, 0), label %"entry.endif.if", label %"entry.endif.endif"
-entry.if.if:
-  ret i64 1
-entry.if.endif:
-  store i64 %4, ptr (inttoptr i64 (add i64 %0, 64) to ptr)
+  %4 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)))
+  store i64 0, ptr (inttoptr i64 (add i64 %0, 88) to ptr)
   br label %"entry.endif"
+entry.endif:
+  br i1 (icmp sgt i64 %1, 0), label %"entry.endif.if", label %"entry.endif.endif"
 entry.endif.if:
-  store i64 (call i64 @"PyEval_SaveThread"()), ptr (inttoptr i64 (add i64 %0, 72) to ptr)
-  br label %"entry.endif.endif"
+  store i64 %1, ptr (inttoptr i64 %3 to ptr)
+  %5 = call i64 @"create"(i64 %0, i64 (load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 %0 to ptr)), 120) to ptr)), i64 %3, i64 1, i64 (add i64 %0, 48))
+  br i1 (icmp eq i64 %5, 0), label %"entry.endif.if.if", label %"entry.endif.if.endif"
 entry.endif.endif:
+  br i1 (icmp eq i64 %2, 0), label %"entry.endif.endif.if", label %"entry.endif.endif.endif"
+entry.endif.if.if:
+  ret i64 1
+entry.endif.if.endif:
+  %6 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 56) to ptr)), 8) to ptr)
+  store i64 %5, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 80) to ptr)), (mul i64 %6, 8)) to ptr)
+  br label %"entry.endif.endif"
+entry.endif.endif.if:
+  store i64 (call i64 @"PyEval_SaveThread"()), ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  br label %"entry.endif.endif.endif"
+entry.endif.endif.endif:
   ret i64 0
 }
 declare i64 @"PyEval_SaveThread"()
+define internal i64 @"release"(i64 %0, i64 %1)
+{
+entry:
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), 0), label %"entry.if", label %"entry.endif"
+entry.if:
+  %2 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)))
+  store i64 0, ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  br label %"entry.endif"
+entry.endif:
+  %3 = add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 80) to ptr)), (mul i64 %1, 8)
+  %4 = call i64 @"Py_DecRef"(i64 (load i64, ptr (inttoptr i64 %3 to ptr)))
+  store i64 0, ptr (inttoptr i64 %3 to ptr)
+  ret i64 0
+}
 define i64 @"bucketc_enter"(i64 %0, i64 %1, i64 %2)
 {
 entry:
@@ -238,171 +266,213 @@ entry:
   %12 = call i64 @"PyLong_AsSsize_t"(i64 %9)
   %13 = icmp ne i64 (and i64 %12, 4), 0
   %14 = and i64 %12, -5
-  %15 = load i64, ptr (inttoptr i64 (add i64 %10, 96) to ptr)
-  %16 = load i64, ptr (inttoptr i64 (add i64 %10, 104) to ptr)
+  %15 = load i64, ptr (inttoptr i64 (add i64 %10, 112) to ptr)
+  %16 = load i64, ptr (inttoptr i64 (add i64 %10, 120) to ptr)
   %17 = select  i1 (icmp eq i64 %14, 0), i64 0, i64 %16
   %18 = add i64 %15, %16
   %19 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 (mul i64 %18, 48), 7), 3)) to i64
   %20 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 (mul i64 %18, 256), 7), 3)) to i64
-  %21 = ptrtoint i64* (alloca i64, i32 11) to i64
+  %21 = ptrtoint i64* (alloca i64, i32 13) to i64
   %22 = ptrtoint i64* (alloca i64, i32 1) to i64
   %23 = ptrtoint i64* (alloca i64, i32 1) to i64
-  br i1 (icmp ne i64 (call i64 @"PyTuple_Size"(i64 %4)), %15), label %"entry.if", label %"entry.endif"
-entry.if:
-  ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
-entry.endif:
+  %24 = load i64, ptr (inttoptr i64 (add i64 %10, 192) to ptr)
+  %25 = add i64 (mul i64 (load i64, ptr (inttoptr i64 (add i64 %10, 200) to ptr)), 8), 16
+  %26 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 (mul i64 %24, 8), 7), 3)) to i64
+  %27 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 %25, 7), 3)) to i64
+  store i64 0, ptr (inttoptr i64 (add i64 %27, 8) to ptr)
   br label %"head"
 head:
-  %24 = phi  i64 [0, %"entry.endif"], [%25, %"body.endif"]
-  br i1 (icmp slt i64 %24, %15), label %"body", label %"after"
+  %28 = phi  i64 [0, %"entry"], [%29, %"body"]
+  br i1 (icmp slt i64 %28, %24), label %"body", label %"after"
 body:
-  %26 = add i64 %19, (mul i64 %24, 48)
-  %27 = add i64 %20, (mul i64 %24, 256)
-  %28 = icmp ne i64 (call i64 @"read"(i64 (load i64, ptr (inttoptr i64 (add i64 %4, (add i64 (mul i64 %24, 8), 24)) to ptr)), i64 %26, i64 %27, i64 %11, i64 0)), 0
-  br i1 %28, label %"body.if", label %"body.endif"
-after:
-  br i1 (icmp ne i64 (call i64 @"PyTuple_Size"(i64 %5)), %17), label %"after.if", label %"after.endif"
-body.if:
-  ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
-body.endif:
-  %25 = add i64 %24, 1
+  store i64 0, ptr (inttoptr i64 (add i64 %26, (mul i64 %28, 8)) to ptr)
+  %29 = add i64 %28, 1
   br label %"head"
+after:
+  br i1 (icmp ne i64 (call i64 @"PyTuple_Size"(i64 %4)), %15), label %"after.if", label %"after.endif"
 after.if:
   ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
 after.endif:
   br label %"head.1"
 head.1:
-  %29 = phi  i64 [0, %"after.endif"], [%30, %"body.1.endif"]
-  br i1 (icmp slt i64 %29, %17), label %"body.1", label %"after.1"
+  %30 = phi  i64 [0, %"after.endif"], [%31, %"body.1.endif"]
+  br i1 (icmp slt i64 %30, %15), label %"body.1", label %"after.1"
 body.1:
-  %31 = add i64 %29, %15
-  %32 = add i64 %19, (mul i64 %31, 48)
-  %33 = add i64 %20, (mul i64 %31, 256)
-  %34 = icmp ne i64 (call i64 @"read"(i64 (load i64, ptr (inttoptr i64 (add i64 %5, (add i64 (mul i64 %29, 8), 24)) to ptr)), i64 %32, i64 %33, i64 %11, i64 0)), 0
+  %32 = add i64 %19, (mul i64 %30, 48)
+  %33 = add i64 %20, (mul i64 %30, 256)
+  %34 = icmp ne i64 (call i64 @"read"(i64 (load i64, ptr (inttoptr i64 (add i64 %4, (add i64 (mul i64 %30, 8), 24)) to ptr)), i64 %32, i64 %33, i64 %11, i64 0)), 0
   br i1 %34, label %"body.1.if", label %"body.1.endif"
 after.1:
-  %35 = load i64, ptr (inttoptr i64 (add i64 %10, 168) to ptr)
-  br label %"head.2"
+  br i1 (icmp ne i64 (call i64 @"PyTuple_Size"(i64 %5)), %17), label %"after.1.if", label %"after.1.endif"
 body.1.if:
   ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
 body.1.endif:
-  %30 = add i64 %29, 1
+  %31 = add i64 %30, 1
   br label %"head.1"
+after.1.if:
+  ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
+after.1.endif:
+  br label %"head.2"
 head.2:
-  %36 = phi  i64 [0, %"after.1"], [%37, %"body.2.endif.endif"]
-  br i1 (icmp slt i64 %36, %35), label %"body.2", label %"after.2"
+  %35 = phi  i64 [0, %"after.1.endif"], [%36, %"body.2.endif"]
+  br i1 (icmp slt i64 %35, %17), label %"body.2", label %"after.2"
 body.2:
-  %38 = add i64 (load i64, ptr (inttoptr i64 (add i64 %10, 160) to ptr)), (mul i64 %36, 32)
-  %39 = load i64, ptr (inttoptr i64 %38 to ptr)
-  %40 = load i64, ptr (inttoptr i64 (add i64 %38, 8) to ptr)
-  store i64 -1, ptr (inttoptr i64 %23 to ptr)
-  %41 = load i64, ptr (inttoptr i64 (add i64 %39, 40) to ptr)
-  %42 = call i64 (inttoptr i64 %41 to i64 (i64, i64)*)(i64 (add i64 %40, (load i64, ptr (inttoptr i64 (add i64 %39, 64) to ptr))), i64 %23)
-  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 %23 to ptr)), (load i64, ptr (inttoptr i64 (add i64 %38, 16) to ptr))), label %"body.2.if", label %"body.2.endif"
+  %37 = add i64 %35, %15
+  %38 = add i64 %19, (mul i64 %37, 48)
+  %39 = add i64 %20, (mul i64 %37, 256)
+  %40 = icmp ne i64 (call i64 @"read"(i64 (load i64, ptr (inttoptr i64 (add i64 %5, (add i64 (mul i64 %35, 8), 24)) to ptr)), i64 %38, i64 %39, i64 %11, i64 0)), 0
+  br i1 %40, label %"body.2.if", label %"body.2.endif"
 after.2:
-  %43 = ptrtoint i64 (i64, i64, i64)* @"allocate" to i64
-  %44 = ptrtoint i64 (i64, i64, i64)* @"begin" to i64
-  store i64 %10, ptr (inttoptr i64 %21 to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 8) to ptr)
-  store i64 %14, ptr (inttoptr i64 (add i64 %21, 16) to ptr)
-  store i64 %43, ptr (inttoptr i64 (add i64 %21, 24) to ptr)
-  store i64 %44, ptr (inttoptr i64 (add i64 %21, 32) to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 40) to ptr)
-  store i64 %6, ptr (inttoptr i64 (add i64 %21, 48) to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 56) to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 64) to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 72) to ptr)
-  store i64 %11, ptr (inttoptr i64 (add i64 %21, 80) to ptr)
-  br i1 (icmp eq i64 %8, (ptrtoint i64* @"_Py_NoneStruct" to i64)), label %"after.2.if", label %"after.2.else"
+  %41 = load i64, ptr (inttoptr i64 (add i64 %10, 184) to ptr)
+  br label %"head.3"
 body.2.if:
   ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
 body.2.endif:
-  store i64 -1, ptr (inttoptr i64 %23 to ptr)
-  %45 = load i64, ptr (inttoptr i64 (add i64 %39, 56) to ptr)
-  %46 = call i64 (inttoptr i64 %45 to i64 (i64, i64)*)(i64 (add i64 %40, (load i64, ptr (inttoptr i64 (add i64 %39, 64) to ptr))), i64 %23)
-  br i1 (icmp slt i64 (load i64, ptr (inttoptr i64 %23 to ptr)), (load i64, ptr (inttoptr i64 (add i64 %38, 24) to ptr))), label %"body.2.endif.if", label %"body.2.endif.endif"
-body.2.endif.if:
-  ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
-body.2.endif.endif:
-  %37 = add i64 %36, 1
+  %36 = add i64 %35, 1
   br label %"head.2"
-after.2.if:
-  %47 = load i64, ptr (inttoptr i64 %10 to ptr)
-  %48 = and i64 %47, 65535
-  %49 = call i32 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %11, 24) to ptr)) to i32 (i64, i64, i64)*)(i64 %48, i64 (lshr i64 %47, 32), i64 (add i64 %21, 8))
-  br i1 (icmp ne i64 (sext i32 %49 to i64), 0), label %"after.2.if.if", label %"after.2.if.endif"
-after.2.else:
-  store i64 (call i64 @"PyLong_AsLongLong"(i64 %8)), ptr (inttoptr i64 (add i64 %21, 8) to ptr)
-  br label %"after.2.endif"
-after.2.endif:
-  %50 = load i64, ptr (inttoptr i64 (add i64 %10, 152) to ptr)
-  %51 = load i64, ptr (inttoptr i64 (add i64 %21, 8) to ptr)
-  br i1 (and i1 (and i1 (xor i1 %13, -1), (icmp ne i64 %50, 0)), (icmp ne i64 %51, 0)), label %"after.2.endif.if", label %"after.2.endif.endif"
-after.2.if.if:
-  ret i64 0
-after.2.if.endif:
-  br label %"after.2.endif"
-after.2.endif.if:
-  store i64 0, ptr (inttoptr i64 %23 to ptr)
-  %52 = icmp ne i64 (or i64 (sext i32 (call i32 (inttoptr i64 %50 to i32 (i64, i64)*)(i64 %51, i64 %23)) to i64), (load i64, ptr (inttoptr i64 %23 to ptr))), 0
-  br i1 %52, label %"after.2.endif.if.if", label %"after.2.endif.if.endif"
-after.2.endif.endif:
-  %53 = call i64 @"PyTuple_New"(i64 %16)
-  br i1 (icmp eq i64 %53, 0), label %"after.2.endif.endif.if", label %"after.2.endif.endif.endif"
-after.2.endif.if.if:
+head.3:
+  %42 = phi  i64 [0, %"after.2"], [%43, %"body.3.endif.endif"]
+  br i1 (icmp slt i64 %42, %41), label %"body.3", label %"after.3"
+body.3:
+  %44 = add i64 (load i64, ptr (inttoptr i64 (add i64 %10, 176) to ptr)), (mul i64 %42, 32)
+  %45 = load i64, ptr (inttoptr i64 %44 to ptr)
+  %46 = load i64, ptr (inttoptr i64 (add i64 %44, 8) to ptr)
+  store i64 -1, ptr (inttoptr i64 %23 to ptr)
+  %47 = load i64, ptr (inttoptr i64 (add i64 %45, 40) to ptr)
+  %48 = call i64 (inttoptr i64 %47 to i64 (i64, i64)*)(i64 (add i64 %46, (load i64, ptr (inttoptr i64 (add i64 %45, 64) to ptr))), i64 %23)
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 %23 to ptr)), (load i64, ptr (inttoptr i64 (add i64 %44, 16) to ptr))), label %"body.3.if", label %"body.3.endif"
+after.3:
+  %49 = ptrtoint i64 (i64, i64, i64)* @"allocate" to i64
+  %50 = ptrtoint i64 (i64, i64, i64)* @"begin" to i64
+  %51 = ptrtoint i64 (i64, i64)* @"release" to i64
+  store i64 %10, ptr (inttoptr i64 %21 to ptr)
+  store i64 0, ptr (inttoptr i64 (add i64 %21, 8) to ptr)
+  store i64 %14, ptr (inttoptr i64 (add i64 %21, 16) to ptr)
+  store i64 %49, ptr (inttoptr i64 (add i64 %21, 24) to ptr)
+  store i64 %50, ptr (inttoptr i64 (add i64 %21, 32) to ptr)
+  store i64 %51, ptr (inttoptr i64 (add i64 %21, 40) to ptr)
+  store i64 0, ptr (inttoptr i64 (add i64 %21, 48) to ptr)
+  store i64 %27, ptr (inttoptr i64 (add i64 %21, 56) to ptr)
+  store i64 %6, ptr (inttoptr i64 (add i64 %21, 64) to ptr)
+  store i64 0, ptr (inttoptr i64 (add i64 %21, 72) to ptr)
+  store i64 %26, ptr (inttoptr i64 (add i64 %21, 80) to ptr)
+  store i64 0, ptr (inttoptr i64 (add i64 %21, 88) to ptr)
+  store i64 %11, ptr (inttoptr i64 (add i64 %21, 96) to ptr)
+  br i1 (icmp eq i64 %8, (ptrtoint i64* @"_Py_NoneStruct" to i64)), label %"after.3.if", label %"after.3.else"
+body.3.if:
   ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
-after.2.endif.if.endif:
-  br label %"after.2.endif.endif"
-after.2.endif.endif.if:
+body.3.endif:
+  store i64 -1, ptr (inttoptr i64 %23 to ptr)
+  %52 = load i64, ptr (inttoptr i64 (add i64 %45, 56) to ptr)
+  %53 = call i64 (inttoptr i64 %52 to i64 (i64, i64)*)(i64 (add i64 %46, (load i64, ptr (inttoptr i64 (add i64 %45, 64) to ptr))), i64 %23)
+  br i1 (icmp slt i64 (load i64, ptr (inttoptr i64 %23 to ptr)), (load i64, ptr (inttoptr i64 (add i64 %44, 24) to ptr))), label %"body.3.endif.if", label %"body.3.endif.endif"
+body.3.endif.if:
+  ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
+body.3.endif.endif:
+  %43 = add i64 %42, 1
+  br label %"head.3"
+after.3.if:
+  %54 = load i64, ptr (inttoptr i64 %10 to ptr)
+  %55 = and i64 %54, 65535
+  %56 = call i32 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %11, 24) to ptr)) to i32 (i64, i64, i64)*)(i64 %55, i64 (lshr i64 %54, 32), i64 (add i64 %21, 8))
+  br i1 (icmp ne i64 (sext i32 %56 to i64), 0), label %"after.3.if.if", label %"after.3.if.endif"
+after.3.else:
+  store i64 (call i64 @"PyLong_AsLongLong"(i64 %8)), ptr (inttoptr i64 (add i64 %21, 8) to ptr)
+  br label %"after.3.endif"
+after.3.endif:
+  %57 = load i64, ptr (inttoptr i64 (add i64 %10, 168) to ptr)
+  %58 = load i64, ptr (inttoptr i64 (add i64 %21, 8) to ptr)
+  br i1 (and i1 (and i1 (xor i1 %13, -1), (icmp ne i64 %57, 0)), (icmp ne i64 %58, 0)), label %"after.3.endif.if", label %"after.3.endif.endif"
+after.3.if.if:
   ret i64 0
-after.2.endif.endif.endif:
-  store i64 %53, ptr (inttoptr i64 (add i64 %21, 56) to ptr)
-  %54 = load i64, ptr (inttoptr i64 (add i64 %10, 120) to ptr)
+after.3.if.endif:
+  br label %"after.3.endif"
+after.3.endif.if:
+  store i64 0, ptr (inttoptr i64 %23 to ptr)
+  %59 = icmp ne i64 (or i64 (sext i32 (call i32 (inttoptr i64 %57 to i32 (i64, i64)*)(i64 %58, i64 %23)) to i64), (load i64, ptr (inttoptr i64 %23 to ptr))), 0
+  br i1 %59, label %"after.3.endif.if.if", label %"after.3.endif.if.endif"
+after.3.endif.endif:
+  %60 = call i64 @"PyTuple_New"(i64 %16)
+  br i1 (icmp eq i64 %60, 0), label %"after.3.endif.endif.if", label %"after.3.endif.endif.endif"
+after.3.endif.if.if:
+  ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
+after.3.endif.if.endif:
+  br label %"after.3.endif.endif"
+after.3.endif.endif.if:
+  ret i64 0
+after.3.endif.endif.endif:
+  store i64 %60, ptr (inttoptr i64 (add i64 %21, 72) to ptr)
+  %61 = load i64, ptr (inttoptr i64 (add i64 %10, 136) to ptr)
   store i64 0, ptr (inttoptr i64 %22 to ptr)
-  br i1 (icmp ne i64 %54, 0), label %"after.2.endif.endif.endif.if", label %"after.2.endif.endif.endif.endif"
-after.2.endif.endif.endif.if:
-  %55 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 128) to ptr)) to i64 (i64)*)(i64 %22)
-  br label %"after.2.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif:
-  %56 = icmp ne i64 (load i64, ptr (inttoptr i64 %22 to ptr)), %54
-  br i1 %56, label %"after.2.endif.endif.endif.endif.if", label %"after.2.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.if:
-  %57 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 136) to ptr)) to i64 (i64)*)(i64 %54)
-  br label %"after.2.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.endif:
-  %58 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 88) to ptr)) to i64 (i64, i64)*)(i64 %19, i64 %21)
-  br i1 %56, label %"after.2.endif.endif.endif.endif.endif.if", label %"after.2.endif.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.endif.if:
-  %59 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 144) to ptr)) to i64 (i64)*)(i64 %22)
-  br label %"after.2.endif.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.endif.endif:
-  %60 = icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %21, 72) to ptr)), 0
-  br i1 %60, label %"after.2.endif.endif.endif.endif.endif.endif.if", label %"after.2.endif.endif.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.endif.endif.if:
-  %61 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %21, 72) to ptr)))
-  br label %"after.2.endif.endif.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.endif.endif.endif:
-  %62 = call i64 @"Py_DecRef"(i64 (load i64, ptr (inttoptr i64 (add i64 %21, 64) to ptr)))
-  br i1 (icmp ne i64 %58, 0), label %"after.2.endif.endif.endif.endif.endif.endif.endif.if", label %"after.2.endif.endif.endif.endif.endif.endif.endif.endif"
-after.2.endif.endif.endif.endif.endif.endif.endif.if:
-  %63 = call i64 @"Py_DecRef"(i64 %53)
-  br i1 (icmp ne i64 (call i64 @"PyErr_Occurred"()), 0), label %"after.2.endif.endif.endif...if", label %"after.2.endif.endif.endif...endif"
-after.2.endif.endif.endif.endif.endif.endif.endif.endif:
-  %64 = select  i1 (icmp eq i64 %14, 0), i64 %53, i64 %5
-  %65 = icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %10, 112) to ptr)), 0
-  %66 = select  i1 %65, i64 %64, i64 (load i64, ptr (inttoptr i64 (add i64 %64, (add i64 (mul i64 0, 8), 24)) to ptr))
-  %67 = call i64 @"Py_IncRef"(i64 %66)
-  %68 = call i64 @"Py_DecRef"(i64 %53)
-  ret i64 %66
-after.2.endif.endif.endif...if:
+  br i1 (icmp ne i64 %61, 0), label %"after.3.endif.endif.endif.if", label %"after.3.endif.endif.endif.endif"
+after.3.endif.endif.endif.if:
+  %62 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 144) to ptr)) to i64 (i64)*)(i64 %22)
+  br label %"after.3.endif.endif.endif.endif"
+after.3.endif.endif.endif.endif:
+  %63 = icmp ne i64 (load i64, ptr (inttoptr i64 %22 to ptr)), %61
+  br i1 %63, label %"after.3.endif.endif.endif.endif.if", label %"after.3.endif.endif.endif.endif.endif"
+after.3.endif.endif.endif.endif.if:
+  %64 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 152) to ptr)) to i64 (i64)*)(i64 %61)
+  br label %"after.3.endif.endif.endif.endif.endif"
+after.3.endif.endif.endif.endif.endif:
+  %65 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 104) to ptr)) to i64 (i64, i64)*)(i64 %19, i64 %21)
+  br i1 %63, label %"after.3.endif.endif.endif.endif.endif.if", label %"after.3.endif.endif.endif.endif.endif.endif"
+after.3.endif.endif.endif.endif.endif.if:
+  %66 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 160) to ptr)) to i64 (i64)*)(i64 %22)
+  br label %"after.3.endif.endif.endif.endif.endif.endif"
+after.3.endif.endif.endif.endif.endif.endif:
+  br label %"head.4"
+head.4:
+  %67 = phi  i64 [0, %"after.3.endif.endif.endif.endif.endif.endif"], [%68, %"body.4"]
+  br i1 (icmp slt i64 %67, %24), label %"body.4", label %"after.4"
+body.4:
+  %69 = call i64 @"release"(i64 %21, i64 %67)
+  %68 = add i64 %67, 1
+  br label %"head.4"
+after.4:
+  %70 = and i1 (icmp sgt i64 (load i64, ptr (inttoptr i64 (add i64 %27, 8) to ptr)), 0), (icmp ne i64 (or i64 %65, (load i64, ptr (inttoptr i64 (add i64 %10, 216) to ptr))), 0)
+  br i1 %70, label %"after.4.if", label %"after.4.endif"
+after.4.if:
+  store i64 %65, ptr (inttoptr i64 %27 to ptr)
+  br i1 (icmp eq i64 (call i64 @"PyErr_Occurred"()), 0), label %"after.4.if.if", label %"after.4.if.endif"
+after.4.endif:
+  br i1 (icmp ne i64 %65, 0), label %"after.4.endif.if", label %"after.4.endif.endif"
+after.4.if.if:
+  %71 = call i64 @"PyBytes_FromStringAndSize"(i64 %27, i64 %25)
+  store i64 %71, ptr (inttoptr i64 %23 to ptr)
+  br i1 (icmp ne i64 %71, 0), label %"after.4.if.if.if", label %"after.4.if.if.endif"
+after.4.if.endif:
+  br i1 (icmp ne i64 (call i64 @"PyErr_Occurred"()), 0), label %"after.4.if.endif.if", label %"after.4.if.endif.endif"
+after.4.if.if.if:
+  %72 = call i64 @"Py_DecRef"(i64 (call i64 @"PyObject_Vectorcall"(i64 (load i64, ptr (inttoptr i64 (add i64 %10, 208) to ptr)), i64 %23, i64 1, i64 0)))
+  %73 = call i64 @"Py_DecRef"(i64 %71)
+  br label %"after.4.if.if.endif"
+after.4.if.if.endif:
+  br label %"after.4.if.endif"
+after.4.if.endif.if:
+  %74 = call i64 @"Py_DecRef"(i64 %60)
   ret i64 0
-after.2.endif.endif.endif...endif:
-  ret i64 (call i64 @"PyLong_FromLongLong"(i64 %58))
+after.4.if.endif.endif:
+  br label %"after.4.endif"
+after.4.endif.if:
+  %75 = call i64 @"Py_DecRef"(i64 %60)
+  br i1 (icmp ne i64 (call i64 @"PyErr_Occurred"()), 0), label %"after.4.endif.if.if", label %"after.4.endif.if.endif"
+after.4.endif.endif:
+  %76 = select  i1 (icmp eq i64 %14, 0), i64 %60, i64 %5
+  %77 = icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %10, 128) to ptr)), 0
+  %78 = select  i1 %77, i64 %76, i64 (load i64, ptr (inttoptr i64 (add i64 %76, (add i64 (mul i64 0, 8), 24)) to ptr))
+  %79 = call i64 @"Py_IncRef"(i64 %78)
+  %80 = call i64 @"Py_DecRef"(i64 %60)
+  ret i64 %78
+after.4.endif.if.if:
+  ret i64 0
+after.4.endif.if.endif:
+  ret i64 (call i64 @"PyLong_FromLongLong"(i64 %65))
 }
 declare i64 @"PyLong_AsSsize_t"(i64 %0)
 @"_Py_NoneStruct" = external global i64
-declare i64 @"PyEval_RestoreThread"(i64 %0)
 declare i64 @"PyErr_Occurred"()
+declare i64 @"PyBytes_FromStringAndSize"(i64 %0, i64 %1)
 define i64 @"bucketc_call"(i64 %0, i64 %1, i64 %2, i64 %3)
 {
 entry:
