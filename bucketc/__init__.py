@@ -107,6 +107,7 @@ from bucketc.frontend.operations.joining import concat, diff, pad, repeat, roll,
 from bucketc.frontend.operations.matmul import grouped_matmul, matmul, scaled_matmul, tensordot, vecdot
 from bucketc.frontend.operations.nn import gelu, layer_norm, log_softmax, logsumexp, rms_norm, silu, softmax
 from bucketc.frontend.operations.pooling import avg_pool, max_pool
+from bucketc.frontend.operations.quantization import dequantize
 from bucketc.frontend.operations.randomness import random_normal, random_uniform, sample
 from bucketc.frontend.operations.reductions import (
     all,
@@ -235,6 +236,7 @@ __all__ = [
     "count_nonzero",
     "cumulative_prod",
     "cumulative_sum",
+    "dequantize",
     "diff",
     "divide",
     "e",

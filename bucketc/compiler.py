@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,6 +14,7 @@ from typing import IO, Any
 from bucketc.errors import ArgumentError
 from bucketc.files import about, as_path
 from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.nodes import Borrowed
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Gpu, Target
 from bucketc.options import DynamicDims, read_devices, read_executor
@@ -67,10 +68,18 @@ def load(path: str | os.PathLike[str], *, target: str = "auto", arch: str | None
     Where it has no code for this machine and this bucketc, its graph is compiled again, with a warning.
     `target` and `arch` are as in `compile`, but a function that was saved for the CPU alone stays there by default.
     """
+    return load_with_notes(path, target, arch, {})[0]
+
+
+def load_with_notes(
+    path: str | os.PathLike[str], target: str, arch: str | None, lent: Mapping[str, Borrowed]
+) -> tuple[Function, Mapping[str, Any]]:
+    """The `lent` arrays stand in for the weights that were borrowed under their names, which are then not read."""
     with about(path := as_path(path), "read"):
         file = path.open("rb")
     with file:
-        return _opened(Artifact.read(file, str(path)), str(path), target, arch)
+        artifact = Artifact.read(file, str(path), lent)
+    return _opened(artifact, str(path), target, arch), artifact.notes
 
 
 class Maker:
@@ -97,11 +106,11 @@ class _Origin:
     codes: Sequence[Code]
     runs_here: bool
 
-    def write(self, file: IO[bytes]) -> None:
-        write_artifact(file, self.recipe, self.codes)
+    def write(self, file: IO[bytes], notes: Mapping[str, Any]) -> None:
+        write_artifact(file, self.recipe, self.codes, notes)
 
     def pickled(self) -> tuple[Any, ...]:
-        self.write(file := io.BytesIO())
+        self.write(file := io.BytesIO(), {})
         return _unpickle, (file.getvalue(), self.runs_here)
 
 

@@ -27,6 +27,7 @@ from bucketc.lower.passes.assume_requirements import assume_requirements
 from bucketc.lower.passes.constant_folding import fold_constants
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.grouped_matmuls import group_matmuls
+from bucketc.lower.passes.integer_matmuls import integer_matmuls
 from bucketc.lower.passes.join_matmuls import join_matmuls
 from bucketc.lower.passes.join_measures import join_measures
 from bucketc.lower.passes.number_nodes import number_nodes
@@ -59,6 +60,7 @@ class Pipeline:
         graph = after("join_measures", join_measures(graph, self.signature.stages))
         graph = after("assume_requirements", assume_requirements(graph, self.signature.requirements, facts))
         graph = after("simplify", simplify(graph, facts))
+        graph = after("integer_matmuls", integer_matmuls(graph, facts, backend.target))
         graph = after("fold_constants", fold_constants(graph))
         graph = after("join_matmuls", join_matmuls(graph))
         graph = after("group_matmuls", group_matmuls(graph, facts))

@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from bucketc.cli import build, graphs, machine
+from bucketc.cli import build, graphs, machine, text
 from bucketc.errors import Error
 from bucketc.version import __version__
 
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="bucketc", description="A tensor compiler for dynamic shapes.")
     parser.add_argument("--version", action="version", version=f"bucketc {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (build, graphs, machine):
+    for module in (build, graphs, machine, text):
         module.add_commands(commands)
     options = _parsed(parser, arguments)
     with warnings.catch_warnings():

@@ -40,6 +40,7 @@ _DERIVED = "broadcast_arrays conj empty empty_like meshgrid ones ones_like real 
 UNRESERVED = frozenset(
     {"conv", "convtranspose", "maxpool", "avgpool", "resize", "raggedattention", "pagedattention"}
     | {"sort", "argsort", "topk", "randomuniform", "randomnormal", "sample", "groupedmatmul", "dequantize"}
+    | {"uniquevalues", "uniquecounts", "uniqueinverse", "uniqueall"}
 )
 
 

@@ -26,7 +26,8 @@ class Cpu:
     has_masks: bool = False  # Whether a masked access of any width costs no more than a plain one.
     grain: int = 24_000  # The cycles of work that are worth handing to another thread.
     cache_bytes: int = 32 * 1024  # About the first cache. What kernels keep at hand is sized by it.
-    has_amx: bool = False  # A matrix unit for bfloat16.
+    has_amx: bool = False  # A matrix unit for bfloat16 and for bytes.
+    has_dot_products: bool = False  # Of four bytes in each lane: VNNI.
 
     @property
     def name(self) -> str:
@@ -43,8 +44,11 @@ class Cpu:
     def of(features: Collection[str]) -> Cpu:
         """By LLVM's names for what the processor has."""
         if all(f"avx512{part}" in features for part in ("f", "bw", "dq", "vl")):
-            return Cpu(64, 32, has_masks=True, has_amx="amx-tile" in features and "amx-bf16" in features)
-        return Cpu(32, 16) if "avx2" in features else Cpu(16, 32 if "neon" in features else 16)
+            has_amx = all(f"amx-{part}" in features for part in ("tile", "bf16", "int8"))
+            return Cpu(64, 32, has_masks=True, has_amx=has_amx, has_dot_products="avx512vnni" in features)
+        if "avx2" in features:
+            return Cpu(32, 16, has_dot_products="avxvnni" in features)
+        return Cpu(16, 32 if "neon" in features else 16)
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,7 @@ class Gpu:
         """In a second, on the units that suit a dtype, or "tf32", best."""
         chip, doubled = self.generation, 1 + self.has_float8_mma
         on_tensor_cores = {"float16": 1, "bfloat16": 1, "tf32": 0.5, "float8_e4m3fn": doubled, "float8_e5m2": doubled}
+        on_tensor_cores |= {"int8": 2, "uint8": 2}
         each = chip.tensor_rate * on_tensor_cores.get(dtype, 0) or chip.lanes / (1 + dtype.endswith("64"))
         return each * chip.clock * self.multiprocessors
 

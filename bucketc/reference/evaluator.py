@@ -18,6 +18,7 @@ from bucketc.ir.graph.custom import for_target
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.measures import Measure
+from bucketc.ir.graph.quantization import Dequantize, DotProducts
 from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.ops import EXACT, OPS, REDUCERS, accurate_sum, identity
 from bucketc.ir.signature import Signature
@@ -125,11 +126,15 @@ def _evaluate(node: g.Node, args: list[NDArray], values: Mapping[Atom, int]) -> 
                 )
                 return np.where(zero, 0 * _fold(node, reducer, np.copysign(1, exact), 1), product)
             return _fold(node, reducer, exact, identity(node.op, node.dtype))
+        case DotProducts():
+            return node.evaluate(*args)
         case g.MatMul():
-            return np.matmul(*(convert(x, float64) if node.dtype.is_float else x for x in args))
+            return np.matmul(*(convert(x, float64 if node.dtype.is_float else node.dtype) for x in args))
         case GroupedMatMul():
             a, weights = (convert(x, float64) if node.dtype.is_float else x for x in args[:2])
             return node.evaluate(a, weights, args[2])
+        case Dequantize():
+            return node.evaluate(args)
         case Attention():
             return node.evaluate(args, values)
         case g.Composite():

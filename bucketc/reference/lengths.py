@@ -10,7 +10,7 @@ from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.grouped import GroupedMatMul
-from bucketc.ir.graph.nodes import Node, evaluate_shape
+from bucketc.ir.graph.nodes import Node, View, evaluate_shape
 from bucketc.ir.signature import Signature
 from bucketc.symbolic.sizes import Atom
 
@@ -37,4 +37,11 @@ def with_lengths_that_fit(
     for a, _, starts in (node.args for node in graph.nodes if isinstance(node, GroupedMatMul)):
         ends = rng.integers(0, a.shape[0].evaluate(values) + 1, starts.shape[0].evaluate(values) - 1)
         drawn[starts] = np.sort([0, *ends])
-    return [drawn[x].astype(own.dtype) if x in drawn else own for x, own in zip(graph.inputs, arrays, strict=True)]
+    drawn = {_behind_views(x): own for x, own in drawn.items()}
+    pairs = ((drawn.get(x, own), own) for x, own in zip(graph.inputs, arrays, strict=True))
+    return [new.astype(own.dtype, copy=False) if new.shape == own.shape else own for new, own in pairs]
+
+
+def _behind_views(x: Node) -> Node:
+    """One may only give a size another name."""
+    return _behind_views(x.args[0]) if isinstance(x, View) else x

@@ -56,7 +56,7 @@ class Code:
 class Origin(Protocol):
     """Knows how to store a function."""
 
-    def write(self, file: IO[bytes]) -> None: ...
+    def write(self, file: IO[bytes], notes: Mapping[str, Any]) -> None: ...
 
     def pickled(self) -> tuple[Any, ...]: ...
 
@@ -223,9 +223,12 @@ class Function:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an artifact, which `bucketc.load` reads. It has the code for every architecture that was compiled."""
+        self._save(path, {})
+
+    def _save(self, path: str | os.PathLike[str], notes: Mapping[str, Any]) -> None:
         assert self._origin, "only bucketc's own trials have none"
         with replacing_bytes(as_path(path)) as file:
-            self._origin.write(file)
+            self._origin.write(file, notes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         assert self._origin, "only bucketc's own trials have none"

@@ -39,6 +39,7 @@ class Parts:
     def __init__(self, loans: dict[Borrowed, str] | None = None) -> None:
         self.data: dict[str, Data] = {}
         self.loans = loans
+        self.copied: dict[Borrowed, str] = {}
         self._texts: set[str] = set()
 
     def add(self, data: Data) -> str:
@@ -49,7 +50,9 @@ class Parts:
         if isinstance(array, Borrowed):
             if self.loans is not None:
                 return self.loans.setdefault(array, f"borrowed{len(self.loans)}")
-            array = array.read()
+            if array not in self.copied:
+                self.copied[array] = self.add_array(array.read())
+            return self.copied[array]
         return self.add(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
     def add_text(self, text: bytes) -> str:
@@ -70,16 +73,29 @@ class Parts:
 
 
 class Archive:
-    """A file's contents, all checked. `known` has the parts that the file was written without."""
+    """A file's contents, all checked. `known` has the parts that the file was written without.
 
-    def __init__(self, file: IO[bytes], kind: str, version: int, known: Mapping[str, Data] | None = None) -> None:
+    A part that was copied from a borrowed array is not read if one of that name is `lent`.
+    """
+
+    def __init__(
+        self,
+        file: IO[bytes],
+        kind: str,
+        version: int,
+        known: Mapping[str, Data] | None = None,
+        lent: Mapping[str, Borrowed] | None = None,
+    ) -> None:
         with _as_damage(), zipfile.ZipFile(file) as archive:
             text = archive.read(MANIFEST)
             self.manifest: dict[str, Any] = json.loads(text)
             _check_format(self.manifest, kind, version)
             if archive.read(MANIFEST_SUM) != digest(text).encode():
                 raise FormatError("it is damaged: its manifest does not match its checksum")
-            self._parts: dict[str, Data] = {name: archive.read(f"parts/{name}") for name in self.manifest["parts"]}
+            copies = dict(self.manifest.get("borrowed", {})).items()
+            self.lent = {part: lent[name] for name, part in copies if lent and name in lent}
+            names = (name for name in self.manifest["parts"] if name not in self.lent)
+            self._parts: dict[str, Data] = {name: archive.read(f"parts/{name}") for name in names}
         if any(digest(data) != name for name, data in self._parts.items()):
             raise FormatError("it is damaged: a part does not match its checksum")
         self._parts |= known or {}
@@ -88,6 +104,9 @@ class Archive:
         if name not in self._parts:
             raise FormatError("it is damaged: a part is missing")
         return self._parts[name]
+
+    def array(self, name: str) -> Data | Borrowed:
+        return self.lent.get(name) or self[name]
 
     def json(self, name: str) -> Any:
         return json.loads(bytes(self[name]))

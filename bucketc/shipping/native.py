@@ -57,7 +57,7 @@ def read_code(fields: Mapping[str, Any], archive: Archive, recipe: Recipe, loans
         read_target(fields["gpu"]),
         recipe.graph,
         recipe.signature,
-        lambda name: borrowed.get(name) or archive[name],
+        lambda name: borrowed.get(name) or archive.array(name),
     )
     return Code(
         Module(plan, prelude, functions, tuple(stored["entries"]), host_ir),

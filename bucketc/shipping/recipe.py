@@ -76,7 +76,7 @@ class Recipe:
     @staticmethod
     def read(archive: Archive) -> Recipe:
         fields = archive.manifest
-        graph = read_graph(Graph, bytes(archive[fields["graph"]]), archive.__getitem__, is_code=True)
+        graph = read_graph(Graph, bytes(archive[fields["graph"]]), archive.array, is_code=True)
         if "provenance" in fields:
             graph = _with_provenance(graph, archive.json(fields["provenance"]))
         ranges = read_ranges(graph, {name: Dim(**declared) for name, declared in fields["dynamic_dims"].items()})

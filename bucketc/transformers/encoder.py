@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from bucketc.compiler import compile
-from bucketc.errors import ArgumentError, IndexingError, ShapeError
+from bucketc.errors import IndexingError, ShapeError
 from bucketc.importing.torch import from_torch
-from bucketc.importing.torch.library import is_tensor, pytorch
+from bucketc.importing.torch.library import pytorch
 from bucketc.ir.dtypes import NDArray, int64
 from bucketc.ir.signature import Signature
 from bucketc.transformers.packing import packed
+from bucketc.transformers.tokens import check_model, token_ids
 
 _EXAMPLE_LENGTH = 7
 
@@ -25,11 +26,7 @@ class Encoder:
     """
 
     def __init__(self, model: Any, *, freeze: bool = True, **options: Any) -> None:
-        torch = pytorch()
-        if not (isinstance(model, torch.nn.Module) and hasattr(model, "get_input_embeddings")):
-            raise ArgumentError(f"Encoder takes a Hugging Face model, not {type(model).__name__}.")
-        if model.training:
-            raise ArgumentError("the model is in training mode. Call model.eval() first.")
+        check_model("Encoder", model)
         table = model.get_input_embeddings().weight
         self._device, self._vocabulary = table.device, len(table)
         alone = from_torch(_exported(model, self._device), freeze=freeze)
@@ -38,7 +35,7 @@ class Encoder:
 
     def __call__(self, sequences: Iterable[Any]) -> list[Any]:
         """For each list of token ids, a tensor of (tokens, hidden size). They are views of one tensor."""
-        rows = list(map(_ids, sequences))
+        rows = token_ids("Encoder", sequences)
         if not rows:
             return []
         lengths = np.array([len(row) for row in rows])
@@ -64,15 +61,6 @@ class Encoder:
                 raise ShapeError(
                     f"sequence {number} has {length} tokens, which the model cannot take: {error}"
                 ) from None
-
-
-def _ids(sequence: Any) -> NDArray:
-    ids = np.asarray(sequence.cpu() if is_tensor(sequence) else sequence)
-    if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
-        raise ArgumentError(
-            f"Encoder takes lists of token ids, as in tokenizer(texts)['input_ids'], but one is {sequence!r:.60}."
-        )
-    return ids.astype(np.int64)
 
 
 def _exported(model: Any, device: Any) -> Any:

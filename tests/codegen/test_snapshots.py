@@ -19,7 +19,7 @@ from bucketc.runtime.cuda.nvrtc import compile_cubin
 # The operations that only one target's printer is ever given.
 ONLY_FOR = {
     "cuda": {"multiply_high", "pack_float16", "pack_bfloat16", "fast_exp2", "fast_reciprocal", "fast_rsqrt"},
-    "cpu": {"multiply_add", "scaled", "sin_if", "cos_if"},
+    "cpu": {"add_dot_bytes", "multiply_add", "scaled", "sin_if", "cos_if"},
 }
 
 

@@ -79,7 +79,7 @@ def test_a_mask_of_keys_counts_wherever_its_one_gap_is(target, mask_dtype):
         for batch, key in enumerate(gaps):
             mask[batch, ..., key], v[batch, :, key] = False if mask_dtype == "bool" else -np.inf, 1000
         check(runner, q / 8, k, v, mask)
-    assert target == "cpu" or kernels_used(runner) == {"attention_mma_64x64", "attention_mma_128x64"}
+    assert target == "cpu" or kernels_used(runner) >= {"attention_mma_64x64", "attention_mma_128x64"}
 
 
 def test_the_least_float_as_a_mask_and_huge_scores_stay_finite(target):

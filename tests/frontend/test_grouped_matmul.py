@@ -19,7 +19,14 @@ def experts(a, weights, starts):
 
 def runner(target, function=experts, dtype="bfloat16", shapes=(("T", 72), ("G", 40, 72)), **options):
     gpu = options.pop("gpu", None if target == "cpu" else SMALL_HOPPER)
-    return Runner(target, function, *((x, dtype) for x in shapes), (("G + 1",), "int32"), gpu=gpu, **options)
+    return Runner(
+        target,
+        function,
+        *((x, dtype) for x in shapes),
+        ((count + 1 if isinstance(count := shapes[1][0], int) else "G + 1",), "int32"),
+        gpu=gpu,
+        **options,
+    )
 
 
 def arrays(lengths, dtype="bfloat16", spare=0):
@@ -87,6 +94,13 @@ def test_bad_starts_are_reported(target, starts):
         run(a, weights, np.array(starts, "int32"))
         run.fn.check()
     run.check_exactly(a, weights, good)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shapes", [((1, 1), (1, 1, 1)), ((4, 1), (3, 5, 1)), ((1, 6), (2, 1, 6))])
+def test_fixed_sizes_of_1(target, shapes):
+    starts = np.minimum(np.arange(shapes[1][0] + 1, dtype="int32") * 2, shapes[0][0])
+    runner(target, dtype="float32", shapes=shapes).check_exactly(*(random_array(x, "float32") for x in shapes), starts)
 
 
 def test_bad_shapes_are_refused():

@@ -59,10 +59,11 @@ SPELLINGS = {
     "infinite": lambda q, k, v, mask: bc.softmax(bc.where(mask, q @ k.mT, -bc.inf) * 2 + q[..., :1]) @ v,
     "in_three_axes": in_three_axes,
     "guarded": guarded,
+    "capped": lambda q, k, v, mask: bc.softmax(bc.tanh(q @ k.mT)) @ v,
 }
 LOOK_ALIKES = {
     "other_axis": lambda q, k, v, mask: bc.softmax(q @ k.mT, axis=-2) @ v,
-    "capped": lambda q, k, v, mask: bc.softmax(bc.tanh(q @ k.mT)) @ v,
+    "bent": lambda q, k, v, mask: bc.softmax(bc.sin(q @ k.mT)) @ v,
     "small_fill": lambda q, k, v, mask: bc.softmax(bc.where(mask, q @ k.mT, -2.0)) @ v,
     "two_fills": lambda q, k, v, mask: bc.softmax(bc.where(mask, bc.where(q[..., :1] > 0, q @ k.mT, -1e9), -2e9)) @ v,
     "fill_and_sum": lambda q, k, v, mask: bc.softmax(bc.where(mask, q @ k.mT, -1e9) + k[:, :, None, :, 0] * 1e9) @ v,

@@ -146,7 +146,7 @@ def test_a_call_that_waits_cannot_be_captured(machine):
     mock, cupy = machine()
     fn, stream = bc.compile(bc.trace(lambda x: x[x > 0], VECTOR), {"N": 4}), mock.new_stream()
     with mock.capturing(stream), pytest.raises(NotImplementedError, match=r"cannot be captured.*getitem at"):
-        fn(cupy.empty((4,), "float32"), stream=stream)
+        fn(cupy.ndarray((4,), "float32"), stream=stream)
 
 
 def test_host_arrays_cannot_be_captured(machine):

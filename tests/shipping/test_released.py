@@ -304,7 +304,7 @@ def test_every_public_name_takes_what_it_took():
         name, bracket, rest = line.partition("(")
         owner, *path = name.split(".")
         value = reduce(getattr, path, objects[owner]) if owner in objects else pkgutil.resolve_name(name)
-        if bracket:
+        if bracket and rest != "*_, **__)":  # Those took anything, and refused it all.
             plain = [each.replace(annotation=each.empty) for each in inspect.signature(value).parameters.values()]
             before, now = parameters_of(bracket + rest), parameters_of(str(inspect.Signature(plain)))
             placed = [each for each in before if each[1] in ("only", "either")]

@@ -53,6 +53,14 @@ def experts(a, weights, starts):
     return bc.grouped_matmul(a, weights.mT, starts)
 
 
+def int4(a, codes, scales):
+    return a @ bc.dequantize(codes, scales, bits=4).T
+
+
+def integers(a, b):
+    return a.astype("int32") @ b.astype("int32").T
+
+
 def product(a, b):
     return a @ b
 
@@ -269,6 +277,8 @@ def heads(dtype, size):
 
 PROJECTIONS = specs("bfloat16", ("M", 64), (32, 64), (32, 64))
 EXPERTS = [*specs("bfloat16", ("M", 64), (4, 32, 64)), *specs("int32", (5,))]
+INT4 = [*specs("bfloat16", ("M", 128)), *specs("uint8", (32, 64)), *specs("bfloat16", (32, 2))]
+BYTES = [*specs("uint8", ("M", 64)), *specs("int8", (32, 64))]
 ALONG, ACROSS = ("K", "K"), ("K", "MN")
 CUDA = {
     **operations("sm_90", ("Flat", "SCALARS", 128, 1)),
@@ -296,6 +306,9 @@ CUDA = {
     "fma_loose_and_split": Case("sm_80", ("Fma", LOOSE, 16, 32, 2, 0), linear, matrices("float32", k=1001)),
     "mma_with_prologue": Case("sm_90", ("Mma", ("K", "COMPUTED"), 16, 32, 2), quantised, QUANTISED, {"M": (1, 16)}),
     "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), projections, PROJECTIONS),
+    "few_rows_of_bytes": Case("sm_80", ("FewRows", ALONG, 8, 16, 1, 1, 1), integers, BYTES),
+    "wgmma_of_bytes": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2), integers, BYTES),
+    "mma_int4": Case("sm_80", ("Mma", ("K", "COMPUTED"), 16, 32, 2), int4, INT4),
     "wgmma_im2col": Case("sm_90", ("Wgmma", ("IM2COL", "K"), 64, 32, 2), convolution, sequences("float16", 8, 32)),
     "stencil": Case("sm_90", ("GpuStencil", "SCALARS", 2), pooled, specs("float32", (1, "L", 4))),
     "custom": Case("sm_90", [], shift, specs("float32", N), {"N": (1, 32)}),
@@ -325,6 +338,7 @@ CPU = {
     "indirect_panels": Case("sse", ("IndirectPanels", 6, 1000), convolution, sequences("float32", 2, 4)),
     "stencil": Case("avx2", ("CpuStencil", 1, 1000), strided_depthwise, specs("float32", (1, 2, "L"), (2, 1, 3))),
     "dots": Case("sse", ("Dots", 1, 1, 1000), linear, matrices("float32")),
+    "dots_int4": Case("sse", ("Dots", 1, 1, 1000), int4, INT4),
     "strips": Case("sse", ("Strips", 1, 1000), product, matrices("float32", False)),
     "amx": Case("amx", ("Amx", 1000), product, specs("bfloat16", (32, 32), (32, 32))),
     "attention": Case("sse", ("CpuAttention", 1), attend, heads("float32", 2)),
@@ -333,6 +347,8 @@ PAGES = [bc.Spec(*each) for each in paged_specs("float32", 2, 1, size=16)]
 # Variants that would take hundreds of lines each. Only their checksums are kept.
 LONG = {
     "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), projections, PROJECTIONS),
+    "few rows, int4": Case("sm_90", ("FewRows", ("K", "COMPUTED"), 8, 16, 1, 1, 1), int4, INT4),
+    "amx, bytes": Case("amx", ("Amx", 1000), integers, BYTES),
     "wgmma across K": Case("sm_90", ("Wgmma", ACROSS, 64, 64, 2), product, matrices("float16", False, n=64)),
     "wgmma with a prologue": Case(
         "sm_90", ("Wgmma", ("K", "COMPUTED"), 64, 64, 2), quantised, QUANTISED, {"M": (1, 16)}

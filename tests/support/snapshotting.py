@@ -37,7 +37,7 @@ TARGETS = {
     "sse": Cpu.of([]),
     "avx2": Cpu.of(["avx2"]),
     "avx512": Cpu.of(["avx512f", "avx512bw", "avx512dq", "avx512vl"]),
-    "amx": Cpu(64, 32, has_masks=True, has_amx=True),
+    "amx": Cpu(64, 32, has_masks=True, has_amx=True, has_dot_products=True),
 }
 
 # The entry reads Python's objects, so its text holds only where they are laid out as in CPython 3.11 to 3.13.

@@ -12,8 +12,8 @@ _SIGNATURES = {
     "tilezero": "i8",
     "tileloadd64": "i8, ptr, i64",
     "tilestored64": "i8, ptr, i64",
-    "tdpbf16ps": "i8, i8, i8",
 }
+INSTRUCTIONS = {"bfloat16": "tdpbf16ps", "uint32": "tdpbusd", "int32": "tdpbsud"}  # By the left operand.
 
 
 def amx_permitted() -> str:
@@ -36,16 +36,18 @@ known:
 }}"""
 
 
-def amx_product() -> str:
+def amx_product(instruction: str) -> str:
     """For `AmxProduct`, with distances in bytes. Registers 0 to 3 hold sums, 4 and 5 rows, and 6 and 7 columns.
 
     They are given up at the end, so that other code finds the unit as it expects to.
     """
 
+    signatures = _SIGNATURES | {instruction: "i8, i8, i8"}
+
     def for_sums(text: str) -> str:
         return "\n".join(f"  call void @llvm.x86.{text.format(k=k)}" for k in range(4))
 
-    return f"""{"".join(f"declare void @llvm.x86.{name}({kinds}){chr(10)}" for name, kinds in _SIGNATURES.items())}\
+    return f"""{"".join(f"declare void @llvm.x86.{name}({kinds}){chr(10)}" for name, kinds in signatures.items())}\
 @amx_shapes = internal constant [64 x i8] [{", ".join(f"i8 {byte}" for byte in _SHAPES)}], align 64
 define internal void @amx_product(ptr %sums, ptr %left, ptr %right, i64 %pitch, i64 %apart, i64 %blocks, i64 %steps, \
 i1 %adds) noinline {{
@@ -77,12 +79,12 @@ step:
   %at7 = getelementptr i8, ptr %at6, i64 %apart
   call void @llvm.x86.tileloadd64(i8 4, ptr %at4, i64 64)
   call void @llvm.x86.tileloadd64(i8 6, ptr %at6, i64 64)
-  call void @llvm.x86.tdpbf16ps(i8 0, i8 4, i8 6)
+  call void @llvm.x86.{instruction}(i8 0, i8 4, i8 6)
   call void @llvm.x86.tileloadd64(i8 7, ptr %at7, i64 64)
-  call void @llvm.x86.tdpbf16ps(i8 1, i8 4, i8 7)
+  call void @llvm.x86.{instruction}(i8 1, i8 4, i8 7)
   call void @llvm.x86.tileloadd64(i8 5, ptr %at5, i64 64)
-  call void @llvm.x86.tdpbf16ps(i8 2, i8 5, i8 6)
-  call void @llvm.x86.tdpbf16ps(i8 3, i8 5, i8 7)
+  call void @llvm.x86.{instruction}(i8 2, i8 5, i8 6)
+  call void @llvm.x86.{instruction}(i8 3, i8 5, i8 7)
   %later = add i64 %at, {_SQUARE_BYTES}
   %goes_on = icmp slt i64 %later, %end
   br i1 %goes_on, label %step, label %store

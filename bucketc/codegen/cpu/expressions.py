@@ -243,6 +243,9 @@ class ExpressionPrinter(Walker[Held]):
             case "round_bfloat16":
                 bits = self._with("and", self._nearest_bfloat(value.args[0], is_vector), -1 << 16, is_vector)
                 return self._change("bitcast", bits, "i32", "float", is_vector)
+            case "add_dot_bytes":
+                name, operands = f"llvm.x86.avx512.vpdpbusd.{32 * self.lanes}", (args[2], *args[:2])
+                return self.let(self.call(kind, name, [(kind, x) for x in operands]))
             case "scaled":
                 return self._scaled(args[0], args[1], is_vector)
             case "sin_if" | "cos_if":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 
-from bucketc.codegen.cpu.amx import amx_permitted, amx_product
+from bucketc.codegen.cpu.amx import INSTRUCTIONS, amx_permitted, amx_product
 from bucketc.codegen.cpu.expressions import ExpressionPrinter, Held, element_type
 from bucketc.codegen.cpu.partial import load_first, store_first
 from bucketc.errors import InternalError
@@ -303,7 +303,7 @@ class StatementPrinter(ExpressionPrinter):
         self.known[asked.result] = Held(self.new("call i1 @amx_permitted()"))
 
     def on_amxproduct(self, product: AmxProduct) -> None:
-        self.outside["amx_product"] = amx_product()
+        self.outside["amx_product"] = amx_product(INSTRUCTIONS[product.dtypes[0].name])
         *places, pitch, apart, blocks, steps, adds = map(self._uniform, product.operands)
         args = [f"ptr {self.let(f'getelementptr i32, ptr {self.known[product.memory].text}, i64 {x}')}" for x in places]
         args += [f"i64 {self.let(f'mul i64 {words}, 4')}" for words in (pitch, apart)]

@@ -160,6 +160,10 @@ template <int COUNT> INLINE void pin(float (&sums)[COUNT]) {
   for (int k = 0; k < COUNT; ++k) asm volatile("" : "+f"(sums[k]) :: "memory");
 }
 INLINE void pin(u32& word) { asm volatile("" : "+r"(word) :: "memory"); }
+template <int COUNT> INLINE void pin(u32 (&sums)[COUNT]) {
+#pragma unroll
+  for (int k = 0; k < COUNT; ++k) pin(sums[k]);
+}
 INLINE void need_now(float value) { asm volatile("" :: "f"(value) : "memory"); }
 
 // Of each four sums, two are in the upper row and two in the lower.

@@ -16,6 +16,9 @@ from bucketc.ir.kernel.values import Value, split_constant
 from bucketc.ir.targets import REGISTERS, VECTOR_BYTES, WARP, Gpu
 
 _PTX_TYPES = {"float16": "f16", "bfloat16": "bf16", "float32": "tf32", "float8_e4m3fn": "e4m3", "float8_e5m2": "e5m2"}
+_PTX_TYPES |= {"int8": "s8", "uint8": "u8"}
+# Of sums: their type in PTX, as an operand of asm, in C++, and in a vector.
+_SUMS = {"float32": ("f32", "+f", "float", "float4"), "uint32": ("s32", "+r", "u32", "uint4")}
 
 
 def _numbered(start: int, count: int) -> str:
@@ -244,40 +247,41 @@ class PipelinePrinter(Printer):
         self._receive(load.results, uint32, call)
 
     def on_warpmma(self, mma: t.WarpMma) -> None:
-        length, types = _kind(mma.dtypes)
+        (length, types), (total, tie, _, vector) = _kind(mma.dtypes), _SUMS[mma.results[0].dtype.name]
         sums, words = [f"d.{field}" for field in "xyzw"], ["a0", "a1", "a2", "a3", "b0", "b1"]
         name = self._helper(
             f"mma_sync_{types.replace('.', '_')}",
-            "float4& d, " + ", ".join(f"u32 {word}" for word in words),
-            f'asm volatile("mma.sync.aligned.m16n8k{length}.row.col.f32.{types}.f32"',
+            f"{vector}& d, " + ", ".join(f"u32 {word}" for word in words),
+            f'asm volatile("mma.sync.aligned.m16n8k{length}.row.col.{total}.{types}.{total}"',
             f'             " {_numbered(0, 4)}, {_numbered(4, 4)}, {_numbered(8, 2)}, {_numbered(0, 4)};"',
-            f"             : {_bound('+f', sums)} : {_bound('r', words)});",
+            f"             : {_bound(tie, sums)} : {_bound('r', words)});",
         )
         before, operands = (", ".join(self[v] for v in each) for each in (mma.sums, mma.left + mma.right))
         block = self.fresh("sums")
-        self.line(f"float4 {block} = {{{before}}};")
+        self.line(f"{vector} {block} = {{{before}}};")
         self.line(f"{name}({block}, {operands});")
         self.known.update({result: f"{block}.{field}" for result, field in zip(mma.results, "xyzw", strict=True)})
 
     def _sums(self, accumulator: t.Accumulator) -> str:
         if accumulator not in self.accumulators:
             self.accumulators[accumulator] = name = self.fresh("sums")
-            self.declarations.append(f"  float {name}[{accumulator.columns // 2}];")
+            self.declarations.append(f"  {_SUMS[accumulator.dtype.name][2]} {name}[{accumulator.columns // 2}];")
         return self.accumulators[accumulator]
 
     def _group_step(self, step: t.GroupStep, dtypes: tuple[DType, DType]) -> str:
         (length, types), count = _kind(dtypes), step.accumulator.columns // 2
+        total, tie, kind, _ = _SUMS[step.accumulator.dtype.name]
         across = [int(bool(panel.pitch)) for panel in step.panels] if dtypes[0].itemsize == 2 else []
         sums, words = [f"d[{n}]" for n in range(count)], [f"a{n}" for n in range(len(step.words))]
         declared, bound = (", ".join(f"u32 {x}" for x in words), _bound("r", words)) if words else ("u64 a", '"l"(a)')
         left, right = _numbered(count, 4) if words else f"%{count}", count + (len(words) or 1)
         return self._helper(
             "_".join(["wgmma", str(2 * count), *types.split("."), *["held"] * bool(words), *map(str, across)]),
-            f"float (&d)[{count}], {declared}, u64 b, u32 adds",
+            f"{kind} (&d)[{count}], {declared}, u64 b, u32 adds",
             f'asm volatile("{{ .reg .pred p; setp.ne.u32 p, %{right + 1}, 0;"',
-            f'  "wgmma.mma_async.sync.aligned.m64n{2 * count}k{length}.f32.{types} {_numbered(0, count)},"',
-            f'  " {left}, %{right}, p, {", ".join(map(str, [1, 1, *across]))}; }}"',
-            f'  : {_bound("+f", sums)} : {bound}, "l"(b), "r"(adds));',
+            f'  "wgmma.mma_async.sync.aligned.m64n{2 * count}k{length}.{total}.{types} {_numbered(0, count)},"',
+            f'  " {left}, %{right}, {", ".join(map(str, ["p", *[1, 1] * dtypes[0].is_float, *across]))}; }}"',
+            f'  : {_bound(tie, sums)} : {bound}, "l"(b), "r"(adds));',
         )
 
     def _descriptor(self, panel: t.Panel) -> str:
@@ -314,4 +318,4 @@ class PipelinePrinter(Printer):
         for n, result in enumerate(collect.results):
             text = f"add_now({self[collect.onto[n]]}, {sums}[{n}])" if collect.onto else f"{sums}[{n}]"
             self.known[result] = name = self.fresh()
-            self.line(f"const float {name} = {text};")
+            self.line(f"const {_SUMS[result.dtype.name][2]} {name} = {text};")

@@ -120,11 +120,18 @@ def paged_attention(
 
     Sequence b has `lengths[b]` keys, the new ones included, in the pages that row b of `page_table` lists.
     """
+    options = Options.read(ZERO, causal, scale, window, softcap, sinks)
+    return over_pages(q, k_pages, v_pages, q_starts, page_table, lengths, options)
+
+
+def over_pages(
+    q: object, k_pages: object, v_pages: object, q_starts: object, page_table: object, lengths: object, options: Options
+) -> Tensor:
     starts = _integers("q_starts", q_starts, 1)
     lists = {"q_starts": starts, "lengths": _for_each_sequence("lengths", _integers("lengths", lengths, 1), starts, 1)}
     lists["pages"] = _for_each_sequence("page_table", _integers("page_table", page_table, 2), starts, 1)
     keys, values = (_with_axes(*each, "pages", "page size") for each in (("k_pages", k_pages), ("v_pages", v_pages)))
-    return _over_sequences(q, keys, values, lists, Options.read(ZERO, causal, scale, window, softcap, sinks))
+    return _over_sequences(q, keys, values, lists, options)
 
 
 def attend(q: object, k: object, v: object, mask: object, options: Options) -> Tensor:

@@ -9,13 +9,13 @@ from typing import Any
 from bucketc.errors import DTypeError, OptionError, ShapeError
 from bucketc.frontend.context import require
 from bucketc.frontend.operations import creation, elementwise, indexing, nn, reductions, searching, sorting, views
-from bucketc.frontend.tensor import Tensor, as_tensor, from_list, operation, read_size
+from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, from_list, operation, read_size
 from bucketc.ir.dtypes import DType, as_dtype, float32, float64, uint64
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node, combine
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, at_least, equal
-from bucketc.symbolic.sizes import ONE, ZERO, Shape
+from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
 _SECOND_DRAW = 1 << 63  # Added to an index that needs more bits.
 
@@ -51,16 +51,22 @@ def sample(logits: object, keys: object, temperature: Any = 1.0, top_k: Any = No
     scores: Any = as_tensor(logits)
     if not (scores.ndim and scores.dtype.is_float):
         raise DTypeError(f"sample takes rows of floats, not {scores.dtype}{list(scores.node.shape)}.")
-    batch, length = scores.node.shape[:-1], scores.node.shape[-1]
+    length = scores.node.shape[-1]
     require(at_least(length, 1), "sample cannot draw from an empty row")
     limits = {"temperature": (temperature, 0, sys.float_info.max), "top_k": (top_k, 1, math.inf)}
     for name, (x, low, high) in (limits | {"top_p": (top_p, sys.float_info.min, 1)}).items():
         if isinstance(x, int | float) and not low <= x <= high:
             raise OptionError(f"{name} cannot be {x}.")
+    count = sizes.minimum(read_size(top_k), length) if isinstance(top_k, int | SymbolicSize) else None
+    return sample_among(scores, keys, temperature, top_k, top_p, count)
+
+
+def sample_among(scores: Any, keys: object, temperature: Any, top_k: Any, top_p: Any, count: Size | None) -> Tensor:
+    """Only the `count` greatest are put in order, so no row's `top_k` may be more."""
+    batch = scores.node.shape[:-1]
     own_keys, wide = _keys(keys, batch), scores.dtype.widened
     indices: Any = Tensor(g.iota(scores.node.shape, len(batch)))
     if top_k is not None or top_p is not None:
-        count = sizes.minimum(read_size(top_k), length) if isinstance(top_k, int) else None
         scores, indices = sorting.first_in_order(scores, -1, True, count)
     scores, heat = scores.astype(wide), _for_each_row("temperature", temperature, batch).astype(wide)
     scores = (scores - reductions.max(scores, axis=-1, keepdims=True)) / elementwise.where(heat > 0, heat, 1)

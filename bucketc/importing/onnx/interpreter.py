@@ -6,13 +6,14 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from bucketc.errors import Error, FormatError, UnsupportedError
 from bucketc.frontend.context import standing_at
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing.onnx.operators import BY_DEFINITION, RULES
-from bucketc.importing.onnx.reading import Proto, package
+from bucketc.importing.onnx.reading import Proto, package, read_nibbles
 from bucketc.importing.onnx.schemas import Schema, schema_of
 from bucketc.importing.onnx.shape_folding import Folder
 from bucketc.importing.onnx.table import Rule, Site
@@ -26,6 +27,12 @@ Problems = dict[str, dict[str, None]]  # For each thing that is unsupported, the
 
 class Blocked:
     """The result of something unsupported."""
+
+
+class Nibbles(NamedTuple):
+    """An initializer of 4-bit integers, each in a byte. Only DequantizeLinear means the same for those."""
+
+    tensor: Tensor
 
 
 Value = Tensor | Blocked | None  # None is an optional operand that is left out.
@@ -74,10 +81,14 @@ class Interpreter:
             raise FormatError(f"{place}: its operands or attributes are not valid ({error}).") from error
 
     def weights(self, graph: Proto) -> dict[str, Any]:
+        def read(tensor: Proto) -> Tensor | Nibbles:
+            is_packed = tensor.data_type in (tensor.INT4, tensor.UINT4)
+            return Nibbles(read_nibbles(tensor, self._read)) if is_packed else self._read(tensor)
+
         def sparse() -> Tensor:
             raise UnsupportedError("sparse tensors are not supported.")
 
-        readers: dict[str, Any] = {each.name: lambda each=each: self._read(each) for each in graph.initializer}
+        readers: dict[str, Any] = {each.name: partial(read, each) for each in graph.initializer}
         return readers | {each.values.name: sparse for each in graph.sparse_initializer}
 
     def run(self, nodes: Sequence[Proto], outputs: Sequence[str], scope: Namespace) -> list[Value]:
@@ -89,7 +100,7 @@ class Interpreter:
                 raise UnsupportedError(f"the model has over {2 * MAX_NODES:,} nodes, but the limit is {MAX_NODES:,}.")
             label = repr(node.name) if node.name else f"that gives {next(filter(None, node.output), '')!r}"
             place = f"{node.op_type} node {label}{scope.within}"
-            inputs = [self._look_up(name, scope, place) if name else None for name in node.input]
+            inputs = [self._look_up(name, scope, place, node.op_type) if name else None for name in node.input]
             # A function's nodes are named after its caller, which is the node that the user can see.
             own = Provenance(node.op_type, node.name or next(filter(None, node.output), ""))
             with made_by(*(scope.caller or [own])):
@@ -98,7 +109,7 @@ class Interpreter:
             self._after_node()
         return [self._look_up(name, scope, f"an output{scope.within}") for name in outputs]
 
-    def _look_up(self, name: str, scope: Namespace, place: str) -> Value:
+    def _look_up(self, name: str, scope: Namespace, place: str, reader: str = "") -> Value:
         owner = next((values for values in scope.values.maps if name in values), None)
         if owner is None:
             raise FormatError(f"{place} needs {name!r}, which nothing before it gives.")
@@ -106,8 +117,13 @@ class Interpreter:
             owner[name] = Blocked()
             with self.at(f"initializer {name!r}"):
                 owner[name] = read()
-        value: Value = owner[name]
-        return value
+        value: Value | Nibbles = owner[name]
+        if not isinstance(value, Nibbles):
+            return value
+        if reader != "DequantizeLinear":
+            self.problems.setdefault("4-bit integers are supported only in DequantizeLinear.", {})[place] = None
+            return Blocked()
+        return value.tensor
 
     def _node(self, node: Proto, inputs: list[Value], scope: Namespace, place: str) -> Sequence[Value] | None:
         domain, given = _domain(node.domain), _attributes(node, scope)
@@ -117,13 +133,14 @@ class Interpreter:
             if not self._all_known(given, {*function.attribute, *defaults}.__contains__, node, place):
                 return None
             return self._call(function, inputs, defaults | given, inner)
-        rule, schema = RULES.get(node.op_type), None
-        with self.at(place, f"{domain}.{node.op_type}" if domain else node.op_type):
-            if domain or not (rule or node.op_type in (*BY_DEFINITION, "If", "Scan")):
+        name = f"{domain}.{node.op_type}" if domain else node.op_type
+        rule, schema = RULES.get(name), None
+        with self.at(place, name):
+            if not (rule or name in (*BY_DEFINITION, "If", "Scan")):
                 raise UnsupportedError("the operator is not supported.")
             if "" not in scope.opsets:
                 raise FormatError("the model does not say which opset it uses.")
-            schema = schema_of(node.op_type, scope.opsets[""])
+            schema = schema_of(name, scope.opsets[""])
         if schema and node.op_type == "If":
             return self._branch(node, inputs, given, schema, inner, place)
         if schema and node.op_type == "Scan":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,16 @@ def read_tensor(tensor: Proto, model_path: Path | None) -> Tensor:
         return constant(package().numpy_helper.to_array(tensor))
     except (ValueError, OverflowError) as error:
         raise FormatError(f"cannot read the tensor {tensor.name!r}: {str(error).rstrip('.')}.") from None
+
+
+def read_nibbles(tensor: Proto, read: Callable[[Proto], Tensor]) -> Tensor:
+    """Those of an INT4 or a UINT4 tensor, as int8 or uint8."""
+    count, packed = math.prod(tensor.dims), package().TensorProto()
+    packed.CopyFrom(tensor)
+    packed.data_type, packed.dims[:] = tensor.UINT8, [-(-count // 2)]
+    data = read(packed).node.attributes["data"]
+    high = np.stack([data << 4, data], -1).view(np.int8 if tensor.data_type == tensor.INT4 else np.uint8)
+    return constant((high >> 4).ravel()[:count].reshape(tensor.dims))
 
 
 def _external(tensor: Proto, dtype: DType, count: int, model_path: Path | None) -> NDArray:

@@ -86,6 +86,8 @@ def _type(tensor: Tensor) -> Proto:
 def schema_of(name: str, opset: int) -> Schema:
     """An older opset will do for an operator that had not changed by the first one that is supported."""
     defs = package().defs
+    if name == "com.microsoft.MatMulNBits":
+        return Schema(_matmul_n_bits(defs.OpSchema))
     if opset > (newest := defs.onnx_opset_version()):
         raise UnsupportedError(f"opset {opset} is newer than the installed onnx package, which ends at {newest}.")
     try:
@@ -95,3 +97,21 @@ def schema_of(name: str, opset: int) -> Schema:
     if not schema.since_version <= min(opset, LAST_OPSET):
         raise UnsupportedError(f"opset {opset} is not supported, only {FIRST_OPSET} to {LAST_OPSET}.")
     return Schema(schema)
+
+
+def _matmul_n_bits(kind: Any) -> Any:
+    """It is ONNX Runtime's own, so the package does not know it."""
+    floats, option = ["tensor(float)", "tensor(float16)", "tensor(bfloat16)"], kind.FormalParameterOption
+    types = {"T": floats, "B": ["tensor(uint8)"], "Z": [*floats, "tensor(uint8)"], "G": ["tensor(int32)"]}
+    given = enumerate(zip(("A", "B", "scales", "zero_points", "g_idx", "bias"), "TBTZGT", strict=True))
+    inputs = [kind.FormalParameter(*x, param_option=option.Single if k < 3 else option.Optional) for k, x in given]
+    names = enumerate(("K", "N", "block_size", "bits", "accuracy_level"))
+    return kind(
+        "MatMulNBits",
+        "com.microsoft",
+        1,
+        inputs=inputs,
+        outputs=[kind.FormalParameter("Y", "T")],
+        type_constraints=[(name, allowed, "") for name, allowed in types.items()],
+        attributes=[kind.Attribute(name, kind.AttrType.INT, required=k < 3) for k, name in names],
+    )

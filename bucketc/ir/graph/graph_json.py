@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bucketc.errors import ArgumentError, Error, FormatError, IndexingError, ScalarRangeError, ShapeError
-from bucketc.ir.dtypes import DTYPES, DType, NDArray, Scalar, unsigned
+from bucketc.ir.dtypes import DTYPES, DType, NDArray, Scalar, as_dtype, unsigned
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
@@ -22,6 +22,7 @@ from bucketc.ir.graph.custom import REGISTERED_SOURCES, Custom, Result, TensorPa
 from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.grouped import GroupedMatMul
 from bucketc.ir.graph.measures import Measure, dims_in
+from bucketc.ir.graph.quantization import Dequantize
 from bucketc.ir.graph.sorting import Argsort
 from bucketc.ir.graph.verifier import conditions_of
 from bucketc.ir.signature import Signature
@@ -58,6 +59,7 @@ _KINDS: dict[str, tuple[type[g.Node], dict[str, str]]] = {
     "scan": (g.Scan, {"op": "text", "axis": "int"}),
     "matmul": (g.MatMul, {"tf32": "bool"}),
     "grouped_matmul": (GroupedMatMul, {"place": "place"}),
+    "dequantize": (Dequantize, {"bits": "int"}),
     "composite": (g.Composite, {"name": "text", "axes": "ints", "scalar": "number"}),
     "attention": (Attention, {"scale": "number?", "diagonal": "size?"} | _ATTENTION_OPTIONS),
     "reshape": (g.Reshape, {}),
@@ -88,7 +90,7 @@ _ARITIES = {"floordiv": 2, "mod": 2, "min": 2, "max": 2, "less": 2, "broadcast":
 
 # A constant's "data" is its bytes in base64, or in an archive the name of the part that has them.
 Keep = Callable[[NDArray | g.Borrowed], str]
-Fetch = Callable[[str], bytes | memoryview]
+Fetch = Callable[[str], bytes | memoryview | g.Borrowed]
 
 
 def _as_base64(array: NDArray | g.Borrowed) -> str:
@@ -331,7 +333,7 @@ class _Reader:
         shape = self._sizes(_field(entry, "shape"))
         given = {name: form.removesuffix("*") for name, form in forms.items() if name in entry or form[-1] != "*"}
         values = {name: self._value(form, _field(entry, name), shape, dtype) for name, form in given.items()}
-        node = kind(args, shape, dtype, **values)
+        node = (g.Parameter if isinstance(values.get("data"), g.Borrowed) else kind)(args, shape, dtype, **values)
         if isinstance(node, Attention):
             node.check(is_lowered=False)  # Kernels trust what lowering adds.
         for condition in conditions_of(node):
@@ -440,7 +442,11 @@ def _number(value: Any) -> Scalar:
     return value if isinstance(value, bool | float) else _as(int, value)
 
 
-def _data(raw: bytes | memoryview, shape: Shape, dtype: DType) -> NDArray:
+def _data(raw: bytes | memoryview | g.Borrowed, shape: Shape, dtype: DType) -> NDArray | g.Borrowed:
+    if isinstance(raw, g.Borrowed):
+        if as_dtype(raw.array.dtype) is not dtype or math.prod(raw.array.shape) != sizes.product(shape):
+            raise FormatError(f"the weight {raw.name!r} is not the {dtype}{list(shape)} that it was saved with")
+        return raw
     fixed = [-1 if size.value is None else size.value for size in shape]
     if min(fixed, default=0) < 0 or math.prod(fixed) * dtype.itemsize != len(raw) or len(fixed) > g.MAX_RANK:
         raise FormatError(f"{len(raw)} bytes of data do not fill its shape")

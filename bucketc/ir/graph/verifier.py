@@ -12,7 +12,7 @@ from functools import reduce
 from operator import or_
 
 from bucketc.errors import FormatError, InternalError
-from bucketc.ir.dtypes import bool_, float32, float64, int64
+from bucketc.ir.dtypes import bool_, float32, float64, int8, int32, int64, uint8
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
@@ -23,6 +23,7 @@ from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.grouped import GroupedMatMul, TiledGroups
 from bucketc.ir.graph.measures import Measure, Wait
 from bucketc.ir.graph.printer import node_text
+from bucketc.ir.graph.quantization import Dequantize, DotProducts
 from bucketc.ir.graph.sorting import MAX_SORTED, Argsort, SegmentTotals
 from bucketc.ir.ops import OPS, REDUCERS
 from bucketc.symbolic import sizes
@@ -96,7 +97,7 @@ def _conditions(node: g.Node) -> Iterator[Condition]:
             _check_matmul(node)
         case Attention():
             node.check()
-        case Argsort():
+        case Argsort() | Dequantize():
             yield from node.conditions()
         case SegmentTotals():
             types = [(each.shape, each.dtype) for each in node.args]
@@ -176,7 +177,12 @@ def _check_matmul(node: g.MatMul) -> None:
     need(rank >= 2 and [len(x.shape) for x in node.args] == [rank] * 2, "it takes two operands of its own rank")
     a, b = node.args
     alike = a.dtype is b.dtype or (a.dtype.is_float8 and b.dtype.is_float8)
-    need(alike and node.dtype is a.dtype.widened and (a.dtype is float32 or not node.tf32), "its dtype is wrong")
+    is_of_bytes = node.dtype is int32 and {a.dtype, b.dtype} <= {int8, uint8}
+    if isinstance(node, DotProducts):
+        node.check()
+    else:
+        need(is_of_bytes or (alike and node.dtype is a.dtype.widened), "its dtype is wrong")
+    need(a.dtype is float32 or not node.tf32, "its dtype is wrong")
     batches = zip(a.shape[:-2], b.shape, node.shape, strict=False)
     need(all({i, j} <= {full, sizes.ONE} and full in (i, j) for i, j, full in batches), "its batch sizes are wrong")
     need((a.shape[-2], b.shape[-1], a.shape[-1]) == (*node.shape[-2:], b.shape[-2]), "its shape is wrong")

@@ -1,7 +1,7 @@
 """Statements for a CPU's matrix unit, AMX.
 
-It reads squares of 16 by 16 words, each of which is two bfloat16 from different depths. A square of the left operand
-has a line for each row, and one of the right a line for each pair of depths.
+It reads squares of 16 by 16 words, each of which is two bfloat16 or four bytes from different depths. A square of
+the left operand has a line for each row, and one of the right a line for each word's depths.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bucketc.ir.dtypes import DType
 from bucketc.ir.kernel.statements import OneResult, Place, Pointer, Statement
 from bucketc.ir.kernel.values import Value, Var
 
@@ -39,6 +40,7 @@ class AmxProduct(Statement):
     blocks: Value
     steps: Value
     adds: Value  # Otherwise the sums start from 0.
+    dtypes: tuple[DType, DType]  # A uint32 stands for unsigned bytes, and an int32 for signed ones.
 
     @property
     def operands(self) -> Sequence[Value]:

@@ -8,13 +8,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bucketc.ir.dtypes import DType
+from bucketc.ir.dtypes import DType, float32, uint32
 from bucketc.ir.kernel.statements import ManyResults, Place, Ring, Statement
 from bucketc.ir.kernel.values import Value, Var
 
 STEP_BYTES = 32
 WARP_GROUP = 128  # Threads.
 GROUP_ROWS = 64
+
+
+def sums_dtype(operand: DType) -> DType:
+    """Those of bytes wrap."""
+    return float32 if operand.is_float else uint32
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +64,10 @@ class WarpMma(ManyResults):
 
 @dataclass(frozen=True, eq=False)
 class Accumulator:
-    """A warp group's float32 sums for 64 rows, 16 in each warp. The tensor cores update them in the background."""
+    """A warp group's sums for 64 rows, 16 in each warp. The tensor cores update them in the background."""
 
     columns: int
+    dtype: DType = float32
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,11 @@ def _packing(dtype: DType) -> Callable[[NDArray, NDArray], NDArray]:
     return lambda low, high: bits(low) | bits(high) << 16
 
 
+def _add_dot_bytes(a: NDArray, b: NDArray, total: NDArray) -> Any:
+    pairs = (((a >> shift).astype(np.uint8), (b >> shift).astype(np.int8)) for shift in (0, 8, 16, 24))
+    return total + sum(np.multiply(x, y, dtype=np.int32).astype(np.uint32) for x, y in pairs)
+
+
 def _flushed(x: NDArray) -> NDArray:
     return np.where(np.abs(x) < np.finfo(np.float32).tiny, np.copysign(np.float32(0), x), x)
 
@@ -51,6 +56,7 @@ MACHINE_OPS: dict[str, Callable[..., Any]] = {
     "pack_float16": _packing(dtypes.float16),
     "pack_bfloat16": _packing(dtypes.bfloat16),
     "multiply_add": OPS["fma"].reference,  # Or rounded twice, on a CPU that cannot fuse it.
+    "add_dot_bytes": _add_dot_bytes,  # The first word's are unsigned, and the second's signed. Only for whole vectors.
     "scaled": lambda x, power: np.ldexp(x, power.astype(np.int32)),  # By a whole power from -252 to 254.
     "sin_if": lambda wanted, x, otherwise: np.where(wanted, np.sin(x), otherwise),
     "cos_if": lambda wanted, x, otherwise: np.where(wanted, np.cos(x), otherwise),

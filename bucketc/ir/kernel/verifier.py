@@ -40,8 +40,8 @@ def _is_well_typed(op: str, result: str, *operands: str) -> bool:
             return args == [bool_, dtype, dtype]
         case "pack_float16" | "pack_bfloat16":
             return args == [float32] * 2 and dtype is uint32
-        case "multiply_high":
-            return [dtype, *args] == [uint32] * 3
+        case "multiply_high" | "add_dot_bytes":
+            return [dtype, *args] == [uint32] * (3 if op == "multiply_high" else 4)
         case "quotient" | "leftover":
             return args == [dtype] * 2 and dtype.is_int
         case "scaled" | "multiply_add":
@@ -129,9 +129,9 @@ class _Verifier(Walker[Any]):
             case k.Store(values, memory, mode=mode):
                 self.access(memory, values)
                 self.need(mode in ("set", "any") or (mode == "maximum" and _are(values, int64, 1)), f"cannot do {mode}")
-            case t.WarpMma(results, _, left, right, sums):
-                operands = _are(left, uint32, 4) and _are(right, uint32, 2)
-                self.need(operands and _are(sums, float32, 4) and _are(results, float32, 4), "has wrong fragments")
+            case t.WarpMma(results, dtypes, left, right, sums):
+                operands, dtype = _are(left, uint32, 4) and _are(right, uint32, 2), t.sums_dtype(dtypes[0])
+                self.need(operands and _are(sums, dtype, 4) and _are(results, dtype, 4), "has wrong fragments")
             case t.LoadMatrices(results):
                 self.need(_are(results, uint32, 4), "does not give four words")
             case t.WarpGroupMma(steps=steps):
@@ -139,7 +139,9 @@ class _Verifier(Walker[Any]):
             case t.Rescale(factors=factors):
                 self.need(_are(factors, float32, 2), "does not have a factor for each row")
             case t.Collect(results, accumulator, onto):
-                fits = all(_are(each, float32, accumulator.columns // 2) for each in (results, onto or results))
+                fits = all(
+                    _are(each, accumulator.dtype, accumulator.columns // 2) for each in (results, onto or results)
+                )
                 self.need(fits, "does not match its accumulator")
             case k.Shuffle(result, value) | k.FromLane(result, value) | k.Uniform(result, value):
                 self.need(result.dtype is value.dtype, "changes its value's type")

@@ -11,6 +11,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
 from bucketc.ir.graph.grouped import TiledGroups
+from bucketc.ir.graph.quantization import Dequantize, DotProducts
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion import groups as f
@@ -105,6 +106,7 @@ class Draft:
         self._lookups: dict[str, Use] = {}
         self._sealed = False  # Whether reductions are kept out.
         self.multiplies = False  # Whether the reduced axes are those that a matmul sums over.
+        self._packed: set[Atom] = set()  # The axes along which codes lie. Their runs are not to be cut short.
         self._uses: list[Use] = []
         self._met: list[Use] = []
         self._operations = self._reductions = self._reads = 0
@@ -221,6 +223,12 @@ class Draft:
             haystack = self.need(node.args[0], (probe,), (Guard(probe, length),))
             use.operands = [self.need(node.args[1], index, guards), haystack]
             return use.operands
+        if isinstance(node, Dequantize):
+            codes, *others = (self.need(*x, guards) for x in zip(node.args, node.operand_indices(index), strict=True))
+            self._packed |= f.axes_of(index[-1:])
+            use.operands = [codes, self.need(g.Iota((), node.shape[-1:], int64), index[-1:], guards), *others]
+            self.read(use.operands[1], None)
+            return [codes, *others]
         if isinstance(node, g.MatMul):
             self.reduced, self._sealed, self.multiplies = self._new_axes((node.depth,)), True, True
             if isinstance(node, TiledGroups):
@@ -327,7 +335,12 @@ class Draft:
         """Where an index divides an axis evenly, make two axes of it, and the division goes."""
         for atom in (atom for i in index for atom in i.all_atoms):
             axis = atom.args[0].atom if atom.op in ("floordiv", "mod") else None
-            if axis and axis.op == "axis" and (self.multiplies or not (self._sealed and axis in self.reduced)):
+            if (
+                axis
+                and axis.op == "axis"
+                and axis not in self._packed
+                and (self.multiplies or not (self._sealed and axis in self.reduced))
+            ):
                 count, rest = sizes.long_divide(axis.extent, atom.args[1])
                 if rest == 0 and count != 1 and sizes.is_nonnegative(count):
                     high, low = self._new_axes((count, atom.args[1]))
@@ -366,7 +379,7 @@ def _access(use: Use) -> Access:
 def _contraction(node: g.MatMul, *operands: Term) -> Term:
     a, b = operands
     wide = tuple(x if x.dtype is node.dtype else f.Compute((x,), node.dtype, "cast", False) for x in operands)
-    product = f.Compute(wide, node.dtype, "multiply", False)
+    product = f.Compute(wide, node.dtype, f.DOT_BYTES if isinstance(node, DotProducts) else "multiply", False)
     return f.Contraction((product,), node.dtype, "add", (a.dtype, b.dtype), node.tf32, is_convolution(node))
 
 
@@ -395,6 +408,8 @@ def _term(use: Use, args: tuple[Term, ...], met: Mapping[object, Use], checks: d
             return f.Reduction(args, node.dtype, node.op)
         case g.MatMul():
             return _contraction(node, *args)
+        case Dequantize():
+            return f.Dequantized(args, node.dtype, "dequantize", False, node.bits, node.group)
         case g.Scan():
             return f.Running(args, node.dtype, node.op)
         case ix.Window(fill=bool() | int() | float() as fill):

@@ -17,6 +17,7 @@ from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.measures import Wait
 from bucketc.ir.graph.provenance import Provenance
+from bucketc.ir.graph.quantization import Dequantize
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.attention_group import attention_group
@@ -130,7 +131,7 @@ class _Fusion:
                 draft.read(use, homes[0])
 
     def _is_worth_repeating(self, node: g.Node, users: dict[Draft, list[Use]]) -> bool:
-        if len(users) <= 1 or isinstance(node, g.View):
+        if len(users) <= 1 or isinstance(node, g.View | Dequantize):
             return True
         is_broadcast = any(len(x.axes) < len(draft.kept + draft.reduced) for draft in users for x in users[draft])
         return self.upstream[node].recipe.beats_storing(node, len(users), is_broadcast)

@@ -23,6 +23,8 @@ from bucketc.symbolic.conditions import ALWAYS, Condition
 from bucketc.symbolic.sizes import Atom, Shape, Size
 from bucketc.traversal import postorder
 
+DOT_BYTES = "dot_bytes"  # Of two words: four unsigned bytes times four signed ones. No graph has this operation.
+
 
 class Guard(NamedTuple):
     """Holds where 0 <= position < extent."""
@@ -154,6 +156,18 @@ class Compute(Term):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Dequantized(Compute):
+    """Its operands are a byte of codes, the position along the row, a zero and a scale. A `group` shares those two."""
+
+    bits: int
+    group: Size
+
+    @property
+    def text(self) -> str:
+        return f"Dequantized {self.bits}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Reduction(Term):
     op: str
 
@@ -175,6 +189,10 @@ class Contraction(Reduction):
         wide = zip(self.args[0].args, self.dtypes, strict=True)
         a, b = (x if dtype is self.dtype else x.args[0] for x, dtype in wide)
         return a, b
+
+    @property
+    def is_in_words(self) -> bool:
+        return isinstance(product := self.args[0], Compute) and product.op == DOT_BYTES
 
     @property
     def text(self) -> str:

@@ -9,6 +9,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.custom import Custom, Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.measures import Measure, Wait
+from bucketc.ir.graph.quantization import Dequantize
 from bucketc.lower.passes.views import views_of
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.sizes import as_size
@@ -38,7 +39,7 @@ def _is_fixed(node: g.Node) -> bool:
 
 def _folded(node: g.Node) -> g.Node:
     """A view costs nothing as it is, and a result much larger than its sources costs more to read than to compute."""
-    if isinstance(node, g.View | Custom | Result | Measure | Wait) or not _is_fixed(node):
+    if isinstance(node, g.View | Dequantize | Custom | Result | Measure | Wait) or not _is_fixed(node):
         return node
     sources = [constant_behind(x) for x in node.args if not (isinstance(x, g.Literal) and _is_fixed(x))]
     if not sources or not all(sources):

@@ -11,6 +11,7 @@ from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.grouped import TILE_HEIGHTS, GroupedMatMul, TiledGroups
 from bucketc.ir.graph.nodes import Node, combine
 from bucketc.ir.graph.sorting import MAX_SORTED, Argsort
+from bucketc.lower.passes.views import transposed
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.ranges import MAX_SIZE
@@ -25,10 +26,10 @@ def group_matmuls(graph: Graph, facts: Facts) -> Graph:
             a, b = node.args
             if found := _looked_up(b, facts):
                 return _by_sorting(a, *found, node) or node
-            if (found := _looked_up(_transposed(a), facts)) and (
-                result := _by_sorting(_transposed(b), *found, _transposed(node))
+            if (found := _looked_up(transposed(a), facts)) and (
+                result := _by_sorting(transposed(b), *found, transposed(node))
             ):
-                return _transposed(result)
+                return transposed(result)
         return node
 
     tables: dict[tuple[Node, Size], Node] = {}  # A layer's matmuls share one.
@@ -36,15 +37,10 @@ def group_matmuls(graph: Graph, facts: Facts) -> Graph:
     return graph.rewrite(lambda node: _tiled(node, tables) if isinstance(node, GroupedMatMul) else node)
 
 
-def _transposed(x: Node) -> Node:
-    *batch, row, column = range(len(x.shape))
-    return g.Permute((x,), (*x.shape[:-2], x.shape[-1], x.shape[-2]), x.dtype, (*batch, column, row))
-
-
 def _looked_up(x: Node, facts: Facts) -> tuple[Node, ix.Gather] | None:
     """The matrices and the gather, if `x` is `matrices[indices]`, perhaps transposed."""
     turns = 0
-    while isinstance(x, g.Permute) and x.order == _transposed(x).attributes["order"]:
+    while isinstance(x, g.Permute) and x.order == transposed(x).attributes["order"]:
         x, turns = x.args[0], turns + 1
     rank = len(x.shape)
     if not (isinstance(x, ix.Gather) and x.follows == (ix.LOOKED_UP, rank - 2, rank - 1)):
@@ -53,7 +49,7 @@ def _looked_up(x: Node, facts: Facts) -> tuple[Node, ix.Gather] | None:
     is_small = facts.bounds(sizes.product(x.shape[-2:])).high < _LEAST_MATRIX
     if is_small or indices.shape[-2:] != (ONE, ONE) or facts.bounds(matrices.shape[0]).low < 1:
         return None
-    return _transposed(matrices) if turns % 2 else matrices, x
+    return transposed(matrices) if turns % 2 else matrices, x
 
 
 def _at(x: Node, places: Node) -> Node:
@@ -81,6 +77,8 @@ def _by_sorting(a: Node, matrices: Node, gather: ix.Gather, like: Node) -> Node 
 
 def _tiled(node: GroupedMatMul, tables: dict[tuple[Node, Size], Node]) -> Node:
     a, weights, given = node.args
+    if a.shape[1] == 1:  # A matmul needs an axis to sum over.
+        a, weights = (ix.Pad((x,), g.resized(x.shape, 1, as_size(2)), x.dtype, 1, ZERO, 0) for x in (a, weights))
     starts = g.cast(combine("minimum", given, MAX_SIZE) if given.dtype is uint64 else given, int64)
     table = tables.setdefault((given, a.shape[0]), _table(starts, a.shape[0], node.fault))
     last = g.broadcast_to(g.part(starts, 0, weights.shape[0], ONE), node.shape)

@@ -14,10 +14,11 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.measures import Measure, Wait
+from bucketc.ir.graph.quantization import DotProducts
 from bucketc.ir.ops import EXACT, identity
 from bucketc.reference.evaluator import evaluate_nodes
 from bucketc.symbolic.facts import Facts
-from bucketc.symbolic.sizes import Size
+from bucketc.symbolic.sizes import Shape, Size, product
 
 
 def simplify(graph: Graph, facts: Facts) -> Graph:
@@ -87,7 +88,7 @@ def _fold(node: g.Node) -> g.Node:
             return x if node.op in EXACT else g.combine(node.op, x, identity(node.op, x.dtype))
         case g.MatMul() if node.depth == 0:
             return g.Literal((), node.shape, node.dtype, 0)
-        case g.MatMul(args=(_, _)) if node.depth == 1:
+        case g.MatMul(args=(_, _)) if node.depth == 1 and not isinstance(node, DotProducts):
             factors = (g.broadcast_to(g.cast(x, node.dtype), node.shape) for x in node.args)
             return g.combine("add", g.combine("multiply", *factors), 0)
         case Attention(args=(_, keys, *_)) if keys.shape[-2] == 0 and not node.is_ragged:
@@ -108,6 +109,10 @@ def _fold_view(node: g.View) -> g.Node:
     match node:
         case g.Reshape():
             return g.reshape(x.args[0] if isinstance(x, g.Reshape) else x, node.shape)
+        case g.Permute(args=(g.Reshape(args=(g.Permute() as inner,)),)) if runs := _merged_axes(inner.shape, x.shape):
+            order = tuple(k for axis in node.order for k in runs[axis])
+            moved = replace(node, args=(inner,), shape=tuple(inner.shape[k] for k in order), order=order)
+            return _fold_view(g.Reshape((_fold_view(moved),), node.shape, node.dtype))
         case g.Permute():
             if isinstance(x, g.Permute):
                 node = replace(node, args=x.args, order=tuple(x.order[k] for k in node.order))
@@ -117,3 +122,14 @@ def _fold_view(node: g.View) -> g.Node:
         case g.Slice() if any(start != 0 for start in node.starts) or any(step != 1 for step in node.steps):
             return node
     return x if x.shape == node.shape else node
+
+
+def _merged_axes(before: Shape, after: Shape) -> list[range] | None:
+    """The old axes that make up each new one, if a reshape splits none."""
+    runs, start = list[range](), 0
+    for size in after:
+        end = next((k for k in range(start, len(before) + 1) if product(before[start:k]) == size), None)
+        if end is None:
+            return None
+        runs.append(range(start, start := end))
+    return runs if start == len(before) else None

@@ -1,6 +1,7 @@
 """Puts in memory what is used many times over: the operands of matmuls and attention, and images under windows.
 
-Fusion then takes in only their views. Where more pays, `restructure/prologue.py` adds it.
+Fusion then takes in only their views, and the decoding of quantized ones.
+Where more pays, `restructure/prologue.py` adds it.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Result
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.grouped import TiledGroups
+from bucketc.ir.graph.quantization import Dequantize
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.lower.passes.constant_folding import constant, constant_behind
 from bucketc.lower.passes.mask_expressions import arrays_of
@@ -71,11 +73,14 @@ class _Wishes:
         for node in graph.nodes:
             if isinstance(node, g.MatMul):
                 windows = None if isinstance(node, TiledGroups) else self._of_windows(node.args[0])
-                self._add(windows or self._of_matrix(node.args[0]))
-                weights, inner = self._of_matrix(node.args[1])
+                rows, (weights, inner) = windows or self._of_matrix(node.args[0]), self._of_matrix(node.args[1])
                 # A convolution's K is whole vectors long, but its filters may be any number.
                 is_k_major = weights is node.args[1] and is_convolution(node)
-                self._add((weights, len(weights.shape) - 2 if is_k_major else inner))
+                for wish in (rows, (weights, len(weights.shape) - 2 if is_k_major else inner)):
+                    if not isinstance(wish[0], Dequantize) or is_convolution(node):
+                        self._add(wish)
+            elif isinstance(node, Dequantize):
+                self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args if not isinstance(x, g.Literal))
             elif isinstance(node, Attention):
                 self.stored |= dict(self._of_matrix(x, in_rows=True) for x in node.args[:3])
                 for role, x in list(node.operands.items())[3:]:

@@ -66,3 +66,8 @@ def index_behind(x: g.Node, views: Iterable[g.View]) -> Shape:
     for view in views:
         index = view.source_index(index)
     return index
+
+
+def transposed(x: g.Node) -> g.Node:
+    *batch, row, column = range(len(x.shape))
+    return g.Permute((x,), (*x.shape[:-2], x.shape[-1], x.shape[-2]), x.dtype, (*batch, column, row))

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bucketc.lower.fusion.draft import ROW_GROUP
-from bucketc.lower.fusion.groups import LoopGroup, Read, Term
+from bucketc.lower.fusion.groups import Dequantized, LoopGroup, Read, Term
 from bucketc.lower.restructure.terms import Copier, is_small, moved, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
 
 
@@ -60,6 +61,9 @@ def _are_alike(first: MatmulWorkload, second: MatmulWorkload) -> bool:
     def form(group: MatmulWorkload) -> tuple[object, ...]:
         factor, axes = group.usual_factors[1], (*group.fused.kept, *group.fused.reduced)
         steps = [group.usual.step(factor.access, axis) for axis in axes]
+        if isinstance(factor.term, Dequantized):
+            named = {axis: sizes.axis(f"i{k}", axis.extent).size for k, axis in enumerate(axes)}
+            steps = [group.usual.offsets[x].substitute(named) for x in factor.reads]
         dtypes = tuple(each.dtype for each in group.factors)
         sides = group.term.operands.index(factor.term)
         return dtypes, sides, group.term.tf32, factor.access.buffer.panel, None not in steps and steps

@@ -119,7 +119,7 @@ class Memories(Threads):
         self.check(owners[cells] == writers, "two threads write one global element")
 
     def on_barrier(self, _: k.Barrier) -> None:
-        takes_part = self.active.reshape(self.blocks, -1).any(axis=1)[self.block]
+        takes_part = np.isin(self.block, self.block[self.active])
         self.check(self.active == self.replica & takes_part, "a barrier is not reached by every thread")
         for smem in self.shared_arrays.values():
             for marks in (smem.writer, smem.reader):

@@ -28,7 +28,10 @@ def _numbers(data: NDArray, dtype: DType) -> NDArray:
 
 def _added(sums: NDArray, left: NDArray, right: NDArray, dtypes: tuple[DType, DType]) -> NDArray:
     """Both operands have the summed axis last."""
-    total = (sums + _numbers(left, dtypes[0]) @ _numbers(right, dtypes[1]).swapaxes(-1, -2)).astype(np.float32)
+    exact = sums + _numbers(left, dtypes[0]) @ _numbers(right, dtypes[1]).swapaxes(-1, -2)
+    if dtypes[0].is_int:
+        return np.asarray(exact.astype(np.int64).astype(np.uint32))
+    total = exact.astype(np.float32)
     return _truncated(total, _FLOAT8_SUM_BITS) if dtypes[0].is_float8 else np.asarray(total)
 
 
@@ -85,7 +88,10 @@ class TensorCores(Rings):
         for step in batch.steps:
             shape = self.started.size, t.GROUP_ROWS, step.accumulator.columns
             if step.accumulator not in self.sums:
-                self.sums[step.accumulator] = np.full(shape, np.nan, np.float32), np.zeros_like(self.started)
+                self.sums[step.accumulator] = (
+                    np.full(shape, np.nan, np.float32).view(step.accumulator.dtype.dtype),
+                    np.zeros_like(self.started),
+                )
             sums, last_batch = self.sums[step.accumulator]
             sides = zip((step.left, step.right), shape[1:], batch.dtypes, strict=True)
             left, right = (

@@ -190,13 +190,13 @@ def test_constants_and_initializers():
 
 
 def test_all_that_is_unsupported_comes_in_one_error():
-    body = """[first] a = NonZero(x) [second] b = Relu<slope=2.0>(a) [third] c = Cast<to=14>(b)
-        [fourth] d = ScatterND<reduction="or">(x, a, c) [fifth] e = com.microsoft.Gelu(x) [sixth] y = Reshape(x, shape)
+    body = """[first] a = DFT(x) [second] b = Relu<slope=2.0>(a) [third] c = Cast<to=14>(b)
+        [fourth] d = ScatterND<reduction="or">(x, a, c) [fifth] e = com.microsoft.Gelu(x) [sixth] y = Squeeze(x, shape)
         z = If<then_branch = t () => (float u) { [seventh] u = Det(x) },
             else_branch = f () => (float v) { v = Neg(x) }>(a)"""
     with pytest.raises(NotImplementedError) as caught:
         bc.from_onnx(model(MATRIX + ", int64[1] shape, string[1] words", body))
-    names = "first second third fourth fifth sixth seventh words NonZero slope COMPLEX64 reduction microsoft Det STRING"
+    names = "first second third fourth fifth sixth seventh words DFT slope COMPLEX64 reduction microsoft Det STRING"
     assert (
         isinstance(caught.value, bc.Error) and [name for name in names.split() if name not in str(caught.value)] == []
     )
@@ -333,4 +333,4 @@ def test_the_command_line(tmp_path, monkeypatch, capsys):
 def test_the_manual_lists_the_operators():
     text = (Path(__file__).parents[3] / "docs/onnx.md").read_text()
     table = text.partition("## Operators")[2].partition("\n## ")[0]
-    assert sorted(re.findall(r"`(\w+)`", table)) == sorted({*RULES, *BY_DEFINITION, "If"})
+    assert sorted(re.findall(r"`([\w.]+)`", table)) == sorted({*RULES, *BY_DEFINITION, "If", "Scan"})

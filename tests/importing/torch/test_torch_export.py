@@ -182,10 +182,9 @@ def test_all_that_is_unsupported_comes_in_one_error():
         assert part in str(caught.value)
 
 
-@pytest.mark.parametrize("layer", [nn.Dropout(0.5), nn.BatchNorm1d(3)], ids=["dropout", "batch norm"])
-def test_training_mode_is_refused(layer):
+def test_a_batch_norm_in_training_mode_is_refused():
     with pytest.raises(NotImplementedError, match=r"call model\.eval\(\)"):
-        bc.from_torch(torch.export.export(layer, (torch.ones(2, 3),)))
+        bc.from_torch(torch.export.export(nn.BatchNorm1d(3), (torch.ones(2, 3),)))
 
 
 def test_a_module_is_not_a_program():

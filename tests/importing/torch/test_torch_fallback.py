@@ -61,7 +61,7 @@ def selects(x, other):
 
 
 def draws(x, other):
-    return torch.nn.functional.dropout(x * 2, 0.5) + other
+    return torch._standard_gamma(x * 2) + other
 
 
 def casts(x, other):

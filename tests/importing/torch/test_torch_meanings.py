@@ -40,8 +40,9 @@ def by_export(function, *inputs):
 
 
 def by_dynamo(function, *inputs, **options):
+    options |= {} if "mode" in options else {"options": {"fallback": False}}  # PyTorch takes only one of the two.
     try:
-        return torch.compile(function, backend=backend, fullgraph=True, options={"fallback": False}, **options)(*inputs)
+        return torch.compile(function, backend=backend, fullgraph=True, **options)(*inputs)
     except torch._dynamo.exc.BackendCompilerFailed as error:
         raise error.inner_exception from None
 

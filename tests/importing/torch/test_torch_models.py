@@ -1,13 +1,11 @@
 """Small transformers match eager PyTorch at several shapes on one compile."""
 
-import runpy
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import torch
 from support import H100
-from support.torch_models import MODELS, POSITIONS, VOCABULARY, make_inputs, make_model
+from support.torch_models import MODELS, POSITIONS, make_inputs, make_model
 from torch.export import Dim
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
@@ -91,14 +89,3 @@ def test_in_the_simulator_with_borrowed_weights(name, members, monkeypatch):
 def test_on_the_gpu(name, attention, dtype, tolerance, monkeypatch):
     monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
     assert worst_error(name, attention, "cuda", dtype) < tolerance
-
-
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
-def test_the_example_generates_what_transformers_does(device, compiles):
-    model = make_model("llama", "sdpa").to(device)
-    generate = runpy.run_path(str(Path(__file__).parents[3] / "examples/generate.py"))["Generator"](model, capacity=16)
-    for length in (6, 1):
-        prompt = torch.randint(3, VOCABULARY, (1, length), device=device)
-        wanted = model.generate(prompt, do_sample=False, max_length=16, eos_token_id=None, pad_token_id=0)
-        assert list(generate(prompt, 99)) == wanted[0, length:].tolist()
-    assert len(compiles) == 1

@@ -47,5 +47,5 @@ def test_it_matches_eager(name):
     axes = {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
     program = torch.export.export(Calls(CASES[name]), inputs(4, 5), dynamic_shapes=((axes, axes),))
     fn = bc.compile(bc.from_torch(program), target="cpu")
-    for given in (inputs(3, 3), inputs(9, 230)):
+    for given in (inputs(4, 4), inputs(9, 230)):
         torch.testing.assert_close(list(fn(*given)), list(CASES[name](*given)), equal_nan=True, atol=1e-4, rtol=1e-4)

@@ -18,7 +18,7 @@ from bucketc.pipeline import generate
 from bucketc.runtime import llvm as jit
 from bucketc.runtime.devices import CpuDevice
 
-WITH_AMX = Cpu(64, 32, has_masks=True, has_amx=True)
+WITH_AMX = Cpu(64, 32, has_masks=True, has_amx=True, has_dot_products=True)
 TOY = dataclasses.replace(WITH_AMX, grain=200, cache_bytes=4096)
 
 
@@ -54,6 +54,15 @@ class Unit:
             a, b = (flushed((self.tiles[k] >> shift << 16).view(np.float32)) for k in (left, right))
             total[:] = flushed(flushed(total) + a @ b)
 
+    def tdpbusd(self, sums, left, right, kinds=(np.uint8, np.int8)):
+        self.products += 1
+        for shift in (0, 8, 16, 24):
+            a, b = ((self.tiles[k] >> shift).astype(x) for k, x in zip((left, right), kinds, strict=True))
+            self.tiles[sums] += np.matmul(a, b, dtype=np.int32).view(np.uint32)
+
+    def tdpbsud(self, *tiles):
+        self.tdpbusd(*tiles, (np.int8, np.uint8))
+
     def _memory(self, tile, address, pitch):
         span = (ctypes.c_char * (16 * pitch)).from_address(address)
         return np.ndarray(self.tiles[tile].shape, np.uint32, span, 0, (pitch, 4))
@@ -74,7 +83,7 @@ def unit(monkeypatch):
         yield None
         return
     unit, permitted = Unit(), amx.amx_permitted()
-    monkeypatch.setattr(statements, "amx_product", lambda: unit.called_from(amx.amx_product()))
+    monkeypatch.setattr(statements, "amx_product", lambda name: unit.called_from(amx.amx_product(name)))
     monkeypatch.setattr(statements, "amx_permitted", lambda: re.sub(r"call .*", f"add i64 0, {unit.answer}", permitted))
     bc.set_num_threads(1)
     yield unit
@@ -109,6 +118,25 @@ def test_many_blocks_bands_and_parts(unit, m, n, k):
     assert ": amx" in runner.fn.explain(*arrays)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["as they are", "turned", "refused"])
+def test_bytes(unit, kind):
+    def product(x, w):
+        sums = x.astype("int32") @ w.astype("int32")
+        return sums.T + 1 if kind == "turned" else sums
+
+    if not CpuDevice().target.has_dot_products or CpuDevice().target.lanes != 16:
+        pytest.skip("needs AVX-512 VNNI")
+    if unit and kind == "refused":
+        unit.answer = -1
+    runner, rng = Runner("cpu", product, (("M", "K"), "uint8"), (("K", "N"), "int8"), gpu=TOY), np.random.default_rng(0)
+    for m, n, k in (64, 64, 128), (45, 71, 301), (70, 150, 1700):
+        arrays = [rng.integers(0, 256, (m, k), np.uint8), rng.integers(-128, 128, (k, n), np.int8)]
+        check_within_fences(runner, arrays, exactly=True)
+        assert ": amx" in runner.fn.explain(*arrays)
+    assert not unit or bool(unit.products) == (kind != "refused")
+
+
 def test_subnormals_are_kept(unit):
     runner, bias = layer(), np.zeros(40, "bfloat16")
     for (left, right), k in itertools.product([(-130, 100), (100, -130), (-64, -64), (-56, -56)], (3, 99)):
@@ -128,10 +156,15 @@ def test_a_process_that_is_refused_the_unit_uses_vectors(unit):
 
 
 @pytest.mark.slow
-def test_it_compiles_for_a_processor_that_has_it():
+@pytest.mark.parametrize(
+    ("dtype", "sums", "name"), [("bfloat16", "bfloat16", "tdpbf16ps"), ("int8", "int32", "tdpbusd")]
+)
+def test_it_compiles_for_a_processor_that_has_it(dtype, sums, name):
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    graph = bc.trace(lambda x, w: x @ w, bc.Spec((64, 64), "bfloat16"), bc.Spec((64, 64), "bfloat16"))
+    graph = bc.trace(
+        lambda x, w: x.astype(sums) @ w.astype(sums), *[bc.Spec((64, 256), dtype), bc.Spec((256, 64), dtype)]
+    )
     (source,) = (text for name, text in generate(graph, {}, WITH_AMX).functions.items() if "amx" in name)
     text = jit.kernel_assembly(source, jit.Processor("x86_64-unknown-linux-gnu", "sapphirerapids"))
-    assert text.count("tdpbf16ps") == 4 and text.count("ldtilecfg") == text.count("tilerelease") == 1
+    assert text.count(name) == 4 and text.count("ldtilecfg") == text.count("tilerelease") == 1

@@ -8,6 +8,7 @@ from bucketc.importing.onnx.operators import (
     manipulation,  # noqa: F401
     matmul,  # noqa: F401
     norms,  # noqa: F401
+    quantization,  # noqa: F401
     randomness,  # noqa: F401
     reductions,  # noqa: F401
     resizing,  # noqa: F401

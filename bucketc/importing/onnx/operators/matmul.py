@@ -51,7 +51,7 @@ def _integer_product(a: Tensor, b: Tensor, a_zero: Tensor | None = None, b_zero:
 
 
 @rule("QLinearMatMul")
-def _quantised_product(a: Tensor, *rest: Tensor) -> Any:
+def _quantized_product(a: Tensor, *rest: Tensor) -> Any:
     a_scale, a_zero, b, b_scale, b_zero, scale, zero = rest
     factor = _by_row(a_scale).astype(float32) * b_scale.astype(float32) / _by_row(scale).astype(float32)
     steps = _integer_product(a, b, a_zero, b_zero).astype(float32) * factor

@@ -57,7 +57,7 @@ def rule(names: str) -> Callable[[R], R]:
 
 
 def rule_for(op: Any) -> Rule | None:
-    if getattr(op, "namespace", None) not in ("aten", "torch_attn", "transformers"):
+    if getattr(op, "namespace", None) not in ("aten", "torch_attn", "transformers", "bucketc"):
         return None
     return _RULES.get(op.__name__, _RULES.get(op.__name__.partition(".")[0]))
 

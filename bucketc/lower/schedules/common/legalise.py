@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate
 
 from bucketc.ir import dtypes
@@ -15,7 +16,7 @@ from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, int64, uint
 from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast, where
 from bucketc.ir.ops import EXACT, OPS, identity
 from bucketc.ir.philox import philox
-from bucketc.lower.fusion.groups import BandTotal, Compute, Reduction, Running, Term
+from bucketc.lower.fusion.groups import DOT_BYTES, BandTotal, Compute, Dequantized, Reduction, Running, Term
 from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
@@ -29,6 +30,11 @@ SLOW_AT_ZERO = frozenset(("divide", "sqrt"))
 
 def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
     source = term.args[-1].dtype
+    if isinstance(term, Dequantized):
+        code, position, zero, scale = args
+        if term.bits == 4:
+            code = where((position & 1).equals(0), code & 15, apply("bitwise_right_shift", code, code.like(4)))
+        return dequantized(term, code.to(scale.dtype), zero.to(scale.dtype), scale)
     if term.op == "cast" and source.is_int and source.bits == 8 and term.dtype.is_narrow and not term.dtype.is_float8:
         return args[0].to(float32)  # Every byte is exact in 16 bits.
     if term.op == "cast":
@@ -50,6 +56,10 @@ def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
     else:
         rule = (_FLOAT if source.is_float else _BOOL if source is bool_ else _INTEGER).get(term.op, _plain(term.op))
     return rule(*args) if term.op in EXACT else rounded(rule(*args), term.dtype)
+
+
+def dequantized(term: Dequantized, code: Value, zero: Value, scale: Value) -> Value:
+    return rounded((code - zero) * scale, term.dtype)
 
 
 def divides_by_reciprocal(term: Compute) -> bool:
@@ -365,6 +375,11 @@ def _philox(*args: Value) -> Value:
     return bits.to(args[0].dtype)
 
 
+def _dot_bytes(a: Value, b: Value) -> Value:
+    pairs = ([apply("bitwise_right_shift", x, x.like(shift)) for x in (a, b)] for shift in (0, 8, 16, 24))
+    return reduce(Value.__add__, ((x & 255) * y.to(dtypes.int8).to(int32) for x, y in pairs))
+
+
 _WHOLE: dict[str, Callable[..., Value]] = dict.fromkeys(("floor", "ceil", "trunc", "round"), lambda x: x)
 
 _INTEGER: dict[str, Callable[..., Value]] = {
@@ -374,6 +389,7 @@ _INTEGER: dict[str, Callable[..., Value]] = {
     "multiply": _multiply,
     "negative": _negative,
     "philox": _philox,
+    DOT_BYTES: _dot_bytes,
     "abs": lambda x: where(x < 0, _negative(x), x),
     "sign": lambda x: _subtract((x > 0).to(x.dtype), (x < 0).to(x.dtype)),
     "floor_divide": lambda a, b: _integer_divmod(a, b)[0],

@@ -9,7 +9,7 @@ from bucketc.ir.dtypes import DType
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, Position, Read, Reduction, Term
+from bucketc.lower.fusion.groups import Access, Compute, Dequantized, Position, Read, Reduction, Term
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
@@ -61,6 +61,11 @@ class Factor:
     def reads(self) -> tuple[Access, ...]:
         return reads_of(self.term)
 
+    @property
+    def is_quantized(self) -> bool:
+        """Such an operand is computed at every size, and has no version that stores it."""
+        return self.is_computed and isinstance(self.term, Dequantized)
+
     @cached_property
     def statistics(self) -> tuple[Reduction, ...]:
         """The reductions along its depth that it needs first, as a norm does."""
@@ -83,14 +88,23 @@ class Factor:
         return len(self.access.guards), max(points / strides, 1)
 
     @cached_property
-    def bytes_read(self) -> int:
+    def bytes_read(self) -> float:
         """For each element. What is broadcast stays in the cache."""
+        if self.is_computed and isinstance(self.term, Dequantized):
+            return self.term.bits / 8
         whole = (access.buffer.dtype for access in self.reads if len(access.axes) == len(self.access.axes))
         return sum(dtype.itemsize for dtype in whole) if self.is_computed else self.dtype.itemsize
+
+    @property
+    def bytes_held(self) -> float:
+        """In registers for each element, while a vector's loads are under way. A scale and a zero take one each."""
+        return self.bytes_read + self.is_quantized * self.dtype.itemsize / 2
 
     @cached_property
     def instructions(self) -> int:
         """About how many it takes to work out one element."""
+        if self.is_quantized:
+            return 4
         return 2 * sum(isinstance(term, Compute | Read) for term in terms_of(self.term)) * self.is_computed
 
     def stored(self, address: Size, dtype: DType, mn_major: bool, pitch: Size) -> Factor:

@@ -20,6 +20,7 @@ from bucketc.lower.fusion.groups import (
     Access,
     Compute,
     Contraction,
+    Dequantized,
     LoopGroup,
     Number,
     Position,
@@ -49,10 +50,12 @@ class MatmulWorkload(LoopWorkload):
         self.nest, self.usual = self.unmerged(False), self.unmerged(True)
         pairs = [term.operands for term in self.terms]
         if groups:
-            (rows, weights), batched = pairs[0], groups.as_batch(pairs[0][1])
-            pairs, (old,), (new,) = [(rows, batched)], reads_of(weights)[-1:], reads_of(batched)
+            rows, weights = pairs[0]
+            pairs, reads = [(rows, groups.as_batch(weights))], [x for x in reads_of(weights) if x.lookups]
             self.nest, self.usual = (
-                replace(x, offsets={**x.offsets, new: groups.along_axis(x.offsets[old])})
+                replace(
+                    x, offsets={**x.offsets, **{groups.in_batch(a): groups.along_axis(x.offsets[a]) for a in reads}}
+                )
                 for x in (self.nest, self.usual)
             )
         pair = pairs[0]
@@ -136,7 +139,8 @@ class MatmulWorkload(LoopWorkload):
             for x in (self.factors[0], *self.column_factors)
         )
         orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs, self.has_whole_lines
-        return factors, orders, self.term.tf32, self.epilogue_instructions, bool(self.groups)
+        codes = isinstance(term := self.factors[1].term, Dequantized) and (term.group, self.k)
+        return factors, orders, codes, self.term.tf32, self.epilogue_instructions, bool(self.groups)
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
         return {**batch, **b.unflatten(row, self.factors[0].lines), **b.unflatten(column, self.factors[1].lines)}
@@ -226,7 +230,8 @@ class MatmulWorkload(LoopWorkload):
 
         def stored(x: Factor) -> Factor:
             mn_major = self.as_usual(x).usually_mn_major
-            return x.stored(x.address, x.dtype, mn_major, volume(x.axes(mn_major)[0])) if x.is_computed else x
+            stays = x.is_quantized or not x.is_computed
+            return x if stays else x.stored(x.address, x.dtype, mn_major, volume(x.axes(mn_major)[0]))
 
         other = MatmulWorkload(self.fused, self.facts)
         other.factors, other.usual_factors, other.column_factors = (
@@ -264,13 +269,13 @@ class MatmulWorkload(LoopWorkload):
             x for x in runs if width * x.buffer.dtype.itemsize in (8, 16) and width > 2
         )
 
-    def dense_zeros(self, *factors: Factor) -> list[Size]:
+    def dense_zeros(self, *factors: Factor, alignment: int = VECTOR_BYTES) -> list[Size]:
         """The sizes that are all zero when the arrays that they read are dense and aligned."""
         zeros = [step.args[0] - step.args[1] for step in self._steps]
         for buffer in (access.buffer for x in factors for access in x.reads if access.buffer.is_callers):
             strides = zip(buffer.shape, buffer.strides, buffer.dense_strides, strict=True)
             zeros += [(stride.size - wanted) * sizes.less(1, size) for size, stride, wanted in strides]
-            zeros.append(buffer.address.size % VECTOR_BYTES)
+            zeros.append(buffer.address.size % alignment)
         return zeros
 
     def _flags(self) -> dict[Atom, list[Size]]:
@@ -287,7 +292,8 @@ class MatmulWorkload(LoopWorkload):
         return {flag: list(dict.fromkeys(map(self.facts.simplify, zeros))) for flag, zeros in flags.items()}
 
     def _factor(self, operand: Term, lines: Axes, nest: LoopNest) -> Factor:
-        access, batch = max(reads_of(operand), key=lambda x: len(x.axes)), axes_of(operand)
+        reads = reads_of(operand.args[0]) if isinstance(operand, Dequantized) else ()
+        access, batch = max(reads or reads_of(operand), key=lambda x: len(x.axes)), axes_of(operand)
         return Factor(
             operand,
             access,

@@ -13,7 +13,7 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import Const, Value, apply, least, where
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion.draft import ROW_GROUP
-from bucketc.lower.fusion.groups import Access, LoopGroup, Position, Read, Searched, Term
+from bucketc.lower.fusion.groups import Access, Dequantized, LoopGroup, Position, Read, Searched, Term
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size
 
@@ -51,10 +51,13 @@ class RowGroups:
         return size.substitute({self.lookup: self.axis.size})
 
     def as_batch(self, term: Term) -> Term:
-        """The read of the weights, with the axis in the place of the lookup."""
-        if not (isinstance(term, Read) and ROW_GROUP in term.access.lookups):
-            return term
-        return replace(term, args=(), access=Access(term.access.buffer, tuple(map(self.along_axis, term.access.index))))
+        """The weights, with the axis in the place of the lookup."""
+        if isinstance(term, Read) and ROW_GROUP in term.access.lookups:
+            return replace(term, args=(), access=self.in_batch(term.access))
+        return replace(term, args=tuple(map(self.as_batch, term.args))) if isinstance(term, Dequantized) else term
+
+    def in_batch(self, access: Access) -> Access:
+        return Access(access.buffer, tuple(map(self.along_axis, access.index)))
 
     def most_tiles(self, rows: Size, height: int) -> Size:
         return sizes.minimum(rows, rows // height + self.axis.extent)

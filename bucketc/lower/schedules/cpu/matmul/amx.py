@@ -1,10 +1,10 @@
-"""Matmuls of bfloat16 on a CPU's matrix unit, AMX."""
+"""Matmuls of bfloat16 and of bytes on a CPU's matrix unit, AMX."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, apply, bitcast, least, where
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
+from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.epilogue import Block
@@ -35,16 +36,25 @@ from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least, is_s
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import as_size, ceil_div, maximum, minimum
 
-STEP = 2 * SIDE  # The rows, the columns and the depth of one step.
+STEP = 2 * SIDE  # The rows and the columns of one step.
 _HALF, _HIGH = 1 << 16, 0xFFFF0000  # Of a word.
 _SQUARE = SIDE * SIDE
 _HIGHEST, _WIDEST = 8 * STEP, 4 * STEP  # Of a tile.
 _PITCH = _WIDEST + SIDE  # Lines a power of two apart would meet in one set of the cache.
-_PACK, _TRANSPOSE, _MULTIPLY = 12, 8, 6  # Cycles for a vector of words. The last is against 32 rows.
+_PACK, _PACK_WORDS, _TRANSPOSE, _MULTIPLY = 12, 4, 8, 6  # Cycles for a vector of words. The last is against 32 rows.
 _AHEAD = 4  # Lines that are asked for before they are read.
 _FEWEST_STRETCHES = 2  # In a part of K.
 # Where two exponents' fields add up to this, the product's last bit is a normal float32.
 _SAFE_EXPONENTS = 2 * (127 + 7) - 126
+
+
+def suits_amx(group: MatmulWorkload, cpu: Cpu) -> bool:
+    has_dtypes = group.term.is_in_words or all(factor.dtype is bfloat16 for factor in group.factors)
+    return cpu.has_amx and has_dtypes and len(group.fused.reduced) == 1
+
+
+def _square_depth(group: MatmulWorkload) -> int:
+    return SIDE if group.term.is_in_words else 2 * SIDE
 
 
 @dataclass(frozen=True)
@@ -65,15 +75,16 @@ class Amx(CpuMatmul):
 
     def legal_when(self, group: MatmulWorkload) -> Condition:
         is_packed = any(buffer.panel for buffer in group.fused.operands)
-        suits = all(factor.dtype is bfloat16 for factor in group.factors) and len(group.fused.reduced) == 1
-        if not (self.cpu.has_amx and suits) or is_packed:
+        if is_packed or not suits_amx(group, self.cpu):
             return NEVER
         return at_least(group.k, 1) & all_of(is_set(a) | is_set(b) for a, b in zip(K_MAJOR, MN_MAJOR, strict=True))
 
     def cycles(self, group: MatmulWorkload, m: Any, n: Any, k: Any) -> Cycles:
         (stream, epilogue), blocks = self.stream_and_epilogue(group, m, n, k), np.ceil(m / _HIGHEST)
-        rows, columns, depth = (np.ceil(size / STEP) for size in (m, n, k))
-        packing = _PACK + _TRANSPOSE + 2 * extra_instructions(group.factors[1])
+        rows, columns, depth = np.ceil(m / STEP), np.ceil(n / STEP), np.ceil(k / _square_depth(group))
+        packing = (_PACK_WORDS if group.term.is_in_words else _PACK + _TRANSPOSE) + 2 * extra_instructions(
+            group.factors[1]
+        )
         each = columns * (blocks * packing + rows * _MULTIPLY) + rows * np.ceil(n / _WIDEST) * _PACK
         return np.maximum(each * depth * STEP, stream) + epilogue, blocks * columns
 
@@ -83,11 +94,12 @@ class Amx(CpuMatmul):
 
 class _Amx:
     def __init__(self, schedule: Amx, group: MatmulWorkload, facts: Facts) -> None:
-        self.group, cpu = group, schedule.cpu
-        deepest = max(cpu.cache_bytes // (2 * _SQUARE * 4), 1) * STEP  # 32 rows fill the first cache.
+        self.group, cpu, self.is_of_floats = group, schedule.cpu, not group.term.is_in_words
+        self.step = step = _square_depth(group)
+        deepest = max(cpu.cache_bytes // (2 * _SQUARE * 4), 1) * step  # 32 rows fill the first cache.
         self.blocks, self.stretches = group.row_tiles(_HIGHEST), ceil_div(group.k, deepest)
         self.height = as_size(_HIGHEST) if group.groups else ceil_div(group.m, self.blocks * STEP) * STEP
-        self.depth = ceil_div(group.k, self.stretches * STEP) * STEP
+        self.depth = ceil_div(group.k, self.stretches * step) * step
         # Each band packs the rows again, so bands are narrow only where threads would be short of tiles even so.
         most_parts = maximum(self.stretches // _FEWEST_STRETCHES, 1)
         across = group.batches * self.blocks * most_parts * group.n // (ENOUGH_TILES // 2 * STEP)
@@ -97,8 +109,10 @@ class _Amx:
         self.parts = facts.simplify(maximum(minimum(ENOUGH_TILES // maximum(self.tiles, 1), most_parts), 1))
         cycles = (self.height + STEP) * (minimum(self.band, group.n) + STEP) * (group.k // self.parts + 4 * STEP) // 256
         self.cut = TileRange(self.tiles * self.parts, schedule.grain // (cycles + 1) + 1)
-        words = self.depth // STEP * _SQUARE  # For 16 rows or columns.
-        arrays = ThreadScratch(float32, (self.height * _PITCH, 2 * words, self.band // SIDE * words))
+        words = self.depth // step * _SQUARE  # For 16 rows or columns.
+        arrays = ThreadScratch(
+            Combiner.of(group.term).dtype, (self.height * _PITCH, 2 * words, self.band // SIDE * words)
+        )
         self.split = Parts(cpu, group, self.parts, arrays.bytes(self.cut.count))
         b = self.b = Builder(facts, int64, self.cut.count, SIDE)
         self.scratch, (self.sums, *self.packed) = arrays.open(b)
@@ -128,12 +142,13 @@ class _Amx:
                 # With one stretch, all rows pass through the same few lines of the first cache.
                 sums, end = self.sums + where(stop - begin > 1, row * _PITCH, 0), least(rows - row, STEP)
                 self._pack(0, point, top + row, end, first, count)
-                is_exact, adds = is_permitted & self._is_normal(), number > begin
+                is_exact, adds = is_permitted & (self._is_normal() if self.is_of_floats else TRUE), number > begin
+                steps, dtypes = _steps(count, self.step), (group.factors[0].dtype, group.factors[1].dtype)
                 with b.when(is_exact):
                     (left, right), pitch, blocks = self.packed, row.like(_PITCH), _steps(columns)
-                    b.emit(AmxProduct(self.scratch, sums, left, right, pitch, self.apart, blocks, _steps(count), adds))
+                    b.emit(AmxProduct(self.scratch, sums, left, right, pitch, self.apart, blocks, steps, adds, dtypes))
                 with b.when(~is_exact):
-                    in_vectors = partial(self._in_vectors, sums, _steps(count), adds)
+                    in_vectors = partial(self._in_vectors, sums, steps, adds)
                     each(b, 0, end, lambda row: each(b, 0, columns, partial(in_vectors, row), STEP), 4)
                 with b.when(number.equals(stop - 1)):
                     self.split.finish(b, part, Block(matrix, top + row, end, side, columns), self.scratch, sums, _PITCH)
@@ -152,14 +167,17 @@ class _Amx:
         return (smaller(left, right) > 0) & (left + right >= _SAFE_EXPONENTS)
 
     def _pack(self, side: int, point: Point, start: Value, lines: Value, first: Value, count: Value) -> None:
-        """With zeros up to whole steps. A word has the depths k and k + 16, so that it is made of two vectors."""
-        b, lane, (axis,) = self.b, self.lane, self.group.fused.reduced
+        """With zeros up to whole steps. A word has the floats at k and k + 16, so that it is made of two vectors."""
+        b, lane, (axis,), starts = self.b, self.lane, self.group.fused.reduced, range(0, self.step, SIDE)
         operand, whole = Operand(b, self.group, self.group.factors[side]), _steps(lines) * STEP
 
         def square(line: Value, k: Value) -> Value:
-            return self.packed[side] + line // SIDE * self.apart + k // STEP * _SQUARE
+            return self.packed[side] + line // SIDE * self.apart + k // self.step * _SQUARE
 
         def put(place: Value, halves: Sequence[Value], smallest: Value) -> list[Value]:
+            if not self.is_of_floats:
+                b.store(self.scratch, place + lane, halves)
+                return [smallest]
             low, high = (bitcast(half, uint32) for half in halves)
             b.store(self.scratch, place + lane, [bitcast(low // _HALF | high & _HIGH, float32)])
             # Without its sign and less 1, a zero is the greatest of all.
@@ -177,24 +195,24 @@ class _Amx:
 
             def step(is_inside: Value, k: Value, so_far: Sequence[Value]) -> list[Value]:
                 operand.prefetch_run(point | {axis: first + k}, start + line + _AHEAD, 1)
-                halves = [run(k + half + lane, is_inside | (k + half + lane < end)) for half in (0, SIDE)]
+                halves = [run(k + half + lane, is_inside | (k + half + lane < end)) for half in starts]
                 return put(square(line, k) + line % SIDE * SIDE, halves, *so_far)
 
-            sweep(end, count, STEP, step)
+            sweep(end, count, self.step, step)
 
         def along_lines(k: Value, pair: Value) -> None:
-            depths = [k + pair + half for half in (0, SIDE)]
+            depths = [k + pair + half for half in starts]
             points = (point | {axis: first + least(depth, count - 1)} for depth in depths)
             runs = [operand.run(at, start, operand.factor.lines) for at in points]
             ends = [where(depth < count, lines, 0) for depth in depths]
 
             def step(is_inside: Value, line: Value, so_far: Sequence[Value]) -> list[Value]:
                 for depth in depths:
-                    operand.prefetch_run(point | {axis: first + depth + STEP}, start + line, 1)
+                    operand.prefetch_run(point | {axis: first + depth + self.step}, start + line, 1)
                 halves = [run(line + lane, is_inside | (line + lane < x)) for run, x in zip(runs, ends, strict=True)]
                 return put(square(line, k) + pair * SIDE, halves, *so_far)
 
-            sweep(ends[1], whole, SIDE, step)
+            sweep(ends[-1], whole, SIDE, step)
 
         def transpose(line: Value, k: Value) -> None:
             places = [square(line, k) + lane + j * SIDE for j in range(SIDE)]
@@ -204,7 +222,7 @@ class _Amx:
         def some_lines(line: Value) -> None:
             each(b, line, line + SIDE, along_depth)
             if side:
-                each(b, 0, count, partial(transpose, line), STEP)
+                each(b, 0, count, partial(transpose, line), self.step)
 
         def some_depths(k: Value) -> None:
             each(b, 0, k.like(SIDE), partial(along_lines, k))
@@ -214,7 +232,7 @@ class _Amx:
         with b.when(k_major := operand.runs_along((axis,))):
             each(b, 0, whole, some_lines, SIDE)
         with b.when(~k_major):
-            each(b, 0, count, some_depths, STEP)
+            each(b, 0, count, some_depths, self.step)
 
     def _in_vectors(self, sums: Value, steps: Value, adds: Value, row: Value, column: Value) -> None:
         """What the unit would do for 4 rows by 32 columns."""
@@ -222,21 +240,26 @@ class _Amx:
         left += row // SIDE * self.apart + row % SIDE * SIDE
         right += column // SIDE * self.apart + self.lane
 
-        def halves(place: Value) -> tuple[Value, Value]:
+        def halves(place: Value) -> Sequence[Value]:
+            if not self.is_of_floats:
+                return b.load(self.scratch, place)
             word = bitcast(b.load(self.scratch, place)[0], uint32)
             return bitcast(word * _HALF, float32), bitcast(word & _HIGH, float32)
+
+        def added(total: Value, pair: tuple[Value, Value]) -> Value:
+            return add_product(self.group, total, *pair)
 
         def step(pair: Value, totals: Sequence[Value]) -> list[Value]:
             xs = [halves(left + pair // SIDE * _SQUARE + pair % SIDE + k * SIDE) for k in range(4)]
             ys = [halves(right + pair * SIDE + self.apart * k) for k in range(2)]
             pairs = zip(totals, ((x, y) for x in xs for y in ys), strict=True)
-            return [add_product(add_product(total, x[0], y[0]), x[1], y[1]) for total, (x, y) in pairs]
+            return [reduce(added, zip(x, y, strict=True), total) for total, (x, y) in pairs]
 
         places = [sums + (row + k) * _PITCH + column + half + self.lane for k in range(4) for half in (0, SIDE)]
-        totals = b.loop(0, steps * SIDE, 1, [Const(0.0, float32)] * len(places), step)
+        totals = b.loop(0, steps * SIDE, 1, [Combiner.of(self.group.term).start] * len(places), step)
         for place, total in zip(places, totals, strict=True):
-            b.store(self.scratch, place, [where(adds, b.load(self.scratch, place)[0], 0.0) + total])
+            b.store(self.scratch, place, [where(adds, b.load(self.scratch, place)[0], 0) + total])
 
 
-def _steps(count: Value) -> Value:
-    return (count + (STEP - 1)) // STEP
+def _steps(count: Value, step: int = STEP) -> Value:
+    return (count + (step - 1)) // step

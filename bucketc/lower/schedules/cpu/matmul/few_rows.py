@@ -94,7 +94,7 @@ class Dots(CpuMatmul):
                     mask = k + lane < depth if has_end else TRUE
                     xs, ys = ([run(k + lane, mask) for run in own] for own in (lefts, rights))
                     return [
-                        add_product(total, *pair)
+                        add_product(group, total, *pair)
                         for total, pair in zip(totals, ((x, y) for x in xs for y in ys), strict=True)
                     ]
 
@@ -177,7 +177,7 @@ class Strips(CpuMatmul):
                         for k, xs in enumerate(lefts):
                             (total,) = b.load(sums, place := (top + k) * pitch + column)
                             for x, y in zip(xs, ys, strict=True):
-                                total = add_product(total, x, y)
+                                total = add_product(group, total, x, y)
                             b.store(sums, place, [total])
 
                     lefts = [[left.element(at, least(top + k, rows - 1)) for at in points] for k in range(height)]

@@ -4,28 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
+from bucketc.ir.dtypes import float32, int32, uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import TRUE, Value, where
+from bucketc.ir.kernel.values import TRUE, Value, apply, where
 from bucketc.lower.fusion.groups import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.codes import Codes
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest
 from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, terms_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.cpu.maths import multiply_add
-from bucketc.lower.schedules.cpu.vectorize import instructions, loop_invariants
+from bucketc.lower.schedules.cpu.vectorize import instructions, lane_of, loop_invariants
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Atom, Size
+
+_WIDEST = 16  # Lanes.
 
 Run = Callable[[Value, Value], Value]  # The elements at these distances from a start. They are 0 outside the mask.
 
 
-def add_product(total: Value, x: Value, y: Value) -> Value:
+def add_product(group: MatmulWorkload, total: Value, x: Value, y: Value) -> Value:
+    """`x` is of the rows, and `y` of the columns."""
+    if group.term.is_in_words:
+        return apply("add_dot_bytes", *((x, y) if group.factors[0].dtype is uint32 else (y, x)), total)
     return multiply_add(x, y, total) if total.dtype.is_float else total + x * y
 
 
@@ -40,6 +48,8 @@ def has_runs(group: MatmulWorkload, factor: Factor, axes: Axes) -> Size:
     """1 where vectors can lie along the axes. Those of a computed operand stay within the last."""
     if not factor.is_computed:
         return factor.runs_along(axes)
+    if axes[-1:] == factor.depth[-1:] and Codes.of(group, factor, _WIDEST):
+        return sizes.all_zero(group.dense_zeros(factor, alignment=1))
     if not axes or (len(axes) > 1 and axes == factor.lines):
         return ZERO
     if any(group.nest.step(read, axes[-1]) is None for read in factor.reads):
@@ -57,7 +67,7 @@ def _in_runs(group: MatmulWorkload, factor: Factor, axis: Atom) -> tuple[LoopNes
 
 def extra_instructions(factor: Factor) -> int:
     """For a vector, beyond its load."""
-    return sum(map(instructions, terms_of(factor.term))) - 1
+    return 2 * factor.instructions if factor.is_quantized else sum(map(instructions, terms_of(factor.term))) - 1
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,8 @@ class Operand:
         if not factor.is_computed:
             start = b.offset(factor.offset, at)
             return lambda index, mask: self.widened(*b.load(self.pointer, start + index, 1, mask))
+        if axes[-1] == factor.depth[-1] and (codes := Codes.of(self.group, factor, _WIDEST)):
+            return partial(self._decoded, codes, at)
         axis, (nest, _) = axes[-1], _in_runs(self.group, factor, axes[-1])
         first, own = self._scope(nest, at, TRUE), set(terms_of(factor.term))
         hoisted = {term: first[term] for term in loop_invariants(self.group, nest, [axis]) if term in own}
@@ -94,6 +106,22 @@ class Operand:
             return where(mask, value := self._value(scope), value.like(0))
 
         return compute
+
+    def _decoded(self, codes: Codes, start: Point, index: Value, mask: Value) -> Value:
+        """The lanes share a scale, and are all inside or all outside."""
+        b, axis, lane, inside = self.b, self.factor.depth[-1], lane_of(self.b), self.b.uniform(mask)
+        first = start | {axis: start[axis] + b.uniform(index)}
+        scope, offset = self._scope(self.group.usual, first, inside), b.offset(codes.offset, first)
+        zero, scale = (scope[term][0].to(float32) for term in codes.scaling)
+        if codes.term.bits == 8:
+            code = legalise.from_load(b.load(self.pointer, offset + lane, 1, mask)[0], codes.read.dtype)
+        else:
+            source, number = Pointer(self.factor.address, uint32), lane.to(uint32)
+            words = [b.load(source, offset // 4 + k, 1, inside)[0] for k in range(-(-b.max_threads // 8))]
+            skipped = (first[axis] & 4).to(uint32) if b.max_threads < 8 else 0
+            shift = ((number & 7) + skipped) * 4
+            code = (apply("bitwise_right_shift", where(number < 8, words[0], words[-1]), shift) & 15).to(int32)
+        return legalise.dequantized(codes.term, code.to(float32), zero, scale)
 
     def element(self, point: Point, line: Value) -> Value:
         """In any layout."""

@@ -14,6 +14,7 @@ from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import Access, AnyGroup, LoopGroup, Program, Read, Term
 from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.cpu.matmul.amx import suits_amx
 from bucketc.lower.schedules.cpu.matmul.panels import panel_width
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
@@ -31,7 +32,15 @@ def pack_weights(program: Program, facts: Facts, cpu: Cpu, numbering: Numbering)
         group = MatmulWorkload(fused, facts)
         factor, access = group.factors[1], group.factors[1].access
         data, width = program.constants.get(access.buffer), panel_width(group, cpu)
-        if data is None or isinstance(data, Borrowed) or group.groups or not _is_one_matrix(factor):
+        if (
+            data is None
+            or isinstance(data, Borrowed)
+            or group.groups
+            or factor.is_computed
+            or not _is_one_matrix(factor)
+        ):
+            return fused
+        if group.term.is_in_words and suits_amx(group, cpu):  # It packs squares of its own.
             return fused
         if (key := (factor.address, factor.offset, width)) not in packed:
             shape = sizes.ceil_div(group.n, width) * width, group.k

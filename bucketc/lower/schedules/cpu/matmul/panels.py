@@ -330,7 +330,7 @@ class PanelLoop:
             right = [self.right.widened(each) if self.is_packed else each for each in raw]
             left = [row(k) for row in rows]
             return [
-                add_product(total, *pair)
+                add_product(self.group, total, *pair)
                 for total, pair in zip(totals, ((x, y) for x in left for y in right), strict=True)
             ]
 

@@ -20,7 +20,7 @@ def prologue_pays(cpu: Cpu, group: MatmulWorkload) -> Condition:
     """
     rows, factor = group.factors
     axes = next((x for x in (factor.depth, factor.lines) if x and group.usual.step(factor.access, x[-1]) == 1), None)
-    if rows.is_computed or not factor.is_computed or factor.statistics:
+    if rows.is_computed or not factor.is_computed or factor.is_quantized or factor.statistics:
         return NEVER
     if not (axes and factor.lines) or has_runs(group, factor, axes) == 0:
         return NEVER

@@ -6,13 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bucketc.ir.dtypes import DType, float32, int32, int64, uint32
+from bucketc.ir.dtypes import DType, int32, int64, uint32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
+from bucketc.ir.kernel.tensor_cores import sums_dtype
 from bucketc.ir.kernel.values import Const, Param, Value
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
+from bucketc.lower.schedules.common.codes import Codes
 from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
@@ -28,7 +30,6 @@ from bucketc.symbolic.conditions import Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
 
 _WORDS = VECTOR_BYTES // 4
-_HALF_LINE = 4 * _WORDS  # The words of a line that four lanes load at once.
 _CAN_READ = {Major.K, Major.COMPUTED}
 _MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
 _PREFETCHED_BYTES = 1024  # Of each column. More pushes out of the cache what is still being read.
@@ -40,7 +41,7 @@ class FewRows(Tiling):
 
     A sum does not care for the order of its terms, so no shuffle is needed as long as both operands have
     the same one. The columns take the tensor cores' long side, and the rows their short one.
-    Each warp has `stages` runs of 128 bytes under way from every line.
+    Each warp has `stages` runs of 128 bytes under way from every line. Quantized ones are so long before decoding.
     """
 
     label = "few_rows"
@@ -76,7 +77,7 @@ class FewRows(Tiling):
         warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
         worked_on = sum(lines for lines, major in zip(self.lines, self.majors, strict=True) if major is not Major.K)
         can_read = _CAN_READ.issuperset(self.majors) and self.stages * worked_on // 4 <= _MOST_THROUGH_REGISTERS
-        return shaped and warps and can_read and self.split_k > 0 and self._resident(dtypes) > 0
+        return shaped and warps and can_read and self.split_k > 0 and self._resident(group, dtypes) > 0
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
@@ -84,12 +85,12 @@ class FewRows(Tiling):
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=3.7 * multiplying + 1.7 * self.tile_n + self.loading_cycles(group, dtypes),
+            step=3.7 * multiplying + 1.7 * self.tile_n / _spread(group) + self.loading_cycles(group, dtypes),
             pause=470 / self.warps,
-            in_flight=4.8 * self.warps**0.5 * self.stages**0.125,
+            in_flight=4.8 * self.warps**0.5 * self.stages**0.125 * _spread(group),
             finish=(group.epilogue_instructions + 2 * self.warps) / 36,
             setup=1610,
-            resident=self._resident(dtypes),
+            resident=self._resident(group, dtypes),
         )
 
     def main_launch(
@@ -100,7 +101,7 @@ class FewRows(Tiling):
         tile = tiles.locate(b, b.tile // self.split_k)
         with b.when(tile.exists):
             self._take_tile(b, group, factors, dtypes, tile, split)
-        return b.finish(self.name, self._resident(dtypes))
+        return b.finish(self.name, self._resident(group, dtypes))
 
     def _take_tile(
         self,
@@ -111,13 +112,11 @@ class FewRows(Tiling):
         tile: Tile,
         split: KSplit,
     ) -> None:
-        tiles, staging, threads = self.tiles(group), self._staging(), self.warps * WARP
+        tiles, staging, threads = self.tiles(group), self._staging(dtypes), self.warps * WARP
         part, warp = b.tile % self.split_k, b.thread // WARP
         patch = Patch(tile, tile.row, tile.column, b.thread, threads)
-        for factor in (
-            factors[1] if self.gpu.overlap_launches and self.majors[1] is Major.K and not group.groups else ()
-        ):
-            self._prefetch(b, factor, tile, part.equals(0) & (b.thread < tiles.width))
+        for factor in factors[1] if self.gpu.overlap_launches and not group.groups else ():
+            self._prefetch(b, group, factor, tile, part.equals(0) & (b.thread < tiles.width))
         epilogue = Epilogue(b, group, staging, patch, split.part(b, part), vectors=False)
         sums = self._multiply(b, group, factors, dtypes, tile, part * self.warps + warp)
         b.emit(LetNextStart())
@@ -130,23 +129,33 @@ class FewRows(Tiling):
         b.emit(Barrier())
         epilogue.run(lambda at, *rest: [staging.get(b, at + k * self.tile_m, *rest) for k in range(self.warps)])
 
-    def _staging(self) -> EpilogueBuffer:
-        return EpilogueBuffer(float32, self.tile_m, self.tile_n, self.warps)
+    def _staging(self, dtypes: tuple[DType, DType]) -> EpilogueBuffer:
+        return EpilogueBuffer(sums_dtype(dtypes[0]), self.tile_m, self.tile_n, self.warps)
 
-    def _resident(self, dtypes: tuple[DType, DType]) -> int:
+    def _resident(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
         sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
-        registers = self.stages * (self.tile_m + self.tile_n) + sums + 32 + 24 * (Major.COMPUTED in self.majors)
-        return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging().memory.length * 4)
+        held = self.tile_m * _spread(group) + self.tile_n + self.tile_n // 2 * group.factors[1].is_quantized
+        registers = self.stages * held + sums + 32 + 24 * (Major.COMPUTED in self.majors)
+        if registers > 255:
+            return 0
+        return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging(dtypes).memory.length * 4)
 
-    def _prefetch(self, b: Builder, factor: Factor, tile: Tile, wanted: Value) -> None:
+    def _prefetch(self, b: Builder, group: MatmulWorkload, factor: Factor, tile: Tile, wanted: Value) -> None:
         """The start of each column comes into the cache while the launch before ends."""
         line, in_word = tile.column + b.thread, 4 // factor.dtype.itemsize
-        at = b.offset(factor.start - factor.first, tile.batch) // in_word
-        at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
-        size = b.size(sizes.minimum(volume(factor.depth) * factor.dtype.itemsize, _PREFETCHED_BYTES))
+        if self.majors[1] is Major.K:
+            at = b.offset(factor.start - factor.first, tile.batch) // in_word
+            at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
+            address, length = factor.first_address, group.k * factor.dtype.itemsize
+        elif _spread(group) > 1 and (codes := Codes.of(group, factor, _spread(group) * _WORDS * in_word)):
+            first = tile.batch | b.unflatten(line, factor.lines) | dict.fromkeys(factor.depth, line.like(0))
+            address, at, length = factor.address, b.offset(codes.offset, first) // 4, group.k * codes.term.bits // 8
+        else:
+            return
+        size = b.size(sizes.minimum(length, _PREFETCHED_BYTES))
         wanted &= line < b.size(volume(factor.lines))
         b.comment("Prefetch the first weights into L2.")
-        b.emit(Prefetch(Pointer(factor.first_address, uint32), at, size, wanted))
+        b.emit(Prefetch(Pointer(address, uint32), at, size, wanted))
 
     def _multiply(
         self,
@@ -157,19 +166,20 @@ class FewRows(Tiling):
         tile: Tile,
         own: Value,
     ) -> Sequence[Value]:
-        in_word, line_words, zero = 4 // dtypes[0].itemsize, LINE_BYTES // 4, Const(0, float32)
+        in_word, spread, zero = 4 // dtypes[0].itemsize, _spread(group), Const(0, sums_dtype(dtypes[0]))
+        line_words, run_words = spread * LINE_BYTES // 4, spread * _WORDS
         length, apart = group.k // in_word, self.split_k * self.warps * line_words
         words = b.size(length)
         if dtypes[0].is_float8:  # For sm_90, NVRTC 13 miscompiles a float8 matmul of what it knows to be zeros.
             words = Param(length, int32, Interval(*int32.limits))
 
         def source(side: int, factor: Factor) -> Callable[[Value], Sequence[Sequence[Value]]]:
-            """From a word of the depth to this lane's vector of each 8 lines."""
+            """From a word of the depth to this lane's vectors of each 8 lines."""
             count = self.lines[side] // len(factors[side])
             lines = [tile.lines[side] + b.thread % WARP // 4 + k for k in range(0, count, 8)]
             if self.majors[side] is not Major.K:
                 reader = Reader(b, group, factor, dtypes[side], tile.batch)
-                return lambda at: reader.vectors(list(map(Spot, lines, [at * in_word] * len(lines))), mn_major=False)
+                return lambda at: reader.vectors(list(map(Spot, lines, [at * in_word] * len(lines))), False, spread)
             start = b.offset(factor.start - factor.first, tile.batch) // in_word
             pitch, end = b.size(factor.pitch(mn_major=False) // in_word, int64), b.size(volume(factor.lines))
             pointer, runs = (
@@ -177,16 +187,16 @@ class FewRows(Tiling):
                 [(start + x.to(int64) * pitch, x < end) for x in lines],
             )
             return lambda at: [
-                b.load(pointer, run + at.to(int64), _WORDS, exists & (at < words)) for run, exists in runs
+                b.load(pointer, run + at.to(int64), run_words, exists & (at < words)) for run, exists in runs
             ]
 
         sides = [[source(side, factor) for factor in own] for side, own in enumerate(factors)]
 
         def step(first: Value, sums: Sequence[Value]) -> Sequence[Value]:
             places = [
-                first + b.thread % 4 * _WORDS + (k * apart + half)
+                first + b.thread % 4 * run_words + (k * apart + half)
                 for k in range(self.stages)
-                for half in (0, _HALF_LINE)
+                for half in (0, line_words // 2)
             ]
             loaded = [[[vector for each in side for vector in each(at)] for side in sides] for at in places]
             totals = list(sums)
@@ -197,7 +207,7 @@ class FewRows(Tiling):
                 for k, (low, high, row) in enumerate(pairs):
                     before = totals[4 * k : 4 * k + 4]
                     after: Sequence[Value] = [zero] * 4 if dtypes[0].is_float8 else before
-                    for w in (0, 2):
+                    for w in range(0, run_words, 2):
                         after = warp_mma(
                             b, dtypes[::-1], (low[w], high[w], low[w + 1], high[w + 1]), row[w : w + 2], after
                         )
@@ -207,3 +217,11 @@ class FewRows(Tiling):
         zeros = [zero] * (self.tile_m * self.tile_n // WARP)
         b.comment("The main loop: vectors go from global memory straight into mma.sync.")
         return b.loop(own * line_words, words, self.stages * apart, zeros, step, "k", ["acc"])
+
+
+def _spread(group: MatmulWorkload) -> int:
+    """How many of the main loop's vectors come of one that is loaded from the columns' operand."""
+    factor = group.factors[1]
+    length = int(VECTOR_BYTES / factor.bytes_read) if factor.is_quantized else 0
+    is_even = length and all(Codes.of(group, x, length) for x in group.column_factors)
+    return length * factor.dtype.itemsize // VECTOR_BYTES if is_even else 1

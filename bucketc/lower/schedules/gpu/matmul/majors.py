@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from enum import Enum
 
-from bucketc.ir.dtypes import DType, float16, float32
+from bucketc.ir.dtypes import DType, float16, float32, int32
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
@@ -46,7 +46,11 @@ def tensor_core_dtypes(group: MatmulWorkload, gpu: Gpu) -> tuple[DType, DType] |
     a, b = (factor.dtype for factor in group.factors)
     if a.is_float8 and not gpu.has_float8_mma:
         return float16, float16
-    return (a, b) if a.is_narrow or (a is float32 and group.term.tf32) else None
+    return (
+        (a, b)
+        if a.is_narrow or (a.itemsize == 1 and group.term.dtype is int32) or (a is float32 and group.term.tf32)
+        else None
+    )
 
 
 def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]]:

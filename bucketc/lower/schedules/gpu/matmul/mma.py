@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bucketc.ir.dtypes import DType, float32
+from bucketc.ir.dtypes import DType
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.tensor_cores import STEP_BYTES, WarpMma
 from bucketc.ir.kernel.values import Value, Var, split_constant
@@ -25,7 +25,7 @@ from bucketc.lower.schedules.gpu.pipelining import STAGES
 def warp_mma(
     b: Builder, dtypes: tuple[DType, DType], left: Sequence[Value], right: Sequence[Value], sums: Sequence[Value]
 ) -> list[Value]:
-    results = tuple(Var(float32) for _ in sums)
+    results = tuple(Var(total.dtype) for total in sums)
     b.emit(WarpMma(results, dtypes, tuple(left), tuple(right), tuple(sums)))
     return list(results)
 

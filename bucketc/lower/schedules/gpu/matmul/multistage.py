@@ -74,7 +74,7 @@ class Multistage(Tiling):
         """The registers in which a thread has a later stage's loads under way. A loose vector takes two."""
         sides = zip(self.majors, self.lines, group.factors, dtypes, strict=True)
         held = (
-            n * (x.bytes_read / d.itemsize if x.is_computed else 2)
+            n * (x.bytes_held / d.itemsize if x.is_computed else 2)
             for m, n, x, d in sides
             if goes_through_registers(m, d)
         )

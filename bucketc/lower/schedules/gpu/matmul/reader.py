@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
 from bucketc.ir.dtypes import DType, uint32, unsigned
@@ -16,6 +17,7 @@ from bucketc.lower.fusion.groups import Access, Reduction
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
+from bucketc.lower.schedules.common.codes import Codes
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_factor import Factor, reads_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
@@ -62,14 +64,25 @@ class Reader:
         values = [b.load(source, b.offset(factor.offset, self.point(at)), 1, self._is_inside(at))[0] for at in spots]
         return values if self._is_raw else [legalise.from_load(x, factor.dtype).to(self.staged.widened) for x in values]
 
-    def vectors(self, spots: Sequence[Spot], mn_major: bool) -> list[list[Value]]:
-        """The four words of a computed operand that start at each spot, and run along the lines or along K."""
-        scopes, found = self._scopes(spots, mn_major, self.factor.reads), []
-        for scope in scopes:
-            values = scope[self.factor.term]
-            stored = [legalise.for_store(values[k % len(values)], self.staged) for k in range(self.width)]
-            found.append([where(scope.chunk.whole, word, 0) for word in as_words(stored, self.carried)])
-        return found
+    def vectors(self, spots: Sequence[Spot], mn_major: bool, count: int = 1) -> list[list[Value]]:
+        """The words of `count` vectors of a computed operand from each spot, along the lines or along K."""
+        if not mn_major and (codes := Codes.of(self.group, self.factor, count * self.width)):
+            return [self._as_words(self._decoded(codes, spot)) for spot in spots]
+        if count > 1:
+            depths = {id(x.depth): [x.depth + k * self.width for k in range(count)] for x in spots}
+            parts = ([x._replace(depth=depths[id(x.depth)][k]) for x in spots] for k in range(count))
+            return [list(chain(*each)) for each in zip(*(self.vectors(x, mn_major) for x in parts), strict=True)]
+        scopes = self._scopes(spots, mn_major, self.factor.reads)
+        return [[where(x.chunk.whole, y, 0) for y in self._as_words(x.at_points(self.factor.term))] for x in scopes]
+
+    def _as_words(self, values: Sequence[Value]) -> list[Value]:
+        return as_words([legalise.for_store(value, self.staged) for value in values], self.carried)
+
+    def _decoded(self, codes: Codes, spot: Spot) -> list[Value]:
+        """Outside the operand a scale is 0, and so no word needs a mask."""
+        point, inside = self.point(spot), self._is_inside(spot)
+        scope = Scope(self.b, self.group, self.group.usual, Chunk.single(point, inside))
+        return codes.values(codes.words(self.b, point, inside), *(scope[x][0] for x in codes.scaling))
 
     def prepare(self, first: Value, count: int, in_vectors: bool) -> None:
         """The block works out what a norm needs of so many rows, from the first. Each has a warp."""

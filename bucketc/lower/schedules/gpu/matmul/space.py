@@ -11,6 +11,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray, float32
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
@@ -109,7 +110,7 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
             wanted &= has_whole_vectors(group, majors)
         most, is_first, found = max(most, 4 * is_first), is_first and majors == LOOSE, list(works)
         times = samples.seconds(gpu, works)
-        if group.has_prologue:  # Elsewhere the version that stores the operand runs.
+        if _could_be_stored(group):  # Elsewhere the version that stores the operand runs.
             times[:, times.min(axis=0) > _when_stored(group, gpu, samples)] = np.inf
         leaves = place_edges(times, samples.coordinates, most, caution=1 if most > 3 else 50)
         yield from ((wanted & region, found[k]) for region, k in leaves)
@@ -136,13 +137,17 @@ def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors)
 
 
+def _could_be_stored(group: MatmulWorkload) -> list[Factor]:
+    return [x for x in group.factors if x.is_computed and not (x.is_im2col or x.is_quantized)]
+
+
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: Samples) -> NDArray:
     """The seconds that it takes to store the computed operand, and then multiply."""
     stored, (batches, *lines, k) = group.with_operands_stored(), samples.sizes
     (majors, _), *_ = major_orders(stored, gpu)
     multiplying = samples.seconds(gpu, _serving(majors, partial(_usual, stored, gpu))).min(axis=0)
-    sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True) if x.is_computed)
-    moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides)
+    sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True))
+    moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides if x in _could_be_stored(group))
     return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + _STORING_SECONDS)
 
 

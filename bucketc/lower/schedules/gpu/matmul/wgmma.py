@@ -31,6 +31,7 @@ from bucketc.ir.kernel.tensor_cores import (
     GroupWait,
     Panel,
     WarpGroupMma,
+    sums_dtype,
 )
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, where
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP, Gpu
@@ -166,8 +167,8 @@ class Wgmma(Tiling):
     def steps_ahead(self, group: MatmulWorkload, dtype: DType) -> int:
         """Those whose loads a producer that computes starts together."""
         sides = zip(self.majors, self.lines, group.factors, strict=True)
-        held = sum(lines * x.bytes_read for major, lines, x in sides if major is Major.COMPUTED) // (4 * dtype.itemsize)
-        return min(_HELD // held, _MOST_STEPS_AHEAD)
+        held = sum(lines * x.bytes_held for major, lines, x in sides if major is Major.COMPUTED) // (4 * dtype.itemsize)
+        return min(_HELD // int(held), _MOST_STEPS_AHEAD)
 
     @property
     def sharers(self) -> int:
@@ -187,17 +188,17 @@ class Wgmma(Tiling):
         """In each thread."""
         return self.tile_m * self.tile_n // (self.groups * WARP_GROUP)
 
-    def memories(self, slab: int) -> tuple[Ring, EpilogueBuffer, Ring]:
+    def memories(self, dtypes: tuple[DType, DType], slab: int) -> tuple[Ring, EpilogueBuffer, Ring]:
         """The operands' ring, the epilogue's staging buffer, and the empty ring that orders a ping-pong."""
         warps = self.consumers // WARP
         ring = Ring(self.stages, self.stage_bytes, self.fillers, self.groups * WARP_GROUP // WARP, self.sharers)
-        whole = EpilogueBuffer(float32, self.tile_m, self.tile_n, over=ring)
-        slabs = EpilogueBuffer(float32, *self.by_side(16, slab), warps)
+        whole = EpilogueBuffer(sums_dtype(dtypes[0]), self.tile_m, self.tile_n, over=ring)
+        slabs = EpilogueBuffer(sums_dtype(dtypes[0]), *self.by_side(16, slab), warps)
         return ring, slabs if self.is_persistent else whole, Ring(2, 0, WARP_GROUP, 0)
 
     def occupancy(self, dtypes: tuple[DType, DType], slab: int = _SLAB) -> Occupancy:
         """Only a whole warp group can give up registers."""
-        ring, staging, ping_pong = self.memories(slab)
+        ring, staging, ping_pong = self.memories(dtypes, slab)
         in_loop = self.sums + self.tile_n // 2 * dtypes[0].is_float8 + 28
         registers = max(in_loop, 80 + self.sums * self.is_persistent - 16)
         size = Arena.of([ring, staging.memory, ping_pong]).size
@@ -294,7 +295,7 @@ class _Block:
         facts: Facts,
     ) -> None:
         self.s, self.group, self.dtypes, self.split = s, group, s.by_side(*dtypes), split
-        self.ring, self.staging, self.ping_pong = s.memories(s.slab(dtypes))
+        self.ring, self.staging, self.ping_pong = s.memories(dtypes, s.slab(dtypes))
         shared_tiles, self.loaders = s.loaders(group, self.ring, factors, dtypes)
         self.shared_tiles, self.sharers = s.by_side(*shared_tiles), s.by_side(s.cluster_n, s.cluster_m)
         self.tiles, cluster = s.tiles(group), s.sharers * max(s.split_k, 1)
@@ -308,7 +309,7 @@ class _Block:
         # A group takes every other 64 rows, so that rows past the end are shared out.
         self.own_rows = self.warp // 4 % s.groups * GROUP_ROWS
         self.row_blocks = range(0, s.tile_m, s.groups * GROUP_ROWS)
-        self.accumulators = [Accumulator(s.tile_n) for _ in self.row_blocks]
+        self.accumulators = [Accumulator(s.tile_n, sums_dtype(dtypes[0])) for _ in self.row_blocks]
         knows_weights = s.majors[1] is not Major.COMPUTED and not group.groups
         if (s.split_k > 1 or self.resident > 1) and s.gpu.overlap_launches and knows_weights:
             self._prefetch()
@@ -505,7 +506,7 @@ class _Block:
         self.b.emit(WarpGroupMma(self.dtypes, tuple(steps)))
 
     def _collect(self, accumulator: Accumulator, onto: Sequence[Value] = ()) -> Sequence[Value]:
-        results = tuple(Var(float32) for _ in range(accumulator.columns // 2))
+        results = tuple(Var(accumulator.dtype) for _ in range(accumulator.columns // 2))
         self.b.emit(Collect(results, accumulator, tuple(onto)))
         return results
 
