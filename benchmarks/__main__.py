@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from benchmarks import attention, call, gemm, models, rows, selection, strategies, streams, tools
+from benchmarks import attention, call, gemm, generate, models, rows, selection, strategies, streams, tools
 from benchmarks.workloads import WORKLOADS
 from bucketc.runtime.cuda import nvrtc
 
@@ -36,10 +36,21 @@ def main() -> None:
     parser.add_argument(
         "suites",
         nargs="+",
-        choices=["rows", "call", "gemm", "strategies", "streams", "attention", "selection", "models", "tools"],
+        choices=[
+            "rows",
+            "call",
+            "gemm",
+            "strategies",
+            "streams",
+            "attention",
+            "selection",
+            "generate",
+            "models",
+            "tools",
+        ],
     )
     parser.add_argument("--workloads", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
-    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | attention.PARTS | models.MODELS)
+    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | attention.PARTS | generate.PARTS | models.MODELS)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument(
         "--peers", nargs="*", choices=rows.PEERS, default=list(rows.PEERS), help="none times bucketc alone"
@@ -59,6 +70,7 @@ def main() -> None:
         "streams": (streams,),
         "attention": (attention, [part for part in options.parts if part in attention.PARTS]),
         "selection": (selection,),
+        "generate": (generate, [part for part in options.parts if part in generate.PARTS], bool(options.peers)),
         "tools": (tools, options.workloads),
         "models": (models, [part for part in options.parts if part in models.MODELS], bool(options.peers)),
     }

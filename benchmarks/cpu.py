@@ -1,4 +1,4 @@
-"""The `cpu` suite: memory-bound workloads, a small call, matmuls and MiniLM, in float32 and on equal threads."""
+"""The `cpu` suite: memory-bound workloads, a small call, matmuls and models, on equal threads."""
 
 from __future__ import annotations
 
@@ -116,10 +116,10 @@ def matmuls(part: str, threads: int) -> Iterator[Case]:
                 }
 
 
-def _minilm(who: str, threads: int) -> Callable[[Mapping[str, Any]], Any]:
+def _minilm(who: str, threads: int, file: str = "model") -> Callable[[Mapping[str, Any]], Any]:
     from huggingface_hub import hf_hub_download
 
-    path = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
+    path = hf_hub_download("Xenova/all-MiniLM-L6-v2", f"onnx/{file}.onnx")
     if who == "bucketc":
         import bucketc as bc
 
@@ -154,6 +154,36 @@ def minilm(part: str, threads: int) -> Iterator[Case]:
     for who in models:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             print(f"peak memory of a process with {who}: {fresh.submit(_peak_mb, who, threads).result():.0f} MB")
+
+
+def minilm_int8(part: str, threads: int) -> Iterator[Case]:
+    """A last bit may move a value to the next code, so both are held against the model in float32."""
+    models = {who: _minilm(who, threads, "model_quantized") for who in ("bucketc", "ONNX Runtime")}
+    exact = _minilm("ONNX Runtime", threads)
+    for shape in SENTENCES:
+        calls = {who: partial(model, _sentences(shape)) for who, model in models.items()}
+        ours, theirs = (np.abs(call() - exact(_sentences(shape))).mean() for call in calls.values())
+        assert ours < 1.1 * theirs, (ours, theirs)
+        yield {"name": "MiniLM int8", "shape": shape, "us": wall_us(calls)}
+
+
+def generate(part: str, threads: int) -> Iterator[Case]:
+    """SmolLM2-135M-Instruct: the time for a step. transformers has the model as it is, in the same dtype."""
+    import torch
+    import transformers
+
+    from benchmarks.generate import token_us, transformers_us
+    from benchmarks.perplexity import MODEL
+    from bucketc.transformers import Generator
+
+    for dtype, weights in ("bfloat16", None), ("bfloat16", "int8"), ("bfloat16", "int4"), ("float32", None):
+        model = transformers.AutoModelForCausalLM.from_pretrained(MODEL, dtype=dtype)
+        generator = Generator(model, cache_tokens=2048, weights=weights)
+        for batch in (1, 8):
+            prompts = torch.randint(model.config.vocab_size, (batch, 32)).tolist()
+            rounds = [(token_us(generator, prompts), transformers_us(model, prompts)) for _ in range(3)]
+            times = dict(zip(("bucketc", "transformers"), np.median(rounds, 0).tolist(), strict=True))
+            yield {"name": weights or dtype, "shape": (batch, 32), "us": times}
 
 
 def packed(part: str, threads: int) -> Iterator[Case]:
@@ -220,7 +250,13 @@ def selection(part: str, threads: int) -> Iterator[Case]:
 
 
 PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm}
-PARTS |= {"packed": packed, "encoder": encoder, "selection": selection}
+PARTS |= {
+    "packed": packed,
+    "encoder": encoder,
+    "selection": selection,
+    "minilm_int8": minilm_int8,
+    "generate": generate,
+}
 
 
 def ratio(case: Case) -> float:

@@ -8,6 +8,7 @@ import bucketc as bc
 from bucketc.ir.graph.quantization import DotProducts
 from bucketc.ir.targets import Cpu
 from bucketc.lower.passes.integer_matmuls import integer_matmuls
+from bucketc.pipeline import Pipeline
 from bucketc.reference.evaluator import evaluate
 from bucketc.runtime.devices import CpuDevice
 from bucketc.strategies import Pinned
@@ -94,3 +95,20 @@ def test_the_pass_keeps_the_meaning_and_leaves_a_zero_that_moves_along_k(hardwar
     np.testing.assert_array_equal(evaluate(after, arrays), evaluate(graph, arrays))
     matmuls = [x for x in after.nodes if "MatMul" in type(x).__name__ or isinstance(x, DotProducts)]
     assert sorted(x.args[0].dtype.name == "int32" for x in matmuls) == [False, True]
+
+
+def test_dynamic_quantization_leaves_each_matmul_its_epilogue():
+    def quantized(x):
+        scale = (bc.max(x) - bc.min(x)) / 255
+        zero = bc.round(-bc.min(x) / scale).astype("uint8")
+        return (bc.round(x / scale) + zero).astype("uint8"), zero, scale
+
+    def layers(x, w):
+        codes, zero, scale = quantized(x)
+        sums = ((codes.astype("int32") - zero.astype("int32")) @ w[k].astype("int32") for k in range(2))
+        return [quantized(bc.erf(each.astype("float32") * scale))[0] for each in sums]
+
+    graph = bc.trace(layers, bc.Spec(("M", 64), "float32"), bc.Spec((2, 64, 64), "int8"))
+    groups = Pipeline(graph, {}, SMALL_HOPPER).to_groups(graph).groups
+    slow = [x for x in groups if any(getattr(term, "op", "") == "erf" for term in x.terms)]
+    assert len(slow) == 2 and all(x.contraction for x in slow)

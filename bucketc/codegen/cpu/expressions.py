@@ -167,6 +167,7 @@ class ExpressionPrinter(Walker[Held]):
             assert isinstance(value, Apply)
             is_bfloat = value.op == "round_bfloat16" or (value.op in _CHOICES and self.bfloats.issuperset(floats))
             is_tame = value.op in _ARITHMETIC and all(x in self.bfloats or x in self._from_bfloats for x in floats)
+            is_tame |= value.op == "cast" and not value.args[0].dtype.is_float
         if is_bfloat or is_tame:
             (self.bfloats if is_bfloat else self._from_bfloats).add(value)
 

@@ -8,7 +8,7 @@ from bucketc.codegen.cpu.amx import INSTRUCTIONS, amx_permitted, amx_product
 from bucketc.codegen.cpu.expressions import ExpressionPrinter, Held, element_type
 from bucketc.codegen.cpu.partial import load_first, store_first
 from bucketc.errors import InternalError
-from bucketc.ir.dtypes import DType, bfloat16, bool_
+from bucketc.ir.dtypes import DType, bfloat16, bool_, float32
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel.amx import AmxPermitted, AmxProduct
 from bucketc.ir.kernel.pipelining import Prefetch
@@ -33,7 +33,7 @@ def _varying(launch: k.Launch) -> set[Value]:
     for each in launch.statements:
         if isinstance(each, k.Load):
             sources[each.results[0]] = [each.offset]
-        elif isinstance(each, k.Shuffle):
+        elif isinstance(each, k.Shuffle | k.FromLane):
             sources[each.result] = [each.value]
         elif isinstance(each, k.Loop):
             sources |= {x.variable: [x.first, x.next] for x in each.carried}
@@ -288,6 +288,14 @@ class StatementPrinter(ExpressionPrinter):
             return
         source, order = self.typed(shuffle.value, True), [lane ^ shuffle.distance for lane in range(self.lanes)]
         text = f"shufflevector {source}, {source}, {self.type('i32')} {self.counting('i32', order)}"
+        self.known[shuffle.result] = Held(self.let(text), True)
+
+    def on_fromlane(self, shuffle: k.FromLane) -> None:
+        assert self.lanes == 16 and shuffle.value.dtype is float32, "only AVX-512 has it"
+        args = [
+            (self.type(y), self.as_vector(self[x], y)) for x, y in ((shuffle.value, "float"), (shuffle.lane, "i32"))
+        ]
+        text = self.call(self.type("float"), "llvm.x86.avx512.permvar.sf.512", args)
         self.known[shuffle.result] = Held(self.let(text), True)
 
     def on_uniform(self, uniform: k.Uniform) -> None:

@@ -123,6 +123,10 @@ class Draft:
         use.source = home
         self._met.append(use)
 
+    @property
+    def has_reductions(self) -> bool:
+        return self._reductions > 0
+
     def has_room(self, operations: int = 0, reads: int = 0, writes: int = 0) -> bool:
         reads, writes = self._reads + reads, len(self.writes) + writes
         parameters = (reads + writes) * (len(self.kept) + len(self.reduced) + 2)

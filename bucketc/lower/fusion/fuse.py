@@ -133,6 +133,8 @@ class _Fusion:
     def _is_worth_repeating(self, node: g.Node, users: dict[Draft, list[Use]]) -> bool:
         if len(users) <= 1 or isinstance(node, g.View | Dequantize):
             return True
+        if isinstance(node, g.Elementwise) and node.op == "cast" and not node.shape and not narrows(node):
+            return True  # To store a number on the side, a draft would have to become one row.
         is_broadcast = any(len(x.axes) < len(draft.kept + draft.reduced) for draft in users for x in users[draft])
         return self.upstream[node].recipe.beats_storing(node, len(users), is_broadcast)
 
@@ -222,6 +224,9 @@ class _Fusion:
             length = sizes.product(reduced_extents(reduction))
             if not all(use.is_affine and draft.has_rows(use.axes, length) for use in uses):
                 return False
+        is_whole_tensor = draft.has_reductions and not draft.kept
+        if is_whole_tensor and self.upstream[node].is_slow and self.upstream[node].is_unrounded_matmul:
+            return False  # Each pass would do it again, where the matmul's epilogue does it once.
         recipe = self.upstream[node].recipe  # Its user may make two passes, which count as two users.
         if narrows(node) and reduction and node.shape == reduction.args[0].shape and not recipe.beats_storing(node, 3):
             for use in uses:

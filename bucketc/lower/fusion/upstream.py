@@ -34,8 +34,7 @@ class Recipe:
     def beats_storing(self, node: g.Node, users: int, is_broadcast: bool = False) -> bool:
         """One user computes it either way. Reading back what is broadcast costs next to nothing."""
         given, stored = (sum(x.dtype.itemsize for x, own in self.sources if own == kind) for kind in (True, False))
-        slow = (isinstance(x, g.Elementwise) and x.op != "cast" and OPS[x.op].accuracy == "ulps" for x in self.work)
-        work = max(sum(_TRANSCENDENTAL if each else 1 for each in slow) - _HIDDEN, 0) / _FOR_A_BYTE
+        work = max(sum(_TRANSCENDENTAL if _is_slow(x) else 1 for x in self.work) - _HIDDEN, 0) / _FOR_A_BYTE
         if stored >= node.dtype.itemsize or (is_broadcast and (work or stored or len(self.sources) > 1)):
             return False
         return is_broadcast or (users - 1) * (given + stored + work) + stored <= users * node.dtype.itemsize
@@ -49,6 +48,11 @@ class Upstream:
     recipe: Recipe
     reduction: g.Reduce | None = None  # The nearest one, if only elementwise work and broadcasts lie between.
     is_unrounded_matmul: bool = False  # A matmul, or elementwise work on one that is no narrower.
+    is_slow: bool = False  # Whether a transcendental leads to it through elementwise work alone.
+
+
+def _is_slow(node: g.Node) -> bool:
+    return isinstance(node, g.Elementwise) and node.op != "cast" and OPS[node.op].accuracy == "ulps"
 
 
 def narrows(node: g.Node) -> bool:
@@ -76,7 +80,8 @@ def summarise(nodes: Sequence[g.Node], leaves: Sequence[g.Node]) -> dict[g.Node,
         if reduction:  # No matmul's kernel can take that, so the matmul's result is stored for it.
             recipe = Recipe(frozenset((x, own or _ends_matmul(x, result)) for x, own in recipe.sources), recipe.work)
         offered[node] = recipe if isinstance(node, g.View | FREE) or recipe.beats_storing(node, 2) else _read(node)
-        result[node] = Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], recipe, reduction, matmul)
+        is_slow = _is_slow(node) or (isinstance(node, g.Elementwise) and any(result[x].is_slow for x in node.args))
+        result[node] = Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], recipe, reduction, matmul, is_slow)
     return result
 
 

@@ -28,14 +28,13 @@ body18:
   %18 = fcmp ole float %17, 0xc0e0000000000000
   %19 = fcmp ole float 0x40e0000000000000, %17
   %20 = select i1 %19, i16 32767, i16 (fptosi float (select i1 (or i1 (or i1 %18, %19), (xor i1 (fcmp oeq float %17, %17), -1)), float 0x0000000000000000, float %17) to i16)
-  %21 = sitofp i16 (select i1 %18, i16 -32768, i16 %20) to float
-  %22 = bitcast float %21 to i32
-  %23 = bitcast i32 (and i32 (select i1 (fcmp uno float %21, %21), i32 2143289344, i32 (add i32 (add i32 %22, 32767), (and i32 (lshr i32 %22, 16), 1))), -65536) to float
-  %24 = fcmp ole float %23, 0x0000000000000000
-  %25 = fcmp ole float 0x4070000000000000, %23
-  %26 = select i1 %25, i8 255, i8 (fptoui float (select i1 (or i1 (or i1 %24, %25), (xor i1 (fcmp oeq float %23, %23), -1)), float 0x0000000000000000, float %23) to i8)
-  %27 = zext i1 (fcmp une float (uitofp i32 (trunc i64 (zext i8 (select i1 %24, i8 0, i8 %26) to i64) to i32) to float), 0x0000000000000000) to i8
-  store i8 %27, ptr (getelementptr i8, ptr %4, i64 0), align 1
+  %21 = bitcast float (sitofp i16 (select i1 %18, i16 -32768, i16 %20) to float) to i32
+  %22 = bitcast i32 (and i32 (add i32 (add i32 %21, 32767), (and i32 (lshr i32 %21, 16), 1)), -65536) to float
+  %23 = fcmp ole float %22, 0x0000000000000000
+  %24 = fcmp ole float 0x4070000000000000, %22
+  %25 = select i1 %24, i8 255, i8 (fptoui float (select i1 (or i1 (or i1 %23, %24), (xor i1 (fcmp oeq float %22, %22), -1)), float 0x0000000000000000, float %22) to i8)
+  %26 = zext i1 (fcmp une float (uitofp i32 (trunc i64 (zext i8 (select i1 %23, i8 0, i8 %25) to i64) to i32) to float), 0x0000000000000000) to i8
+  store i8 %26, ptr (getelementptr i8, ptr %4, i64 0), align 1
   %9 = add nsw i64 %8, 1
   br label %head17
 after19:

@@ -6,224 +6,175 @@ entry:
   store i64 0, ptr %1
   %3 = alloca [4 x float], align 64
   %4 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 0))
-  %5 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 1))
-  %6 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 2))
-  %7 = load ptr, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 3))
-  %8 = load i64, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 4))
-  ; ... 7 more of the last 1 lines: f82fe7c1
-  %16 = sext i32 %0 to i64
-  %17 = mul i64 %16, 2
-  %18 = select i1 (icmp slt i64 %16, %8), i64 (add i64 %17, 2), i64 %9
-  br label %head46
-head46:
-  %19 = phi i64 [%17, %entry], [%20, %after299]
-  br i1 (icmp slt i64 %19, %18), label %body47, label %after48
-body47:
-  %21 = mul i64 (urem i64 (udiv i64 %19, %10), 8), 4
-  %22 = call i64 @llvm.smin.i64(i64 (sub i64 32, %21), i64 4)
-  br label %head56
-head56:
-  %23 = phi i64 [0, %body47], [%24, %after63]
-  br i1 (icmp slt i64 %23, %22), label %body57, label %after58
-body57:
-  br label %head61
-head61:
-  %25 = phi i64 [0, %body57], [%26, %after139]
-  %27 = phi <4 x float> [splat (float 0x0000000000000000), %body57], [%28, %after139]
-  br i1 (icmp slt i64 %25, 1), label %body62, label %after63
-body62:
-  %29 = sub i64 128, 0
-  br label %head68
-head68:
-  %30 = phi i64 [0, %body62], [%31, %body69]
-  %32 = phi <4 x float> [%27, %body62], [%33, %body69]
-  br i1 (icmp slt i64 %30, %29), label %body69, label %after70
-body69:
-  %34 = urem i64 %19, %10
-  %35 = mul i64 (add i64 %34, (call i64 @llvm.smin.i64(i64 0, i64 (add i64 (call i64 @llvm.smin.i64(i64 (sub i64 %11, %34), i64 1)), -1)))), %12
-  %36 = sext i32 0 to i64
-  %37 = add i64 %30, %36
-  %38 = bitcast <4 x i32> (shl <4 x i32> (zext <4 x i16> (load <4 x i16>, ptr (getelementptr i16, ptr %4, i64 (add i64 %35, %37)), align 1) to <4 x i32>), splat (i32 16)) to <4 x float>
-  %39 = udiv i64 %37, 64
-  %40 = add i64 %21, (call i64 @llvm.smin.i64(i64 %23, i64 (add i64 %22, -1)))
-  %41 = bitcast i32 (shl i32 (zext i16 (load i16, ptr (getelementptr i16, ptr %5, i64 (add i64 %39, (mul i64 %40, 2))), align 1) to i32), 16) to float
-  %42 = load i32, ptr (getelementptr i32, ptr %6, i64 (udiv i64 (add i64 (udiv i64 %37, 2), (mul i64 %40, 64)), 4)), align 1
-  %31 = add nsw i64 %30, 4
-  %43 = add <4 x i64> (shufflevector <4 x i64> (insertelement <4 x i64> poison, i64 %36, i32 0), <4 x i64> poison, <4 x i32> zeroinitializer), <i64 0, i64 1, i64 2, i64 3>
-  %44 = and <4 x i32> (trunc <4 x i64> %43 to <4 x i32>), splat (i32 7)
-  %45 = add <4 x i32> %44, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 (trunc i64 (and i64 %37, 4) to i32), i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
-  %46 = lshr <4 x i32> (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %42, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer), (mul <4 x i32> %45, splat (i32 4))
-  %47 = fsub <4 x float> (sitofp <4 x i32> (and <4 x i32> %46, splat (i32 15)) to <4 x float>), splat (float 0x4020000000000000)
-  %48 = fmul <4 x float> %47, (shufflevector <4 x float> (insertelement <4 x float> poison, float %41, i32 0), <4 x float> poison, <4 x i32> zeroinitializer)
-  %49 = bitcast <4 x float> %48 to <4 x i32>
-  %50 = add <4 x i32> (add <4 x i32> %49, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %49, splat (i32 16)), splat (i32 1))
-  %51 = bitcast <4 x i32> (and <4 x i32> (select <4 x i1> (fcmp uno <4 x float> %48, %48), <4 x i32> splat (i32 2143289344), <4 x i32> %50), splat (i32 -65536)) to <4 x float>
-  %33 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %38, <4 x float> %51, <4 x float> %32)
-  br label %head68
-after70:
-  br label %head137
-head137:
-  %52 = phi i64 [%29, %after70], [%53, %body138]
-  %28 = phi <4 x float> [%32, %after70], [%54, %body138]
-  br i1 (icmp slt i64 %52, 128), label %body138, label %after139
-body138:
-  %55 = urem i64 %19, %10
-  %56 = mul i64 (add i64 %55, (call i64 @llvm.smin.i64(i64 0, i64 (add i64 (call i64 @llvm.smin.i64(i64 (sub i64 %11, %55), i64 1)), -1)))), %12
-  %57 = sext i32 0 to i64
-  %58 = add i64 %52, %57
-  %59 = add i64 %56, %58
-  %60 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 128, i64 %58)), i64 4)), i64 0)) to i32
-  %61 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %60, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
-  %62 = bitcast <4 x i32> (shl <4 x i32> (zext <4 x i16> (call <4 x i16> @load_first_v4i16(ptr (getelementptr i16, ptr %4, i64 %59), i32 %60)) to <4 x i32>), splat (i32 16)) to <4 x float>
-  %63 = extractelement <4 x i1> %61, i32 0
-  %64 = udiv i64 %58, 64
-  %65 = add i64 %21, (call i64 @llvm.smin.i64(i64 %23, i64 (add i64 %22, -1)))
-  %66 = bitcast i32 (shl i32 (zext i16 (load i16, ptr (select i1 %63, ptr (getelementptr i16, ptr %5, i64 (add i64 %64, (mul i64 %65, 2))), ptr %1), align 1) to i32), 16) to float
-  %67 = load i32, ptr (select i1 %63, ptr (getelementptr i32, ptr %6, i64 (udiv i64 (add i64 (udiv i64 %58, 2), (mul i64 %65, 64)), 4)), ptr %1), align 1
-  %53 = add nsw i64 %52, 4
-  %68 = add <4 x i64> (shufflevector <4 x i64> (insertelement <4 x i64> poison, i64 %57, i32 0), <4 x i64> poison, <4 x i32> zeroinitializer), <i64 0, i64 1, i64 2, i64 3>
-  %69 = and <4 x i32> (trunc <4 x i64> %68 to <4 x i32>), splat (i32 7)
-  %70 = add <4 x i32> %69, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 (trunc i64 (and i64 %58, 4) to i32), i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
-  %71 = lshr <4 x i32> (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %67, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer), (mul <4 x i32> %70, splat (i32 4))
-  %72 = fsub <4 x float> (sitofp <4 x i32> (and <4 x i32> %71, splat (i32 15)) to <4 x float>), splat (float 0x4020000000000000)
-  %73 = fmul <4 x float> %72, (shufflevector <4 x float> (insertelement <4 x float> poison, float %66, i32 0), <4 x float> poison, <4 x i32> zeroinitializer)
-  %74 = bitcast <4 x float> %73 to <4 x i32>
-  %75 = add <4 x i32> (add <4 x i32> %74, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %74, splat (i32 16)), splat (i32 1))
-  %76 = bitcast <4 x i32> (and <4 x i32> (select <4 x i1> (fcmp uno <4 x float> %73, %73), <4 x i32> splat (i32 2143289344), <4 x i32> %75), splat (i32 -65536)) to <4 x float>
-  %54 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %62, <4 x float> %76, <4 x float> %28)
-  br label %head137
-after139:
-  %26 = add nsw i64 %25, 1
-  br label %head61
-after63:
-  %77 = fadd <4 x float> %27, (shufflevector <4 x float> %27, <4 x float> %27, <4 x i32> <i32 2, i32 3, i32 0, i32 1>)
-  %78 = extractelement <4 x float> (fadd <4 x float> %77, (shufflevector <4 x float> %77, <4 x float> %77, <4 x i32> <i32 1, i32 0, i32 3, i32 2>)), i32 0
-  store float %78, ptr (getelementptr float, ptr %3, i64 %23), align 1
-  %24 = add nsw i64 %23, 1
-  br label %head56
-after58:
-  br i1 (icmp slt i64 0, %13), label %then224, label %after225
-then224:
-  %79 = urem i64 %19, %10
-  %80 = call i64 @llvm.smin.i64(i64 (sub i64 %11, %79), i64 1)
-  br label %head230
-head230:
-  %81 = phi i64 [0, %then224], [%82, %after266]
-  br i1 (icmp slt i64 %81, %80), label %body231, label %after232
-body231:
-  %83 = sub i64 %22, (urem i64 %22, 4)
-  br label %head237
-head237:
-  %84 = phi i64 [0, %body231], [%85, %body238]
-  br i1 (icmp slt i64 %84, %83), label %body238, label %after239
-body238:
-  %86 = sext i32 0 to i64
-  %87 = add i64 %84, %86
-  %88 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %81, 4), %87)), align 1
-  %89 = add i64 (mul i64 (add i64 %79, %81), %14), (add i64 (add i64 %21, %87), %86)
-  %90 = fadd <4 x float> %88, splat (float 0x0000000000000000)
-  %91 = bitcast <4 x float> %90 to <4 x i32>
-  %92 = add <4 x i32> (add <4 x i32> %91, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %91, splat (i32 16)), splat (i32 1))
-  %93 = trunc <4 x i32> (lshr <4 x i32> (select <4 x i1> (fcmp uno <4 x float> %90, %90), <4 x i32> splat (i32 2143289344), <4 x i32> %92), splat (i32 16)) to <4 x i16>
-  store <4 x i16> %93, ptr (getelementptr i16, ptr %7, i64 %89), align 1
-  %85 = add nsw i64 %84, 4
-  br label %head237
-after239:
-  br i1 (icmp slt i64 %83, %22), label %then265, label %after266
-then265:
-  %94 = sext i32 0 to i64
-  %95 = add i64 %83, %94
-  %96 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %81, 4), %95)), align 1
-  %97 = add i64 (mul i64 (add i64 %79, %81), %14), (add i64 (add i64 %21, %95), %94)
-  %98 = fadd <4 x float> %96, splat (float 0x0000000000000000)
-  %99 = bitcast <4 x float> %98 to <4 x i32>
-  %100 = add <4 x i32> (add <4 x i32> %99, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %99, splat (i32 16)), splat (i32 1))
-  %101 = trunc <4 x i32> (lshr <4 x i32> (select <4 x i1> (fcmp uno <4 x float> %98, %98), <4 x i32> splat (i32 2143289344), <4 x i32> %100), splat (i32 16)) to <4 x i16>
-  %102 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 %22, i64 %95)), i64 4)), i64 0)) to i32
-  %103 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %102, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
-  call void @store_first_v4i16(<4 x i16> %101, ptr (getelementptr i16, ptr %7, i64 %97), i32 %102)
-  br label %after266
-after266:
-  %82 = add nsw i64 %81, 1
-  br label %head230
-after232:
-  br label %after225
-after225:
-  br i1 (icmp slt i64 %13, 1), label %then298, label %after299
-then298:
-  %104 = urem i64 %19, %10
-  %105 = call i64 @llvm.smin.i64(i64 (sub i64 %11, %104), i64 1)
-  br label %head304
-head304:
-  %106 = phi i64 [0, %then298], [%107, %after311]
-  br i1 (icmp slt i64 %106, %105), label %body305, label %after306
-body305:
-  br label %head309
-head309:
-  %108 = phi i64 [0, %body305], [%109, %body310]
-  br i1 (icmp slt i64 %108, %22), label %body310, label %after311
-body310:
-  %110 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %106, 4), %108)), align 1
-  %111 = add i64 (mul i64 (add i64 %104, %106), %14), (mul i64 (add i64 %21, %108), %15)
-  %112 = fadd float %110, 0x0000000000000000
-  %113 = bitcast float %112 to i32
-  %114 = trunc i32 (lshr i32 (select i1 (fcmp uno float %112, %112), i32 2143289344, i32 (add i32 (add i32 %113, 32767), (and i32 (lshr i32 %113, 16), 1))), 16) to i16
-  store i16 %114, ptr (getelementptr i16, ptr %7, i64 %111), align 1
+  ; ... 4 more of the last 1 lines: 6ea1ea2f
+  %9 = load i64, ptr (load ptr, ptr (getelementptr ptr, ptr %arguments, i64 5))
+  ; ... 9 more of the last 1 lines: 4aeae0a9
+  %19 = sext i32 %0 to i64
+  %20 = mul i64 %19, 2
+  %21 = select i1 (icmp slt i64 %19, %9), i64 (add i64 %20, 2), i64 %10
+  br label %head55
+head55:
+  %22 = phi i64 [%20, %entry], [%23, %after321]
+  br i1 (icmp slt i64 %22, %21), label %body56, label %after57
+body56:
+  %24 = mul i64 (urem i64 (udiv i64 %22, %11), 8), 4
+  %25 = call i64 @llvm.smin.i64(i64 (sub i64 32, %24), i64 4)
+  br label %head65
+head65:
+  %26 = phi i64 [0, %body56], [%27, %after72]
+  br i1 (icmp slt i64 %26, %25), label %body66, label %after67
+body66:
+  br label %head70
+head70:
+  %28 = phi i64 [0, %body66], [%29, %after78]
+  %30 = phi <4 x float> [splat (float 0x0000000000000000), %body66], [%31, %after78]
+  br i1 (icmp slt i64 %28, 1), label %body71, label %after72
+body71:
+  br label %head76
+head76:
+  %32 = phi i64 [0, %body71], [%33, %body77]
+  %31 = phi <4 x float> [%30, %body71], [%34, %body77]
+  br i1 (icmp slt i64 %32, 128), label %body77, label %after78
+body77:
+  %35 = udiv i64 %32, 2
+  %36 = mul i64 %35, %12
+  %37 = add i64 %24, (call i64 @llvm.smin.i64(i64 %26, i64 (add i64 %25, -1)))
+  call void @llvm.prefetch.p0(ptr (getelementptr i8, ptr (getelementptr i8, ptr %4, i64 (add i64 %36, (mul i64 (add i64 %37, 4), %13))), i64 0), i32 0, i32 2, i32 1)
+  %38 = bitcast i32 (shl i32 (zext i16 (load i16, ptr (getelementptr i16, ptr %5, i64 (add i64 (udiv i64 %32, 64), (mul i64 %37, 2))), align 1) to i32), 16) to float
+  %39 = udiv i64 (add i64 %35, (mul i64 %37, 64)), 4
+  %40 = getelementptr i32, ptr %6, i64 %39
+  %41 = load i32, ptr %40, align 1
+  %42 = load i32, ptr %40, align 1
+  %43 = getelementptr i32, ptr %6, i64 (add i64 %39, 1)
+  %44 = load i32, ptr %43, align 1
+  %45 = load i32, ptr %43, align 1
+  %46 = urem i64 %22, %11
+  %47 = mul i64 (add i64 %46, (call i64 @llvm.smin.i64(i64 0, i64 (add i64 (call i64 @llvm.smin.i64(i64 (sub i64 %14, %46), i64 1)), -1)))), %15
+  %48 = sext i32 0 to i64
+  %49 = add i64 %47, (add i64 %32, %48)
+  %50 = bitcast <4 x i32> (shl <4 x i32> (zext <4 x i16> (load <4 x i16>, ptr (getelementptr i16, ptr %7, i64 %49), align 1) to <4 x i32>), splat (i32 16)) to <4 x float>
+  %51 = bitcast <4 x i32> (shl <4 x i32> (zext <4 x i16> (load <4 x i16>, ptr (getelementptr i16, ptr %7, i64 (add i64 %49, 4)), align 1) to <4 x i32>), splat (i32 16)) to <4 x float>
+  %52 = bitcast <4 x i32> (shl <4 x i32> (zext <4 x i16> (load <4 x i16>, ptr (getelementptr i16, ptr %7, i64 (add i64 %49, 8)), align 1) to <4 x i32>), splat (i32 16)) to <4 x float>
+  %53 = bitcast <4 x i32> (shl <4 x i32> (zext <4 x i16> (load <4 x i16>, ptr (getelementptr i16, ptr %7, i64 (add i64 %49, 12)), align 1) to <4 x i32>), splat (i32 16)) to <4 x float>
+  %33 = add nsw i64 %32, 16
+  %54 = add <4 x i64> (shufflevector <4 x i64> (insertelement <4 x i64> poison, i64 %48, i32 0), <4 x i64> poison, <4 x i32> zeroinitializer), <i64 0, i64 1, i64 2, i64 3>
+  %55 = and <4 x i32> (trunc <4 x i64> %54 to <4 x i32>), splat (i32 7)
+  %56 = add <4 x i32> %55, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 (trunc i64 (and i64 (add i64 %32, 12), 4) to i32), i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
+  %57 = lshr <4 x i32> (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %45, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer), (mul <4 x i32> %56, splat (i32 4))
+  %58 = fsub <4 x float> (sitofp <4 x i32> (and <4 x i32> %57, splat (i32 15)) to <4 x float>), splat (float 0x4020000000000000)
+  %59 = shufflevector <4 x float> (insertelement <4 x float> poison, float %38, i32 0), <4 x float> poison, <4 x i32> zeroinitializer
+  %60 = bitcast <4 x float> (fmul <4 x float> %58, %59) to <4 x i32>
+  %61 = and <4 x i32> (add <4 x i32> (add <4 x i32> %60, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %60, splat (i32 16)), splat (i32 1))), splat (i32 -65536)
+  %62 = bitcast <4 x i32> %61 to <4 x float>
+  %63 = add <4 x i32> %55, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 (trunc i64 (and i64 (add i64 %32, 8), 4) to i32), i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
+  %64 = lshr <4 x i32> (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %44, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer), (mul <4 x i32> %63, splat (i32 4))
+  %65 = bitcast <4 x float> (fmul <4 x float> (fsub <4 x float> (sitofp <4 x i32> (and <4 x i32> %64, splat (i32 15)) to <4 x float>), splat (float 0x4020000000000000)), %59) to <4 x i32>
+  ; ... 1 more of the last 5 lines: b413726f
+  %71 = and <4 x i32> (add <4 x i32> (add <4 x i32> %70, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %70, splat (i32 16)), splat (i32 1))), splat (i32 -65536)
+  %72 = bitcast <4 x i32> %71 to <4 x float>
+  %73 = add <4 x i32> %55, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 (trunc i64 (and i64 %32, 4) to i32), i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
+  %74 = lshr <4 x i32> (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %41, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer), (mul <4 x i32> %73, splat (i32 4))
+  %75 = bitcast <4 x float> (fmul <4 x float> (fsub <4 x float> (sitofp <4 x i32> (and <4 x i32> %74, splat (i32 15)) to <4 x float>), splat (float 0x4020000000000000)), %59) to <4 x i32>
+  %76 = and <4 x i32> (add <4 x i32> (add <4 x i32> %75, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %75, splat (i32 16)), splat (i32 1))), splat (i32 -65536)
+  %77 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %50, <4 x float> (bitcast <4 x i32> %76 to <4 x float>), <4 x float> %31)
+  %78 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %52, <4 x float> %67, <4 x float> (call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %51, <4 x float> %72, <4 x float> %77)))
+  %34 = call <4 x float> @llvm.fmuladd.v4f32(<4 x float> %53, <4 x float> %62, <4 x float> %78)
+  br label %head76
+after78:
+  %29 = add nsw i64 %28, 1
+  br label %head70
+after72:
+  %79 = fadd <4 x float> %30, (shufflevector <4 x float> %30, <4 x float> %30, <4 x i32> <i32 2, i32 3, i32 0, i32 1>)
+  %80 = extractelement <4 x float> (fadd <4 x float> %79, (shufflevector <4 x float> %79, <4 x float> %79, <4 x i32> <i32 1, i32 0, i32 3, i32 2>)), i32 0
+  store float %80, ptr (getelementptr float, ptr %3, i64 %26), align 1
+  %27 = add nsw i64 %26, 1
+  br label %head65
+after67:
+  br i1 (icmp slt i64 0, %16), label %then246, label %after247
+then246:
+  %81 = urem i64 %22, %11
+  %82 = call i64 @llvm.smin.i64(i64 (sub i64 %14, %81), i64 1)
+  br label %head252
+head252:
+  %83 = phi i64 [0, %then246], [%84, %after288]
+  br i1 (icmp slt i64 %83, %82), label %body253, label %after254
+body253:
+  %85 = sub i64 %25, (urem i64 %25, 4)
+  br label %head259
+head259:
+  %86 = phi i64 [0, %body253], [%87, %body260]
+  br i1 (icmp slt i64 %86, %85), label %body260, label %after261
+body260:
+  %88 = sext i32 0 to i64
+  %89 = add i64 %86, %88
+  %90 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %83, 4), %89)), align 1
+  %91 = add i64 (mul i64 (add i64 %81, %83), %17), (add i64 (add i64 %24, %89), %88)
+  %92 = fadd <4 x float> %90, splat (float 0x0000000000000000)
+  %93 = bitcast <4 x float> %92 to <4 x i32>
+  %94 = add <4 x i32> (add <4 x i32> %93, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %93, splat (i32 16)), splat (i32 1))
+  %95 = trunc <4 x i32> (lshr <4 x i32> (select <4 x i1> (fcmp uno <4 x float> %92, %92), <4 x i32> splat (i32 2143289344), <4 x i32> %94), splat (i32 16)) to <4 x i16>
+  store <4 x i16> %95, ptr (getelementptr i16, ptr %8, i64 %91), align 1
+  %87 = add nsw i64 %86, 4
+  br label %head259
+after261:
+  br i1 (icmp slt i64 %85, %25), label %then287, label %after288
+then287:
+  %96 = sext i32 0 to i64
+  %97 = add i64 %85, %96
+  %98 = load <4 x float>, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %83, 4), %97)), align 1
+  %99 = add i64 (mul i64 (add i64 %81, %83), %17), (add i64 (add i64 %24, %97), %96)
+  %100 = fadd <4 x float> %98, splat (float 0x0000000000000000)
+  %101 = bitcast <4 x float> %100 to <4 x i32>
+  %102 = add <4 x i32> (add <4 x i32> %101, splat (i32 32767)), (and <4 x i32> (lshr <4 x i32> %101, splat (i32 16)), splat (i32 1))
+  %103 = trunc <4 x i32> (lshr <4 x i32> (select <4 x i1> (fcmp uno <4 x float> %100, %100), <4 x i32> splat (i32 2143289344), <4 x i32> %102), splat (i32 16)) to <4 x i16>
+  %104 = trunc i64 (call i64 @llvm.smax.i64(i64 (call i64 @llvm.smin.i64(i64 (call i64 @llvm.ssub.sat.i64(i64 %25, i64 %97)), i64 4)), i64 0)) to i32
+  %105 = icmp slt <4 x i32> <i32 0, i32 1, i32 2, i32 3>, (shufflevector <4 x i32> (insertelement <4 x i32> poison, i32 %104, i32 0), <4 x i32> poison, <4 x i32> zeroinitializer)
+  call void @store_first_v4i16(<4 x i16> %103, ptr (getelementptr i16, ptr %8, i64 %99), i32 %104)
+  br label %after288
+after288:
+  %84 = add nsw i64 %83, 1
+  br label %head252
+after254:
+  br label %after247
+after247:
+  br i1 (icmp slt i64 %16, 1), label %then320, label %after321
+then320:
+  %106 = urem i64 %22, %11
+  %107 = call i64 @llvm.smin.i64(i64 (sub i64 %14, %106), i64 1)
+  br label %head326
+head326:
+  %108 = phi i64 [0, %then320], [%109, %after333]
+  br i1 (icmp slt i64 %108, %107), label %body327, label %after328
+body327:
+  br label %head331
+head331:
+  %110 = phi i64 [0, %body327], [%111, %body332]
+  br i1 (icmp slt i64 %110, %25), label %body332, label %after333
+body332:
+  %112 = load float, ptr (getelementptr float, ptr %3, i64 (add i64 (mul i64 %108, 4), %110)), align 1
+  %113 = add i64 (mul i64 (add i64 %106, %108), %17), (mul i64 (add i64 %24, %110), %18)
+  %114 = fadd float %112, 0x0000000000000000
+  %115 = bitcast float %114 to i32
+  %116 = trunc i32 (lshr i32 (select i1 (fcmp uno float %114, %114), i32 2143289344, i32 (add i32 (add i32 %115, 32767), (and i32 (lshr i32 %115, 16), 1))), 16) to i16
+  store i16 %116, ptr (getelementptr i16, ptr %8, i64 %113), align 1
+  %111 = add nsw i64 %110, 1
+  br label %head331
+after333:
   %109 = add nsw i64 %108, 1
-  br label %head309
-after311:
-  %107 = add nsw i64 %106, 1
-  br label %head304
-after306:
-  br label %after299
-after299:
-  %20 = add nsw i64 %19, 1
-  br label %head46
-after48:
+  br label %head326
+after328:
+  br label %after321
+after321:
+  %23 = add nsw i64 %22, 1
+  br label %head55
+after57:
   ret void
 }
 declare i64 @llvm.smin.i64(i64, i64)
+declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>)
 declare i64 @llvm.ssub.sat.i64(i64, i64)
 declare i64 @llvm.smax.i64(i64, i64)
-define internal <4 x i16> @load_first_v4i16(ptr %place, i32 %count) alwaysinline {
-entry:
-  %is_whole = icmp eq i32 %count, 4
-  br i1 %is_whole, label %whole, label %part
-whole:
-  %all = load <4 x i16>, ptr %place, align 1
-  ret <4 x i16> %all
-part:
-  %bit1 = and i32 %count, 1
-  %has1 = icmp ne i32 %bit1, 0
-  br i1 %has1, label %with1, label %without1
-with1:
-  %start1 = and i32 %count, -2
-  %at1 = getelementptr i16, ptr %place, i32 %start1
-  %piece1 = load <1 x i16>, ptr %at1, align 1
-  %long1 = shufflevector <1 x i16> %piece1, <1 x i16> zeroinitializer, <2 x i32> <i32 0, i32 1>
-  br label %after1
-without1:
-  %short1 = shufflevector <1 x i16> zeroinitializer, <1 x i16> zeroinitializer, <2 x i32> <i32 0, i32 1>
-  br label %after1
-after1:
-  %rest1 = phi <2 x i16> [%long1, %with1], [%short1, %without1]
-  %bit2 = and i32 %count, 2
-  %has2 = icmp ne i32 %bit2, 0
-  br i1 %has2, label %with2, label %without2
-with2:
-  %start2 = and i32 %count, -4
-  %at2 = getelementptr i16, ptr %place, i32 %start2
-  %piece2 = load <2 x i16>, ptr %at2, align 1
-  %long2 = shufflevector <2 x i16> %piece2, <2 x i16> %rest1, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
-  br label %after2
-without2:
-  %short2 = shufflevector <2 x i16> %rest1, <2 x i16> zeroinitializer, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
-  br label %after2
-after2:
-  %rest2 = phi <4 x i16> [%long2, %with2], [%short2, %without2]
-  ret <4 x i16> %rest2
-}
 define internal void @store_first_v4i16(<4 x i16> %all, ptr %place, i32 %count) alwaysinline {
 entry:
   %is_whole = icmp eq i32 %count, 4

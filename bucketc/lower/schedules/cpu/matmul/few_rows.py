@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
 
 from bucketc.ir.dtypes import int64
-from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import TRUE, Value, least, where
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
+from bucketc.lower.schedules.common.codes import Codes
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
@@ -36,6 +38,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Size, ceil_div, maximum, minimum
 
 _SHALLOWEST = 32  # Lines of a part for each row, so that its sums are little beside what it reads.
+_AHEAD = 4  # Lines that are asked for before they are read.
 _NARROWEST = 32  # Vectors in a strip.
 
 
@@ -88,16 +91,32 @@ class Dots(CpuMatmul):
             def add_run(column: Value, number: Value, so_far: Sequence[Value]) -> Sequence[Value]:
                 at = point | origin | b.unflatten(number, outer)
                 lefts = [left.run(at, top + least(top.like(k), rows - 1), inner) for k in range(self.rows)]
-                rights = [right.run(at, side + least(column + k, columns - 1), inner) for k in range(self.columns)]
+                lines = [side + least(column + k, columns - 1) for k in range(self.columns)]
+                rights = [right.run(at, line, inner) for line in lines]
+
+                def added(totals: Sequence[Value], xs: Sequence[Value], ys: Sequence[Value]) -> list[Value]:
+                    return [add_product(group, total, *x) for total, x in zip(totals, product(xs, ys), strict=True)]
+
+                def fetch(k: Value) -> Point:
+                    """Narrow elements take so many instructions that the processor does not look far enough ahead."""
+                    here = at | {inner[-1]: k}
+                    for line in lines if right.factor.bytes_read < 4 else ():
+                        right.prefetch_run(here, line + _AHEAD, 1)
+                    return here
 
                 def step(has_end: bool, k: Value, totals: Sequence[Value]) -> list[Value]:
-                    mask = k + lane < depth if has_end else TRUE
-                    xs, ys = ([run(k + lane, mask) for run in own] for own in (lefts, rights))
-                    return [
-                        add_product(group, total, *pair)
-                        for total, pair in zip(totals, ((x, y) for x in xs for y in ys), strict=True)
-                    ]
+                    mask, _ = k + lane < depth if has_end else TRUE, fetch(k)
+                    return added(totals, *([run(k + lane, mask) for run in own] for own in (lefts, rights)))
 
+                def decode(codes: Codes, k: Value, totals: Sequence[Value]) -> Sequence[Value]:
+                    here, starts = fetch(k), range(0, codes.length, lanes)
+                    vectors = (right.decoded(codes, here, line, TRUE, len(starts)) for line in lines)
+                    for start, ys in zip(starts, zip(*vectors, strict=True), strict=True):
+                        totals = added(totals, [run(k + lane + start, TRUE) for run in lefts], ys)
+                    return totals
+
+                if codes := next(filter(None, (Codes.of(group, right.factor, n * lanes) for n in (4, 2))), None):
+                    return b.loop(0, depth, codes.length, so_far, partial(decode, codes))
                 last = depth - depth % lanes
                 totals = b.loop(0, last, lanes, so_far, partial(step, False))
                 return b.loop(last, depth, lanes, totals, partial(step, True))

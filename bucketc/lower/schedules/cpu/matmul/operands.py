@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from bucketc.ir.dtypes import float32, int32, uint32
 from bucketc.ir.kernel.builder import Builder, Point
@@ -67,7 +66,7 @@ def _in_runs(group: MatmulWorkload, factor: Factor, axis: Atom) -> tuple[LoopNes
 
 def extra_instructions(factor: Factor) -> int:
     """For a vector, beyond its load."""
-    return 2 * factor.instructions if factor.is_quantized else sum(map(instructions, terms_of(factor.term))) - 1
+    return factor.instructions if factor.is_quantized else sum(map(instructions, terms_of(factor.term))) - 1
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,12 @@ class Operand:
             start = b.offset(factor.offset, at)
             return lambda index, mask: self.widened(*b.load(self.pointer, start + index, 1, mask))
         if axes[-1] == factor.depth[-1] and (codes := Codes.of(self.group, factor, _WIDEST)):
-            return partial(self._decoded, codes, at)
+
+            def decode(index: Value, mask: Value) -> Value:
+                first = point | {axes[-1]: point[axes[-1]] + b.uniform(index)}
+                return self.decoded(codes, first, line, b.uniform(mask), 1)[0]
+
+            return decode
         axis, (nest, _) = axes[-1], _in_runs(self.group, factor, axes[-1])
         first, own = self._scope(nest, at, TRUE), set(terms_of(factor.term))
         hoisted = {term: first[term] for term in loop_invariants(self.group, nest, [axis]) if term in own}
@@ -107,21 +111,28 @@ class Operand:
 
         return compute
 
-    def _decoded(self, codes: Codes, start: Point, index: Value, mask: Value) -> Value:
-        """The lanes share a scale, and are all inside or all outside."""
-        b, axis, lane, inside = self.b, self.factor.depth[-1], lane_of(self.b), self.b.uniform(mask)
-        first = start | {axis: start[axis] + b.uniform(index)}
+    def decoded(self, codes: Codes, point: Point, line: Value, inside: Value, count: int) -> list[Value]:
+        """So many vectors from this element on, which share a scale."""
+        b, first, lane, lanes = self.b, self._at(point, line), lane_of(self.b), self.b.max_threads
         scope, offset = self._scope(self.group.usual, first, inside), b.offset(codes.offset, first)
         zero, scale = (scope[term][0].to(float32) for term in codes.scaling)
-        if codes.term.bits == 8:
-            code = legalise.from_load(b.load(self.pointer, offset + lane, 1, mask)[0], codes.read.dtype)
-        else:
+
+        def value(code: Value) -> Value:
+            return legalise.dequantized(codes.term, code.to(float32), zero, scale)
+
+        def nibbles(k: int) -> Value:
             source, number = Pointer(self.factor.address, uint32), lane.to(uint32)
-            words = [b.load(source, offset // 4 + k, 1, inside)[0] for k in range(-(-b.max_threads // 8))]
-            skipped = (first[axis] & 4).to(uint32) if b.max_threads < 8 else 0
+            words = [b.load(source, offset // 4 + j, 1, inside)[0] for j in range(k // 8, (k + lanes + 7) // 8)]
+            skipped = ((first[self.factor.depth[-1]] + k) & 4).to(uint32) if lanes < 8 else 0
             shift = ((number & 7) + skipped) * 4
-            code = (apply("bitwise_right_shift", where(number < 8, words[0], words[-1]), shift) & 15).to(int32)
-        return legalise.dequantized(codes.term, code.to(float32), zero, scale)
+            return (apply("bitwise_right_shift", where(number < 8, words[0], words[-1]), shift) & 15).to(int32)
+
+        starts = range(0, count * lanes, lanes)
+        if codes.term.bits == 8:
+            loaded = (b.load(self.pointer, offset + lane + k, 1, inside)[0] for k in starts)
+            return [value(legalise.from_load(each, codes.read.dtype)) for each in loaded]
+        table = value(lane)  # With 16 lanes, it has every code's value.
+        return [b.from_lane(table, nibbles(k)) if lanes == 16 else value(nibbles(k)) for k in starts]
 
     def element(self, point: Point, line: Value) -> Value:
         """In any layout."""
