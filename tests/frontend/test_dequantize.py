@@ -153,9 +153,3 @@ def test_bad_arguments_are_refused():
     ]:
         with pytest.raises(error, match=message):
             call()
-
-
-def test_it_is_stored_as_json():
-    given = random_array((2, 384), "float32"), *weights(4, "float32")
-    graph = bc.Graph.from_json(runner("cpu", layer(4), *given).graph.to_json())
-    np.testing.assert_array_equal(bc.compile(graph, target="cpu")(*given), layer(4)(*given))

@@ -27,13 +27,20 @@ STORED_WINDOWS = (Path(__file__).parents[1] / "data/graph_v1_windows.json").read
 STORED_IMAGES = (Path(__file__).parents[1] / "data/graph_v1_images.json").read_text()
 STORED_SORTS = (Path(__file__).parents[1] / "data/graph_v1_sorts.json").read_text()
 STORED_STAGES = (Path(__file__).parents[1] / "data/graph_v1_stages.json").read_text()
+STORED_CODES = (Path(__file__).parents[1] / "data/graph_v1_codes.json").read_text()
 ARRAYS = [random_array((5, 6)), np.array([2, 0, -1], np.int32)]
+
+
+def test_stored_codes_mean_the_same():
+    graph, codes = bc.Graph.from_json(STORED_CODES), np.array([[0x21, 0xF0]], np.uint8)
+    assert graph.to_json() == STORED_CODES
+    assert bc.compile(graph, target="cpu")(codes, np.array([[0.5, 2]], "float16")).tolist() == [[-3.5, -3, -16, 14]]
 
 
 def test_the_stored_graph_opens_and_means_the_same():
     graph = bc.Graph.from_json(STORED)
     texts = STORED, STORED_PRODUCTS, STORED_CALLS, STORED_FLOATS, STORED_WINDOWS, STORED_IMAGES, STORED_SORTS
-    kinds = {node["kind"] for text in (*texts, STORED_STAGES) for node in json.loads(text)["nodes"]}
+    kinds = {node["kind"] for text in (*texts, STORED_STAGES, STORED_CODES) for node in json.loads(text)["nodes"]}
     assert kinds == set(graph_json._KINDS)
     assert graph.to_json() == STORED
     x, ids = ARRAYS

@@ -215,3 +215,17 @@ def test_the_example_and_the_command(capsys, monkeypatch, tmp_path):
     assert "5, 6," in capsys.readouterr().out
     assert cli.main(["generate", str(tmp_path), "Hello"]) != 0
     assert "cannot load the model" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("lazy_cpu")
+@pytest.mark.parametrize("device", DEVICES)
+def test_transformers_own_generate(device, compiles):
+    torch.compiler.reset()
+    model, config = small("llama", device), tf.CompileConfig(backend="bucketc", dynamic=True, fullgraph=True)
+    config._compile_all_devices = True
+    for rows, length, count in (1, 5, 1), (1, 11, 1), (2, 7, 2), (3, 20, 2):
+        ids = torch.tensor(prompts(length), device=device).repeat(rows, 1)
+        options = {"cache_implementation": "static", "compile_config": config, "eos_token_id": None}
+        answers = model.generate(ids, max_new_tokens=6, do_sample=False, **options)[:, length:]
+        assert answers.tolist() == [greedy(model, ids[0].tolist(), 6)] * rows and len(compiles) == count
