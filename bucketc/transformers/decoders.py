@@ -10,6 +10,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from typing import Any
@@ -30,6 +31,13 @@ _EXAMPLE_TOKENS, _EXAMPLE_SEQUENCES = 7, 3
 _attend: ContextVar[Callable[..., Any]] = ContextVar("attend")
 
 
+@dataclass(frozen=True)
+class _Window:
+    """It stands for a mask, as some models tell their attention of a window in no other way."""
+
+    size: int
+
+
 @rule("causal_attention")
 def _causal(call: OperatorCall, q: Tensor, k: Tensor, v: Tensor, *options: Any) -> Any:
     scale, window, softcap, sinks = options
@@ -42,6 +50,7 @@ def _operator() -> Any:
     import transformers
 
     transformers.AttentionInterface.register(_NAME, _hook)
+    transformers.AttentionMaskInterface.register(_NAME, lambda local_size=None, **_: local_size and _Window(local_size))
     torch, options = pytorch(), "float? scale, int? window, float? softcap, Tensor? sinks"
     torch.library.define(name := f"{_NAME}::causal_attention", f"(Tensor q, Tensor k, Tensor v, {options}) -> Tensor")
     torch.library.register_fake(name, lambda q, k, v, *_: q.new_empty((*q.shape[:-1], v.shape[-1])))
@@ -50,21 +59,29 @@ def _operator() -> Any:
 
 def _hook(module: Any, q: Any, k: Any, v: Any, attention_mask: Any = None, *rest: Any, **named: Any) -> Any:
     is_causal = named.get("is_causal") is not False and getattr(module, "is_causal", True)
-    if attention_mask is not None or named.get("position_bias") is not None or not is_causal:
+    if not isinstance(attention_mask, _Window | None) or named.get("position_bias") is not None or not is_causal:
         raise UnsupportedError("its attention is not causal, or has a mask or a bias of its own")
-    options = map(named.get, ("scaling", "sliding_window", "softcap", "s_aux"))
+    options = named.get("scaling"), attention_mask and attention_mask.size, named.get("softcap"), named.get("s_aux")
     return _attend.get()(q, k, v, *options).transpose(1, 2).contiguous(), None
+
+
+@contextmanager
+def _implementation(model: Any, name: str) -> Iterator[None]:
+    before, model.config._attn_implementation = model.config._attn_implementation, name
+    try:
+        yield
+    finally:
+        model.config._attn_implementation = before
 
 
 @contextmanager
 def _attending(model: Any, function: Callable[..., Any]) -> Iterator[None]:
     _operator()
-    before, token = model.config._attn_implementation, _attend.set(function)
-    model.config._attn_implementation = _NAME
+    token = _attend.set(function)
     try:
-        yield
+        with _implementation(model, _NAME):
+            yield
     finally:
-        model.config._attn_implementation = before
         _attend.reset(token)
 
 
@@ -104,7 +121,7 @@ def decoder_graph(model: Any) -> Graph:
 
 
 def _try_out(model: Any, step: Any, ids: Any, positions: Any) -> None:
-    """The last token alone, with the keys and values of those before it, must give what the whole sequence does."""
+    """The last token alone, with the keys and values of those before it, must give what the model does by itself."""
     torch, layers = pytorch(), list[tuple[Any, Any]]()
 
     def first(q: Any, k: Any, v: Any, *options: Any) -> Any:
@@ -115,17 +132,30 @@ def _try_out(model: Any, step: Any, ids: Any, positions: Any) -> None:
         keys, values = (torch.cat(each, 2) for each in zip(layers[next(numbers)], (k, v), strict=True))
         return _eagerly(q, keys, values, *options)
 
+    def agree(a: Any, b: Any) -> bool:
+        return bool((a - b).norm() <= max(16 * torch.finfo(model.dtype).eps, 1e-3) * b.norm())
+
     with _attending(model, first):
         whole, numbers = step(ids, positions, positions[0, -1:]).float(), count()
     if not layers:
         raise UnsupportedError("it has no attention that goes through transformers' AttentionInterface")
     with _attending(model, again):
         alone = step(ids[:, -1:], positions[:, -1:], positions[0, :1]).float()
-    if not (alone - whole).norm() <= max(16 * torch.finfo(model.dtype).eps, 1e-3) * whole.norm():
+    if not agree(alone, whole):
         raise UnsupportedError("it mixes tokens outside attention, or does not go by position_ids")
+    with _implementation(model, "eager"):
+        if not agree(whole, model(input_ids=ids, use_cache=False).logits[0, -1:].float()):
+            raise UnsupportedError("its positions do not start at 0, or its attention has more than a window")
 
 
-def _eagerly(q: Any, k: Any, v: Any, scale: float | None, *_: Any) -> Any:
-    """Any attention will do for the trial, so the other options are left out."""
-    attend = pytorch().nn.functional.scaled_dot_product_attention
-    return attend(q, k, v, is_causal=q.shape[2] > 1, scale=scale, enable_gqa=True)
+def _eagerly(q: Any, k: Any, v: Any, scale: float | None, window: int | None, softcap: float | None, sinks: Any) -> Any:
+    torch, length = pytorch(), k.shape[2]
+    keys, values = (x.repeat_interleave(q.shape[1] // k.shape[1], 1) for x in (k, v))
+    scores = (q @ keys.mT).float() * (q.shape[3] ** -0.5 if scale is None else scale)
+    scores = (scores / softcap).tanh() * softcap if softcap else scores
+    places = torch.arange(length, device=q.device)
+    behind = places[-q.shape[2] :, None] - places
+    scores = scores.masked_fill((behind < 0) | (behind >= (window or length)), -torch.inf)
+    if sinks is not None:
+        scores = torch.cat([scores, sinks.float().view(-1, 1, 1).expand_as(scores[..., :1])], -1)
+    return scores.softmax(-1)[..., :length].to(v.dtype) @ values

@@ -27,6 +27,7 @@ MODELS = {
     "gpt2": lambda: tf.GPT2LMHeadModel(tf.GPT2Config(**SMALL)),
     "qwen3": lambda: tf.Qwen3ForCausalLM(tf.Qwen3Config(**GROUPED)),
     "gemma3": lambda: tf.Gemma3ForCausalLM(tf.Gemma3TextConfig(**GROUPED, **WINDOWS, tie_word_embeddings=False)),
+    "phimoe": lambda: tf.PhimoeForCausalLM(tf.PhimoeConfig(**GROUPED, num_local_experts=2, sliding_window=9)),
     "mixtral": lambda: tf.MixtralForCausalLM(tf.MixtralConfig(**GROUPED, num_local_experts=4)),
 }
 
@@ -143,6 +144,7 @@ def test_bad_models():
         (make_model("t5", "eager"), TypeError, "AutoModelForCausalLM"),
         (make_model("bert", "sdpa"), TypeError, "AutoModelForCausalLM"),
         (mamba.eval(), NotImplementedError, "cannot run MambaForCausalLM"),
+        (tf.RobertaForCausalLM(tf.RobertaConfig(**SMALL, is_decoder=True)).eval(), NotImplementedError, "start at 0"),
         (bloom.eval(), NotImplementedError, "cannot run BloomForCausalLM"),
     ]:
         with pytest.raises(error, match=words):
