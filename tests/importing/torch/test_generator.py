@@ -8,11 +8,16 @@ from pathlib import Path
 import pytest
 import torch
 import transformers as tf
+from support import H100
 from support.checkpoints import checkpoint, from_hub
+from support.lazy_function import LazyFunction
 from support.torch_models import SIZES, VOCABULARY, make_model
 
 import bucketc as bc
 from bucketc import cli
+from bucketc.ir.graph.nodes import Constant, Parameter
+from bucketc.lower.schedules.common.search_space import default_rules
+from bucketc.runtime.simulated import SimulatedGpu
 from bucketc.transformers import Generator, generator
 from bucketc.transformers.quantizing import round_to_codes
 
@@ -231,3 +236,26 @@ def test_transformers_own_generate(device, compiles):
         options = {"cache_implementation": "static", "compile_config": config, "eos_token_id": None}
         answers = model.generate(ids, max_new_tokens=6, do_sample=False, **options)[:, length:]
         assert answers.tolist() == [greedy(model, ids[0].tolist(), 6)] * rows and len(compiles) == count
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("lazy_cpu")
+def test_the_steps_on_a_simulated_gpu():
+    serve, given, device = (
+        Generator(small("mixtral"), cache_tokens=48, weights="int4"),
+        prompts(18, 2),
+        SimulatedGpu(H100),
+    )
+    wanted, plan = serve.generate(given, 3, temperature=1, top_k=5), serve.function.module.plan
+    copied = plan.graph.rewrite(
+        lambda x: Constant((), x.shape, x.dtype, x.data.read()) if isinstance(x, Parameter) else x
+    )
+    simulated = LazyFunction(copied, plan.signature.all_ranges, device, default_rules)
+
+    def step(*inputs, out):
+        results = simulated(*(bc.Array(device.mirror(x.numpy()), device, 0) for x in inputs))
+        for own, result in zip(out, results, strict=True):
+            own.numpy()[...] = device.fetch(result._view)
+
+    serve.function = step
+    assert serve.generate(given, 3, temperature=1, top_k=5) == wanted
