@@ -10,7 +10,22 @@ from typing import Any
 
 from numpy.polynomial import Polynomial
 
-from bucketc.frontend.operations.elementwise import copysign, erf, exp, log, log1p, minimum, round, sin, sqrt, where
+from bucketc.frontend.operations.elementwise import (
+    acos,
+    acosh,
+    copysign,
+    erf,
+    exp,
+    expm1,
+    isinf,
+    log,
+    log1p,
+    minimum,
+    round,
+    sin,
+    sqrt,
+    where,
+)
 from bucketc.frontend.tensor import Tensor
 from bucketc.ir.graph.nodes import combine
 
@@ -99,3 +114,20 @@ def bessel_i(order: int, scaled: bool, x: Any) -> Any:
     far = _horner(1 / size, terms) / sqrt(2 * math.pi * size)
     value = where(size < 20, near * exp(-size) if scaled else near, far if scaled else far * exp(size))
     return copysign(value, x) if order else value
+
+
+def chebyshev(kind: str, x: Any, degree: Any) -> Any:
+    """Of the kind "t", "u", "v" or "w". All come of the second, U, which is a ratio of sines or of hyperbolic ones."""
+    size = abs(x)
+    angle = where(size < 1, acos(size), acosh(size))
+
+    def second(n: Any) -> Any:
+        growing = exp(n * angle) * expm1(-2 * (n + 1) * angle) / expm1(-2 * angle)
+        ratio = where(size < 1, sin((n + 1) * angle) / sin(angle), where(size == 1, n + 1, growing))
+        return where(n < 1, (n == 0).astype(x.dtype), where((x < 0) & (n % 2 == 1), -ratio, ratio))
+
+    own = second(degree)
+    if kind == "u":
+        return own
+    before = second(degree - 1) * {"t": x, "v": 1, "w": -1}[kind]
+    return where(isinf(own) | (degree < 1), own, own - before)

@@ -98,6 +98,10 @@ def outcome(op, sample, dynamic):
             raise
     if not watched.has_run:
         return "not captured", ""
+    if op.name == "kthvalue" and got[0].ndim:  # Of equal elements, any index will do.
+        axis = sample.args[1] if len(sample.args) > 1 else -1
+        places = (x[1] if x[1].ndim == sample.input.ndim else x[1].unsqueeze(axis) for x in (got, want))
+        got, want = ((x[0], sample.input.gather(axis, at)) for x, at in zip((got, want), places, strict=True))
     has_values = not (op.name in UNINITIALISED or watched.draws)
     try:
         assert_same(got, want, has_values)

@@ -36,6 +36,11 @@ def _grouped_matmul(a, weights, starts):
     return np.concatenate([_matmul(a[starts[k] : starts[k + 1]], each) for k, each in enumerate(weights)])
 
 
+def _dequantize(codes, scales, zero, bits):
+    codes = codes if bits == 8 else codes.repeat(2, -1) >> np.arange(2 * codes.shape[-1]) % 2 * 4 & 15
+    return (codes.astype(scales.dtype) - zero) * scales
+
+
 def _top_k(x, k, axis):
     if k > x.shape[axis]:
         raise ValueError("the row is too short")
@@ -81,7 +86,7 @@ def _astype(x, dtype):
 class Plain:
     def __init__(self):
         self.at, self.astype, self.matmul = _At, _astype, _matmul
-        self.grouped_matmul, self.top_k = _grouped_matmul, _top_k
+        self.grouped_matmul, self.top_k, self.dequantize = _grouped_matmul, _top_k, _dequantize
         self.random_uniform = bc.random_uniform  # NumPy has no such generator. Its own tests have known answers.
         self.softmax, self.layer_norm = widened(_softmax), widened(_layer_norm)
         for name in ("sum", "mean", "var", "cumulative_sum"):

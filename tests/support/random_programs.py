@@ -100,6 +100,10 @@ def steps_for(r, x, dtypes):
         (1, lambda xp, x, y: xp.top_k(x, 1 + flag, axis)[keep]),
         (1, lambda xp, x, y: x + xp.random_uniform((count, 7), x.shape, as_float(xp, x).dtype)),
         (2, lambda xp, x, y: grouped(xp, x, y, count)),
+        (2, lambda xp, x, y: xp.matmul(as_float(xp, y), xp.matrix_transpose(decoded(xp, x, 8)))),
+        (2, lambda xp, x, y: weights(xp, codes := decoded(xp, x, 4), count, 3).T @ xp.matrix_transpose(codes)),
+        (1, lambda xp, x, y: decoded(xp, x, 4 << flag)),
+        (2, lambda xp, x, y: (as_bytes(xp, x, flag) - count) @ xp.matrix_transpose(as_bytes(xp, y, keep))),
         (3, lambda xp, x, y: xp.matmul(x, xp.matrix_transpose(y) if flag else y)),
         (1, lambda xp, x, y: xp.matmul(xp.moveaxis(y, other, -1), xp.moveaxis(x, axis, max(rank - 2, 0)))),
         (4, lambda xp, x, y: x @ weights(xp, x, count, 3)),
@@ -111,6 +115,15 @@ def steps_for(r, x, dtypes):
 def weights(xp, x, columns, period):
     """A matrix that suits any tensor, so that all kinds of work come just before a matmul."""
     return xp.astype((xp.arange(x.shape[-1])[:, None] + xp.arange(columns)) % period, x.dtype)
+
+
+def decoded(xp, x, bits):
+    ones = xp.ones((*x.shape[:-1], 1), dtype=as_float(xp, x).dtype)
+    return xp.dequantize(xp.astype(xp.astype(x, "int64") % 19, "uint8"), ones / 2, 3, bits=bits)
+
+
+def as_bytes(xp, x, is_signed):
+    return xp.astype(xp.astype(xp.astype(x, "int64") * 37, "int8" if is_signed else "uint8"), "int32")
 
 
 def mask(xp, source, size):

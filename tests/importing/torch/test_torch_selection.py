@@ -24,6 +24,10 @@ CASES = {
     "embedding_bag": lambda x, i: [
         F.embedding_bag(i[0, :3], x[:3, :3], BAGS, mode=way, padding_idx=1) for way in ("sum", "mean", "max")
     ],
+    "chebyshev": lambda x, i: [
+        getattr(torch.special, f"{shift}chebyshev_polynomial_{kind}")(x.round(decimals=1).double(), degree)
+        for shift, kind, degree in [("", "t", i * 4 - 1), ("", "u", 5), ("shifted_", "v", i * 1.5), ("", "w", i + 6)]
+    ],
     "histc": lambda x, i: (x.histc(4, -1, 1), x.histc(3)),
     "masked_scatter": lambda x, i: (x.masked_scatter(i > 0, x + 1), torch.nonzero_static(i, size=7)),
     "composites": lambda x, i: (

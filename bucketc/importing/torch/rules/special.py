@@ -1,13 +1,14 @@
-"""The gamma, error and Bessel families."""
+"""The gamma, error, Bessel and Chebyshev families."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
-from bucketc.frontend.operations import elementwise
+from bucketc.frontend.operations import elementwise, views
 from bucketc.frontend.tensor import Tensor
 from bucketc.importing import special_functions as special
 from bucketc.importing.torch.conversions import converted
@@ -38,6 +39,15 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 }
 for _names, _function in _FUNCTIONS.items():
     rule(_names)(partial(_in_float64, _function))
+
+
+def _chebyshev(kind: str, is_shifted: bool, call: OperatorCall, x: Any, degree: Any) -> Any:
+    wide, whole = views.broadcast_arrays(*(converted(call.typed(each), float64) for each in (x, degree)))
+    return call.typed(special.chebyshev(kind, 2 * wide - 1 if is_shifted else wide, elementwise.trunc(whole)))
+
+
+for _kind, _prefix in product("tuvw", ("", "shifted_")):
+    rule(f"special_{_prefix}chebyshev_polynomial_{_kind}")(partial(_chebyshev, _kind, bool(_prefix)))
 
 
 @rule("polygamma special_polygamma")
