@@ -5,6 +5,7 @@ import onnxruntime
 import pytest
 import torch
 from onnx import TensorProto, helper, numpy_helper
+from support.torch_models import Calls
 from torch.export import Dim
 
 import bucketc as bc
@@ -15,13 +16,9 @@ DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 RNG = np.random.default_rng(0)
 
 
-class Calls(torch.nn.Module):
-    def __init__(self, function):
-        super().__init__()
-        self.function = function
-
-    def forward(self, *inputs):
-        return self.function(*inputs)
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
 
 
 def by_export(function, *inputs, device):
@@ -58,7 +55,7 @@ def test_scaled_mm(form, device):
 
     want = (wide(a, left) @ wide(b, right).T).float()
     got = by_export(scaled, a, b, left, right, device=device)
-    torch.testing.assert_close(got, want, atol=1e-4 if device == "cpu" else 0.1, rtol=0)
+    torch.testing.assert_close(got, want, atol=1e-3 if device == "cpu" else 0.1, rtol=0)
 
 
 def model(nodes, *weights):

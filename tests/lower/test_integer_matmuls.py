@@ -53,7 +53,8 @@ def test_zero_points_and_constant_weights(target):
     )
     for rows in (1, 7, 90):
         run.check_exactly(any_bytes("int8", rows, 70), any_bytes("int8", rows))
-    assert sum(x.nbytes for x in run.fn.module.plan.constants.values()) < 2 * weights.nbytes
+    stays_in_bytes = sum(x.nbytes for x in run.fn.module.plan.constants.values()) < 2 * weights.nbytes
+    assert stays_in_bytes == (target != "cpu" or CpuDevice().target.has_dot_products)
 
 
 GPU_LOOPS = [

@@ -137,6 +137,19 @@ def test_bytes(unit, kind):
     assert not unit or bool(unit.products) == (kind != "refused")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("bits", [4, 8])
+def test_quantized_weights(unit, bits):
+    if CpuDevice().target.lanes != 16:
+        pytest.skip("needs AVX-512")
+    codes = np.random.default_rng(0).integers(0, 256, (45, 144 * bits // 8), np.uint8)
+    arrays = [random_array((70, 144), "bfloat16"), codes, (2.0 ** -(codes[:, :3] % 3).astype(int)).astype("bfloat16")]
+    specs = ((x.shape, x.dtype.name) for x in arrays)
+    runner = Runner("cpu", lambda x, *w: x @ bc.dequantize(*w, bits=bits).T, *specs, gpu=TOY)
+    check_within_fences(runner, arrays, exactly=True)
+    assert ": amx" in runner.fn.explain(*arrays)
+
+
 def test_subnormals_are_kept(unit):
     runner, bias = layer(), np.zeros(40, "bfloat16")
     for (left, right), k in itertools.product([(-130, 100), (100, -130), (-64, -64), (-56, -56)], (3, 99)):
