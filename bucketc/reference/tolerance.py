@@ -39,11 +39,14 @@ class Expected:
         self.faults: list[str] = []
         self.results = evaluate(graph, self.arrays, self.faults)
         self._spreads = [np.zeros(result.shape) for result in self.results]
+        self._unsettled = set[int]()  # The results with a size from data that a rounding changes.
         self._noises = iter(_noises(_RANDOM_RUNS) if any(map(_is_inexact, graph.nodes)) else ())
 
     def mismatch(self, results: Sequence[NDArray]) -> str | None:
         """The first difference that rounding does not explain. Further runs are made only while there is one."""
         for k, (got, want) in enumerate(zip(results, self.results, strict=True)):
+            if got.shape != want.shape and self._may_change_shape(k):
+                continue
             if (got.shape, got.dtype) != (want.shape, want.dtype):
                 return f"result {k} is {got.dtype}{list(got.shape)}, but should be {want.dtype}{list(want.shape)}"
             gap = distance(got, want)
@@ -53,12 +56,19 @@ class Expected:
                     return f"result {k} is {got[at]} at {list(at)}, but should be {want[at]} ({count})"
         return None
 
+    def _may_change_shape(self, k: int) -> bool:
+        while self.graph.measures and k not in self._unsettled and self._widen():
+            pass
+        return k in self._unsettled
+
     def _widen(self) -> bool:
         if (noise := next(self._noises, None)) is None:
             return False
         for k, other in enumerate(evaluate(self.graph, self.arrays, [], _disturbing(noise))):
-            if other.shape == self.results[k].shape:  # A rounding may change a size that comes from data.
+            if other.shape == self.results[k].shape:
                 self._spreads[k] = np.maximum(self._spreads[k], distance(other, self.results[k]))
+            else:
+                self._unsettled.add(k)
         return True
 
 

@@ -141,6 +141,19 @@ def test_experts(target):
     assert all(x.elements.value != 3 * 40 * 384 for slot in run.fn.module.plan.slots for x in slot)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("lines", "is_left"), [(1, False), (1, True), (40, True)])
+def test_one_line_and_either_side(target, lines, is_left):
+    def product(x, *given):
+        return bc.dequantize(*given, bits=4) @ x.T if is_left else layer(4)(x, *given)
+
+    given = weights(4, "bfloat16", (lines,))
+    run = runner(target, product, random_array((1, 384), "bfloat16"), *given)
+    for rows in (1, 70):
+        run.check_exactly(random_array((rows, 384), "bfloat16"), *given)
+    run.check_exactly(with_layout(random_array((70, 384), "bfloat16"), "strided"), *given)
+
+
 def test_bad_arguments_are_refused():
     codes, scales, zeros = weights(4, "float32")
     for error, message, call in [

@@ -77,3 +77,10 @@ def test_a_result_that_takes_several_roundings_together_is_allowed():
     expected = Expected(graph, [np.zeros((9, 4), F32), patterns])
     assert expected.mismatch([np.arange(9) < 8]) is None
     assert "at [8]" in expected.mismatch([np.ones(9, bool)])
+
+
+def test_a_size_from_data_may_differ_only_if_a_rounding_decides_it():
+    graph = bc.trace(lambda x: x[bc.exp(x) >= 1], bc.Spec((2,), "float32"))
+    close, far = np.array([0, 3], "float32"), np.array([2, 3], "float32")
+    assert Expected(graph, [close]).mismatch([close[1:]]) is None
+    assert "should be float32[2]" in Expected(graph, [far]).mismatch([far[1:]])

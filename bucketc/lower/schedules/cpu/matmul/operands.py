@@ -93,6 +93,8 @@ class Operand:
         if not factor.is_computed:
             start = b.offset(factor.offset, at)
             return lambda index, mask: self.widened(*b.load(self.pointer, start + index, 1, mask))
+        if not axes:
+            return lambda index, mask: self.element(point, line)
         if axes[-1] == factor.depth[-1] and (codes := Codes.of(self.group, factor, _WIDEST)):
 
             def decode(index: Value, mask: Value) -> Value:
