@@ -15,7 +15,7 @@ from bucketc.frontend.operations.views import read_axes, stretch
 from bucketc.frontend.tensor import SymbolicSize, Tensor, as_tensor, from_list, operation, read_size
 from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import nodes as g
-from bucketc.ir.graph.indexed import LOOKED_UP, Accumulate, Gather, Lookup, Scatter
+from bucketc.ir.graph.indexed import LOOKED_UP, Accumulate, Gather, Scatter, rows_at
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.graph.sorting import MAX_SORTED
 from bucketc.symbolic import sizes
@@ -176,9 +176,7 @@ def getitem(x: Tensor, key: Any) -> Tensor:
     if mask := _only_mask(key):  # With its axes as one, no coordinate need be worked out.
         own, rest = x.node.shape[: len(mask.shape)], x.node.shape[len(mask.shape) :]
         _require_mask_fits(mask, own)
-        rows, found = g.reshape(x.node, (sizes.product(own), *rest)), flat_nonzero(mask)
-        places = g.reshape(found, (*found.shape, *[ONE] * len(rest)))
-        return Tensor(Lookup((rows, places), (*found.shape, *rest), x.dtype, (LOOKED_UP, *range(1, len(rows.shape)))))
+        return Tensor(rows_at(g.reshape(x.node, (sizes.product(own), *rest)), flat_nonzero(mask)))
     chosen = _select(x.node.shape, key)
     node: Node = g.Slice((x.node,), chosen.lengths, x.dtype, chosen.starts, chosen.steps)
     if chosen.indices:

@@ -13,7 +13,7 @@ from bucketc.frontend.operations.views import moveaxis
 from bucketc.frontend.tensor import Tensor, as_tensor, operation
 from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import nodes as g
-from bucketc.ir.graph.indexed import LOOKED_UP, Invert, Lookup, Pad
+from bucketc.ir.graph.indexed import Invert, Pad, rows_at
 from bucketc.ir.graph.nodes import Node, combine
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ONE
@@ -38,15 +38,9 @@ class UniqueInverse(NamedTuple):
     inverse_indices: Any
 
 
-def _at(rows: Node, places: Node) -> Node:
-    shape = (*places.shape, *rows.shape[1:])
-    index = g.reshape(places, (*places.shape, *[ONE] * (len(shape) - 1)))
-    return Lookup((rows, index), shape, rows.dtype, (LOOKED_UP, *range(1, len(shape))))
-
-
 def _runs(rows: Node, order: Node) -> UniqueAll:
     """Those of equal rows, when they are taken in this order."""
-    ordered, (length,) = _at(rows, order), order.shape
+    ordered, (length,) = rows_at(rows, order), order.shape
     differs = combine("not_equal", ordered, Pad((ordered,), rows.shape, rows.dtype, 0, ONE, False))
     differs = reductions.any(Tensor(differs), axis=tuple(range(1, len(rows.shape)))).node
     is_first = combine("bitwise_or", differs, combine("equal", g.iota(order.shape, 0), 0))
@@ -54,8 +48,8 @@ def _runs(rows: Node, order: Node) -> UniqueAll:
     numbers = combine("subtract", g.Scan((g.cast(is_first, int64),), order.shape, int64, "add", 0), 1)
     left = combine("subtract", length, starts)
     counts = combine("subtract", left, Pad((left,), left.shape, int64, 0, -ONE, 0))
-    inverse = numbers if isinstance(order, g.Iota) else _at(numbers, Invert((order,), order.shape, int64))
-    return UniqueAll(*map(Tensor, (_at(ordered, starts), _at(order, starts), inverse, counts)))
+    inverse = numbers if isinstance(order, g.Iota) else rows_at(numbers, Invert((order,), order.shape, int64))
+    return UniqueAll(*map(Tensor, (rows_at(ordered, starts), rows_at(order, starts), inverse, counts)))
 
 
 def unique_slices(x: Tensor, axis: int, consecutive: bool = False) -> UniqueAll:

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray, Scalar
-from bucketc.ir.graph.nodes import Node, View
-from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size
+from bucketc.ir.graph.nodes import Node, View, reshape
+from bucketc.symbolic.sizes import ONE, ZERO, Atom, Shape, Size
 
 LOOKED_UP = -1
 
@@ -164,3 +164,10 @@ class Stored(Node):
     """Its operand, in memory before anything uses it."""
 
     inner: int | None = None  # The axis that is innermost there, if not the last.
+
+
+def rows_at(x: Node, places: Node) -> Node:
+    """`x[places]`, for one axis of places that are known to be in range."""
+    shape = (*places.shape, *x.shape[1:])
+    index = reshape(places, (*places.shape, *[ONE] * (len(shape) - 1)))
+    return Lookup((x, index), shape, x.dtype, (LOOKED_UP, *range(1, len(shape))))

@@ -25,8 +25,7 @@ from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, 
 from bucketc.lower.fusion.groups import Access, AnyGroup, CustomCall, Program, SegmentGroup, SortGroup
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.memory_order import MemoryOrders
-from bucketc.lower.passes.plain_masks import index_over
-from bucketc.lower.passes.views import views_of
+from bucketc.lower.passes.views import index_over, views_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import Atom, Shape

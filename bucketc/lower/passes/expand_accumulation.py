@@ -8,7 +8,7 @@ from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node, combine
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.symbolic import sizes
-from bucketc.symbolic.sizes import ONE, Shape
+from bucketc.symbolic.sizes import ONE
 
 
 def accumulated(node: ix.Accumulate, coordinates: list[Node]) -> Node:
@@ -45,12 +45,8 @@ def _totals(node: ix.Accumulate, coordinates: list[Node], rows: Node) -> tuple[l
     place = combine("where", combine("less", coordinates[0], 0), -1, place)
     place = ix.Stored((place,), place.shape, int64)
     order = Argsort((place,), place.shape, int64, False)
-
-    def in_order(x: Node, index_shape: Shape) -> Node:
-        return ix.Lookup((x, g.reshape(order, index_shape)), x.shape, x.dtype, (ix.LOOKED_UP, 1)[: len(x.shape)])
-
-    place = ix.Stored((in_order(place, place.shape),), place.shape, int64)
-    totals = SegmentTotals((place, in_order(rows, (*place.shape, ONE))), rows.shape, rows.dtype, node.op)
+    place = ix.Stored((ix.rows_at(place, order),), place.shape, int64)
+    totals = SegmentTotals((place, ix.rows_at(rows, order)), rows.shape, rows.dtype, node.op)
     following = ix.Window((place,), place.shape, int64, 0, -ONE, -1)
     rest: Node = combine("where", combine("not_equal", place, following), place, -1)
     found = []

@@ -52,12 +52,6 @@ def _looked_up(x: Node, facts: Facts) -> tuple[Node, ix.Gather] | None:
     return transposed(matrices) if turns % 2 else matrices, x
 
 
-def _at(x: Node, places: Node) -> Node:
-    shape = (*places.shape, *x.shape[1:])
-    index = g.reshape(places, (*places.shape, *[ONE] * (len(shape) - 1)))
-    return ix.Lookup((x, index), shape, x.dtype, (ix.LOOKED_UP, *range(1, len(shape))))
-
-
 def _by_sorting(a: Node, matrices: Node, gather: ix.Gather, like: Node) -> Node | None:
     """Rows that use one matrix are brought together, and put back afterwards."""
     *batch, rows, columns = like.shape
@@ -68,11 +62,12 @@ def _by_sorting(a: Node, matrices: Node, gather: ix.Gather, like: Node) -> Node 
     args = g.iota((groups,), 0), indices
     chosen = replace(gather, args=args, shape=(count,), dtype=int64, follows=(ix.LOOKED_UP,))
     order = Argsort((chosen,), (count,), int64, False)
-    firsts = ix.Search((_at(chosen, order), g.iota((groups + 1,), 0)), (groups + 1,), int64, False)
-    lines = _at(g.reshape(g.broadcast_to(a, (*batch, *a.shape[-2:])), (count, *a.shape[-2:])), order)
+    firsts = ix.Search((ix.rows_at(chosen, order), g.iota((groups + 1,), 0)), (groups + 1,), int64, False)
+    lines = ix.rows_at(g.reshape(g.broadcast_to(a, (*batch, *a.shape[-2:])), (count, *a.shape[-2:])), order)
     operands = g.reshape(lines, (count * rows, a.shape[-1])), matrices, combine("multiply", firsts, rows)
     sums = GroupedMatMul(operands, (count * rows, columns), like.dtype, gather.place)
-    return g.reshape(_at(g.reshape(sums, (count, rows, columns)), ix.Invert((order,), (count,), int64)), like.shape)
+    back = ix.Invert((order,), (count,), int64)
+    return g.reshape(ix.rows_at(g.reshape(sums, (count, rows, columns)), back), like.shape)
 
 
 def _tiled(node: GroupedMatMul, tables: dict[tuple[Node, Size], Node]) -> Node:

@@ -9,8 +9,8 @@ from bucketc.ir.dtypes import int64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node
-from bucketc.lower.passes.plain_masks import index_over, position, shrunk
-from bucketc.lower.passes.views import views_of
+from bucketc.lower.passes.plain_masks import position, shrunk
+from bucketc.lower.passes.views import index_over, views_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ONE, Shape, Size
 

@@ -12,9 +12,9 @@ from bucketc.ir.dtypes import bool_, int64
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.nodes import Node
-from bucketc.lower.passes.views import views_of
+from bucketc.lower.passes.views import index_over, views_of
 from bucketc.symbolic import sizes
-from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
+from bucketc.symbolic.sizes import ONE, Shape, Size
 
 _MAX_DEPTH = 12
 _MAX_TERM = 1 << 32  # Sums of a few such numbers and sizes do not wrap.
@@ -41,10 +41,6 @@ def with_plain_mask(node: Node) -> Node:
     diagonal = reduce(sizes.minimum, diagonals) if diagonals else None
     horizon = reduce(sizes.maximum, horizons) if horizons else None
     return replace(node.with_operands(mask=own), diagonal=diagonal, horizon=horizon)
-
-
-def index_over(x: Node) -> Shape:
-    return tuple(ZERO if size == 1 else sizes.axis(f"i{k}", size).size for k, size in enumerate(x.shape))
 
 
 def without_hiding(bias: Node, depth: int = _MAX_DEPTH) -> tuple[list[Node], Node]:

@@ -16,6 +16,7 @@ from bucketc.lower.passes.key_bounds import key_bounds
 from bucketc.lower.passes.mask_expressions import with_tables
 from bucketc.lower.passes.plain_masks import with_plain_mask
 from bucketc.lower.passes.sequences import Sequences
+from bucketc.lower.passes.views import transposed
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, as_size
 
@@ -62,9 +63,7 @@ def _as_products(node: Attention, depth: int) -> Node:
     """Heads too large for registers: two matmuls, with the scores stored between them."""
     own, wide, last = node.operands, node.dtype.widened, len(node.shape) - 1
     keys, shape = own["k"], (*node.shape[:-1], own["k"].shape[-2])
-    order = (*range(last - 1), last, last - 1)
-    across = g.Permute((keys,), tuple(keys.shape[k] for k in order), keys.dtype, order)
-    scores = combine("multiply", g.MatMul((own["q"], across), shape, wide), node.factor(depth))
+    scores = combine("multiply", g.MatMul((own["q"], transposed(keys)), shape, wide), node.factor(depth))
     if node.softcap:
         scores = combine("multiply", combine("tanh", combine("divide", scores, node.softcap)), node.softcap)
     seen, distance = [], combine("subtract", g.iota(shape, last), g.iota(shape, last - 1))

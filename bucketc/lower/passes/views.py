@@ -60,9 +60,13 @@ def axes_over(x: g.Node) -> list[Atom]:
     return [sizes.axis(f"i{k}", size) for k, size in enumerate(x.shape)]
 
 
+def index_over(x: g.Node) -> Shape:
+    return tuple(sizes.ZERO if axis.extent == 1 else axis.size for axis in axes_over(x))
+
+
 def index_behind(x: g.Node, views: Iterable[g.View]) -> Shape:
     """Where an element comes from, as the axes over `x` run."""
-    index = tuple(sizes.ZERO if axis.extent == 1 else axis.size for axis in axes_over(x))
+    index = index_over(x)
     for view in views:
         index = view.source_index(index)
     return index
