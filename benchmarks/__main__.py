@@ -50,7 +50,8 @@ def main() -> None:
         ],
     )
     parser.add_argument("--workloads", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
-    parts = list(rows.PARTS | gemm.PARTS | strategies.PARTS | attention.PARTS | generate.PARTS | models.MODELS)
+    with_parts = rows, gemm, strategies, attention, selection, generate
+    parts = [*dict.fromkeys(part for suite in with_parts for part in suite.PARTS), *models.MODELS]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument(
         "--peers", nargs="*", choices=rows.PEERS, default=list(rows.PEERS), help="none times bucketc alone"
@@ -69,7 +70,7 @@ def main() -> None:
         "strategies": (strategies, [part for part in options.parts if part in strategies.PARTS]),
         "streams": (streams,),
         "attention": (attention, [part for part in options.parts if part in attention.PARTS]),
-        "selection": (selection,),
+        "selection": (selection, [part for part in options.parts if part in selection.PARTS]),
         "generate": (generate, [part for part in options.parts if part in generate.PARTS], bool(options.peers)),
         "tools": (tools, options.workloads),
         "models": (models, [part for part in options.parts if part in models.MODELS], bool(options.peers)),

@@ -246,7 +246,7 @@ def encoder(part: str, threads: int) -> Iterator[Case]:
 def selection(part: str, threads: int) -> Iterator[Case]:
     from benchmarks.selection import run
 
-    return run("cpu")
+    return run(device="cpu")
 
 
 PARTS = {"rows": rows, "other_rows": rows, "products": matmuls, "minilm": minilm}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -21,6 +21,7 @@ MASKS = [(4096, 0.5), (1_000_000, 0.5), (30_000_000, 0.01), (30_000_000, 0.9)]  
 # Rows, groups, K and N.
 EXPERTS = [(2, 8, 4096, 14336), (4096, 8, 4096, 14336), (8, 128, 2048, 1536), (512, 128, 2048, 1536)]
 EXPERTS += [(16384, 128, 768, 2048)]
+_MATRIX = bc.Spec(("M", "N"), "float32")
 
 
 def _repeatably_added(table: torch.Tensor, indices: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
@@ -41,58 +42,81 @@ def _grouped(a: torch.Tensor, weights: torch.Tensor, starts: torch.Tensor) -> to
     return torch._grouped_mm(a, weights.mT, starts[1:])
 
 
-def run(device: str = "cuda") -> Iterator[Case]:
-    def compiled(function: Callable[..., Any], *specs: bc.Spec) -> bc.Function:
-        return bc.compile(bc.trace(function, *specs), target=device)
+def _compiled(device: str, function: Callable[..., Any], *specs: bc.Spec) -> bc.Function:
+    return bc.compile(bc.trace(function, *specs), target=device)
 
-    def timed(name: str, shape: Any, ours: Any, theirs: Any, *given: torch.Tensor) -> Case:
-        contenders = {"bucketc": ours, "eager": theirs}
-        if device == "cpu":
-            return {"name": name, "shape": shape, "us": wall_us({k: partial(x, *given) for k, x in contenders.items()})}
-        sets = [[x.clone() for x in given] for _ in range(timing.set_count(sum(x.nbytes for x in given)))]
-        return {"name": name, "shape": shape, "us": timing.taking_turns(contenders, sets)}
 
-    matrix = bc.Spec(("M", "N"), "float32")
-    in_order = compiled(lambda x: (bc.sort(x), bc.argsort(x)), matrix)
-    greatest = {k: compiled(lambda x, k=k: bc.top_k(x, k), matrix) for k in (2, 8, 50)}
+def _timed(name: str, shape: Any, ours: Any, theirs: Any, *given: torch.Tensor) -> Case:
+    contenders = {"bucketc": ours, "eager": theirs}
+    if not given[0].is_cuda:
+        return {"name": name, "shape": shape, "us": wall_us({k: partial(x, *given) for k, x in contenders.items()})}
+    sets = [[x.clone() for x in given] for _ in range(timing.set_count(sum(x.nbytes for x in given)))]
+    return {"name": name, "shape": shape, "us": timing.taking_turns(contenders, sets)}
+
+
+def sorts(device: str) -> Iterator[Case]:
+    in_order = _compiled(device, lambda x: (bc.sort(x), bc.argsort(x)), _MATRIX)
+    for x in (torch.randn(shape, device=device) for shape in ROWS):
+        assert all(map(torch.equal, in_order(x), x.sort(stable=True)))
+        yield _timed("sort", x.shape, in_order, partial(torch.sort, stable=True), x)
+
+
+def greatest(device: str) -> Iterator[Case]:
+    functions = {k: _compiled(device, lambda x, k=k: bc.top_k(x, k), _MATRIX) for k in (2, 8, 50)}
     for shape in ROWS:
         x, k = torch.randn(shape, device=device), 2 if shape[1] <= 8 else 8 if shape[1] <= 128 else 50
-        assert all(map(torch.equal, in_order(x), x.sort(stable=True))) and torch.equal(greatest[k](x)[0], x.topk(k)[0])
-        yield timed("sort", shape, in_order, partial(torch.sort, stable=True), x)
-        yield timed(f"top_{k}", shape, greatest[k], partial(torch.topk, k=k), x)
-    sample = compiled(lambda x, keys: bc.sample(x, keys, top_k=50, top_p=0.9), matrix, bc.Spec(("M", 2), "int64"))
+        assert torch.equal(functions[k](x)[0], x.topk(k)[0])
+        yield _timed(f"top_{k}", shape, functions[k], partial(torch.topk, k=k), x)
+
+
+def samples(device: str) -> Iterator[Case]:
+    specs = _MATRIX, bc.Spec(("M", 2), "int64")
+    sample = _compiled(device, lambda x, keys: bc.sample(x, keys, top_k=50, top_p=0.9), *specs)
     for rows in (1, 32):
         given = torch.randn(rows, 128256, device=device), torch.arange(2 * rows, device=device).view(rows, 2)
         assert (sample(*given)[:, None] == given[0].topk(50)[1]).any(1).all()
-        yield timed("sample", (rows, 128256), sample, _sampled, *given)
-    added = compiled(
-        lambda x, i, rows: bc.at(x)[i].add(rows), matrix, bc.Spec(("K",), "int64"), bc.Spec(("K", "N"), "float32")
-    )
+        yield _timed("sample", (rows, 128256), sample, _sampled, *given)
+
+
+def writes(device: str) -> Iterator[Case]:
+    specs = _MATRIX, bc.Spec(("K",), "int64"), bc.Spec(("K", "N"), "float32")
+    added = _compiled(device, lambda x, i, rows: bc.at(x)[i].add(rows), *specs)
     for rows, count, columns, crowded in WRITES:
         indices = torch.randint(rows, (count,), device=device) * (torch.rand(count, device=device) >= crowded)
         own = torch.randn(rows, columns, device=device), indices, torch.rand(count, columns, device=device)
         want = own[0].double().index_add(0, indices, own[2].double())
         torch.testing.assert_close(added(*own).double(), want, atol=1e-4, rtol=1e-5)
-        yield timed("at().add" + " crowded" * bool(crowded), (rows, count, columns), added, _repeatably_added, *own)
-    nonzero = compiled(bc.nonzero, bc.Spec(("N",), "bool"))
-    for length, share in MASKS:  # Both wait for the device, so no CUDA graph can hold them.
+        yield _timed("at().add" + " crowded" * bool(crowded), (rows, count, columns), added, _repeatably_added, *own)
+
+
+def masks(device: str) -> Iterator[Case]:
+    """Both contenders wait for the device, so no CUDA graph can hold them."""
+    calls = {"bucketc": _compiled(device, bc.nonzero, bc.Spec(("N",), "bool")), "eager": torch.nonzero}
+    for length, share in MASKS:
         mask, wait = torch.rand(length, device=device) < share, getattr(torch, device).synchronize
-        assert torch.equal(nonzero(mask)[0], mask.nonzero()[:, 0])
-        calls = {"bucketc": nonzero, "eager": torch.nonzero}
-        times = wall_us(
-            {name: lambda call=call, mask=mask, wait=wait: (call(mask), wait()) for name, call in calls.items()}
-        )
+        assert torch.equal(calls["bucketc"](mask)[0], mask.nonzero()[:, 0])
+        times = wall_us({name: lambda fn=fn, mask=mask, wait=wait: (fn(mask), wait()) for name, fn in calls.items()})
         yield {"name": f"nonzero {share:.0%}", "shape": (length,), "us": times}
-    for rows, groups, k, n in (
-        EXPERTS if device == "cuda" else [(m // 4 + 1, g, k // 4, n // 4) for m, g, k, n in EXPERTS]
-    ):
+
+
+def experts(device: str) -> Iterator[Case]:
+    smaller = [(m // 4 + 1, groups, k // 4, n // 4) for m, groups, k, n in EXPERTS]
+    for rows, groups, k, n in EXPERTS if device == "cuda" else smaller:
         specs = bc.Spec(("T", k), "bfloat16"), bc.Spec((groups, n, k), "bfloat16"), bc.Spec((groups + 1,), "int32")
-        grouped = compiled(lambda a, weights, starts: bc.grouped_matmul(a, weights.mT, starts), *specs)
+        grouped = _compiled(device, lambda a, weights, starts: bc.grouped_matmul(a, weights.mT, starts), *specs)
         a, weights = (torch.randn(shape, device=device, dtype=torch.bfloat16) for shape in ((rows, k), (groups, n, k)))
         counts = torch.bincount(1 + torch.multinomial(torch.randn(groups).exp(), rows, True), minlength=groups + 1)
         operands = a * k**-0.5, weights, counts.cumsum(0).int().to(device)
         torch.testing.assert_close(grouped(*operands), _grouped(*operands), atol=0.05, rtol=0.02)
-        yield timed("grouped_matmul", (rows, groups, k, n), grouped, _grouped, *operands)
+        yield _timed("grouped_matmul", (rows, groups, k, n), grouped, _grouped, *operands)
+
+
+PARTS = {"sort": sorts, "top_k": greatest, "sample": samples, "add": writes, "nonzero": masks, "grouped": experts}
+
+
+def run(parts: Iterable[str] = PARTS, device: str = "cuda") -> Iterator[Case]:
+    for part in parts:
+        yield from PARTS[part](device)
 
 
 def describe(case: Case) -> str:

@@ -16,6 +16,7 @@ import torch
 
 CALLS = 16
 FOOTPRINT = 200e6  # Four times the H100's L2.
+_REPLAY_US = 4000  # Contenders that take turns get fewer calls in a graph, where these take longer together.
 
 
 def set_count(bytes_moved: int) -> int:
@@ -70,9 +71,11 @@ def taking_turns(
     """Device times. Under tensor core work the clock sinks as the chip warms, so no contender always goes last."""
     names = list(contenders)
     times: dict[str, list[float]] = {name: [] for name in names}
+    longest = max(device_us(contender, sets, 1, 1) for contender in contenders.values())
+    calls = min(max(math.ceil(_REPLAY_US / longest), len(sets)), CALLS)
     for first in range(rounds):
         for name in names[first:] + names[:first]:
-            times[name].append(device_us(contenders[name], sets, replays=5))
+            times[name].append(device_us(contenders[name], sets, 5, calls))
     return {name: statistics.median(each) for name, each in times.items()}
 
 
