@@ -13,7 +13,7 @@ from bucketc.errors import SharedMemoryError, UnsupportedError
 from bucketc.ir.graph.custom import crowded, for_target, has_custom
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.origins import Origins
-from bucketc.ir.plan import Buffer, Group, Module, Plan
+from bucketc.ir.plan import Group, Module, Plan, Slot
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import NO_STAGES, Streams
 from bucketc.ir.targets import Target
@@ -35,7 +35,7 @@ from bucketc.lower.passes.pass_by_value import pass_by_value
 from bucketc.lower.passes.prepare_attention import prepare_attention
 from bucketc.lower.passes.simplify import simplify
 from bucketc.lower.passes.store_operands import store_operands
-from bucketc.lower.restructure.versions import Restructurings, add_versions, stand_ins
+from bucketc.lower.restructure.versions import Restructurings, add_versions, bytes_needed
 from bucketc.lower.schedules.common.search_space import Policy, Space, default_rules
 from bucketc.machine_code import assemble
 from bucketc.observing import Observer
@@ -91,7 +91,7 @@ class Pipeline:
         progress_bar.stage("choosing buckets")
         groups = once_each(program.groups, partial(self.to_kernels, policy=policy))
         groups = with_horizontal_fusion(groups, program.horizontal_fusions)
-        slots = assign_slots(program, stand_ins(program, groups, self.facts, self.numbering))
+        slots = assign_slots(program, self.signature.all_ranges, bytes_needed(program, groups, self.facts))
         plan = replace(self._plan([program], groups, slots), horizontal_fusions=program.horizontal_fusions)
         return self.after("buckets", replace(plan, several_stages=plan_stages(program, slots)))
 
@@ -106,7 +106,7 @@ class Pipeline:
         every = [group for program in programs for group in program.groups]
         progress_bar.stage("choosing buckets")
         groups = [self.to_kernels(group, lambda space: space.in_super_kernel(policy)) for group in every]
-        slots = share_slots(list(map(assign_slots, programs)), [each.stream for each in streams.operations] or [0])
+        slots = share_slots(programs, [each.stream for each in streams.operations] or [0], self.signature.all_ranges)
         plan = replace(self._plan(programs, groups, slots), streams=streams)
         return self.after("buckets", self.backend.as_super_kernel(plan))
 
@@ -117,9 +117,7 @@ class Pipeline:
         self.after("host.ll", module.host_ir)
         return module
 
-    def _plan(
-        self, programs: Sequence[Program], groups: Sequence[Group], slots: tuple[tuple[Buffer, ...], ...]
-    ) -> Plan:
+    def _plan(self, programs: Sequence[Program], groups: Sequence[Group], slots: tuple[Slot, ...]) -> Plan:
         return Plan(
             target=self.backend.target,
             graph=self.graph,

@@ -166,6 +166,15 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Slot:
+    """Temporaries that take turns in one place. It starts where the highest of the earlier slots `beneath` it ends."""
+
+    buffers: tuple[Buffer, ...]
+    bytes: Size
+    beneath: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Stage:
     """The work between two waits for the device. It has one block of scratch memory."""
 
@@ -185,7 +194,7 @@ class Plan:
     inputs: tuple[Buffer, ...]
     outputs: tuple[Buffer, ...]
     constants: Mapping[Buffer, NDArray | Borrowed]
-    slots: tuple[tuple[Buffer, ...], ...]  # Temporaries that reuse one place. The first is the largest.
+    slots: tuple[Slot, ...]
     in_place: frozenset[tuple[Buffer, Buffer]]  # An output that may be the very same array as an input.
     shapes: tuple[Shape, ...]  # Those whose element counts must not overflow.
     derived: Shape  # Every size that the graph works out. None may pass 64 bits.
@@ -202,6 +211,10 @@ class Plan:
     @property
     def stages(self) -> tuple[Stage, ...]:
         return self.several_stages or (Stage(range(len(self.groups)), range(len(self.slots))),)
+
+    @cached_property
+    def temporaries(self) -> tuple[Buffer, ...]:
+        return tuple(buffer for slot in self.slots for buffer in slot.buffers)
 
     @cached_property
     def takes_out(self) -> bool:
@@ -290,7 +303,7 @@ class Plan:
         return (*(launch for kernel in kernels for launch in kernel.launches), *own)
 
     def __repr__(self) -> str:
-        buffers = [*self.inputs, *self.outputs, *self.constants, *(b for slot in self.slots for b in slot)]
+        buffers = [*self.inputs, *self.outputs, *self.constants, *self.temporaries]
         lines = [f"{buffer}: {buffer.dtype}{list(buffer.shape)}" for buffer in buffers]
         for k, group in enumerate(self.groups):
             lines += [f"wait for {stage.sizes}" for stage in self.several_stages[1:] if stage.groups.start == k]

@@ -41,8 +41,10 @@ def memory_use(plan: Plan, values: Mapping[Atom, int], copied: int = 0) -> Memor
 def _block(plan: Plan, stage: Stage, values: Mapping[Atom, int]) -> int:
     kernels = ((x.cases[reports.choose(x, values)][1], x) for x in map(plan.groups.__getitem__, stage.groups))
     workspace = max((kernel.workspace.evaluate(group.with_flags(values)) for kernel, group in kernels), default=0)
-    parts = plan.workspace_bytes(as_size(workspace)), *(rounded(plan.slots[k][0].bytes) for k in stage.slots)
-    size = sum(part.evaluate(values) for part in parts)
+    ends = dict[int, int]()
+    for k, slot in ((k, plan.slots[k]) for k in stage.slots):
+        ends[k] = max((ends[each] for each in slot.beneath), default=0) + rounded(slot.bytes).evaluate(values)
+    size = plan.workspace_bytes(as_size(workspace)).evaluate(values) + max(ends.values(), default=0)
     return size + CACHE_LINE if size and not isinstance(plan.target, Gpu) else size
 
 

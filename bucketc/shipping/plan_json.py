@@ -18,7 +18,7 @@ from bucketc.ir.graph.dag import Dag
 from bucketc.ir.graph.nodes import Borrowed, evaluate_shape
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel, Launch, Outline
 from bucketc.ir.kernel.values import Var
-from bucketc.ir.plan import Buffer, Demand, Group, Plan, Repeat, Stage
+from bucketc.ir.plan import Buffer, Demand, Group, Plan, Repeat, Slot, Stage
 from bucketc.ir.signature import Signature
 from bucketc.ir.streams import Streams
 from bucketc.ir.super_kernel import SuperKernelPlan, obstacle
@@ -41,7 +41,7 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
     """`keep` stores a constant, and gives its name."""
     writer, buffers = (
         _PlanWriter(plan.super_kernel),
-        [*plan.inputs, *plan.outputs, *plan.constants, *(b for s in plan.slots for b in s)],
+        [*plan.inputs, *plan.outputs, *plan.constants, *plan.temporaries],
     )
     numbers = {buffer: k for k, buffer in enumerate(buffers)}
     # A message names a line, and another graph that shares this plan has lines of its own.
@@ -49,7 +49,7 @@ def write_plan(plan: Plan, keep: Callable[[NDArray | Borrowed], str]) -> dict[st
     return {
         "buffers": [[b.role, b.number, writer.shape(b.shape), b.dtype.name, b.panel, b.inner] for b in buffers],
         "constants": [keep(array) for array in plan.constants.values()],
-        "slots": [[numbers[buffer] for buffer in slot] for slot in plan.slots],
+        "slots": [[[numbers[b] for b in x.buffers], writer.place(x.bytes), x.beneath] for x in plan.slots],
         "in_place": sorted([numbers[output], numbers[given]] for output, given in plan.in_place),
         "shapes": [writer.shape(shape) for shape in plan.shapes],
         "derived": writer.shape(plan.derived),
@@ -136,7 +136,10 @@ def read_plan(
         inputs=tuple(inputs),
         outputs=tuple(outputs),
         constants={b: _constant(b, fetch(name)) for b, name in zip(constants, fields["constants"], strict=True)},
-        slots=tuple(tuple(buffers[k] for k in slot) for slot in fields["slots"]),
+        slots=tuple(
+            Slot(tuple(buffers[k] for k in own), reader.items[size], tuple(beneath))
+            for own, size, beneath in fields["slots"]
+        ),
         in_place=frozenset((buffers[output], buffers[given]) for output, given in fields["in_place"]),
         shapes=tuple(map(reader.shape, fields["shapes"])),
         derived=reader.shape(fields["derived"]),

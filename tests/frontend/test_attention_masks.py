@@ -18,7 +18,7 @@ def grid(q, k):
 def stored_elements(runner, **sizes):
     """Those of the largest temporary."""
     values = {dim: sizes[dim.name] for dim in runner.graph.dims}
-    return max((x.elements.evaluate(values) for slot in runner.outline.slots for x in slot), default=0)
+    return max((x.elements.evaluate(values) for x in runner.outline.temporaries), default=0)
 
 
 def test_the_evaluator_agrees_with_the_options_spelled_out():
@@ -111,7 +111,7 @@ def test_a_mask_of_several_large_arrays_is_stored_once(target):
 
     runner = Runner(target, attend, *specs("float16", 16, 1, 1), *[(("L", "S"), "float64")] * 2)
     check(runner, *arrays(runner, B=1, L=5, S=9))
-    assert [x.dtype for slot in runner.outline.slots for x in slot].count(bc.bool) == 1
+    assert [x.dtype for x in runner.outline.temporaries].count(bc.bool) == 1
 
 
 def test_an_index_out_of_range_in_a_relative_bias_is_reported(target):

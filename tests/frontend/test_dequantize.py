@@ -138,7 +138,7 @@ def test_experts(target):
     run = runner(target, experts, x := random_array((75, 384), "bfloat16"), *given)
     run.check_exactly(x, *given)
     run.check_exactly(x[:4], np.minimum(given[0], 4), *given[1:])
-    assert all(x.elements.value != 3 * 40 * 384 for slot in run.fn.module.plan.slots for x in slot)
+    assert all(x.elements.value != 3 * 40 * 384 for x in run.fn.module.plan.temporaries)
 
 
 @pytest.mark.slow

@@ -143,7 +143,7 @@ def test_work_around_a_product(target, name):
     fn = runner(target, function, ((2, "S", 32), "bfloat16"), ((32, 48), "bfloat16"), dims={"S": (0, 200)}, stored=True)
     assert sum(group.schedules != (Skipped(),) for group in fn.outline.groups) <= groups
     # What passes between groups has been rounded already.
-    assert {buffer.dtype.name for slot in fn.outline.slots for buffer in slot} <= {"bfloat16"}
+    assert {buffer.dtype.name for buffer in fn.outline.temporaries} <= {"bfloat16"}
     if target != "cpu" and name != "sliced_operands":
         assert re.search(r"(wgmma|mma|few_rows)_[ktc][kt]", fn.fn.explain(S=72))
     for length, layout in ((1, "dense"), (72, "dense"), (19, "misaligned")):

@@ -59,9 +59,8 @@ class Dispatcher:
     def _symbols(self) -> list[Atom]:
         """Those that live in the frame."""
         plan = self.plan
-        owned = [*plan.constants, *(buffer for slot in plan.slots for buffer in slot)]
         symbols: list[Atom] = [*plan.signature.all_ranges, FAULT, WORKSPACE, WORKSPACE_SIZE]
-        symbols += [buffer.address for buffer in owned]
+        symbols += [buffer.address for buffer in (*plan.constants, *plan.temporaries)]
         symbols += [] if isinstance(plan.target, Gpu) else [THREADS]
         return symbols + [symbol for buffer in self.callers for symbol in buffer.symbols]
 
@@ -312,10 +311,12 @@ class Dispatcher:
     def _place_scratch(self, stage: Stage) -> None:
         """Take one block for the workspace, the temporaries and the copied inputs."""
         code, plan = self.code, self.plan
-        total, offsets = self.sizes[plan.workspace_bytes(WORKSPACE_SIZE.size)], []
-        for slot in (slots := [plan.slots[k] for k in stage.slots]):
-            offsets.append(total)
-            total = code.add(total, self.sizes[rounded(slot[0].bytes)])
+        floor, offsets, ends = self.sizes[plan.workspace_bytes(WORKSPACE_SIZE.size)], [], dict[int, Any]()
+        for k, slot in zip(stage.slots, slots := [plan.slots[k] for k in stage.slots], strict=True):
+            offsets.append(code.greatest([ends[each] for each in slot.beneath] or [floor]))
+            ends[k] = code.add(offsets[-1], self.sizes[rounded(slot.bytes)])
+        covered = {each for slot in slots for each in slot.beneath}
+        total = code.greatest([end for k, end in ends.items() if k not in covered] or [floor])
         for copy in () if stage.sizes else self.copies.values():
             # A copy keeps its original's alignment, so the bucket already chosen stays right.
             start, size = code.load(copy), code.load(copy, 8)
@@ -333,7 +334,7 @@ class Dispatcher:
         scratch = code.get(self.call, CallFrame.scratch)
         self.sizes.bind(WORKSPACE, scratch)
         for slot, offset in zip(slots, offsets, strict=True):
-            for buffer in slot:
+            for buffer in slot.buffers:
                 self.sizes.bind(buffer.address, code.add(scratch, offset))
 
     def _ask_for_huge_pages(self, address: Word, size: Word) -> None:

@@ -56,6 +56,9 @@ class Emitter:
     def select(self, condition: Any, yes: Word, no: Word) -> Any:
         return self.b.select(condition, self.word(yes), self.word(no))
 
+    def greatest(self, words: Sequence[Word]) -> Any:
+        return reduce(lambda a, b: self.select(self.test(a, ">", b), a, b), words)
+
     def all(self, conditions: Sequence[Any]) -> Any:
         return reduce(self.b.and_, conditions) if conditions else I1(1)
 

@@ -12,7 +12,7 @@ from bucketc.codegen.host.launching import Launcher, emit_launch
 from bucketc.codegen.host.step_table import ADD_STEP, Batch, Touch, empty_batch
 from bucketc.ir.abi import CallFrame, LoadedProgram, Status
 from bucketc.ir.kernel.statements import Launch
-from bucketc.ir.plan import WORKSPACE, Buffer, Part, Plan, rounded
+from bucketc.ir.plan import WORKSPACE, Part, Plan, rounded
 from bucketc.ir.super_kernel import COUNTER_BYTES, COUNTERS, WARP_BITS, Table, obstacle
 from bucketc.ir.targets import WARP
 from bucketc.symbolic import sizes
@@ -30,12 +30,8 @@ class SuperKernelDispatcher(Dispatcher):
     """Each stream has a workspace and counters of its own."""
 
     def _symbols(self) -> list[Atom]:
-        addresses = [WORKSPACE, *(b.address for b in (*self.callers, *self._temporaries))]
+        addresses = [WORKSPACE, *(b.address for b in (*self.callers, *self.plan.temporaries))]
         return [*super()._symbols(), _BATCH, COUNTERS, *(end for address in addresses for end in _ends(address))]
-
-    @property
-    def _temporaries(self) -> list[Buffer]:
-        return [buffer for slot in self.plan.slots for buffer in slot]
 
     def _launcher(self) -> Launcher:
         self.gatherer = _Gatherer(self.module, self.plan, self.slots)
@@ -48,7 +44,7 @@ class SuperKernelDispatcher(Dispatcher):
         code.set(batch, Batch.max_words, super_kernel.words)
         code.set(batch, Batch.max_blocks, self.sizes[super_kernel.launch.grid])
         empty_batch(code, batch)
-        for buffer in self._temporaries:
+        for buffer in self.plan.temporaries:
             self._bind_span(buffer.address, self.sizes[buffer.bytes])
         self.streams = _Streams(code, self.call, plan) if plan.has_side_streams else None
         super()._run_parts()

@@ -88,9 +88,9 @@ def _operation(node: g.Node) -> str:
         return node.provenance[0].operation
     match node:
         case g.Reduce():
-            return _REDUCTIONS[node.op]
+            return _REDUCTIONS.get(node.op, node.op)
         case g.Scan():
-            return f"cumulative_{_REDUCTIONS[node.op]}"
+            return f"cumulative_{_REDUCTIONS.get(node.op, node.op)}"
         case g.Elementwise():
             return node.op
         case g.Input():

@@ -1,53 +1,111 @@
-"""The memory plan: where temporaries live, and which outputs may overwrite an input."""
+"""The memory plan: where temporaries live, and which outputs may overwrite an input.
+
+Temporaries are packed at one typical shape, and only who lies on top of whom is kept. A call works the offsets out from
+that. So the plan is right at every shape, and tight at all those with like proportions.
+"""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import heappop, heappush
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from bucketc.ir.plan import Buffer, Stage
+import numpy as np
+
+from bucketc.ir.dtypes import NDArray
+from bucketc.ir.plan import Buffer, Slot, Stage
 from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
-from bucketc.symbolic.sizes import Size, is_nonnegative
+from bucketc.symbolic.ranges import Dim
+from bucketc.symbolic.sizes import Atom, Size
+
+_TYPICAL = 1024  # For each dimension, as far as its range allows.
 
 
-def assign_slots(program: Program, stand_ins: Mapping[Buffer, Buffer] | None = None) -> tuple[tuple[Buffer, ...], ...]:
-    """A temporary takes over the place of a dead one. The first in a slot is the largest at every shape.
+class _Lifetime(NamedTuple):
+    buffer: Buffer
+    first: int
+    last: int  # Groups, or any other count of time.
 
-    One that has a stand-in takes only as much room as that. Each stage has slots of its own.
-    """
-    last = {buffer: k for k, group in enumerate(program.groups) for buffer in (*group.operands, *group.results)}
+
+def assign_slots(program: Program, ranges: Mapping[Atom, Dim], needs: Mapping[Buffer, Size]) -> tuple[Slot, ...]:
+    """`needs` has the bytes of those that do not always take their own. Each stage has slots of its own."""
+    lifetimes = _lifetimes(program, 0)
+    return _stacked(([x for x in lifetimes if x.first in stage] for stage in program.stages), ranges, needs, False)
+
+
+def share_slots(programs: Sequence[Program], streams: Sequence[int], ranges: Mapping[Atom, Dim]) -> tuple[Slot, ...]:
+    """The operations of one stream take turns in the same memory."""
+    lifetimes, starts = (
+        defaultdict[int, list[_Lifetime]](list),
+        accumulate((len(x.groups) for x in programs), initial=0),
+    )
+    for program, stream, start in zip(programs, streams, starts, strict=False):
+        lifetimes[stream] += _lifetimes(program, start)
+    return _stacked(lifetimes.values(), ranges, {}, True)
+
+
+def _lifetimes(program: Program, start: int) -> list[_Lifetime]:
+    """In the order in which they begin. The members of a horizontal fusion all run with the last."""
     ends = {k: members[-1] for members in program.horizontal_fusions for k in members}
-    starts = {own.start for own in program.stages}
-    last |= dict.fromkeys(program.waits, len(program.groups))
-    slots: list[list[Buffer]] = []
-    placed: set[Buffer] = set()
-    free: dict[Size, list[list[Buffer]]] = defaultdict(list)
-    freed_after: dict[int, list[list[Buffer]]] = defaultdict(list)
+    first, last = dict[Buffer, int](), dict[Buffer, int]()
     for k, group in enumerate(program.groups):
-        if k in starts:
-            free.clear()
-            freed_after.clear()
-        for buffer in (buffer for buffer in group.results if buffer.role == "temporary"):
-            if buffer in placed:
-                continue  # An update writes into what an earlier group has filled.
-            placed.add(buffer)
-            sized = (stand_ins or {}).get(buffer, buffer)
-            size = _closest(sized.bytes, [size for size, each in free.items() if each])
-            if size is None:
-                slots.append(slot := [sized])
-            else:
-                slot = free[size].pop()
-                slot.insert(len(slot) if is_nonnegative(size - sized.bytes) else 0, sized)
-            slot += [buffer] * (sized is not buffer)
-            freed_after[ends.get(last[buffer], last[buffer])].append(slot)
-        for slot in freed_after.pop(k, []):
-            free[slot[0].bytes].append(slot)
-    return tuple(map(tuple, slots))
+        for buffer in (x for x in (*group.operands, *group.results) if x.role == "temporary"):
+            first[buffer], last[buffer] = first.get(buffer, k), ends.get(k, k)
+    last |= dict.fromkeys(program.waits, len(program.groups))
+    return [_Lifetime(buffer, start + k, start + last[buffer]) for buffer, k in first.items()]
 
 
-def plan_stages(program: Program, slots: Sequence[Sequence[Buffer]]) -> tuple[Stage, ...]:
+def _stacked(
+    regions: Iterable[Sequence[_Lifetime]], ranges: Mapping[Atom, Dim], needs: Mapping[Buffer, Size], in_one_block: bool
+) -> tuple[Slot, ...]:
+    """Each region is packed by itself. Temporaries of one size that lie on the same slots share a slot."""
+    values = {dim: int(min(max(_TYPICAL, own.min), own.interval.high)) for dim, own in ranges.items()}
+    slots, floor = list[Slot](), tuple[int, ...]()
+    for lifetimes in regions:
+        offsets = _packed(lifetimes, [max(x.buffer.bytes.evaluate(values), 1) for x in lifetimes])
+        beneath, numbers = _neighbours(lifetimes, offsets), dict[int, int]()
+        members = defaultdict[tuple[Size, tuple[int, ...]], list[Buffer]](list)
+        known = dict[tuple[Size, tuple[int, ...]], int]()
+        for k in np.argsort(offsets, kind="stable").tolist():
+            buffer = lifetimes[k].buffer
+            key = needs.get(buffer, buffer.bytes), tuple(sorted({numbers[each] for each in beneath[k]})) or floor
+            numbers[k] = known.setdefault(key, len(slots) + len(known))
+            members[key].append(buffer)
+        slots += (Slot(tuple(buffers), *key) for key, buffers in members.items())
+        if in_one_block and known:
+            floor = tuple(sorted(set(known.values()).difference(*(under for _, under in known))))
+    return tuple(slots)
+
+
+def _packed(lifetimes: Sequence[_Lifetime], sizes: Sequence[int]) -> NDArray:
+    """Their offsets. The largest go first, each into the lowest gap that holds it for all its life."""
+    first, last = np.array([each[1:] for each in lifetimes]).reshape(-1, 2).T
+    offsets, ends = np.zeros((2, len(sizes)), object)
+    for k in sorted(range(len(sizes)), key=lambda k: -sizes[k]):
+        others = np.flatnonzero((first <= last[k]) & (last >= first[k]))
+        for start, end in sorted(zip(offsets[others], ends[others], strict=True)):
+            offsets[k] = max(offsets[k], end) if start < offsets[k] + sizes[k] else offsets[k]
+        ends[k] = offsets[k] + sizes[k]
+    return offsets
+
+
+def _neighbours(lifetimes: Sequence[_Lifetime], offsets: NDArray) -> list[list[int]]:
+    """For each, those that lie right beneath it when either begins. All other pairs are kept apart through these."""
+    beneath, alive, deaths = [list[int]() for _ in lifetimes], list[int](), list[tuple[int, int]]()
+    for k, (_, first, last) in enumerate(lifetimes):
+        while deaths and deaths[0][0] < first:
+            alive.remove(heappop(deaths)[1])
+        alive.insert(at := bisect(alive, offsets[k], key=offsets.__getitem__), k)
+        heappush(deaths, (last, k))
+        for lower, upper in pairwise(alive[max(at - 1, 0) : at + 2]):
+            beneath[upper].append(lower)
+    return beneath
+
+
+def plan_stages(program: Program, slots: Sequence[Slot]) -> tuple[Stage, ...]:
     """Each has a block of scratch memory, which is given back once a stage starts that needs nothing in it."""
     if not program.waits:
         return ()
@@ -56,22 +114,14 @@ def plan_stages(program: Program, slots: Sequence[Sequence[Buffer]]) -> tuple[St
         for buffer in (x for k in groups for x in (*program.groups[k].operands, *program.groups[k].results)):
             first[buffer], last[buffer] = first.get(buffer, number), number
     counts, needed = [0] * len(stages), [len(stages), *range(1, len(stages))]  # The first also has inputs' copies.
-    for used in ([buffer for buffer in slot if buffer in first] for slot in slots):
-        counts[own := first[used[0]]] += 1
-        needed[own] = max(needed[own], *map(last.__getitem__, used))
+    for slot in slots:
+        counts[own := first[slot.buffers[0]]] += 1
+        needed[own] = max(needed[own], *map(last.__getitem__, slot.buffers))
     ends = pairwise(accumulate(counts, initial=0))
     return tuple(
         Stage(groups, range(*own), wait, tuple(k for k, until in enumerate(needed) if until == number - 1))
         for number, (groups, own, wait) in enumerate(zip(stages, ends, (None, *program.waits), strict=True))
     )
-
-
-def _closest(wanted: Size, sizes: Sequence[Size]) -> Size | None:
-    """The least that is sure to hold what is wanted, or else the greatest that is sure to fit in it."""
-    for sign in (1, -1):
-        if found := [size for size in sizes if is_nonnegative((size - wanted) * sign)]:
-            return reduce(lambda best, size: size if is_nonnegative((best - size) * sign) else best, found)
-    return None
 
 
 def in_place_pairs(program: Program) -> frozenset[tuple[Buffer, Buffer]]:
@@ -97,16 +147,3 @@ def _in_place_pairs(groups: Sequence[AnyGroup], inputs: Sequence[Buffer]) -> fro
                 if last.get(buffer, -1) <= k and {x.index for x in group.reads if x.buffer is buffer} <= written:
                     pairs.add((output, buffer))
     return frozenset(pairs)
-
-
-def share_slots(
-    slots: Sequence[Sequence[tuple[Buffer, ...]]], streams: Sequence[int]
-) -> tuple[tuple[Buffer, ...], ...]:
-    """The operations of one stream take turns in the same places."""
-    merged: dict[tuple[int, Size, int], list[Buffer]] = {}
-    for own, stream in zip(slots, streams, strict=True):
-        taken = Counter[Size]()
-        for slot in own:
-            taken[size := slot[0].bytes] += 1
-            merged.setdefault((stream, size, taken[size]), []).extend(slot)
-    return tuple(map(tuple, merged.values()))

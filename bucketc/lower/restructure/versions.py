@@ -37,7 +37,8 @@ class Stretch:
 
     def temporary(self, when: Condition, index: Shape, shape: Shape, dtype: DType) -> Access:
         """A new one, which takes no memory where its version does not run."""
-        return Access(_temporary(self.numbering, when.under(self.facts), shape, dtype), (ZERO, *index))
+        node = Node((), (_indicator(when.under(self.facts)), *shape), dtype)
+        return Access(self.numbering.buffer("temporary", node), (ZERO, *index))
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,8 @@ def _both(old: Sequence[LoopGroup], new: Replacement) -> list[LoopGroup]:
     return [replace(group, stretch=groups) for group in groups]
 
 
-def stand_ins(program: Program, lowered: Sequence[Group], facts: Facts, numbering: Numbering) -> dict[Buffer, Buffer]:
-    """For each temporary that only a plain version uses, one that is empty where the strategy skips that version."""
+def bytes_needed(program: Program, lowered: Sequence[Group], facts: Facts) -> dict[Buffer, Size]:
+    """Of each temporary that only a plain version uses. It needs none where the strategy skips that version."""
     wanted: dict[Buffer, Condition] = {}
     for group, own in zip(program.groups, lowered, strict=True):
         running = (condition for condition, kernel in own.cases if kernel.name != SKIPPED)
@@ -96,11 +97,7 @@ def stand_ins(program: Program, lowered: Sequence[Group], facts: Facts, numberin
         for buffer in (*group.operands, *group.results):
             wanted[buffer] = wanted.get(buffer, NEVER) | (group.when if obeys else ALWAYS)
     idle = ((buffer, when) for buffer, when in wanted.items() if buffer.role == "temporary" and not when.is_true)
-    return {x: _temporary(numbering, when.under(facts), x.shape, x.dtype) for x, when in idle}
-
-
-def _temporary(numbering: Numbering, when: Condition, shape: Shape, dtype: DType) -> Buffer:
-    return numbering.buffer("temporary", Node((), (_indicator(when), *shape), dtype))
+    return {x: _indicator(when.under(facts)) * x.bytes for x, when in idle}
 
 
 def _indicator(condition: Condition) -> Size:

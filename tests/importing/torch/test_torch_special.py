@@ -11,6 +11,7 @@ from support.torch_models import Calls
 
 import bucketc as bc
 from bucketc.frontend.operations.reductions import running
+from bucketc.ir.graph.origins import Origins
 
 S = torch.special
 FUNCTIONS = [S.gammaln, S.digamma, S.erfinv, S.erfcx, S.log_ndtr, S.ndtri, S.i0, S.i1, S.i0e, S.i1e, torch.frexp]
@@ -37,6 +38,7 @@ def test_it_matches_eager_in_float64(lazy_cpu, name):
 @pytest.mark.parametrize("axis", [0, 1])
 def test_running_totals_of_other_kinds(target, op, axis):
     run = Runner(target, lambda x: running(op, x.node, axis), (("M", "N"), "float32"))
+    assert f"cumulative_{op[:3]}" in str(Origins.of(run.graph.nodes))
     for shape in (3, 5), (70, 64), (2, 3000), (900, 3):
         x = random_array(shape, "float32") * 500
         x[0, 0], x[-1, -2] = -np.inf, np.nan

@@ -93,7 +93,7 @@ def test_temporaries_are_narrow_and_take_turns_in_scratch_memory():
         return x
 
     plan = plan_of(function, [(16, 24)], "bfloat16")
-    assert len(plan.groups) == 6 and [slot[0].dtype for slot in plan.slots] == [bc.bfloat16] * 2
+    assert len(plan.groups) == 6 and [slot.buffers[0].dtype for slot in plan.slots] == [bc.bfloat16] * 2
 
 
 def stored_by(function, *specs, dims=None):

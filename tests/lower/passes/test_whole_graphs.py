@@ -110,4 +110,7 @@ def test_scratch_is_reused_across_sizes(target):
 
     runner = Runner(target, funnel, MATRIX, gpu=H100, dims={"M": (1, 8)})
     runner.check_exactly(random_array((5, 16)))
-    assert [slot[0].bytes for slot in runner.outline.slots] == [dim("M").size * 4 * n for n in (96, 32)]
+    ends = []
+    for slot in runner.outline.slots:
+        ends.append(max((ends[k] for k in slot.beneath), default=0) + slot.bytes.evaluate({dim("M"): 8}))
+    assert max(ends) == 8 * 4 * (96 + 8)

@@ -113,7 +113,7 @@ def test_a_version_that_does_not_run_takes_no_memory():
     function, shapes = BOTH_WAYS["columns_first"]
     graph = bc.trace(function, *(bc.Spec(shape, "float32") for shape in shapes))
     plan = Pipeline(graph, {}, H100).to_plan(default_rules)
-    (totals,) = (buffer for slot in plan.slots for buffer in slot)
+    (totals,) = plan.temporaries
     m, n = graph.dims
     assert totals.bytes.evaluate({m: 100, n: 1 << 20}) == 0
     assert 0 < totals.bytes.evaluate({m: 1 << 16, n: 4096}) < (1 << 16) * 4096 * 4 // 50
