@@ -22,7 +22,7 @@ Case = dict[str, Any]
 Contenders = Mapping[str, Callable[..., Any]]
 
 WINDOW, PAGE = 1024, 16
-OURS = {"bucketc": None, "bucketc by wgmma": bc.strategies.Pinned("wgmma_attention")}
+OURS = {"bucketc": None}
 BACK_ENDS = {
     "flash": SDPBackend.FLASH_ATTENTION,
     "cuDNN": SDPBackend.CUDNN_ATTENTION,

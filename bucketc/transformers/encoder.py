@@ -30,7 +30,7 @@ class Encoder:
         table = model.get_input_embeddings().weight
         self._device, self._vocabulary = table.device, len(table)
         alone = from_torch(_exported(model, self._device), freeze=freeze)
-        self._alone = Signature.of(alone)
+        self._alone, self._allowed = Signature.of(alone), set[int]()
         self.function = compile(packed(alone), **{"target": "cuda" if table.is_cuda else "cpu", **options})
 
     def __call__(self, sequences: Iterable[Any]) -> list[Any]:
@@ -48,15 +48,17 @@ class Encoder:
         self._check_lengths(lengths)
         positions = np.arange(len(ids)) - starts[:-1].repeat(lengths)
         given = ids[None], positions, starts.astype(np.int32), np.empty((lengths.max(initial=1), 0), np.int32)
-        states = self.function(*(pytorch().from_numpy(x).to(self._device) for x in given))
+        states = self.function(*(pytorch().from_numpy(x).to(self._device, non_blocking=True) for x in given))
+        results = list(states[0].split(lengths.tolist()))  # While a GPU is still at work.
         self.function.check()
-        return list(states[0].split(lengths.tolist()))
+        return results
 
     def _check_lengths(self, lengths: NDArray) -> None:
         """What the model asks of its length must hold for each sequence, and not only for the longest."""
-        for length, number in zip(*np.unique(lengths, return_index=True), strict=True):
+        for number, length in (each for each in enumerate(lengths.tolist()) if each[1] not in self._allowed):
             try:
-                self._alone.bind([((1, max(int(length), 1)), int64)])
+                self._alone.bind([((1, max(length, 1)), int64)])
+                self._allowed.add(length)
             except (ShapeError, IndexingError) as error:
                 raise ShapeError(
                     f"sequence {number} has {length} tokens, which the model cannot take: {error}"

@@ -182,8 +182,8 @@ def test_batch_invariance_leaves_the_keys_whole():
 def test_it_compiles_for_each_architecture(arch):
     graph = bc.trace(lambda *xs: bc.attention(*xs, causal=True), *(bc.Spec(*each) for each in specs("bfloat16", 32)))
     fn = bc.compile(graph, arch=arch)
-    assert "attention_mma_64x64_split" in fn.explain(B=1, L=1, S=4096)
-    assert "attention_mma_128x64 " in fn.explain(B=64, L=4096, S=4096)
+    assert "attention_mma_16x64_split" in fn.explain(B=1, L=1, S=4096)
+    assert ("attention_wgmma_" if arch == "sm_90" else "attention_mma_128x64 ") in fn.explain(B=64, L=4096, S=4096)
 
 
 @pytest.mark.parametrize(

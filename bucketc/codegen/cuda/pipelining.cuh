@@ -64,7 +64,7 @@ INLINE void copy_vector(u32 to, const void* from, bool wanted) {
                :: "r"(to), "l"(from), "r"((u32)wanted));
 }
 
-template <int BYTES> INLINE void copy_element(u32 to, const void* from, bool wanted) {
+template <int BYTES> INLINE void copy_cached(u32 to, const void* from, bool wanted) {
   asm volatile("{ .reg .pred p; setp.eq.u32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
                :: "r"(to), "l"(from), "r"((u32)wanted), "n"(BYTES));
 }
@@ -94,7 +94,8 @@ struct __align__(64) TensorMap { char bytes[128]; };
 
 INLINE void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
-// TMA and wgmma do not see ordinary accesses to shared memory in order without it.
+// TMA and wgmma do not see ordinary accesses to shared memory in order without it. A cp.async that has arrived on an
+// mbarrier needs none, and in a consumer it would wait for all of that thread's stores.
 INLINE void fence_proxy_async() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 INLINE bool is_elected() {

@@ -166,8 +166,6 @@ class PipelinePrinter(Printer):
         for value in wait.before:
             self.line(f"need_now({self[value]});")
         self.line(f"wait_for({self._signal(wait)}, {self[wait.ring.round(wait.iteration)]} & 1);")
-        if self._is_filled_by_cp_async(wait.ring) and self._does(t.WarpGroupMma, wait.ring):
-            self.line("fence_proxy_async();")
 
     def on_signalfull(self, signal: p.SignalFull) -> None:
         if self._does(k.Store, signal.ring) and self._does(t.WarpGroupMma, signal.ring):
@@ -199,7 +197,7 @@ class PipelinePrinter(Printer):
         operands.append(self._signal(copy) if copy.tma else self[copy.mask])
         name = "copy_run" if copy.tma else "copy_vector_part"
         if not copy.tma and copy.size.bounds.low == copy.width:
-            name = "copy_vector" if copy.width == VECTOR_BYTES else f"copy_element<{copy.width}>"
+            name = "copy_vector" if copy.width == VECTOR_BYTES and not copy.is_reused else f"copy_cached<{copy.width}>"
             del operands[2]
         self.wait_once()
         self.line(f"{name}({', '.join(operands)});")

@@ -74,6 +74,7 @@ class Copy(OnIteration):
     mask: Value = TRUE
     tma: bool = False
     width: int = VECTOR_BYTES  # Or 4 or 8, which come whole.
+    is_reused: bool = False  # Whether the first cache should keep it, as later copies read it again.
 
     @property
     def operands(self) -> Sequence[Value]:

@@ -1,7 +1,8 @@
 """An attention group as a batch of heads, each with its rows of queries and its keys.
 
 The queries of all heads that share their keys are the rows of one head, with the position as the slower axis. So keys
-are read once for them all, and later rows see later keys. The flag `aligned` says that vectors can be used.
+are read once for them all, and later rows see later keys. The flag `aligned` says that vectors can be used,
+and `dense` says the same of a stored mask.
 """
 
 from __future__ import annotations
@@ -11,10 +12,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray
-from bucketc.ir.plan import ALIGNED, Demand
+from bucketc.ir.plan import ALIGNED, DENSE, Demand
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import AttentionGroup, Position
+from bucketc.lower.fusion.groups import AttentionGroup
+from bucketc.lower.fusion.terms import Position, Read
 from bucketc.lower.schedules.common.reach import divided_indices
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.strided_operand import StridedOperand
@@ -44,8 +46,18 @@ class AttentionWorkload(Workload):
     @cached_property
     def flags(self) -> dict[Atom, tuple[Size, ...]]:
         inners = (self.q, self.depth), (self.k, self.depth), (self.v, self.column), (self.result, self.column)
-        zeros = (self.facts.simplify(zero) for array, inner in inners for zero in array.zeros(inner))
-        return {ALIGNED: tuple(dict.fromkeys(zero for zero in zeros if zero != 0))}
+        zeros = {ALIGNED: [zero for array, inner in inners for zero in array.zeros(inner)]}
+        zeros |= {DENSE: StridedOperand.of(self.stored_mask.access).zeros(self.key)} if self.stored_mask else {}
+        return {
+            flag: tuple(dict.fromkeys(x for x in map(self.facts.simplify, own) if x != 0))
+            for flag, own in zeros.items()
+        }
+
+    @cached_property
+    def stored_mask(self) -> Read | None:
+        """The array in the mask that has an element for each query and key."""
+        reads = (term for term in self.fused.terms if isinstance(term, Read) and not self.is_ragged)
+        return next((term for term in reads if {self.query, self.key} <= term.access.axes), None)
 
     @property
     def deciding_sizes(self) -> Sequence[Size]:

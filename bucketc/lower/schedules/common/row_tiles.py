@@ -7,7 +7,7 @@ for each `span` keys, so a long cache gets more tiles than a short one. A tile f
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
@@ -39,7 +39,10 @@ class RowTiles:
     step: int
     wanted: Size | None = None  # With one, the keys are split into parts, to make about so many tiles.
     on_gpu: bool = True
-    section: Size = ONE  # So many dense heads take their last rows first, then the rows before, and so on.
+    # Where `by_length` is 1, all dense heads take their last rows first, then the rows before, and so on. Otherwise
+    # head follows head, which keeps keys in the cache. `in_pairs`, a head's tiles come from its two ends in turn.
+    by_length: Size = ZERO
+    in_pairs: bool = False
 
     @property
     def is_split(self) -> bool:
@@ -82,7 +85,7 @@ class Starts:
         self.count = b.size(self.heads.sequences, int64, "sequences")
         if tiles.is_split:
             share = self.of("k_starts", self.count) // b.size(tiles.spare, int64, "spare_tiles") + 1
-            self._span = _greatest(share, share.like(4 * tiles.step))
+            self._span = _greatest(share, share.like(max(tiles.step, 4 * tiles.height)))
 
     def of(self, role: str, sequence: Value) -> Value:
         return self.heads.arrays[role].load(self.b, {self.heads.places["sequence"]: sequence})[0]
@@ -94,8 +97,8 @@ class Starts:
         rows = self.of("q_starts", sequence) * self.b.size(self.heads.member.extent, int64)
         return rows // self.tiles.height + self.first_spare(sequence) + sequence
 
-    def search(self, first: Callable[[Value], Value], wanted: Value) -> Value:
-        """The last sequence whose `first` is not past what is wanted. On a GPU each lane of a warp tries one."""
+    def search(self, wanted: Value) -> Value:
+        """The last sequence whose first tile is not past what is wanted. On a GPU each lane of a warp tries one."""
         b, on_gpu = self.b, self.tiles.on_gpu
         bits = len(WHOLE_WARP) if on_gpu else 1
         steps = b.size(ceil_div(sizes.apply("ceil_log2", self.heads.sequences), bits), int64, "search_steps")
@@ -103,7 +106,7 @@ class Starts:
         def step(done: Value, carried: Sequence[Value]) -> list[Value]:
             stride = apply("bitwise_left_shift", Const(1, int64), (steps - 1 - done) * bits)
             probe = carried[0] + stride * ((b.thread % WARP).to(int64) if on_gpu else 1)
-            passed = ((probe < self.count) & (first(least(probe, self.count)) <= wanted)).to(int32)
+            passed = ((probe < self.count) & (self.first_tile(least(probe, self.count)) <= wanted)).to(int32)
             return [carried[0] + stride * (across(b, "add", passed, WHOLE_WARP) - 1 if on_gpu else passed).to(int64)]
 
         b.comment("Find the tile's sequence.")
@@ -114,10 +117,9 @@ class RowTile:
     """Its rows start at `top`, of the sequence's `rows`. It goes through the keys from `start` to `stop`.
 
     In a split it is `part` of `parts`, and its rows' results go to scratch memory from the line `origin` on.
-    A tile that `joins` stands for all the parts, and is numbered among the spare ones.
     """
 
-    def __init__(self, b: Builder, tiles: RowTiles, number: Value, joins: bool = False) -> None:
+    def __init__(self, b: Builder, tiles: RowTiles, number: Value) -> None:
         self.b, self.tiles, self.heads, zero = b, tiles, tiles.heads, Const(0, b.index)
         self.rows, self.keys = b.size(self.heads.rows), b.size(self.heads.keys)
         self._first_query: Value = zero
@@ -125,39 +127,38 @@ class RowTile:
         self._shift: Value = zero
         self._sequence: Value = zero
         self.exists: Value = TRUE
-        head, self.top, self.part, self.parts, self.origin = (
-            self._in_sequence(number, joins) if self.heads.is_ragged else self._in_batch(number)
-        )
-        self.head = b.unflatten(head, self.heads.batch)
+        located = self._in_sequence(number) if self.heads.is_ragged else self._in_batch(number)
+        self._head_number, self.top, self.part, self.parts, self.origin = located
+        self.head = b.unflatten(self._head_number, self.heads.batch)
         self.is_split = self.parts > 1 if self.heads.is_ragged else TRUE if tiles.is_split else FALSE
         self.first_row, self.last_row = self.row(self.top), self.row(self.top + (tiles.height - 1))
-        self.start, self.stop = (zero, zero) if joins else self._keys()
+        self.start, self.stop = self._keys()
 
     def _in_batch(self, number: Value) -> tuple[Value, ...]:
         b, tiles = self.b, self.tiles
         number, part = b.divide(number, tiles.parts)
-        section, within = b.divide(number, tiles.in_head * tiles.section)
-        first = section * b.size(tiles.section)
-        width = least(b.size(tiles.section), b.size(self.heads.count) - first) if tiles.section != 1 else first.like(1)
-        # The last rows see the most keys, so they start first.
-        head, top = first + within % width, (b.size(tiles.in_head - 1) - within // width) * tiles.height
+        (head, from_last), last = b.divide(number, tiles.in_head), b.size(tiles.in_head - 1)
+        if tiles.in_pairs:
+            from_last = where((from_last & 1).equals(0), from_last // 2, last - from_last // 2)
+        by_length, across_heads = b.size(tiles.by_length, name="by_length") > 0, b.divide(number, self.heads.count)
+        from_last, head = (where(by_length, *each) for each in zip(across_heads, (from_last, head), strict=True))
+        top = (last - from_last) * tiles.height  # The last rows see the most keys, so they start first.
         parts = b.size(tiles.parts, name="parts")
         return head, top, part, parts, (head.to(int64) * self.rows.to(int64) + top.to(int64)) * parts.to(int64)
 
-    def _in_sequence(self, number: Value, joins: bool) -> tuple[Value, ...]:
+    def _in_sequence(self, number: Value) -> tuple[Value, ...]:
         b, tiles, starts = self.b, self.tiles, Starts(self.b, self.tiles)
         own, head = b.divide(number, self.heads.count)
-        first = starts.first_spare if joins else starts.first_tile
-        sequence = self._sequence = starts.search(first, own.to(int64))
+        sequence = self._sequence = starts.search(own.to(int64))
         ends = [[starts.of(role, sequence + k) for k in (0, 1)] for role in ("q_starts", "k_starts")]
         queries, self.keys = ((stop - start).to(b.index) for start, stop in ends)
         self._first_query, self._first_key = (start.to(b.index) for start, _ in ends)
         self.rows, self._shift = queries * b.size(self.heads.member.extent), self.keys - queries
         count, spare = (self.rows + (tiles.height - 1)) // tiles.height, starts.first_spare(sequence)
         parts = (starts.first_spare(sequence + 1) - spare).to(b.index) // _greatest(count, count.like(1)) + 1
-        parts, own = parts if tiles.is_split else parts.like(1), own - first(sequence).to(b.index)
-        from_last, part = (own, own.like(0)) if joins else (own // parts, own % parts)
-        self.exists = (from_last < count) & ((parts > 1) | (not joins))
+        parts, own = parts if tiles.is_split else parts.like(1), own - starts.first_tile(sequence).to(b.index)
+        from_last, part = own // parts, own % parts
+        self.exists = from_last < count
         # A sequence that is split has at most twice as many tiles as spare ones.
         place = (head.to(int64) * b.size(tiles.spare, int64) + spare) * 2 + (from_last * parts).to(int64)
         top = _greatest(count - 1 - from_last, count.like(0)) * tiles.height
@@ -188,6 +189,11 @@ class RowTile:
         heads, last = self.heads, _greatest(self.rows - 1, self.rows.like(0))
         point = {**self.head, **self.b.unflatten(least(number, last), (heads.query, heads.member))}
         return point | ({heads.places["token"]: self._first_query + point[heads.query]} if heads.is_ragged else {})
+
+    def among_all(self, row: Value) -> Value:
+        """Its number among the rows of all heads and sequences."""
+        in_head = self._first_query * self.b.size(self.heads.member.extent) + row
+        return self._head_number.to(int64) * self.b.size(self.heads.rows, int64) + in_head.to(int64)
 
     def key(self, number: Value, exists: Value) -> Point:
         heads, places, point = self.heads, self.heads.places, {**self.head, self.heads.key: number}

@@ -6,8 +6,8 @@ import math
 
 from bucketc.ir.dtypes import bool_, int64
 from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.values import Const, Value, apply, where
-from bucketc.lower.fusion.groups import Compute, Number, Position, Read, Term, axes_of
+from bucketc.ir.kernel.values import Apply, Const, Value, apply, where
+from bucketc.lower.fusion.terms import Compute, Number, Position, Read, Term, axes_of
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.points import number_value
@@ -44,7 +44,8 @@ class Scores:
 
     def scaled(self, dot: Value, unit: float = 1.0) -> Value:
         if (cap := self.heads.fused.softcap) is None:
-            return dot * self._scale(unit)
+            factor = self._scale(unit)
+            return dot if isinstance(factor, Const) and factor.value == 1 else dot * factor
         if self.on_gpu and self.heads.dtype.is_narrow and cap <= _MAX_ROUGH_SOFTCAP:
             power = apply("fast_exp2", dot * self._scale(2 * math.log2(math.e) / cap))
             return apply("fma", apply("fast_reciprocal", power + 1), dot.like(-2 * cap * unit), dot.like(cap * unit))
@@ -56,7 +57,12 @@ class Scores:
         if self.mask is None:
             return score
         mask = self.mask_at(point, exists)
+        if self.adds_mask and self.on_gpu and isinstance(score, Apply) and score.op == "multiply":
+            return apply("fma", *score.args, mask.to(score.dtype))
         return score + mask.to(score.dtype) if self.adds_mask else where(mask, score, -math.inf)
+
+    def know(self, term: Term, point: Point, value: Value) -> None:
+        self._known[term, *(point[axis] for axis in self._axes[term])] = value
 
     def mask_at(self, point: Point, exists: Value) -> Value:
         assert self.mask

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import ClassVar, Self
 
 import numpy as np
@@ -30,7 +31,7 @@ from bucketc.lower.schedules.gpu.attention.fragments import (
     paddings,
     weigher,
 )
-from bucketc.lower.schedules.gpu.attention.key_split import THREADS, KeySplit
+from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
 from bucketc.lower.schedules.gpu.pipelining import fill_stage, run_ahead, stage_start
@@ -40,7 +41,7 @@ from bucketc.symbolic.conditions import NEVER, Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import as_size
 
-_WARPS, _STAGES = THREADS // WARP, 2
+_RAGGED_WAVES = 2
 _TF32_SPARE = 13  # The bits of a float32 that the tensor cores ignore.
 
 Terms = list[Sequence[Value]]  # An operand's words: as they are, or in float32 their high parts and then the rest.
@@ -48,13 +49,15 @@ Terms = list[Sequence[Value]]  # An operand's words: as they are, or in float32 
 
 @dataclass(frozen=True)
 class FlashAttention(GpuSchedule[AttentionWorkload]):
-    """Each of four warps has `slabs` of 16 rows. Heads are padded with zeros to `depth` and `columns`.
+    """Each of its `warps` has `slabs` of 16 rows. Heads are padded with zeros to `depth` and `columns`.
+
+    A lone warp is for decoding, where memory is the limit. It has shorter key blocks, and more of them under way.
 
     A float32 is taken as the sum of two tf32, and a product as three: all but that of the two small parts.
     """
 
     label = "flash_attention"
-    parameters: ClassVar = {"slabs": (1, 2)}
+    parameters: ClassVar = {"slabs": (1, 2), "warps": (1, 4)}
 
     gpu: Gpu
     depth: int
@@ -62,24 +65,29 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
     itemsize: int
     slabs: int = 1
     is_split: bool = False
+    warps: int = 4
 
     @classmethod
     def candidates(cls, heads: AttentionWorkload, gpu: Gpu) -> Iterator[Self]:
-        choices = ((slabs, split) for slabs in (1, 2) for split in (False, True))
-        return (cls(gpu, *each, heads.dtype.itemsize, *choice) for choice in choices for each in paddings(heads))
+        for (slabs, warps), split, each in product(((1, 4), (2, 4), (1, 1)), (False, True), paddings(heads)):
+            yield cls(gpu, *each, heads.dtype.itemsize, slabs, split, warps=warps)
 
     @property
     def kind(self) -> Hashable:
-        return self.label, self.slabs, self.is_split
+        return self.label, self.slabs, self.is_split, self.warps
 
     @property
     def rows(self) -> int:
-        return _WARPS * self.slabs * SLAB
+        return self.warps * self.slabs * SLAB
+
+    @property
+    def threads(self) -> int:
+        return self.warps * WARP
 
     @property
     def keys(self) -> int:
         """In one key block."""
-        return 64 if max(self.depth, self.columns) * self.itemsize <= 256 else 32
+        return 64 if max(self.depth, self.columns) * self.itemsize <= (256 if self.warps > 1 else 128) else 32
 
     @property
     def keeps_queries(self) -> bool:
@@ -91,7 +99,7 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
         registers = self.slabs * (self.columns + self.keys + self.depth // 2 * self.keeps_queries) // 2 + 40
         registers += 48 * self.slabs * (self.itemsize > 2)
         size = Arena.of([tile.ring for tile in self.shared_tiles()[:2]]).size
-        return min(resident_blocks(self.gpu, THREADS, min(registers, 255), size), 4)
+        return min(resident_blocks(self.gpu, self.threads, min(registers, 255), size), 4)
 
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         too_wide = self.slabs * self.columns > (256 if self.itemsize == 2 or self.slabs == 1 else 64)
@@ -103,31 +111,34 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
         gpu, tiles, elements = self.gpu, self.tiles(heads), self.keys * (self.depth + self.columns)
         blocks = np.ceil(np.maximum(shapes[tiles.count], 1) / gpu.multiprocessors)
         iterations = np.ceil(heads.keys_seen(shapes) / tiles.mean_parts(shapes) / self.keys + 0.5 * self.slabs)
-        multiplying = self.rows * elements / gpu.generation.tensor_rate * (1.55 if gpu.has_warp_groups else 1.1)
+        multiplying = (
+            4 * self.slabs * SLAB * elements / gpu.generation.tensor_rate * (1.55 if gpu.has_warp_groups else 1.1)
+        )
         # Every warp reads all of a stage, and a score takes some ten instructions. Both overlap the rest in part.
-        others = _WARPS * elements * self.itemsize / LINE_BYTES + self.rows * self.keys * 10 / 128
+        others = self.warps * elements * self.itemsize / LINE_BYTES + self.rows * self.keys * 10 / 128
         key_block = multiplying * (1 if self.itemsize == 2 else 6) + 0.6 * others
-        waiting = 1 + 0.35 / np.minimum(blocks, max(self.resident, 1)) ** 2
+        waiting = (1 + 0.35 / np.minimum(blocks, max(self.resident, 1)) ** 2) / np.minimum(blocks, 4 // self.warps)
         return attention_seconds(gpu, tiles, shapes, blocks * iterations * key_block * waiting)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         name, tiles = f"attention_mma_{self.rows}x{self.keys}" + "_split" * self.is_split, self.tiles(heads)
-        b = Builder(facts, int32, tiles.count, THREADS)
+        b = Builder(facts, int32, tiles.count, self.threads)
         with b.when((tile := RowTile(b, tiles, b.tile)).exists):
             _Block(self, tile).run()
-        return KeySplit(tiles).kernel(b.finish(name, self.resident), facts, weigher(heads))
+        return KeySplit(tiles).kernel(self.gpu, b.finish(name, self.resident), facts, weigher(heads))
 
     def shared_tiles(self) -> tuple[SharedTile, SharedTile, SharedTile]:
         depth, columns = (size * self.itemsize // VECTOR_BYTES for size in (self.depth, self.columns))
         key_bytes = SharedTile.bytes(self.keys, depth)
-        own = Ring(1, SharedTile.bytes(self.rows, depth), THREADS, _WARPS)
-        ring = Ring(_STAGES, key_bytes + SharedTile.bytes(self.keys, columns), THREADS, _WARPS)
+        own = Ring(1, SharedTile.bytes(self.rows, depth), self.threads, self.warps)
+        stage_bytes = key_bytes + SharedTile.bytes(self.keys, columns)
+        ring = Ring(2 if self.warps > 1 else 3, stage_bytes, self.threads, self.warps)
         keys, values = SharedTile(ring, 0, self.keys, depth), SharedTile(ring, key_bytes, self.keys, columns)
         return SharedTile(own, 0, self.rows, depth), keys, values
 
     def tiles(self, heads: AttentionWorkload) -> RowTiles:
         """Ragged parts are not all alike, so there are more of them."""
-        wanted = as_size(self.resident * self.gpu.multiprocessors * (1 + heads.is_ragged))
+        wanted = as_size(self.resident * self.gpu.multiprocessors * (_RAGGED_WAVES if heads.is_ragged else 1))
         return RowTiles(heads, self.rows, self.keys, wanted if self.is_split else None)
 
 
@@ -142,7 +153,7 @@ class _Block:
 
     def run(self) -> None:
         b, heads, schedule, tile, zero = self.b, self.heads, self.schedule, self.tile, Const(0, int32)
-        crew, kept = Crew(b.thread, THREADS), list[list[Terms]]()
+        crew, kept = Crew(b.thread, schedule.threads), list[list[Terms]]()
 
         def fill(iteration: Value) -> None:
             gather = Gather.of_keys(tile, crew, tile.start + iteration * schedule.keys)

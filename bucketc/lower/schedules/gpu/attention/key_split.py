@@ -2,56 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
-from bucketc.ir.dtypes import int64
-from bucketc.ir.kernel.builder import Builder, Point
-from bucketc.ir.kernel.statements import Kernel, Launch, Pointer
-from bucketc.ir.kernel.values import Const, Value, apply, least
+from bucketc.ir.dtypes import int32, int64
+from bucketc.ir.kernel.builder import Builder
+from bucketc.ir.kernel.statements import Kernel, Launch, LetNextStart, Pointer
+from bucketc.ir.kernel.values import Const, Value, apply, where
 from bucketc.ir.plan import WORKSPACE
-from bucketc.lower.schedules.common.online_softmax import (
-    Weigh,
-    across,
-    floor_of,
-    initial_softmax,
-    normaliser,
-    softmax_names,
-)
+from bucketc.ir.targets import WARP, Gpu
+from bucketc.lower.schedules.common.online_softmax import Weigh, floor_of, initial_softmax, normaliser, softmax_names
 from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
+from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Size, ceil_div
 
 THREADS = 128
-_QUAD, _JOINERS = 4, 8  # Eight lanes go through the parts of four columns.
-_ITEMS, _SHARERS = THREADS // _JOINERS, 8  # The quads that a block joins at a time, and the blocks of a ragged tile.
+_QUAD, _AT_ONCE = 4, 4  # The columns that a thread joins, and the parts that it loads together.
+
+Pieces = Sequence[tuple[Value, Sequence[Value]]]  # A thread's sums, each from some column on.
 
 
 def put_row(
-    tile: RowTile,
-    row: Value,
-    point: Point,
-    row_max: Value,
-    row_sum: Value,
-    pieces: Sequence[tuple[Value, Sequence[Value]]],
+    tile: RowTile, row: Value, row_max: Value, row_sum: Value, pieces: Pieces, store: Callable[[Pieces], None]
 ) -> None:
-    """A piece is a thread's sums from some column on."""
+    """`store` writes finished pieces to the result."""
     b, heads, split, exists = tile.b, tile.heads, KeySplit(tile.tiles), row < tile.rows
+    leads, line = exists & pieces[0][0].equals(0), tile.origin + ((row - tile.top) * tile.parts + tile.part).to(int64)
     with b.when(~tile.is_split):
         factor = normaliser(row_sum)
-        for column, sums in pieces:
-            wanted = exists & (column < b.size(heads.columns))
-            heads.result.store(b, {**point, heads.column: column}, [x * factor for x in sums], wanted)
+        store([(column, [x * factor for x in sums]) for column, sums in pieces])
     with b.when(tile.is_split):
-        start = split.start(b, tile.origin + ((row - tile.top) * tile.parts + tile.part).to(int64))
+        start = split.start(b, line)
         for column, sums in pieces:
             b.store(split.memory, start + column.to(int64), sums, exists & (column < b.size(heads.columns)))
-        b.store(split.memory, start + b.size(split.sums, int64), [row_max, row_sum], exists & pieces[0][0].equals(0))
+        b.store(split.memory, start + b.size(split.sums, int64), [row_max, row_sum], leads)
+    if heads.is_ragged and tile.tiles.is_split:
+        entry = line, where(tile.is_split, tile.parts, 0).to(int64)
+        b.store(split.directory, tile.among_all(row) * 2, entry, leads & tile.part.equals(0))
 
 
 @dataclass(frozen=True)
 class KeySplit:
-    """A line of scratch memory has the sums of one part of a row, and then its running max and sum."""
+    """A line of scratch memory has the sums of one part of a row, and then its running max and sum.
+
+    Ragged rows also have an entry in a directory: their first line, and how many parts are left to join.
+    """
 
     tiles: RowTiles
 
@@ -64,75 +61,83 @@ class KeySplit:
         return Pointer(WORKSPACE.size, self.tiles.heads.inside)
 
     @property
+    def directory(self) -> Pointer:
+        return Pointer(WORKSPACE.size + self._line_bytes, int64)
+
+    @property
     def bytes(self) -> Size:
+        heads = self.tiles.heads
+        return self._line_bytes + heads.count * heads.rows * 16 * heads.is_ragged if self.tiles.is_split else ZERO
+
+    @property
+    def _line_bytes(self) -> Size:
         tiles, heads = self.tiles, self.tiles.heads
         lines = 2 * tiles.spare * tiles.height if heads.is_ragged else heads.rows * tiles.parts
-        return heads.count * lines * (self.sums + _QUAD) * heads.inside.itemsize if tiles.is_split else ZERO
+        return heads.count * lines * (self.sums + _QUAD) * heads.inside.itemsize
 
     def start(self, b: Builder, line: Value) -> Value:
         return line * b.size(self.sums + _QUAD, int64)
 
-    def kernel(self, main: Launch, facts: Facts, weigh: Weigh) -> Kernel:
+    def kernel(self, gpu: Gpu, main: Launch, facts: Facts, weigh: Weigh) -> Kernel:
         if not self.tiles.is_split:
             return Kernel(main.name, (main,))
-        b = (self._join_sequences if self.tiles.heads.is_ragged else self._join_batch)(facts, weigh)
-        return Kernel(main.name, (main, b.finish("attention_join")), self.bytes)
+        return Kernel(main.name, (main, self._join(gpu, facts, weigh).finish("attention_join")), self.bytes)
 
-    def _join_batch(self, facts: Facts, weigh: Weigh) -> Builder:
+    def _joiner_bits(self, gpu: Gpu, items: Size) -> Size:
+        """Lanes share a quad's parts out, as long as there are idle ones."""
+        idle, busy = gpu.wave // sizes.maximum(2 * items, 1), ceil_div(self.tiles.parts + self.tiles.spare, _AT_ONCE)
+        return sizes.apply("ceil_log2", sizes.maximum(sizes.minimum(sizes.minimum(idle, busy), WARP), 1))
+
+    def _join(self, gpu: Gpu, facts: Facts, weigh: Weigh) -> Builder:
         heads, quads = self.tiles.heads, self.sums // _QUAD
         items = heads.count * heads.rows * quads
-        b = Builder(facts, int64, ceil_div(items, _ITEMS), THREADS)
-        item, parts = (
-            b.tile.to(int64) * _ITEMS + (b.thread // _JOINERS).to(int64),
+        joiners = sizes.apply("exp2", bits := self._joiner_bits(gpu, items))
+        b = Builder(facts, int64, ceil_div(items * joiners, THREADS), THREADS)
+        number, rounds = b.tile.to(int64) * THREADS + b.thread.to(int64), b.size(bits, int32, "rounds")
+        item, apart = apply("bitwise_right_shift", number, rounds.to(int64)), b.size(joiners, name="joiners")
+        (row, quad), lane, exists = b.divide(item, quads), number & apart - 1, item < b.size(items, name="items")
+        point, parts = (
+            b.unflatten(row, (*heads.batch, heads.query, heads.member)),
             b.size(self.tiles.parts, name="parts"),
         )
-        row, quad = b.divide(item, quads)
-        point = b.unflatten(row, (*heads.batch, heads.query, heads.member))
-        self._join(b, weigh, point, quad, row * parts, parts, item < b.size(items, name="items"))
-        return b
+        b.emit(LetNextStart())
+        line, parts = row * parts, where(exists, parts, 0)
+        if heads.is_ragged:
+            (line, parts), point[heads.places["token"]] = b.load(self.directory, row * 2, 2, exists), point[heads.query]
+        columns = [quad * _QUAD + k for k in range(_QUAD)]
+        inside = [column < b.size(heads.columns) for column in columns]
 
-    def _join_sequences(self, facts: Facts, weigh: Weigh) -> Builder:
-        tiles, quads = self.tiles, self.sums // _QUAD
-        b = Builder(facts, int64, tiles.heads.count * tiles.spare * _SHARERS, THREADS)
-        tile = RowTile(b, tiles, (b.tile // _SHARERS).to(int64), joins=True)
-        items = least(tile.rows - tile.top, tiles.height) * b.size(quads)
+        def joined(*softmaxes: Sequence[Value]) -> list[Value]:
+            row_max = reduce(lambda x, y: apply("maximum", x, y), (each[0] for each in softmaxes))
+            weights = [weigh(each[0] - floor_of(row_max)) for each in softmaxes]
+            weighed = ([x * weight for x in each[1:]] for each, weight in zip(softmaxes, weights, strict=True))
+            return [row_max, *(reduce(Value.__add__, own) for own in zip(*weighed, strict=True))]
 
-        def some(first: Value, _: Sequence[Value]) -> Sequence[Value]:
-            row, quad = b.divide(item := first + (b.thread // _JOINERS).to(int64), quads)
-            self._join(
-                b, weigh, tile.row(tile.top + row), quad, tile.origin + row * tile.parts, tile.parts, item < items
-            )
-            return ()
+        def loaded(part: Value) -> list[Value]:
+            start, wanted = self.start(b, line + part), part < parts
+            own_max, own_sum = b.load(self.memory, start + b.size(self.sums), 2, wanted)
+            if facts.divides(_QUAD, heads.columns):
+                own = b.load(self.memory, start + columns[0], _QUAD, wanted)
+            else:
+                own = tuple(
+                    b.load(self.memory, start + at, 1, wanted & x)[0] for at, x in zip(columns, inside, strict=True)
+                )
+            return [where(wanted, own_max, nothing[0]), own_sum, *own]
 
-        with b.when(tile.exists):
-            b.loop((b.tile % _SHARERS * _ITEMS).to(int64), items, _SHARERS * _ITEMS, (), some, "item")
-        return b
+        def add_parts(part: Value, carried: Sequence[Value]) -> list[Value]:
+            return joined(carried, *(loaded(part + apart * k) for k in range(_AT_ONCE)))
 
-    def _join(
-        self, b: Builder, weigh: Weigh, point: Point, quad: Value, line: Value, parts: Value, exists: Value
-    ) -> None:
-        heads, lane = self.tiles.heads, b.thread % _JOINERS
-        columns, distances = (
-            [quad * _QUAD + k for k in range(_QUAD)],
-            [1 << k for k in range(_JOINERS.bit_length() - 1)],
-        )
-        inside = [exists & (column < b.size(heads.columns)) for column in columns]
+        def add_lane(done: Value, carried: Sequence[Value]) -> list[Value]:
+            other = b.thread % WARP ^ apply("bitwise_left_shift", done.like(1), done)
+            return joined(carried, [b.from_lane(x, other) for x in carried])
 
-        def add_part(part: Value, carried: Sequence[Value]) -> list[Value]:
-            start = self.start(b, line + part)
-            own_max, own_sum = b.load(self.memory, start + b.size(self.sums), 2, exists)
-            own = [b.load(self.memory, start + at, 1, mask)[0] for at, mask in zip(columns, inside, strict=True)]
-            row_max = apply("maximum", carried[0], own_max)
-            old, new = (weigh(each - floor_of(row_max)) for each in (carried[0], own_max))
-            return [row_max, *(x * old + y * new for x, y in zip(carried[1:], (own_sum, *own), strict=True))]
-
-        first = [*initial_softmax(heads.inside), *[Const(0, heads.inside)] * _QUAD]
+        nothing, names = [*initial_softmax(heads.inside), *[Const(0, heads.inside)] * _QUAD], softmax_names(_QUAD)
         b.comment("Each lane joins some of the parts of the keys.")
-        row_max, *totals = b.loop(lane.to(int64), parts, _JOINERS, first, add_part, "part", softmax_names(_QUAD))
+        own = b.loop(lane, parts, apart * _AT_ONCE, nothing, add_parts, "part", names)
         b.comment("Join the lanes.")
-        weight = weigh(row_max - floor_of(across(b, "maximum", row_max, distances)))
-        row_sum, *sums = (across(b, "add", each * weight, distances) for each in totals)
+        _, row_sum, *sums = b.loop(0, rounds, 1, own, add_lane, "round", names)
         b.comment("Normalise and store the result.")
-        factor = normaliser(row_sum)
+        factor, stores = normaliser(row_sum), (parts > 0) & lane.equals(0)
         for column, mask, each in zip(columns, inside, sums, strict=True):
-            heads.result.store(b, {**point, heads.column: column}, [each * factor], mask & lane.equals(0))
+            heads.result.store(b, {**point, heads.column: column}, [each * factor], mask & stores)
+        return b

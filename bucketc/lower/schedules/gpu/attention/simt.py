@@ -21,7 +21,7 @@ from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
 from bucketc.lower.schedules.common.scores import Scores
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
-from bucketc.lower.schedules.gpu.attention.key_split import THREADS, KeySplit, put_row
+from bucketc.lower.schedules.gpu.attention.key_split import THREADS, KeySplit, Pieces, put_row
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, is_set
@@ -71,7 +71,7 @@ class SimtAttention(GpuSchedule[AttentionWorkload]):
             number, side = b.divide(number, _sides(heads))
             with b.when((tile := RowTile(b, tiles, number)).exists):
                 _Warp(tile, side, self._width(heads)).run()
-        return KeySplit(tiles).kernel(b.finish(name), facts, exact_weight)
+        return KeySplit(tiles).kernel(self.gpu, b.finish(name), facts, exact_weight)
 
     def warps(self, heads: AttentionWorkload) -> Size:
         return self._tiles(heads).count * _sides(heads)
@@ -174,4 +174,10 @@ class _Warp:
         b, (row_max, share, *sums) = self.b, carried
         row_sum = across(b, "add", share, WHOLE_WARP)
         pieces = [(column, [each]) for column, each in zip(self.columns, sums, strict=True)]
-        put_row(self.tile, row, point, row_max, row_sum, pieces)
+
+        def store(finished: Pieces) -> None:
+            for column, values in finished:
+                wanted = (row < self.tile.rows) & (column < b.size(self.heads.columns))
+                self.heads.result.store(b, {**point, self.heads.column: column}, values, wanted)
+
+        put_row(self.tile, row, row_max, row_sum, pieces, store)

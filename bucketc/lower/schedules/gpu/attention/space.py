@@ -12,12 +12,14 @@ from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.attention.flash import FlashAttention
-from bucketc.lower.schedules.gpu.attention.fragments import paddings
+from bucketc.lower.schedules.gpu.attention.fragments import SLAB, paddings
 from bucketc.lower.schedules.gpu.attention.simt import SimtAttention
 from bucketc.lower.schedules.gpu.attention.wgmma import WgmmaAttention
 from bucketc.symbolic.conditions import ALWAYS, NEVER, at_least, at_most, is_set
+from bucketc.symbolic.sizes import Size
 
 _FEW_QUERIES = 64
+_LONG = 257  # With fewer rows or keys, Hopper's main loop spends too much of its time starting and ending.
 
 
 class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
@@ -31,7 +33,7 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
         return self._rules(may_split=True)
 
     def batch_invariant(self) -> Iterator[Rule]:
-        """Only a split of the keys makes a row's bits depend on the rows around it."""
+        """A row's bits depend on the main loop and on a split of the keys, so neither goes by the rows around it."""
         return self._rules(may_split=False)
 
     def general(self) -> Iterator[Rule]:
@@ -41,18 +43,24 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
         yield LayoutVariant(is_set(ALIGNED))
 
     def _rules(self, may_split: bool) -> Iterator[Rule]:
-        heads, gpu = self.group, self.target
+        heads, gpu, rows = self.group, self.target, self.group.rows // self.group.sequences
         # In a batch of a few queries each, one long cache can hold up all the others.
         uneven = at_most(heads.query.extent // heads.sequences, _FEW_QUERIES) if heads.is_paged else NEVER
         for depth, columns in paddings(heads):
             plain = FlashAttention(gpu, depth, columns, heads.dtype.itemsize)
             if may_split:
-                idle = at_most(plain.tiles(heads).count, gpu.multiprocessors * plain.resident // 2)
-                yield (idle | uneven) & at_least(heads.keys, 4 * plain.keys + 1), replace(plain, is_split=True)
+                lone, is_short = replace(plain, warps=1), at_most(rows, SLAB)
+                for wanted, each in (is_short, lone), (ALWAYS, plain):
+                    idle = at_most(each.tiles(heads).count, gpu.multiprocessors * each.resident // 2)
+                    yield (
+                        wanted & (idle | uneven) & at_least(heads.keys, 4 * each.keys + 1),
+                        replace(each, is_split=True),
+                    )
+                yield from self._on_hopper(depth, columns, rows)
             # Twice the rows halve the reads of shared memory, but leave more of a short head's last tile empty.
             tall = replace(plain, slabs=2)
             fills = at_least(tall.tiles(heads).count, 2 * gpu.multiprocessors * max(tall.resident, 1))
-            yield fills & at_least(heads.rows // heads.sequences, 2 * tall.rows + 1), tall
+            yield fills & at_least(rows, 2 * tall.rows + 1), tall
             yield ALWAYS, plain
         for has_vectors in (True, False):
             lanes = SimtAttention(gpu, has_vectors)
@@ -60,3 +68,15 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
                 idle = at_most(lanes.warps(heads), gpu.wave // WARP // 8)
                 yield (idle | uneven) & at_least(heads.keys, 4 * WARP + 1), replace(lanes, is_split=True)
             yield ALWAYS, lanes
+
+    def _on_hopper(self, depth: int, columns: int, rows: Size) -> Iterator[Rule]:
+        """The first that is legal counts."""
+        heads = self.group
+        is_long = at_least(rows, _LONG) & at_least(heads.keys, _LONG)
+        plain = WgmmaAttention(self.target, depth, columns + -columns % 64, 128, int(64 < depth <= 128))
+        # Small heads are bound by their softmax, which a third group hides better. Taller tiles waste more at an edge.
+        if heads.fused.mask is None and heads.fused.horizon is None:
+            is_worth_it = ALWAYS if heads.fused.diagonal is None else at_least(heads.keys, 8192)
+            yield is_long & is_worth_it, replace(plain, groups=3, takes_turns=1)
+        for mask_bytes in [heads.stored_mask.access.buffer.dtype.itemsize, 0] if heads.stored_mask else [0]:
+            yield from ((is_long, replace(plain, keys=keys, mask_bytes=mask_bytes)) for keys in (128, 64))

@@ -1,13 +1,15 @@
-"""Attention on Hopper: a producer fills rings of queries, keys and values, and two consumer warp groups multiply.
+"""Attention on Hopper: a producer fills rings of queries, keys and values, and consumer warp groups multiply.
 
-A consumer works out one key block's softmax while the tensor cores add the values of the block before. The two take
-turns to start their matmuls, so that one's softmax also lies beside the other's matmuls.
+A consumer works out one key block's softmax while the tensor cores add the values of the block before. They take
+turns to start their matmuls, so that one's softmax also lies beside another's matmuls.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 from typing import ClassVar, Self
 
 import numpy as np
@@ -15,7 +17,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray, bool_, float32, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Box, BoxCopy, Elect, SignalFree, SignalFull, WaitFree, WaitFull
-from bucketc.ir.kernel.statements import Kernel, LetNextStart, Ring, TensorMap
+from bucketc.ir.kernel.statements import Arena, Kernel, LetNextStart, Ring, TensorMap
 from bucketc.ir.kernel.tensor_cores import (
     GROUP_ROWS,
     STEP_BYTES,
@@ -29,6 +31,7 @@ from bucketc.ir.kernel.tensor_cores import (
     WarpGroupMma,
 )
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, apply, where
+from bucketc.ir.plan import DENSE
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
@@ -48,55 +51,61 @@ from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.pipelining import WarpSpecialization, fill_stage, stage_start
 from bucketc.lower.schedules.gpu.shared_tile import Crew, SharedTile
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least
+from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least, is_set
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size, as_size
 
-_GROUPS, _STAGES = 2, 2
-_CONSUMERS, _LINE = _GROUPS * WARP_GROUP, LINE_BYTES // 2
-_PERIOD = 2 * _STAGES  # At which the counts of iterations wrap.
-_SECTION_BYTES = 16 << 20  # Of the keys and values that the blocks at work share in L2.
+_LINE = LINE_BYTES // 2
+_STAGES = (2, 4), (2, 2), (1, 2)  # Of queries and of key blocks, as far as there is room.
+_PERIOD = 8  # At which the counts of iterations wrap.
+_FEW_ROUNDS = 6  # Up to here, even work counts for more than sharing keys in the cache.
 
 Counts = Sequence[Value]  # How many tiles, key blocks and turns a block has been through.
 
 
 @dataclass(frozen=True)
 class WgmmaAttention(GpuSchedule[AttentionWorkload]):
-    """Persistent blocks take tiles of 128 rows, the longest first. Ragged keys and values come by cp.async."""
+    """Persistent blocks take tiles of 64 rows for each of their `groups`.
+
+    Ragged keys and values come by cp.async, and so does a stored mask with elements of `mask_bytes`.
+    """
 
     label = "wgmma_attention"
-    parameters: ClassVar = {"keys": (64, 128), "takes_turns": (0, 1)}
+    parameters: ClassVar = {"keys": (64, 128), "takes_turns": (0, 1), "groups": (2, 3)}
 
     gpu: Gpu
     depth: int
     columns: int
     keys: int  # In one key block.
     takes_turns: int = 1
+    groups: int = 2
+    mask_bytes: int = 0
 
     @classmethod
     def candidates(cls, heads: AttentionWorkload, gpu: Gpu) -> Iterator[Self]:
-        choices = ((keys, turns) for keys in (128, 64) for turns in (1, 0))
-        return (cls(gpu, d, e + -e % _LINE, *choice) for choice in choices for d, e in paddings(heads))
+        masks = [heads.stored_mask.access.buffer.dtype.itemsize] if heads.stored_mask else []
+        for mask, groups, keys, turns, (d, e) in product([*masks, 0], (2, 3), (128, 64), (1, 0), paddings(heads)):
+            yield cls(gpu, d, e + -e % _LINE, keys, turns, groups=groups, mask_bytes=mask)
 
     @property
     def kind(self) -> Hashable:
-        return self.label, self.keys, self.takes_turns
+        return self.label, self.keys, self.takes_turns, self.groups, self.mask_bytes
 
     def legal_when(self, heads: AttentionWorkload) -> Condition:
-        if (
-            not self.gpu.has_warp_groups
-            or heads.dtype.itemsize != 2
-            or self.keys * max(self.depth, self.columns) > 1 << 14
-        ):
+        held = self.keys * 3 // 4 + self.columns // 2  # Scores, weights and sums in a thread.
+        fits = held <= (192 if self.groups == 2 else 128) and self.shared_tiles(heads)
+        if not (self.gpu.has_warp_groups and heads.dtype.itemsize == 2 and fits):
             return NEVER
         steps = (x.offset.coefficient(axis) for x in (heads.k, heads.v) for axis in (heads.key, *heads.batch))
         mapped = [at_least(heads.keys, 1), *(at_least(step, 0) for step in steps)] if _has_maps(heads) else []
-        return fits_tensor_cores(self.gpu, self._tiles(heads), self.depth, self.columns) & all_of(mapped)
+        return fits_tensor_cores(self.gpu, self._tiles(heads), self.depth, self.columns) & all_of(
+            mapped + [is_set(DENSE)] * bool(self.mask_bytes)
+        )
 
     def cost(self, heads: AttentionWorkload, shapes: Shapes) -> NDArray:
         gpu, tiles = self.gpu, self._tiles(heads)
         multiplying = tiles.height * self.keys * (self.depth + self.columns) / gpu.generation.tensor_rate
-        weighing = tiles.height * self.keys * 10 / 128
+        weighing = tiles.height * self.keys * (30 if heads.stored_mask and not self.mask_bytes else 10) / 128
         key_block = max(multiplying, weighing) + min(multiplying, weighing) * (0.2 if self.takes_turns else 0.4)
         rounds = np.ceil(np.maximum(shapes[tiles.count], 1) / gpu.multiprocessors)
         return attention_seconds(
@@ -105,13 +114,35 @@ class WgmmaAttention(GpuSchedule[AttentionWorkload]):
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
         tiles = self._tiles(heads)
-        name = f"attention_wgmma_{tiles.height}x{self.keys}" + "_in_turns" * self.takes_turns
+        name = (
+            f"attention_wgmma_{tiles.height}x{self.keys}"
+            + "_in_turns" * self.takes_turns
+            + "_staged" * bool(self.mask_bytes)
+        )
         return Kernel(name, (_Block(self, tiles, facts).run().finish(name),))
 
+    def shared_tiles(self, heads: AttentionWorkload) -> list[SharedTile]:
+        """Of the queries, the keys, the values and any mask; or none, if they do not fit."""
+        rows, copiers = self.groups * GROUP_ROWS, 1 if _has_maps(heads) else WARP_GROUP
+
+        def tile(stages: int, runs: int, size: int, fillers: int) -> SharedTile:
+            vectors, users = size // VECTOR_BYTES, self.groups * WARP_GROUP // WARP
+            return SharedTile(Ring(stages, SharedTile.bytes(runs, vectors), fillers, users), 0, runs, vectors)
+
+        for of_queries, stages in _STAGES:
+            tiles = [tile(of_queries, rows, 2 * self.depth, WARP_GROUP)]
+            tiles += (tile(stages, self.keys, 2 * size, copiers) for size in (self.depth, self.columns))
+            tiles += [tile(stages, rows, self.keys * self.mask_bytes, WARP_GROUP)] if self.mask_bytes else []
+            if Arena.of([each.ring for each in tiles]).size + 16 * self.groups <= self.gpu.max_shared_bytes:
+                return tiles
+        return []
+
     def _tiles(self, heads: AttentionWorkload) -> RowTiles:
-        fit = _SECTION_BYTES // sizes.maximum(heads.keys * 2 * (self.depth + self.columns), 1)
-        section = ONE if heads.fused.diagonal is None else sizes.maximum(sizes.minimum(fit, heads.count), 1)
-        return RowTiles(heads, _GROUPS * GROUP_ROWS, self.keys, section=section)
+        """Under a diagonal a block takes a long tile with a short one. A few rounds are evened out better by length."""
+        tiles = RowTiles(heads, self.groups * GROUP_ROWS, self.keys)
+        if heads.is_ragged or heads.fused.diagonal is None:
+            return tiles
+        return replace(tiles, by_length=sizes.less(tiles.count, _FEW_ROUNDS * self.gpu.multiprocessors), in_pairs=True)
 
 
 def _has_maps(heads: AttentionWorkload) -> bool:
@@ -127,79 +158,75 @@ class _Block:
     def __init__(self, s: WgmmaAttention, tiles: RowTiles, facts: Facts) -> None:
         self.s, self.tiles, self.heads, self.by_tma = s, tiles, tiles.heads, _has_maps(tiles.heads)
         self.blocks = sizes.minimum(tiles.count, s.gpu.multiprocessors)
-        b = self.b = Builder(facts, int32, self.blocks, _CONSUMERS + WARP_GROUP)
+        b = self.b = Builder(facts, int32, self.blocks, (s.groups + 1) * WARP_GROUP)
         self.warp, self.crew = b.uniform(b.thread // WARP), Crew(b.thread % WARP_GROUP, WARP_GROUP)
-
-        def ring(stages: int, runs: int, size: int, fillers: int) -> SharedTile:
-            vectors = size * 2 // VECTOR_BYTES
-            return SharedTile(
-                Ring(stages, SharedTile.bytes(runs, vectors), fillers, _CONSUMERS // WARP), 0, runs, vectors
-            )
-
-        # Where there is room, the next tile's queries load while this one ends.
-        self.q = ring(2 if s.depth <= 128 else 1, tiles.height, s.depth, WARP_GROUP)
-        self.k, self.v = (
-            ring(_STAGES, s.keys, size, 1 if self.by_tma else WARP_GROUP) for size in (s.depth, s.columns)
-        )
-        self.turns, self.dots, self.sums = Ring(2, 0, WARP_GROUP, 0), Accumulator(s.keys), Accumulator(s.columns)
+        self.q, self.k, self.v, *self.masks = s.shared_tiles(self.heads)
+        self.turns, self.dots, self.sums = Ring(s.groups, 0, WARP_GROUP, 0), Accumulator(s.keys), Accumulator(s.columns)
 
     def run(self) -> Builder:
-        b, roles = self.b, WarpSpecialization(self.b)
-        shares = (232, 40) if self.by_tma else (216, 72)
+        b, roles, gathered = self.b, WarpSpecialization(self.b), [self.k, self.v] * (not self.by_tma) + self.masks
+        shares = {2: [(232, 40), (216, 72)], 3: [(160, 32), (152, 56)]}[self.s.groups][bool(gathered)]
         b.emit(LetNextStart())
-        with roles.role(WARP_GROUP, _GROUPS, shares[0]):
+        with roles.role(WARP_GROUP, self.s.groups, shares[0]):
             b.comment("Each consumer has 64 rows of one tile after another.")
             self._each_tile(self._consume)
         with roles.role(WARP_GROUP, 1, shares[1]):
             b.comment("The producer loads the queries, keys and values of one tile after another.")
             done, blocks, _ = self._each_tile(self._produce)
             # A thread's own copies arrive for it, so it must still be there.
-            for shared, count in [(self.q, done), *[(self.k, blocks), (self.v, blocks)] * (not self.by_tma)]:
+            for shared, count in [(self.q, done), *((each, blocks) for each in gathered)]:
                 for later in range(shared.ring.stages):
                     b.emit(WaitFree(shared.ring, count + later))
         roles.emit()
         return b
 
     def _each_tile(self, visit: Callable[[RowTile, Value, Counts], None]) -> Counts:
-        """Every other round runs through the blocks backwards, so that those with long tiles get short ones next."""
+        """A block takes a pair of tiles, or else every other round runs through the blocks backwards."""
         b, count, blocks = self.b, self.b.size(self.tiles.count, name="tiles"), self.b.size(self.blocks, name="blocks")
+        in_pairs = b.size(self.tiles.by_length, name="by_length").equals(0) & self.tiles.in_pairs
 
         def body(first: Value, carried: Sequence[Value]) -> list[Value]:
             backwards, *counts = carried
-            number = first + where(backwards > 0, blocks - 1 - b.tile, b.tile)
+            turning = where(backwards > 0, blocks - 1 - b.tile, b.tile)
+            number = first + where(in_pairs, b.tile * 2 + backwards * (blocks.like(1) - blocks), turning)
             tile = RowTile(b, self.tiles, apply("minimum", number, count - 1))
             # A tile with no keys has one key block, which is all hidden.
             steps = (apply("maximum", tile.stop - tile.start, first.like(1)) + (self.s.keys - 1)) // self.s.keys
             with b.when(exists := tile.exists & (number < count)):
                 visit(tile, steps, counts)
-            added = zip(counts, (steps.like(1), steps, steps + 1), strict=True)
-            return [backwards ^ 1, *(where(exists, (x + more) % _PERIOD, x) for x, more in added)]
+            more = zip(counts, (steps.like(1), steps, steps + 1), strict=True)
+            return [backwards ^ 1, *(where(exists, (x + n) % _PERIOD, x) for x, n in more)]
 
         names = ["backwards", "tiles_done", "iteration", "turn"]
-        return b.loop(0, count, blocks, [Const(0, int32)] * 4, body, "first_tile", names)[1:]
+        return b.loop(0, count + where(in_pairs, blocks, 0), blocks, [Const(0, int32)] * 4, body, "first_tile", names)[
+            1:
+        ]
 
     def _produce(self, tile: RowTile, steps: Value, counts: Counts) -> None:
-        b, heads, (done, blocks, _) = self.b, self.heads, counts
-        fill_stage(
-            b, self.q.ring, done, lambda _: Gather.of_rows(tile, self.crew).copy(self.q, done, heads.q, heads.depth)
-        )
+        b, heads, (done, blocks, _), rows = self.b, self.heads, counts, Gather.of_rows(tile, self.crew)
+        fill_stage(b, self.q.ring, done, lambda _: rows.copy(self.q, done, heads.q, heads.depth))
+        fills: Value = TRUE
+        if self.by_tma:
+            b.emit(Elect(elected := Var(bool_)))
+            fills = elected & self.warp.equals(self.s.groups * WARP_GROUP // WARP)
 
         def key_block(step: Value, _: Sequence[Value]) -> Sequence[Value]:
             first, iteration = tile.start + step * self.s.keys, blocks + step
             gather = Gather.of_keys(tile, self.crew, first)
-            for shared, array, inner in (self.k, heads.k, heads.depth), (self.v, heads.v, heads.column):
-                b.emit(WaitFree(shared.ring, iteration))
-                size = self._boxes(tile, first, shared, iteration, array, inner) if self.by_tma else None
-                if size is None:
-                    gather.copy(shared, iteration, array, inner)
-                b.emit(SignalFull(shared.ring, iteration, size))
+
+            def fill(shared: SharedTile, array: StridedOperand, inner: Atom) -> None:
+                load = partial(self._boxes, tile, first) if self.by_tma else gather.copy
+                with b.when(fills | (not self.masks)):
+                    fill_stage(b, shared.ring, iteration, lambda _: load(shared, iteration, array, inner))
+
+            fill(self.k, heads.k, heads.depth)
+            if heads.stored_mask and self.masks:
+                array, (shared,) = StridedOperand.of(heads.stored_mask.access), self.masks
+                fill_stage(b, shared.ring, iteration, lambda _: rows.copy(shared, iteration, array, heads.key, first))
+            fill(self.v, heads.v, heads.column)
             return ()
 
-        fills: Value = TRUE
-        if self.by_tma:
-            b.emit(Elect(elected := Var(bool_)))
-            fills = elected & self.warp.equals(_CONSUMERS // WARP)
-        with b.when(fills):
+        with b.when(fills | bool(self.masks)):
             b.loop(0, steps, 1, (), key_block, "key_block")
 
     def _boxes(
@@ -227,11 +254,11 @@ class _Block:
 
         def start(step: Value, scores: bool, weights: Fragments | None) -> None:
             """The matmuls of one turn: for a key block's scores, and for the values of the one before."""
-            turn = (turns + step) * _GROUPS + self.warp // 4
+            turn = (turns + step) * self.s.groups + self.warp // 4
             if scores:
                 b.emit(WaitFull(self.k.ring, blocks + step))
             if self.s.takes_turns:  # The very first waits for a round that counts as over.
-                b.emit(WaitFull(self.turns, turn + (2 * _GROUPS - 1)))
+                b.emit(WaitFull(self.turns, turn + (2 * self.s.groups - 1)))
             if scores:
                 self._times_keys(done, blocks + step)
             if weights:
@@ -244,7 +271,12 @@ class _Block:
             start(step, True, weights)
             b.emit(GroupWait(1 if weights else 0))
             b.emit(SignalFree(self.k.ring, blocks + step))
-            own = rows.softmax(self._collect(self.dots), first, has_effect, before)
+            dots, staged = self._collect(self.dots), None
+            for shared in self.masks:
+                b.emit(WaitFull(shared.ring, blocks + step))
+                staged = rows.staged_mask(shared, blocks + step)
+                b.emit(SignalFree(shared.ring, blocks + step))
+            own = rows.softmax(dots, first, has_effect, before, staged)
             # The assembler moves a wait for the tensor cores up to the last branch, and this wait is a loop.
             b.emit(WaitFull(self.v.ring, blocks + step, tuple(each.row_sum for each in own)))
             return own
