@@ -42,21 +42,29 @@ def test_top_k_gives_ties_to_the_lower_index():
 def test_rows_of_every_length(target, dtype):
     descending = dtype in ("float32", "int8", "float64", "bool")
     runner = Runner(target, lambda x: bc.argsort(x, descending=descending), (("M", "N"), dtype), gpu=H100)
-    for shape in [(3, 8), (1, 1), (2, 0), (2, 65), (2, 300), (1, 2049)]:
+    for shape in [(3, 8), (1, 1), (2, 0), (2, 65), (2, 300), (1, 4097)]:
         runner.check_exactly(values(shape, dtype))
     fast = (
         {"cpu_counting_sort", "cpu_radix_sort"}
         if target == "cpu"
-        else {"counting_sort", "merge_sort_0", "merge_sort_2"}
+        else {"counting_sort", "merge_sort_0", "merge_sort_8"}
     )
     assert kernels_used(runner) == {"empty", *fast}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("length, count", [(20000, 20000), (20000, 5000), (40000, 513), (40000, 512)])
+def test_a_row_of_several_passes(target, length, count):
+    runner = Runner(target, lambda x: bc.top_k(x, count), (("N",), "float32"), gpu=H100)
+    for x in values((length,), "float32"), np.arange(length, dtype="float32") // 3:
+        runner.check(x, ulps=0)
 
 
 def test_a_few_of_a_long_row(target):
     runner = Runner(target, lambda x: bc.top_k(x, 5), (("M", "N"), "float16"), gpu=H100)
     for x in (values((2, 5), "float16"), values((2, 8200), "float16"), np.arange(700, dtype="float16")[None]):
         runner.check(x, ulps=0)
-    assert ("cpu_insertion" if target == "cpu" else "merge_sort_4") in kernels_used(runner)
+    assert ("cpu_insertion" if target == "cpu" else "merge_sort_short_4") in kernels_used(runner)
     with pytest.raises(ValueError, match=r"cannot take the first 5 of a row of N .* with N = 4"):
         runner(np.ones((1, 4), "float16"))
 
@@ -69,7 +77,9 @@ def test_any_axis_count_and_layout(target, data):
     dtype, axis = data.draw(st.sampled_from(["float32", "int64", "uint8"])), data.draw(st.integers(0, 1))
     specs = (("A", "B"), dtype), (("K", 0), "uint8")
     runner = Runner(target, lambda x, k: bc.top_k(x.T, k.shape[0], axis), *specs, gpu=H100, stored=True)
-    for length in data.draw(st.lists(st.sampled_from([1, 7, 64, 200, 257, 2048, 2100]), min_size=1, max_size=2)):
+    for length in data.draw(
+        st.lists(st.sampled_from([1, 7, 64, 200, 257, 2048, 2100, 4096, 9000]), min_size=1, max_size=2)
+    ):
         x = with_layout(values((length, 2)[:: 2 * axis - 1], dtype), data.draw(st.sampled_from(LAYOUTS)))
         runner.check(x, np.empty((data.draw(st.integers(0, length)), 0), "uint8"), ulps=0)
 

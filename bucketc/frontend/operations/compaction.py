@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from bucketc.frontend.context import once
 from bucketc.frontend.data_sizes import measured
-from bucketc.ir.dtypes import bool_, float64, int32, int64
+from bucketc.ir.dtypes import bool_, float64, int64, uint32
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.indexed import Invert, Pad, Search
 from bucketc.ir.graph.nodes import Node, combine
 from bucketc.symbolic import sizes
 from bucketc.symbolic.ranges import MAX_SIZE
 from bucketc.symbolic.sizes import ONE, ZERO, Size
-
-_BLOCK = 1024  # Elements that are counted together before the wait, and placed together after it.
 
 
 def flat_nonzero(x: Node) -> Node:
@@ -21,17 +19,27 @@ def flat_nonzero(x: Node) -> Node:
 
 
 def _flat_nonzero(mask: Node) -> Node:
+    """The mask is packed in words. An element's place is the count to its word's end, less the bits from its own on."""
     (length,) = mask.shape
-    width = sizes.as_size(min(length.value or _BLOCK, _BLOCK))
-    blocks = sizes.ceil_div(length, width)
-    flags = g.reshape(Pad((mask,), (blocks * width,), bool_, 0, ZERO, False), (blocks, width))
-    ones = g.cast(flags, int32)
-    counts = g.cast(g.Reduce((ones,), (blocks, ONE), int32, "add", (1,)), int64)
-    count = measured(g.Reduce((counts,), (ONE, ONE), int64, "add", (0,)), length)
-    before = combine("subtract", g.Scan((counts,), counts.shape, int64, "add", 0), combine("add", counts, 1))
-    within = g.cast(g.Scan((ones,), ones.shape, int32, "add", 1), int64)
-    places = combine("where", flags, combine("add", g.broadcast_to(before, flags.shape), within), -1)
-    return Invert((places,), (count,), int64)
+    shape = count, _ = sizes.ceil_div(length, uint32.bits), sizes.as_size(uint32.bits)
+    flags = g.reshape(Pad((mask,), (sizes.product(shape),), bool_, 0, ZERO, False), shape)
+    bits = combine("bitwise_left_shift", g.Literal((), shape, uint32, 1), g.cast(g.iota(shape, 1), uint32))
+    words = g.Reduce((combine("where", flags, bits, 0),), (count, ONE), uint32, "add", (1,))
+    counts = g.cast(_bits_set(words), int64)
+    ends = g.Scan((counts,), counts.shape, int64, "add", 0)
+    total = measured(g.part(Pad((ends,), (count + 1, ONE), int64, 0, ONE, 0), 0, count, ONE), length)
+    rest = combine("bitwise_right_shift", g.broadcast_to(words, shape), g.cast(g.iota(shape, 1), uint32))
+    place = combine("subtract", g.broadcast_to(ends, shape), g.cast(_bits_set(rest), int64))
+    places = combine("bitwise_or", place, combine("subtract", g.cast(combine("bitwise_and", rest, 1), int64), 1))
+    return Invert((places,), (total,), int64)  # Where the bit is clear, the place is -1.
+
+
+def _bits_set(words: Node) -> Node:
+    """Neighbouring fields are added up, until each byte has its own count."""
+    for width, ones in (1, 0x55555555), (2, 0x33333333), (4, 0x0F0F0F0F):
+        halves = words, combine("bitwise_right_shift", words, width)
+        words = combine("add", *(combine("bitwise_and", half, ones) for half in halves))
+    return combine("bitwise_right_shift", combine("multiply", words, 0x01010101), 24)
 
 
 def nonzero_indices(x: Node) -> list[Node]:

@@ -38,9 +38,10 @@ class Argsort(Node):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SegmentTotals(Node):
-    """Takes sorted places (N,) and values (N, C). The last row of each place gets the total of that place's rows.
+    """Takes sorted places (N,), the row of the values that goes with each (N,), and values (N, C).
 
-    The other rows are arbitrary. It appears only once a graph is decomposed.
+    The last row of each place gets the total of that place's. The others must not be read.
+    It appears only once a graph is decomposed.
     """
 
     op: str

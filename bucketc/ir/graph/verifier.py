@@ -100,8 +100,8 @@ def _conditions(node: g.Node) -> Iterator[Condition]:
         case Argsort() | Dequantize():
             yield from node.conditions()
         case SegmentTotals():
-            types = [(each.shape, each.dtype) for each in node.args]
-            need(types == [(node.shape[:1], int64), (node.shape, node.dtype)], "it takes places and their rows")
+            types = [(each.shape, each.dtype.widened) for each in node.args]
+            need(types == [*[(node.shape[:1], int64)] * 2, (node.shape, node.dtype)], "it takes places and their rows")
         case ix.Search():
             need(len(node.args) == 2 and len(x.shape) == 1, "it takes a vector and the values to look for")
             need(

@@ -19,22 +19,29 @@ def accumulated(node: ix.Accumulate, coordinates: list[Node]) -> Node:
     values = g.Permute((values,), tuple(values.shape[k] for k in order), values.dtype, order)
     inner = values.shape[len(order) - len(followed) :]
     count = sizes.product(values.shape[: len(order) - len(followed)])
-    rows = g.reshape(g.cast(values, wide), (count, sizes.product(inner)))
+    rows = g.reshape(values, (count, sizes.product(inner)))
     places: list[Node] = []
     if coordinates:
         places, rows = _totals(node, [g.reshape(x, (count,)) for x in coordinates], rows)
+        rows = _where_written(rows, places[0])
     shape, spread = (count, *inner), (count, *[ONE] * len(inner))
-    places = [g.reshape(x, spread) for x in places]
+    first, places = places[:1], [g.reshape(x, spread) for x in places]
     follows = tuple(axis if axis == ix.LOOKED_UP else 1 + followed.index(axis) for axis in node.follows)
     lengths = tuple(
         size if axis == ix.LOOKED_UP else shape[axis] for size, axis in zip(base.shape, follows, strict=True)
     )
     part = g.Slice((base,), lengths, base.dtype, node.starts, node.steps)
     old = ix.Lookup((part, *places), shape, base.dtype, follows) if places else g.reshape(part, shape)
-    new = g.cast(combine(node.op, g.cast(old, wide), g.reshape(rows, shape)), node.dtype)
+    new = g.cast(combine(node.op, g.cast(old, wide), g.reshape(g.cast(rows, wide), shape)), node.dtype)
     # All is read before anything is written, so that the update can be made in place.
-    args = base, ix.Stored((new,), shape, node.dtype), *places
+    new = ix.Stored((g.reshape(new, rows.shape),), rows.shape, node.dtype)
+    args = base, g.reshape(_where_written(new, *first) if coordinates else new, shape), *places
     return ix.Update(args, node.shape, node.dtype, follows, "", node.starts, node.steps)
+
+
+def _where_written(rows: Node, coordinate: Node) -> Node:
+    """The other rows are not read."""
+    return ix.rows_at(rows, combine("where", combine("less", coordinate, 0), -1, g.iota(coordinate.shape, 0)))
 
 
 def _totals(node: ix.Accumulate, coordinates: list[Node], rows: Node) -> tuple[list[Node], Node]:
@@ -46,7 +53,7 @@ def _totals(node: ix.Accumulate, coordinates: list[Node], rows: Node) -> tuple[l
     place = ix.Stored((place,), place.shape, int64)
     order = Argsort((place,), place.shape, int64, False)
     place = ix.Stored((ix.rows_at(place, order),), place.shape, int64)
-    totals = SegmentTotals((place, ix.rows_at(rows, order)), rows.shape, rows.dtype, node.op)
+    totals = SegmentTotals((place, order, rows), rows.shape, rows.dtype.widened, node.op)
     following = ix.Window((place,), place.shape, int64, 0, -ONE, -1)
     rest: Node = combine("where", combine("not_equal", place, following), place, -1)
     found = []

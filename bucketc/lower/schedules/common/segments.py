@@ -1,16 +1,20 @@
 """The totals of segments in two launches, whose order of sums depends only on the places and on how many there are.
 
-The first takes running totals within chunks of about the square root of that many rows. The second adds, to the last
-row of each segment that began in an earlier chunk, the last rows of those chunks.
+The first takes running totals within chunks of about half the square root of that many rows, and stores them where a
+segment or the chunk ends. The second adds, to the last row of each segment that began in an earlier chunk, the last
+rows of those chunks.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
 
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Const, Value, apply, least, where
-from bucketc.lower.fusion.groups import Compute, SegmentGroup, Term
+from bucketc.lower.fusion.groups import SegmentGroup
+from bucketc.lower.fusion.terms import Compute, Term
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.workload import Workload
@@ -27,9 +31,9 @@ class SegmentWorkload(Workload):
     def __init__(self, fused: SegmentGroup, facts: Facts) -> None:
         self.fused, self.facts, self.axes, self.result_axes = fused, facts, fused.axes, fused.axes
         self.row, self.column = fused.axes
-        self.places, self.values, self.result = map(StridedOperand.of, (*fused.reads, fused.result))
+        self.places, self.order, self.values, self.result = map(StridedOperand.of, (*fused.reads, fused.result))
         self.rows, self.columns = self.row.extent, self.column.extent
-        self.chunk_bits = sizes.maximum(sizes.apply("ceil_log2", sizes.maximum(self.rows, 1)) // 2, 4)
+        self.chunk_bits = sizes.maximum(sizes.apply("ceil_log2", sizes.maximum(self.rows, 1)) // 2 - 1, 4)
         self.span = sizes.maximum(sizes.apply("exp2", self.chunk_bits), 1)
         self.chunks = ceil_div(self.rows, self.span)
 
@@ -45,9 +49,10 @@ class SegmentWorkload(Workload):
     def has_device_lengths(self) -> bool:
         return True
 
-    @property
-    def phases(self) -> dict[str, Phase]:
-        return {"segments_in_chunks": self._in_chunks, "segments_across_chunks": self._across_chunks}
+    def phases(self, at_once: int) -> dict[str, Phase]:
+        """They load so many rows together."""
+        own = {"segments_in_chunks": self._in_chunks, "segments_across_chunks": self._across_chunks}
+        return {name: partial(phase, at_once) for name, phase in own.items()}
 
     def _place(self, b: Builder, row: Value) -> Value:
         return self.places.load(b, {self.row: row})[0]
@@ -55,24 +60,30 @@ class SegmentWorkload(Workload):
     def _combined(self, a: Value, b: Value) -> Value:
         return legalise.compute(Compute((Term((), a.dtype),), a.dtype, self.fused.op, False), [a, b], on_gpu=True)
 
-    def _in_chunks(self, b: Builder, chunk: Value, column: Value, exists: Value) -> None:
-        def step(row: Value, before: Sequence[Value]) -> list[Value]:
-            point, place = {self.row: row, self.column: column}, self._place(b, row)
-            (value,) = self.values.load(b, point, exists)
-            total = where(place.equals(before[0]), self._combined(before[1], value), value)
-            self.result.store(b, point, [total], exists)
-            return [place, total]
+    def _in_chunks(self, at_once: int, b: Builder, chunk: Value, column: Value, exists: Value) -> None:
+        start, first = chunk * b.size(self.span), [Const(-2, self.places.dtype), Const(0, self.result.dtype)]
+        stop = least(start + b.size(self.span), b.size(self.rows))
 
-        start, first = chunk * b.size(self.span), [Const(-2, self.places.dtype), Const(0, self.values.dtype)]
-        b.loop(start, least(start + b.size(self.span), b.size(self.rows)), 1, first, step, "row", ["place", "total"])
+        def step(top: Value, before: Sequence[Value]) -> list[Value]:
+            (last, total), rows = before, [top + k for k in range(at_once)]
+            places = [self._place(b, least(top + k, stop - 1)) for k in range(at_once + 1)]
+            sources = [self.order.load(b, {self.row: least(row, stop - 1)})[0] for row in rows]
+            values = [self.values.load(b, {self.row: row, self.column: column}, exists)[0] for row in sources]
+            for row, (place, following), value in zip(rows, pairwise(places), values, strict=True):
+                last, total = place, where(place.equals(last), self._combined(total, value), value)
+                ends = (row < stop) & (~place.equals(following) | row.equals(stop - 1))
+                self.result.store(b, {self.row: row, self.column: column}, [total], exists & ends)
+            return [last, total]
 
-    def _across_chunks(self, b: Builder, chunk: Value, column: Value, exists: Value) -> None:
+        b.loop(start, stop, at_once, first, step, "row", ["place", "total"])
+
+    def _across_chunks(self, at_once: int, b: Builder, chunk: Value, column: Value, exists: Value) -> None:
         span, last = b.size(self.span), b.size(self.rows) - 1
         start, place = chunk * span, self._place(b, chunk * span)
 
         def furthest(origin: Value, step: Value, room: Value) -> Value:
             """How many steps on the place is still the same."""
-            halvings = b.size(self.chunk_bits + 1)
+            halvings = b.size(sizes.apply("ceil_log2", sizes.maximum(self.span, self.chunks)))
 
             def halve(done: Value, found: Sequence[Value]) -> list[Value]:
                 tried = least(found[0] + apply("bitwise_left_shift", done.like(1), halvings - 1 - done), room)
@@ -80,9 +91,12 @@ class SegmentWorkload(Workload):
 
             return b.loop(0, halvings, 1, [start.like(0)], halve, "halving", ["found"])[0]
 
-        def add(back: Value, total: Sequence[Value]) -> list[Value]:
-            (carry,) = self.result.load(b, {self.row: start - 1 - back * span, self.column: column}, exists)
-            return [self._combined(carry, total[0])]
+        def add(first: Value, before: Sequence[Value]) -> list[Value]:
+            (total,), backs = before, [first + k for k in range(at_once)]
+            points = ({self.row: start - 1 - least(back, count - 1) * span, self.column: column} for back in backs)
+            for back, (carry,) in zip(backs, [self.result.load(b, point, exists) for point in points], strict=True):
+                total = where(back < count, self._combined(carry, total), total)
+            return [total]
 
         continues = (chunk > 0) & self._place(b, apply("maximum", start - 1, start.like(0))).equals(place)
         ends_here = (start + span > last) | ~self._place(b, least(start + span, last)).equals(place)
@@ -90,5 +104,5 @@ class SegmentWorkload(Workload):
             end = {self.row: start + furthest(start, span.like(1), least(span - 1, last - start)), self.column: column}
             count = furthest(start - 1, span.like(0) - span, chunk - 1) + 1
             self.result.store(
-                b, end, b.loop(0, count, 1, self.result.load(b, end, exists), add, "back", ["total"]), exists
+                b, end, b.loop(0, count, at_once, self.result.load(b, end, exists), add, "back", ["total"]), exists
             )

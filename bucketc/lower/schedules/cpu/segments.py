@@ -43,7 +43,7 @@ class CpuSegments(Schedule[SegmentWorkload]):
             each(b, *cut.ends(b, tile_of(b)), lambda chunk: columns(partial(phase, b, chunk)))
             return b.finish(name)
 
-        return Kernel(self.label, tuple(launch(*own) for own in group.phases.items()))
+        return Kernel(self.label, tuple(launch(*own) for own in group.phases(1).items()))
 
     def _cycles(self, group: SegmentWorkload) -> Size:
         """For a chunk."""

@@ -24,7 +24,7 @@ from bucketc.symbolic.conditions import ALWAYS, Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div
 
-_THREADS = 128
+_THREADS, _AT_ONCE = 64, 16
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ class Segments(GpuSchedule[SegmentWorkload]):
         return ALWAYS
 
     def cost(self, group: SegmentWorkload, shapes: Shapes) -> NDArray:
-        cycles = np.maximum(shapes[group.span] * LOAD, shapes[group.demand.bytes] / self.gpu.bytes_per_cycle)
+        cycles = np.maximum(
+            shapes[group.span] * 2 * LOAD / _AT_ONCE, shapes[group.demand.bytes] / self.gpu.bytes_per_cycle
+        )
         return np.asarray(LAUNCH_SECONDS + LATER_LAUNCH_SECONDS + cycles / self.gpu.generation.clock)
 
     def build(self, group: SegmentWorkload, facts: Facts) -> Kernel:
@@ -49,7 +51,7 @@ class Segments(GpuSchedule[SegmentWorkload]):
                 phase(b, chunk, column, TRUE)
             return b.finish(name)
 
-        return Kernel(self.label, tuple(launch(*each) for each in group.phases.items()))
+        return Kernel(self.label, tuple(launch(*each) for each in group.phases(_AT_ONCE).items()))
 
 
 class SegmentSpace(SearchSpace[SegmentWorkload, Gpu]):
