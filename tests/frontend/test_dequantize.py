@@ -54,7 +54,7 @@ def test_alone_at_any_size(target, bits):
 
 @pytest.mark.slow_except("4-bfloat16")
 @pytest.mark.parametrize(("bits", "dtype"), [(4, "bfloat16"), (8, "float16"), (4, "float32"), (8, "float64")])
-def test_the_default_buckets_never_store_the_weights(target, bits, dtype):
+def test_the_default_buckets_are_one_group(target, bits, dtype):
     given = weights(bits, dtype)
     run = runner(target, layer(bits), random_array((1, 384), dtype), *given)
     for rows in (0, 1, 5, 16, 70, 300):
@@ -166,3 +166,25 @@ def test_bad_arguments_are_refused():
     ]:
         with pytest.raises(error, match=message):
             call()
+
+
+@pytest.mark.slow_except("bfloat16-uint8")
+@pytest.mark.parametrize("zeros", ["uint8", "int8"])
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+@pytest.mark.parametrize("target", GPUS)
+def test_pairs_of_codes_are_rounded_once_at_any_zero(target, dtype, zeros):
+    codes, scales, _ = weights(4, dtype, (256,), 32, 1)
+    given = codes, scales * np.linspace(1, 2, 256)[:, None].astype(dtype), np.arange(256).astype(zeros)[:, None]
+    run = runner(target, layer(4), x := np.eye(32, dtype=dtype), *given, strategy=PINNED["few_rows"])
+    run.check_exactly(x, *given)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bits", [4, 8])
+@pytest.mark.parametrize("target", GPUS)
+def test_many_rows_decode_the_weights_once(target, bits):
+    given = weights(bits, "bfloat16", (256,))
+    run = runner(target, layer(bits), x := random_array((1500, 384), "bfloat16"), *given)
+    run.check_exactly(x, *given)
+    assert [x.kernel[:8] for x in run.fn.stats().buckets if x.hits] == ["wgmma_kp"]
+    run.check_exactly(x, with_layout(given[0], "strided"), *given[1:])

@@ -118,6 +118,14 @@ INLINE u32 pack_float16(float low, float high = 0) {
   asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(r) : "f"(high), "f"(low));
   return r;
 }
+INLINE u32 fma_bfloat16(u32 a, u32 b, u32 c) {
+  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+INLINE u32 fma_float16(u32 a, u32 b, u32 c) {
+  asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
 INLINE float round_bfloat16(float x) { return __uint_as_float(pack_bfloat16(0, x)); }
 INLINE float round_float16(float x) { return low_float16(pack_float16(x)); }
 

@@ -38,6 +38,7 @@ _FORMS = {
     "bitwise_left_shift": "{} << {}",
     "bitwise_right_shift": "{} >> {}",
     "where": "{} ? {} : {}",
+    "pick_bytes": "__byte_perm({}, {}, {})",
     "multiply_high": "__umulhi({}, {})",
     "fast_rsqrt": "rsqrtf({})",
 }

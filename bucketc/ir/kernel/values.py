@@ -38,6 +38,18 @@ def _packing(dtype: DType) -> Callable[[NDArray, NDArray], NDArray]:
     return lambda low, high: bits(low) | bits(high) << 16
 
 
+def _fma_on_pairs(dtype: DType) -> Callable[..., NDArray]:
+    def halves(word: NDArray) -> list[NDArray]:
+        return [np.asarray(word >> shift).astype(np.uint16).view(dtype.dtype).astype(np.float64) for shift in (0, 16)]
+
+    return lambda *words: _packing(dtype)(*(a * b + c for a, b, c in zip(*map(halves, words), strict=True)))
+
+
+def _pick_bytes(low: NDArray, high: NDArray, picks: NDArray) -> Any:
+    both = high.astype(np.uint64) << np.uint64(32) | low
+    return sum((both >> (picks >> 4 * k & 7) * 8 & 255).astype(np.uint32) << 8 * k for k in range(4))
+
+
 def _add_dot_bytes(a: NDArray, b: NDArray, total: NDArray) -> Any:
     pairs = (((a >> shift).astype(np.uint8), (b >> shift).astype(np.int8)) for shift in (0, 8, 16, 24))
     return total + sum(np.multiply(x, y, dtype=np.int32).astype(np.uint32) for x, y in pairs)
@@ -55,6 +67,9 @@ MACHINE_OPS: dict[str, Callable[..., Any]] = {
     "round_bfloat16": _rounding_to(dtypes.bfloat16),
     "pack_float16": _packing(dtypes.float16),
     "pack_bfloat16": _packing(dtypes.bfloat16),
+    "fma_float16": _fma_on_pairs(dtypes.float16),  # Of words that hold two each. Only on a GPU, like the next.
+    "fma_bfloat16": _fma_on_pairs(dtypes.bfloat16),
+    "pick_bytes": _pick_bytes,  # Each four bits of the last word name one of the eight bytes of the others.
     "multiply_add": OPS["fma"].reference,  # Or rounded twice, on a CPU that cannot fuse it.
     "add_dot_bytes": _add_dot_bytes,  # The first word's are unsigned, and the second's signed. Only for whole vectors.
     "scaled": lambda x, power: np.ldexp(x, power.astype(np.int32)),  # By a whole power from -252 to 254.

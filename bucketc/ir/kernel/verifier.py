@@ -40,7 +40,7 @@ def _is_well_typed(op: str, result: str, *operands: str) -> bool:
             return args == [bool_, dtype, dtype]
         case "pack_float16" | "pack_bfloat16":
             return args == [float32] * 2 and dtype is uint32
-        case "multiply_high" | "add_dot_bytes":
+        case "multiply_high" | "add_dot_bytes" | "fma_float16" | "fma_bfloat16" | "pick_bytes":
             return [dtype, *args] == [uint32] * (3 if op == "multiply_high" else 4)
         case "quotient" | "leftover":
             return args == [dtype] * 2 and dtype.is_int

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 
 from bucketc.ir.dtypes import float32, int8, uint8, uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import Value, apply, bitcast
-from bucketc.lower.fusion.groups import Dequantized, Number, Position, Read, Term
+from bucketc.ir.kernel.values import Const, Value, apply, bitcast, packed
+from bucketc.lower.fusion.terms import Dequantized, Number, Position, Read, Term
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.matmul_factor import Factor, axes_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
@@ -68,6 +71,32 @@ class Codes:
                 pair = (raised, joined[shift]) if joined else (raised - power, zero)
                 values.append(legalise.dequantized(self.term, *pair, scale))
         return values
+
+    @property
+    def comes_in_pairs(self) -> bool:
+        """Whether a code less its zero is exact in 16 bits, so that `pairs` rounds only once."""
+        return self.term.bits == 4 and self.term.dtype.is_narrow and self._has_whole_zeros
+
+    def pairs(self, words: Sequence[Value], zero: Value, scale: Value) -> list[Value]:
+        """The same on a GPU, two at a time in the halves of a word."""
+        dtype, found = self.term.dtype, []
+        power, fma = 2.0 ** int(dtype.finfo.nmant), partial(apply, f"fma_{dtype}")
+
+        def twice(x: Value | float) -> Value:
+            if isinstance(x, Value):
+                return packed(x, x, dtype)
+            return Const(int(np.array(x, dtype.dtype).view(np.uint16)) * 0x10001, uint32)
+
+        # The power and a zero of up to 255 might not fit in 16 bits together, so there codes count down from 15.
+        counts_up = zero.dtype is int8 or (isinstance(zero, Const) and zero.value < 0)
+        start, sign, flips = (power, 1, 0) if counts_up else (power + 15, -1, 0xF000F)
+        shift, factor = twice(Const(-sign * start, float32) - zero.to(float32)), twice(scale)
+        for word in words:
+            highs = apply("bitwise_right_shift", word, word.like(4))
+            for byte in range(4):
+                pair = apply("pick_bytes", word, highs, word.like(byte | byte + 4 << 8)) & 0xF000F
+                found.append(fma(fma(pair ^ (twice(power) | flips), twice(sign), shift), factor, twice(-0.0)))
+        return found
 
     @property
     def _has_whole_zeros(self) -> bool:

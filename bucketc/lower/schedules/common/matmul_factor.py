@@ -9,7 +9,7 @@ from bucketc.ir.dtypes import DType
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, Dequantized, Position, Read, Reduction, Term
+from bucketc.lower.fusion.terms import Access, Compute, Dequantized, Position, Read, Reduction, Term
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
@@ -63,7 +63,7 @@ class Factor:
 
     @property
     def is_quantized(self) -> bool:
-        """Such an operand is computed at every size, and has no version that stores it."""
+        """Such an operand has no version that stores it."""
         return self.is_computed and isinstance(self.term, Dequantized)
 
     @cached_property
@@ -86,6 +86,12 @@ class Factor:
         points = math.prod(x.extent.value or 1 for i in slides for x in self.depth if x in i.axes)
         strides = math.prod(abs(i.coefficient(x).value or 1) for i in slides for x in self.lines)
         return len(self.access.guards), max(points / strides, 1)
+
+    @property
+    def has_near_taps(self) -> bool:
+        """Whether windows overlap, with so few channels that several taps share a sector of the cache."""
+        size = volume(self.channels).value
+        return bool(self.windows and self.windows[1] > 1 and size and size * self.dtype.itemsize < 32)
 
     @cached_property
     def bytes_read(self) -> float:

@@ -57,6 +57,7 @@ class Work(NamedTuple):
     hides_finish: bool = False
     parts_in_scratch: bool = False
     packs: float = 0  # Its copies of the operands, in those at the speed of memory.
+    decodes: float = 0  # The bytes that it moves beforehand for each one of the columns' operand.
     row_bytes: float = 1  # Those that are read for each one of an operand in a stage.
     column_bytes: float = 1
     row_reuse: float = 1  # How often an element of the rows' array comes up in the operand.
@@ -100,6 +101,8 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     queued = _SAME_LINE * work.persistent * down * LINE_BYTES / np.clip(k * work.itemsize, VECTOR_BYTES, LINE_BYTES)
     cycles = starts + overlapped(loop + (waves - 1) * each_wave, np.maximum(moved / memory_rate, queued)) + finish
     packed = 2 * (left + right) - np.minimum(left + right, _CACHED)
-    cycles += (in_scratch * 8 * split * results + work.packs * packed) / memory_rate
+    cycles += (in_scratch * 8 * split * results + work.packs * packed + work.decodes * right) / memory_rate
     cycles *= np.where(work.split, 1, _UNSURE)
-    return np.asarray(cycles / chip.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * (in_scratch + (work.packs > 0)))
+    return np.asarray(
+        cycles / chip.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * (in_scratch + (work.packs + work.decodes > 0))
+    )

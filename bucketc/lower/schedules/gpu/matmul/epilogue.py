@@ -13,7 +13,7 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Ring, Shared
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
-from bucketc.lower.fusion.groups import Access, Read, Term
+from bucketc.lower.fusion.terms import Access, Read, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.matmul_factor import axes_of

@@ -11,7 +11,7 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
 from bucketc.ir.kernel.tensor_cores import sums_dtype
-from bucketc.ir.kernel.values import Const, Param, Value
+from bucketc.ir.kernel.values import Const, Param, Value, least
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.codes import Codes
@@ -81,12 +81,17 @@ class FewRows(Tiling):
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
+        step, pause = 3.7 * multiplying + 1.7 * self.tile_n / _spread(group) + self.loading_cycles(group, dtypes), 470.0
+        if (spread := _spread(group)) > 1 and self.majors[0] is Major.K:
+            # A warp decodes by itself, so it takes many to hide that. The rows' runs are far apart in the cache.
+            decoding = self.tile_n * (1 if spread == 4 and dtypes[0].is_narrow else 1.6)
+            step, pause = max(decoding + self.tile_m, 1.25 * spread * self.tile_m), 200 + 15 * decoding
         return Work(
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=3.7 * multiplying + 1.7 * self.tile_n / _spread(group) + self.loading_cycles(group, dtypes),
-            pause=470 / self.warps,
+            step=step,
+            pause=pause / self.warps,
             in_flight=4.8 * self.warps**0.5 * self.stages**0.125 * _spread(group),
             finish=(group.epilogue_instructions + 2 * self.warps) / 36,
             setup=1610,
@@ -134,8 +139,9 @@ class FewRows(Tiling):
 
     def _resident(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
         sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
-        held = self.tile_m * _spread(group) + self.tile_n + self.tile_n // 2 * group.factors[1].is_quantized
-        registers = self.stages * held + sums + 32 + 24 * (Major.COMPUTED in self.majors)
+        rows = self.tile_m * (self.stages if _spread(group) == 1 else _spread(group) // 2)
+        columns = self.stages * (self.tile_n + self.tile_n // 2 * group.factors[1].is_quantized)
+        registers = rows + columns + sums + 32 + (4 if _spread(group) > 1 else 24) * (Major.COMPUTED in self.majors)
         if registers > 255:
             return 0
         return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging(dtypes).memory.length * 4)
@@ -174,7 +180,7 @@ class FewRows(Tiling):
             words = Param(length, int32, Interval(*int32.limits))
 
         def source(side: int, factor: Factor) -> Callable[[Value], Sequence[Sequence[Value]]]:
-            """From a word of the depth to this lane's vectors of each 8 lines."""
+            """From a word of the depth to this lane's vectors of each 8 lines. Lines past the end repeat the last."""
             count = self.lines[side] // len(factors[side])
             lines = [tile.lines[side] + b.thread % WARP // 4 + k for k in range(0, count, 8)]
             if self.majors[side] is not Major.K:
@@ -184,23 +190,27 @@ class FewRows(Tiling):
             pitch, end = b.size(factor.pitch(mn_major=False) // in_word, int64), b.size(volume(factor.lines))
             pointer, runs = (
                 Pointer(factor.first_address, uint32),
-                [(start + x.to(int64) * pitch, x < end) for x in lines],
+                [start + least(x, end - 1).to(int64) * pitch for x in lines],
             )
-            return lambda at: [
-                b.load(pointer, run + at.to(int64), run_words, exists & (at < words)) for run, exists in runs
-            ]
+            return lambda at: [b.load(pointer, run + at.to(int64), run_words, at < words) for run in runs]
 
         sides = [[source(side, factor) for factor in own] for side, own in enumerate(factors)]
 
-        def step(first: Value, sums: Sequence[Value]) -> Sequence[Value]:
+        def load(side: int, at: Value) -> list[Sequence[Value]]:
+            return [vector for each in sides[side] for vector in each(at)]
+
+        def step(number: Value, sums: Sequence[Value]) -> Sequence[Value]:
+            first = number * (self.stages * apart) + own * line_words
             places = [
                 first + b.thread % 4 * run_words + (k * apart + half)
                 for k in range(self.stages)
                 for half in (0, line_words // 2)
             ]
-            loaded = [[[vector for each in side for vector in each(at)] for side in sides] for at in places]
+            # Beside codes the rows are many more bytes, but come from the cache. So they take no registers early.
+            loaded = [[load(0, at) if spread == 1 else [], load(1, at)] for at in places]
             totals = list(sums)
-            for rows, columns in loaded:
+            for at, (rows, columns) in zip(places, loaded, strict=True):
+                rows = rows or load(0, at)
                 pairs = [
                     (low, high, row) for low, high in zip(columns[::2], columns[1::2], strict=True) for row in rows
                 ]
@@ -216,7 +226,11 @@ class FewRows(Tiling):
 
         zeros = [zero] * (self.tile_m * self.tile_n // WARP)
         b.comment("The main loop: vectors go from global memory straight into mma.sync.")
-        return b.loop(own * line_words, words, self.stages * apart, zeros, step, "k", ["acc"])
+        # Where K is whole steps, the bounds of their number show that no load needs a mask.
+        steps = b.size(sizes.ceil_div(length, self.stages * apart), name="k_steps")
+        if not b.facts.divides(self.stages * apart, length):
+            steps = (words - own * line_words + (self.stages * apart - 1)) // (self.stages * apart)
+        return b.loop(0, steps, 1, zeros, step, "k", ["acc"])
 
 
 def _spread(group: MatmulWorkload) -> int:

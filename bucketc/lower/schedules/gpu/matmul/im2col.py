@@ -57,5 +57,5 @@ class Im2col:
             for place, guard in zip(places, factor.access.guards, strict=True):
                 wanted &= place < b.size(guard.extent, uint32)
             with b.when(cell.exists):
-                whole = Const(VECTOR_BYTES, int32)
-                b.emit(Copy(self.tile.ring, iteration, cell.place, source, offset.to(int64), whole, wanted))
+                vector = source, offset.to(int64), Const(VECTOR_BYTES, int32), wanted
+                b.emit(Copy(self.tile.ring, iteration, cell.place, *vector, is_reused=factor.has_near_taps))

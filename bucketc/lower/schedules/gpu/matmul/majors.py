@@ -28,6 +28,7 @@ class Major(Enum):
 
 Majors = tuple[Major, Major]
 LOOSE, PACKED, GATHERED = ((major, major) for major in (Major.LOOSE, Major.PACKED, Major.ANY))
+DECODED = Major.K, Major.PACKED  # With many rows, quantized weights are worth decoding just once.
 
 
 def has_majors(majors: Majors) -> Condition:

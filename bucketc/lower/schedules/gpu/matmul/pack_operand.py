@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from bucketc.ir.dtypes import DType, int32, int64, unsigned
+from bucketc.ir.dtypes import DType, int32, int64, uint32, unsigned
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import Value, where
@@ -54,13 +54,12 @@ class Packing:
         count = volume(factor.batch) * self._runs * sectors
         b = Builder(facts, int32, ceil_div(count, threads) * (ONE - stays), threads)
         in_runs = is_plain and self.dtype.itemsize <= 4 and self.group.has_runs(factor, self.mn_major)
-        in_vectors = (
-            b.size(sizes.all_zero(map(facts.simplify, self.group.dense_zeros(factor))) * in_runs, int32, "in_vectors")
-            > 0
-        )
+        decodes = factor.is_quantized and not self.mn_major and self.dtype is factor.dtype
+        zeros = self.group.major_zeros(factor, False) if decodes else self.group.dense_zeros(factor)
+        in_vectors = b.size(sizes.all_zero(map(facts.simplify, zeros)) * (in_runs or decodes), int32, "in_vectors") > 0
         b.comment("Pack an operand into scratch memory, in aligned runs.")
         with b.when(in_vectors):
-            if in_runs:
+            if in_runs or decodes:
                 self._in_vectors(b, to, 2 * sectors, 2 * count)
         with b.when(~in_vectors & (b.tile * threads + b.thread < b.size(count))):
             self._in_elements(b, to, sectors)
@@ -80,12 +79,18 @@ class Packing:
         for number in ((b.tile * 2 + k) * b.max_threads + b.thread for k in range(2)):
             (rest, vector), exists = b.divide(number, vectors), number < b.size(count)
             (matrix, run), along = b.divide(rest, self._runs), (vector * width).to(int64)
-            start = b.offset(usual.start, b.unflatten(matrix, usual.batch))
-            start += run.to(int64) * b.size(usual.pitch(self.mn_major), int64)
-            values = b.load(Pointer(usual.address, carried), start + along, width, exists, end, loose=True)
-            stores.append((rest.to(int64) * b.size(self.pitch, int64) + along, values, exists))
+            batch, place = b.unflatten(matrix, usual.batch), rest.to(int64) * b.size(self.pitch, int64) + along
+            if self.factor.is_computed:
+                (words,) = Reader(b, self.group, self.factor, self.dtype, batch).vectors(
+                    [Spot(run, vector * width, exists)], False
+                )
+                stores.append((Pointer(to, uint32), place * self.dtype.itemsize // 4, words, exists))
+            else:
+                start = b.offset(usual.start, batch) + run.to(int64) * b.size(usual.pitch(self.mn_major), int64)
+                values = b.load(Pointer(usual.address, carried), start + along, width, exists, end, loose=True)
+                stores.append((Pointer(to, carried), place, list(values), exists))
         for store in stores:
-            b.store(Pointer(to, carried), *store)
+            b.store(*store)
 
     def _in_elements(self, b: Builder, to: Size, sectors: Size) -> None:
         """Neighbouring threads follow the axis with the shorter steps."""

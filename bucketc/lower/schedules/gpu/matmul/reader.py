@@ -13,7 +13,7 @@ from bucketc.ir.kernel.statements import Barrier, Pointer, Shared
 from bucketc.ir.kernel.values import TRUE, Value, bitcast, least, packed, where
 from bucketc.ir.targets import VECTOR_BYTES, WARP
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Reduction
+from bucketc.lower.fusion.terms import Access, Reduction
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.accumulate import accumulate
 from bucketc.lower.schedules.common.chunks import Chunk
@@ -67,7 +67,7 @@ class Reader:
     def vectors(self, spots: Sequence[Spot], mn_major: bool, count: int = 1) -> list[list[Value]]:
         """The words of `count` vectors of a computed operand from each spot, along the lines or along K."""
         if not mn_major and (codes := Codes.of(self.group, self.factor, count * self.width)):
-            return [self._as_words(self._decoded(codes, spot)) for spot in spots]
+            return [self._decoded(codes, spot) for spot in spots]
         if count > 1:
             depths = {id(x.depth): [x.depth + k * self.width for k in range(count)] for x in spots}
             parts = ([x._replace(depth=depths[id(x.depth)][k]) for x in spots] for k in range(count))
@@ -82,7 +82,12 @@ class Reader:
         """Outside the operand a scale is 0, and so no word needs a mask."""
         point, inside = self.point(spot), self._is_inside(spot)
         scope = Scope(self.b, self.group, self.group.usual, Chunk.single(point, inside))
-        return codes.values(codes.words(self.b, point, inside), *(scope[x][0] for x in codes.scaling))
+        words, (zero, scale) = codes.words(self.b, point, inside), (scope[x][0] for x in codes.scaling)
+        return (
+            codes.pairs(words, zero, scale)
+            if codes.comes_in_pairs
+            else self._as_words(codes.values(words, zero, scale))
+        )
 
     def prepare(self, first: Value, count: int, in_vectors: bool) -> None:
         """The block works out what a norm needs of so many rows, from the first. Each has a warp."""

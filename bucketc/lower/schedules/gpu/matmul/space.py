@@ -22,6 +22,7 @@ from bucketc.lower.schedules.gpu.matmul.decision_tree import place_edges
 from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
 from bucketc.lower.schedules.gpu.matmul.fma import Fma
 from bucketc.lower.schedules.gpu.matmul.majors import (
+    DECODED,
     GATHERED,
     LOOSE,
     PACKED,
@@ -92,7 +93,9 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
 
 def _usual(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Tiling, Work]:
     tilings = (kind for kind in MatmulSpace.schedules if issubclass(kind, Tiling))
-    return {tiling: work for kind in tilings for tiling, work in kind.usual_contenders(group, gpu, majors).items()}
+    found = {tiling: work for kind in tilings for tiling, work in kind.usual_contenders(group, gpu, majors).items()}
+    may_decode = majors == (Major.K, Major.COMPUTED) and group.factors[1].is_quantized and not group.groups
+    return found | _usual(group, gpu, DECODED) if may_decode else found
 
 
 def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:

@@ -30,6 +30,8 @@ from bucketc.lower.schedules.gpu.matmul.cost_model import (
 from bucketc.lower.schedules.gpu.matmul.im2col import reach_of
 from bucketc.lower.schedules.gpu.matmul.loader import Loader, OperandTile
 from bucketc.lower.schedules.gpu.matmul.majors import (
+    DECODED,
+    PACKED,
     Major,
     Majors,
     has_majors,
@@ -246,14 +248,15 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         is_turned = any(
             self.is_across(group, k, dtypes[k]) != x.usually_mn_major for k, x in enumerate(group.usual_factors)
         )
-        work = self.work(group, dtypes)
+        work, decodes_first = self.work(group, dtypes), self.majors == DECODED
         return work._replace(
             split=self.split_k,
             parts_in_scratch=self.splits_in_scratch,
-            packs=(Major.PACKED in self.majors) * (1.5 if is_turned else 1),
-            straddles=Major.PACKED in self.majors or not group.has_whole_lines,
+            packs=(self.majors == PACKED) * (1.5 if is_turned else 1),
+            decodes=decodes_first * (1 + sides[1]),
+            straddles=self.majors == PACKED or not group.has_whole_lines,
             row_bytes=sides[0] * (1.5 if group.factors[0].statistics else 1),
-            column_bytes=sides[1],
+            column_bytes=1 if decodes_first else sides[1],
             row_reuse=windows[1] if (windows := group.factors[0].windows) else 1,
             contractions=len(group.terms),
             setup=work.setup + 100 * self.tile_m * bool(group.factors[0].statistics),
