@@ -18,7 +18,8 @@ BY_VALUE = 0xFF  # In the place of one: a float64 whose bits stand for its addre
 COOPERATIVE_ATTRIBUTE, CLUSTER_ATTRIBUTE, OVERLAP_ATTRIBUTE = 2, 4, 6  # CUlaunchAttributeID
 TENSOR_MAP_BYTES = TENSOR_MAP_ALIGNMENT = 128
 SWIZZLE_128_BYTES, PROMOTE_256_BYTES = 3, 3  # CUtensorMapSwizzle, CUtensorMapL2promotion
-MAX_THREADS = 256
+OVERLAPPING_EDGE = 1 | 1 << 16  # CUgraphEdgeData: a programmatic dependency, from the programmatic port.
+MAX_THREADS, MAX_REPLAYS = 256, 16
 IDLE, CALLED, ASLEEP = range(3)  # A worker's states.
 KEPT = 4  # Added to an `Out`: Python keeps alive what the launches touch, so they may be captured.
 UNKNOWN_DTYPE = 0x8FF  # A one-byte code that is no dtype of ours.
@@ -86,6 +87,7 @@ class LoadedProgram(ctypes.Structure):
         ("wait", c_void_p),  # cuStreamWaitEvent
         ("read", c_void_p),  # cuMemcpyDtoHAsync
         ("synchronize", c_void_p),  # cuStreamSynchronize
+        ("replays", c_void_p),  # Null where no graphs are kept.
         # The rest is for the CPython entry.
         ("dispatch", c_void_p),
         ("inputs", c_int64),
@@ -100,10 +102,7 @@ class LoadedProgram(ctypes.Structure):
         ("loan_count", c_int64),
         ("stages", c_int64),
         ("dims", c_int64),  # Where there are several stages, how many dimensions.
-        (
-            "report",
-            c_void_p,
-        ),  # A Python callable, for the bytes of the SizeReport of a call that has waited and failed.
+        ("report", c_void_p),  # A Python callable, for the SizeReport of a call that has waited and failed.
         ("reports_all", c_int64),
     )
 
@@ -136,6 +135,7 @@ class CallFrame(ctypes.Structure):
         ("release", c_void_p),  # (Call *, int64 stage): gives back its scratch memory.
         ("scratch", c_void_p),
         ("report", c_void_p),  # The dispatcher keeps this SizeReport up to date.
+        ("replays", c_void_p),  # The program's, while this call writes on their tape.
         # The rest is for the CPython entry.
         ("allocators", c_void_p),
         ("results", c_void_p),
@@ -210,3 +210,70 @@ class LaunchAttribute(ctypes.Structure):
     """CUlaunchAttribute."""
 
     _fields_ = (("id", c_int64), ("value", c_uint32 * 16))
+
+
+class KernelNode(ctypes.Structure):
+    """CUDA_KERNEL_NODE_PARAMS_v2."""
+
+    _fields_ = (
+        ("function", c_void_p),
+        ("grid", c_uint32 * 3),
+        ("block", c_uint32 * 3),
+        ("shared_bytes", c_uint32),
+        ("parameters", c_void_p),
+        ("_unused", c_void_p * 3),
+    )
+
+
+class Taped(ctypes.Structure):
+    """A launch on a tape. Its arguments and its tensor maps follow, each with room for `capacity` members."""
+
+    _fields_ = (
+        ("node", c_void_p),
+        ("is_stale", c_int64),  # Whether the node has other values.
+        ("size", c_int64),  # In bytes, with all that follows.
+        *((name, c_int64) for name in ("number", "grid", "threads", "cluster", "shared_bytes")),
+        *((name, c_int64) for name in ("count", "map_count", "capacity", "members")),
+    )
+
+
+class Replay(ctypes.Structure):
+    """One sequence of kernels on one stream."""
+
+    _fields_ = (
+        ("key", c_int64),
+        ("used", c_int64),  # The number of its last call.
+        ("steady", c_int64),  # How many calls in a row were.
+        ("tape", c_void_p),
+        ("graph", c_void_p),
+        ("instance", c_void_p),
+    )
+
+
+GRAPH_FUNCTIONS = {
+    "create": "cuGraphCreate",
+    "add": "cuGraphAddKernelNode_v2",
+    "set_attribute": "cuGraphKernelNodeSetAttribute",
+    "connect": "cuGraphAddDependencies_v2",
+    "instantiate": "cuGraphInstantiateWithFlags",
+    "update": "cuGraphExecKernelNodeSetParams_v2",
+    "launch": "cuGraphLaunch",
+    "destroy_instance": "cuGraphExecDestroy",
+    "destroy": "cuGraphDestroy",
+}
+
+
+class Replays(ctypes.Structure):
+    """The CUDA graphs that a function keeps. One call at a time uses them."""
+
+    _fields_ = (
+        *((name, c_void_p) for name in GRAPH_FUNCTIONS),
+        ("lock", c_int64),
+        ("defers", c_int64),  # Whether launches are only taped, as the last call could have been replayed.
+        ("calls", c_int64),
+        ("tapes", c_void_p),  # From calloc: the call's own, and then one for each that is kept.
+        ("length", c_int64),  # Of the call's, in bytes.
+        ("launches", c_int64),
+        ("key", c_int64),  # A hash of its stream, its kernels and their clusters.
+        ("kept", Replay * MAX_REPLAYS),
+    )

@@ -68,6 +68,10 @@ class Device:
         """The fields of abi.Program that reach the driver."""
         raise NotImplementedError
 
+    def new_replays(self) -> abi.Replays | None:
+        """Where a function can keep CUDA graphs. Dropping it destroys them."""
+        return None
+
     def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> ArrayView:
         raise NotImplementedError
 

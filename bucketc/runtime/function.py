@@ -74,6 +74,8 @@ class Function:
         self._loaded = device.load(module, code.binaries)
         self._side_streams = SideStreams(self._plan, device) if self._plan.has_side_streams else None
         self._start_afresh()
+        self._replays = device.new_replays()
+        self._program.replays = ctypes.addressof(self._replays) if self._replays else 0
 
     def _start_afresh(self) -> None:
         """Set up all that calls change."""

@@ -15,9 +15,8 @@ from bucketc.compiler import compile, load_with_notes
 from bucketc.errors import ArgumentError, FormatError, IndexingError, OptionError, ShapeError
 from bucketc.forking import Lock
 from bucketc.frontend.tensor import read_number
-from bucketc.importing.torch.library import pytorch
 from bucketc.importing.torch.weights import Weights
-from bucketc.ir.graph.nodes import Borrowed, Parameter, evaluate_shape
+from bucketc.ir.graph.nodes import Borrowed, Parameter
 from bucketc.runtime.function import Function
 from bucketc.symbolic import sizes
 from bucketc.transformers.decoders import PREFIX, decoder_graph
@@ -26,13 +25,11 @@ from bucketc.transformers.quantizing import BITS, quantized
 from bucketc.transformers.scheduler import (
     MAX_SEQUENCES,
     PAGE_SIZE,
-    Batch,
     Request,
     Sampling,
     Scheduler,
-    advance,
-    batch_of,
 )
+from bucketc.transformers.stepping import Stepper
 from bucketc.transformers.tokens import check_model, token_ids
 
 CACHE_TOKENS = 16384
@@ -77,13 +74,9 @@ class Generator:
         self._start(compile(graph, ranges, **{"target": target, **options}), limits, model.device)
 
     def _start(self, function: Function, limits: _Limits, device: Any) -> None:
-        self.function, self._limits, self._device = function, limits, device
+        self.function, self._limits = function, limits
         self._scheduler, self._lock = Scheduler(limits.pages, limits.step_tokens), Lock()
-        torch, values = pytorch(), {sizes.dim(str(PAGES)): limits.pages}
-        self._caches = [
-            torch.empty(evaluate_shape(node.shape, values), dtype=getattr(torch, node.dtype.name), device=device)
-            for node in function.module.plan.signature.inputs[len(Batch._fields) :]
-        ]
+        self._stepper = Stepper(function, limits.pages, limits.step_tokens, device)
 
     def generate(self, prompts: Iterable[Any], max_new_tokens: int = 128, **options: Any) -> list[list[int]]:
         """The new tokens of each prompt. The options are those of `stream`."""
@@ -156,13 +149,8 @@ class Generator:
                 request.is_done = True
 
     def _step(self) -> None:
-        torch, batch = pytorch(), batch_of(work := self._scheduler.next_work())
-        words = torch.from_numpy(np.concatenate([x.ravel().view(np.int64) for x in batch])).to(self._device)
-        parts = zip(words.split([x.size for x in batch]), batch, strict=True)
-        inputs = [(own.view(torch.float64) if x.dtype.kind == "f" else own).view(x.shape) for own, x in parts]
-        drawn = words.new_empty(len(work))
-        self.function(*inputs, *self._caches, out=(drawn, *self._caches))
-        advance(work, drawn.tolist())
+        self._stepper.finish(1)  # An interrupt may have left two under way.
+        self._stepper.take(self._scheduler.next_work())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an artifact with the code and the weights, which `Generator.load` reads."""

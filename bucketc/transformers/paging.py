@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from bucketc.frontend.context import standing_at, tracing
-from bucketc.frontend.operations import indexing, joining, views
+from bucketc.frontend.operations import elementwise, indexing, joining, views
 from bucketc.frontend.operations.attention import Options, over_pages
 from bucketc.frontend.operations.randomness import sample_among
 from bucketc.frontend.tensor import Tensor
@@ -16,13 +16,16 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.graph import Graph
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, SizeLike
-from bucketc.transformers.scheduler import PAGE_SIZE
+from bucketc.transformers.scheduler import MAX_SEQUENCES, PAGE_SIZE
 
 PAGES, WIDTH, RANKED = (sizes.dim(name).size for name in ("pages", "pages_in_sequence", "ranked"))
 
 
 def step_graph(decoder: Graph) -> Graph:
-    """Its inputs are those of a `Batch`, and then the caches. Its results are the tokens, and the caches."""
+    """Its inputs are those of a `Batch`, the tokens of the step before, and the caches.
+
+    Its results are the tokens, and the caches.
+    """
     ids, _, last = decoder.inputs
     tokens, count = ids.shape[1], last.shape[0]
 
@@ -40,6 +43,8 @@ def step_graph(decoder: Graph) -> Graph:
         return [pages[:, :, k] for k in range(len(parts))]
 
     def paged(node: g.Node) -> g.Node:
+        if ids in node.args:
+            return replace(node, args=tuple(known.node if arg is ids else arg for arg in node.args))
         if not isinstance(node, Attention):
             return node
         q, k, v = (_by_token(node.operands[role]) for role in "qkv")
@@ -53,10 +58,12 @@ def step_graph(decoder: Graph) -> Graph:
     with tracing() as found, standing_at("Generator"):
         found.requirements |= {str(each.condition): each for each in decoder.requirements}
         found.measures += decoder.measures
-        slots, starts, table = given("slots", tokens), given("starts", count + 1), given("page_table", count, WIDTH)
+        slots, starts = given("slots", tokens), given("starts", count + 1)
         lengths, keys, top_k = given("lengths", count), given("keys", count, 2), given("top_k", count)
         temperature, top_p = (given(name, count, dtype=float64) for name in ("temperature", "top_p"))
         given("ranked", RANKED, ZERO)
+        table, before, own = given("page_table", count, WIDTH), given("drawn_before", MAX_SEQUENCES), Tensor(ids)
+        known = elementwise.where(own < 0, before[elementwise.maximum(-1 - own, 0)], own)
         graph = decoder.rewrite(paged)
         (logits,), found.measures = graph.outputs, list(graph.measures)
         drawn = sample_among(Tensor(logits), keys, temperature, top_k, top_p, sizes.minimum(RANKED, logits.shape[1]))

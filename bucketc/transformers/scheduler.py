@@ -25,7 +25,7 @@ class Sampling(NamedTuple):
 @dataclass(eq=False)
 class Request:
     number: int
-    tokens: list[int]  # The prompt's, and then those that were drawn.
+    tokens: list[int]  # The prompt's, and then those that were drawn. -1 - k stands for the k-th that is being drawn.
     end: int  # How many there may come to be.
     sampling: Sampling
     stop: Set[int]
@@ -43,16 +43,17 @@ class Batch(NamedTuple):
     last: NDArray
     slots: NDArray
     starts: NDArray
-    page_table: NDArray
     lengths: NDArray
     keys: NDArray
     top_k: NDArray
     temperature: NDArray
     top_p: NDArray
     ranked: NDArray
+    page_table: NDArray  # It grows from step to step, which would move any that came after it.
 
 
 Work = Sequence[tuple[Request, int]]  # Each with how many of its tokens the step takes.
+Draw = tuple[Request, int, int]  # The place of a new token among its request's, and among its step's.
 
 
 class Scheduler:
@@ -79,7 +80,7 @@ class Scheduler:
             self.waiting.popleft()
         room, work = self._step_tokens, []
         for request in sorted(self._running, key=lambda each: len(each.tokens) - each.cached > 1):
-            if count := min(len(request.tokens) - request.cached, room):
+            if count := min(min(len(request.tokens), request.end - 1) - request.cached, room):
                 work.append((request, count))
                 room -= count
         return work
@@ -98,14 +99,25 @@ def batch_of(work: Work) -> Batch:
     # A token's noise depends on its seed, its prompt's number and its place, and on nothing else in the batch.
     keys = np.array([(x.sampling.seed, x.number << 32 | len(x.tokens)) for x, _ in work])
     temperature, top_k, top_p, _ = map(np.array, zip(*(request.sampling for request, _ in work), strict=True))
-    lists = ids[None], positions[None], starts[1:] - 1, slots, starts, table, lengths, keys
-    return Batch(*lists, top_k, temperature, top_p, np.empty((top_k.max(), 0), np.int64))
+    lists = ids[None], positions[None], starts[1:] - 1, slots, starts, lengths, keys
+    return Batch(*lists, top_k, temperature, top_p, np.empty((top_k.max(), 0), np.int64), table)
 
 
-def advance(work: Work, drawn: Sequence[int]) -> None:
-    for (request, count), token in zip(work, drawn, strict=True):
+def advance(work: Work) -> list[Draw]:
+    """For a step that has been started."""
+    draws = []
+    for number, (request, count) in enumerate(work):
         request.cached += count
         if request.cached == len(request.tokens):
-            request.tokens.append(token)
+            draws.append((request, len(request.tokens), number))
+            request.tokens.append(-1 - number)
+    return draws
+
+
+def deliver(draws: Sequence[Draw], drawn: Sequence[int]) -> None:
+    """A request that stopped at the step before has drawn once more, in vain."""
+    for request, place, number in draws:
+        if not request.is_done and request.tokens[place] < 0:
+            request.tokens[place] = token = drawn[number]
             request.outbox.append((request.number, token))
-            request.is_done |= token in request.stop or len(request.tokens) == request.end
+            request.is_done = token in request.stop or place + 1 == request.end

@@ -46,6 +46,12 @@ def machine(monkeypatch):
     yield install
     for mock in installed:
         mock.finish()
+        for graph in mock.graphs:
+            graph.destroy()
+    wait_for_keepers()
+
+
+def wait_for_keepers():
     for thread in (thread for thread in threading.enumerate() if thread.name == "bucketc-keeper"):
         thread.join(10)
     gc.collect()
@@ -137,8 +143,7 @@ def test_a_graph_keeps_arrays_scratch_and_code_until_it_is_destroyed(machine, is
     gc.collect()
     assert len(blocks) == 1 + 3 + 1 and mock.modules  # The input, the results, and scratch that the calls share.
     graph.destroy()
-    release()
-    gc.collect()
+    wait_for_keepers()
     assert not blocks and not mock.modules
 
 

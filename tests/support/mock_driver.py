@@ -40,7 +40,8 @@ class Graph:
     destructors: list = field(default_factory=list)
 
     def destroy(self):
-        for function, data in self.destructors:
+        while self.destructors:
+            function, data = self.destructors.pop()
             ctypes.CFUNCTYPE(None, ctypes.c_int64)(function)(data)
 
 
@@ -49,7 +50,7 @@ class MockDriver:
         self.gpus, self.version, self.multiprocessors, self.cluster = gpus, version, multiprocessors, cluster
         self.launches, self.modules, self.memory = [], {}, {}
         self.events, self.unfinished, self.waited, self.captures, self.tokens = {}, set(), {}, {}, {}
-        self.host_waits = 0
+        self.host_waits, self.graphs = 0, []
         self._handles, self._local, self._callbacks = itertools.count(_FIRST_HANDLE), threading.local(), []
         for name in (name for name in dir(self) if name.startswith("do_")):
             self._export(name.removeprefix("do_"), getattr(self, name))
@@ -76,6 +77,7 @@ class MockDriver:
     @contextlib.contextmanager
     def capturing(self, stream):
         self.captures[stream] = graph = Graph(next(self._handles))
+        self.graphs.append(graph)
         yield graph
         self.captures = {key: each for key, each in self.captures.items() if each is not graph}
 
@@ -160,6 +162,13 @@ class MockDriver:
         if cluster > self.cluster:
             return INVALID_CLUSTER
         self.launches.append(Launch(self.gpu, stream, cluster, overlaps, frozenset(self.waited.get(stream, ()))))
+
+    def do_cuGraphCreate(self):
+        return INVALID_HANDLE
+
+    do_cuGraphAddKernelNode_v2 = do_cuGraphKernelNodeSetAttribute = do_cuGraphAddDependencies_v2 = do_cuGraphCreate
+    do_cuGraphInstantiateWithFlags = do_cuGraphExecKernelNodeSetParams_v2 = do_cuGraphLaunch = do_cuGraphCreate
+    do_cuGraphExecDestroy = do_cuGraphDestroy = do_cuGraphCreate
 
     def do_cuEventCreate(self, result, flags):
         _put(result, next(self._handles))

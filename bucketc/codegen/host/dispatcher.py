@@ -9,7 +9,7 @@ from __future__ import annotations
 import ctypes
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import reduce
 from itertools import accumulate
 from typing import Any
@@ -18,6 +18,7 @@ from llvmlite import ir
 
 from bucketc.codegen.host.emitter import I64, Emitter, SizeEmitter, Word
 from bucketc.codegen.host.launching import Launcher, reserve_for_maps, room_for_members
+from bucketc.codegen.host.replay import Replayer, is_replayed
 from bucketc.codegen.host.spans import Spans
 from bucketc.ir import abi
 from bucketc.ir.abi import CallFrame, DLTensor, LoadedProgram, Out, Pool, SizeReport, Status
@@ -103,9 +104,13 @@ class Dispatcher:
         self._place_scratch(stage)
         if not number:
             self._count(0)
-            self._run_parts()
+            with self._taping() if is_replayed(self.plan) else nullcontext():
+                self._run_parts()
         else:
             self._run_groups(stage.groups)
+
+    def _taping(self) -> AbstractContextManager[None]:
+        return Replayer(self.module, self.plan, self.launcher.horizontal).taping(self.code, self.call)
 
     def _read_sizes(self, number: int, buffer: Buffer) -> None:
         """Wait for the device, and check what it has worked out."""

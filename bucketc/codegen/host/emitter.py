@@ -88,6 +88,11 @@ class Emitter:
     def set(self, address: Word, field: Any, value: Word) -> None:
         self.store(address, field.offset, value, field.size)
 
+    def set_triple(self, address: Word, field: Any, x: Word, y: Word = 1) -> None:
+        """Of three ints, as CUDA's dimensions are."""
+        for k, value in enumerate((x, y, 1)):
+            self.store(address, field.offset + 4 * k, value, 4)
+
     def new(self, structure: type[ctypes.Structure], count: Word = 1) -> Any:
         size = ctypes.sizeof(structure)
         return self.reserve(size * count if isinstance(count, int) else self.op("mul", count, size))

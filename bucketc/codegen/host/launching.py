@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bucketc.codegen.host.emitter import Emitter, SizeEmitter, Word
+from bucketc.codegen.host.replay import is_replayed, parameters, write_on_tape
 from bucketc.ir import abi
 from bucketc.ir.abi import CallFrame, LaunchAttribute, LaunchConfig, LoadedProgram, Pool, Status
 from bucketc.ir.kernel.statements import Launch, TensorMap
@@ -76,11 +77,11 @@ class Launcher:
             code.store(arguments, code.op("mul", place, 8), values[argument])
         code.return_if(code.test(code.add(member, 1), "<", members), Status.OK)
         code.return_unless_ok(
-            code.call(self._horizontal, *self._passed(values, call, launch, arguments, room), count, members)
+            code.call(self.horizontal, *self._passed(values, call, launch, arguments, room), count, members)
         )
 
     @cached_property
-    def _horizontal(self) -> Any:
+    def horizontal(self) -> Any:
         return emit_launch(self.module, self.plan, is_horizontal=True)
 
     def start(self, values: SizeEmitter, call: Word, launch: Launch, arguments: Word, maps: Word) -> Any:
@@ -152,13 +153,7 @@ def emit_launch(
     capacity, members = code.args[10:] or (1, 1)
     code.return_if(code.test(grid, "==", 0), Status.OK)
     config, attributes = code.new(LaunchConfig), code.new(LaunchAttribute, 2)
-    # Each argument has a word of its own. One of 32 bits is its low half.
-    pointers = code.reserve(code.op("mul", code.add(count, map_count), 8))
-    with code.count(count) as k:
-        code.store(pointers, code.op("mul", k, 8), code.add(arguments, code.op("mul", k, 8, capacity)))
-    with code.count(map_count) as k:
-        place = code.add(maps, code.op("mul", k, abi.TENSOR_MAP_BYTES, capacity))
-        code.store(pointers, code.op("mul", code.add(count, k), 8), place)
+    pointers = parameters(code, arguments, count, maps, map_count, capacity)
     program = code.get(call, CallFrame.program)
     function = code.load(code.get(program, LoadedProgram.functions), code.op("mul", number, 8))
     if not isinstance(plan.target, Gpu):
@@ -167,12 +162,11 @@ def emit_launch(
         code.ret(Status.OK)
         return code.function
 
-    def set_triple(address: Any, field: Any, x: Word, y: Word = 1) -> None:
-        for k, value in enumerate((x, y, 1)):
-            code.store(address, field.offset + 4 * k, value, 4)
-
-    set_triple(config, LaunchConfig.grid, grid, members)
-    set_triple(config, LaunchConfig.block, threads)
+    if is_replayed(plan):
+        given = number, grid, threads, cluster, shared_bytes, count, map_count, capacity, members
+        write_on_tape(code, call, given, arguments, maps)
+    code.set_triple(config, LaunchConfig.grid, grid, members)
+    code.set_triple(config, LaunchConfig.block, threads)
     code.set(config, LaunchConfig.shared_bytes, shared_bytes)
     code.set(config, LaunchConfig.stream, code.get(call, CallFrame.stream))
     code.set(config, LaunchConfig.attributes, attributes)
@@ -182,7 +176,7 @@ def emit_launch(
     for k, (kind, value) in enumerate(wanted):
         attribute = code.add(attributes, k * ctypes.sizeof(LaunchAttribute))
         code.set(attribute, LaunchAttribute.id, kind)
-        set_triple(attribute, LaunchAttribute.value, value)
+        code.set_triple(attribute, LaunchAttribute.value, value)
     code.set(
         config, LaunchConfig.attribute_count, code.select(code.test(cluster, "==", 0), len(wanted) - 1, len(wanted))
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import importlib
 import math
+import os
 import weakref
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
@@ -27,6 +28,7 @@ from bucketc.runtime.devices import Binaries, Device, Loaded, Mark
 _MULTIPROCESSORS, _MEMORY_KHZ, _BUS_BITS, _MAJOR, _MINOR = 16, 36, 37, 75, 76  # CUdevice_attribute
 _NON_BLOCKING = 1
 _PORTABLE_CLUSTER = 8
+_GRAPHS_WITH_OVERLAP = 12, 3
 _SUSTAINED = 0.9  # The share of its pins' rate that memory delivers.
 _MAX_SHARED_BYTES, _ALLOW_LARGE_CLUSTERS = 8, 14  # CUfunction_attribute
 _EMPTY_KERNEL = b".version 7.8\n.target sm_90\n.address_size 64\n.visible .entry empty() { ret; }\n"
@@ -125,6 +127,13 @@ class CudaDevice(AbsentGpu):
         names |= {"is_capturing": "cuStreamIsCapturing", "synchronize": "cuStreamSynchronize"}
         names |= {"read": "cuMemcpyDtoHAsync_v2"}
         return {"context": self.context, **{field: driver.address(name) for field, name in names.items()}}
+
+    def new_replays(self) -> abi.Replays | None:
+        if driver.cuda_version() < _GRAPHS_WITH_OVERLAP or os.environ.get("BUCKETC_GRAPHS") == "0":
+            return None
+        own = abi.Replays(**{field: driver.address(name) for field, name in abi.GRAPH_FUNCTIONS.items()})
+        weakref.finalize(view := abi.Replays.from_buffer(own), _free_replays, self.context, own).atexit = False
+        return view
 
     def empty(self, shape: tuple[int, ...], dtype: DType, stream: int) -> ArrayView:
         cupy = _cupy()
@@ -276,3 +285,12 @@ def _free(context: int, held: Mapping[str, list[int]], outlasting: object) -> No
         for name, handles in held.items():
             for handle in handles:
                 driver.try_call(name, handle)  # Nobody is left to hear of a failure.
+
+
+def _free_replays(context: int, replays: abi.Replays) -> None:
+    """The driver keeps a graph that is still running until it has ended."""
+    kept = [each for each in replays.kept if each.graph]
+    instances = [each.instance for each in kept if each.instance]
+    if replays.tapes:
+        _free(context, {"cuGraphExecDestroy": instances, "cuGraphDestroy": [each.graph for each in kept]}, None)
+        ctypes.CDLL(None).free(ctypes.c_void_p(replays.tapes))
