@@ -71,11 +71,10 @@ def taking_turns(
     """Device times. Under tensor core work the clock sinks as the chip warms, so no contender always goes last."""
     names = list(contenders)
     times: dict[str, list[float]] = {name: [] for name in names}
-    longest = max(device_us(contender, sets, 1, 1) for contender in contenders.values())
-    calls = min(max(math.ceil(_REPLAY_US / longest), len(sets)), CALLS)
+    calls = {name: min(math.ceil(_REPLAY_US / device_us(each, sets, 1, 1)), CALLS) for name, each in contenders.items()}
     for first in range(rounds):
         for name in names[first:] + names[:first]:
-            times[name].append(device_us(contenders[name], sets, 5, calls))
+            times[name].append(device_us(contenders[name], sets, 5, calls[name]))
     return {name: statistics.median(each) for name, each in times.items()}
 
 

@@ -33,7 +33,7 @@ def _case(program: Program, sizes: Sizes) -> Case:
 
 def estimated(program: Program, gpu: Gpu) -> Iterator[Case]:
     """Nothing is built, so this takes a fraction of a compile."""
-    pipeline = Pipeline(graph := bc.from_torch(program.exported("cpu")), {}, gpu)
+    pipeline = Pipeline(graph := bc.from_torch(program.exported("cpu"), guards=program.form.keeps_guards), {}, gpu)
     spaces = [pipeline.backend.space(group, pipeline.facts) for group in pipeline.to_versions(graph).groups]
     buckets = [partition(space.group, default_rules(space)) for space in spaces]
     for sizes in program.shapes:
@@ -57,7 +57,7 @@ class Contest:
     def __init__(self, program: Program, device: str, peers: Sequence[str], sweep: int = 0) -> None:
         self.program, self.device = program, device
         exported, start = program.exported(device), time.perf_counter()
-        self.ours = bc.compile(graph := bc.from_torch(exported), target=device)
+        self.ours = bc.compile(graph := bc.from_torch(exported, guards=program.form.keeps_guards), target=device)
         self.compile_s, self.peers = time.perf_counter() - start, []
         self.sweep = Sweep(program, graph, sweep) if sweep else None
         for sizes in program.shapes:

@@ -61,6 +61,7 @@ class Form:
     work: str = ""
     is_matmul: bool = False
     allows: Callable[[Sizes], bool] = field(default=lambda sizes: True)
+    keeps_guards: bool = True
     note: str = ""  # What was drawn for it.
 
 

@@ -49,7 +49,8 @@ def _layer(
     note = f"{rank}-D, {channels} to {filters}, {note}" + ", channels last" * is_last
     note += f", norm and {activation.__name__}" if activation else ""
     work = f"B {' '.join(space)} {max(filters * depth, channels)}"
-    return Form(function, inputs, {"B": (1, 64), **space}, work, True, note=note)
+    # PyTorch 2.11 guards the parity of pooled sizes.
+    return Form(function, inputs, {"B": (1, 64), **space}, work, True, keeps_guards=False, note=note)
 
 
 def _conv(
@@ -130,7 +131,13 @@ def _pool(rng: Random, kind: str) -> Form:
     rank, channels = rng.choice([1, 2, 2, 2, 3]), rng.choice(_CHANNELS)
     window, stride, padding = options = rng.choice([(2, 2, 0), (3, 2, 1), (3, 1, 1), (5, 1, 2)][: 3 + (rank < 3)])
     note = f"window {window}, stride {stride}, padding {padding}"
-    return _layer(rng, note, lambda x: getattr(F, f"{kind}_pool{rank}d")(x, *options), rank, channels, channels)
+
+    def apply(x: torch.Tensor) -> Any:
+        if (kind, rank) == ("max", 1):  # PyTorch's export would fix the length.
+            return F.max_pool2d(x[:, :, None], (1, window), (1, stride), (0, padding))[:, :, 0]
+        return getattr(F, f"{kind}_pool{rank}d")(x, *options)
+
+    return _layer(rng, note, apply, rank, channels, channels)
 
 
 def max_pool(rng: Random) -> Form:

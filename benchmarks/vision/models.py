@@ -55,20 +55,27 @@ def _peers(model: torch.nn.Module, x: torch.Tensor, compiles: bool) -> Contender
     return found
 
 
+def imported(program: torch.export.ExportedProgram, freeze: bool = False) -> bc.Graph:
+    """PyTorch 2.11 guards the parity of pooled sizes."""
+    return bc.from_torch(program, freeze=freeze, guards=False)
+
+
 def prepare(options: argparse.Namespace, number: int) -> Iterator[Case]:
     torch.set_grad_enabled(False)
     torch.backends.cudnn.benchmark = True
     name, shape = list(product(options.models, SHAPES[options.target]))[number]
     model = network(name, options.target, _DTYPES[options.target])
     program, x = exported(model), _images(shape, options.target)
-    ours = {way: bc.compile(bc.from_torch(program, freeze=way == "frozen"), target=options.target) for way in OURS}
+    ours = {way: bc.compile(imported(program, way == "frozen"), target=options.target) for way in OURS}
     return _timed({"name": name, "shape": shape}, model, {**ours, **_peers(model, x, options.compiled)}, x)
 
 
 def _timed(case: Case, model: torch.nn.Module, contenders: Contenders, x: torch.Tensor) -> Iterator[Case]:
     """Rounding builds up by layer, so the measure of an error is eager PyTorch's own."""
+    torch.backends.cudnn.benchmark = True
     wider = torch.float32 if x.is_cuda else torch.float64
-    want = copy.deepcopy(model).to(wider)(x[:2].to(wider))
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        want = copy.deepcopy(model).to(wider)(x[:2].to(wider))
     errors = {way: float((fn(x)[:2] - want).norm() / want.norm()) for way, fn in contenders.items()}
     if wrong := [way for way in OURS if not errors[way] < 3 * errors["eager"]]:
         case["wrong"] = f"{wrong[0]} is off by {errors[wrong[0]]:.2g}, and eager by {errors['eager']:.2g}"
@@ -79,6 +86,7 @@ def _timed(case: Case, model: torch.nn.Module, contenders: Contenders, x: torch.
         case["peak_bytes"] = {way: _peak_bytes(calls[way], model) for way in ("bucketc", "eager")}
     else:
         case["us"] = cpu.wall_us(calls)
+    torch.backends.cudnn.benchmark = False  # Nobody whose sizes change has it on.
     case["first_over_second"] = {way: _first_over_second(contenders[way], x) for way in ("bucketc", "eager")}
     case["groups"] = [(row["bucket"], row["us"]) for row in contenders["bucketc"].profile(x).rows]  # type: ignore[attr-defined]
     yield case | {"error": errors}
@@ -106,7 +114,7 @@ def _first_over_second(fn: Callable[[torch.Tensor], Any], x: torch.Tensor) -> fl
 
 def cold_seconds(name: str, device: str) -> float:
     program, start = exported(network(name, device, _DTYPES[device])), time.perf_counter()
-    bc.compile(bc.from_torch(program), target=device)(_images(SHAPES[device][0], device))
+    bc.compile(imported(program), target=device)(_images(SHAPES[device][0], device))
     return time.perf_counter() - start
 
 

@@ -6,7 +6,7 @@ import math
 import ml_dtypes
 import numpy as np
 import pytest
-from support import Runner, assert_same_bits
+from support import H100, Runner, assert_same_bits
 
 import bucketc as bc
 
@@ -213,3 +213,12 @@ def test_integers_of_mixed_sign_compare_exactly(target):
 def test_each_fused_operation_rounds_as_it_would_alone(target, dtype):
     a, b, c = np.random.default_rng(1).normal(size=(3, 2000)).astype(dtype)
     assert_same_bits(run(target, lambda a, b, c: (a * b + c) / b - a, a, b, c), (a * b + c) / b - a)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+def test_a_quotient_by_a_constant_that_is_rounded_to_16_bits_is_exact(target, dtype):
+    def divided(x):
+        return tuple((x.astype("float32") / divisor).astype(dtype) for divisor in (6, -49, 1.7, 255))
+
+    every = np.arange(1 << 16, dtype="uint16").view(dtype)
+    Runner(target, divided, (every.shape, dtype), gpu=H100).check(every, ulps=0)

@@ -154,9 +154,8 @@ def _convolved(x: Tensor, w: Tensor, bias: Tensor | None, along: Sequence[Slide]
     x = Tensor(with_size(x.node, 1, w.node.shape[1] * groups))
     w = Tensor(with_size(w.node, 0, w.node.shape[0] // groups * groups))
     offsets = None if bias is None else with_size(bias.node, 0, w.node.shape[0])
-    is_narrow = groups > 1 and w.node.shape[1].value in range(
-        1, _RUN + 1
-    )  # A matmul's tiles would be nearly all padding.
+    # A matmul's tiles would be nearly all padding. The tensor cores make up for that, once a group is a whole vector.
+    is_narrow = groups > 1 and w.node.shape[1].value in range(1, _RUN + (x.dtype.itemsize > 2))
     return as_tensor((_by_sums if is_narrow else _by_matmul)(x, w, offsets, along, groups))
 
 

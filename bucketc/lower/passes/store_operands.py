@@ -69,7 +69,7 @@ class _Wishes:
     def __init__(self, graph: Graph) -> None:
         self.orders, self.stored = MemoryOrders(graph), dict[g.Node, int | None]()
         has_windows = any(isinstance(node, g.Unfold) for node in graph.nodes)
-        windowed, convolved = set[g.Node](), set[g.Node]()
+        windowed, convolved, widths = set[g.Node](), set[g.Node](), dict[g.Node, Size]()
         for node in graph.nodes:
             if isinstance(node, g.MatMul):
                 windows = None if isinstance(node, TiledGroups) else self._of_windows(node.args[0])
@@ -91,10 +91,16 @@ class _Wishes:
                 self._beside_windows(node, windowed)
             elif isinstance(node, g.View) and (isinstance(node, g.Unfold) or node.args[0] in windowed):
                 windowed.add(node)
-            follows = isinstance(node, g.Elementwise | g.Reshape | g.Permute) and not convolved.isdisjoint(node.args)
+            sources = node.args if isinstance(node, g.Elementwise | g.Reshape | g.Permute | g.Slice | ix.Window) else ()
             pools = isinstance(node, g.Reduce) and node.args[0] in windowed
-            if follows or pools or (isinstance(node, g.MatMul) and is_convolution(node)):
+            if pools or not convolved.isdisjoint(sources) or (isinstance(node, g.MatMul) and is_convolution(node)):
                 convolved.add(node)
+            elif isinstance(node, g.MatMul) and windows_of(node.args[0]):
+                widths[node] = node.shape[-2]
+            elif own := [widths[x] for x in sources if x in widths]:
+                widths[node] = own[0]
+        # A pointwise convolution can store along its rows, unless the result weaves several channels into them.
+        convolved.update(x for x in graph.outputs if x in widths and x.shape and _is_woven(x.shape[-1], widths[x]))
         # Work on windows stores whole runs of channels, so a result in another order is transposed afterwards.
         for node in (x for x in graph.outputs if x in convolved and self.orders.natural(x) is not None):
             self._add((node, self.orders.natural(node)))
@@ -158,6 +164,10 @@ class _Wishes:
     def _offset(self, base: g.Node, index: Shape) -> Size:
         order = memory_order(len(index), self.orders.stored(base))
         return flatten([index[k] for k in order], [base.shape[k] for k in order])
+
+
+def _is_woven(length: Size, width: Size) -> bool:
+    return any(length == width * count for count in range(2, 9))
 
 
 def _stored(x: g.Node, inner: int | None) -> g.Node:

@@ -16,7 +16,7 @@ from bucketc.ir.dtypes import DType, bool_, float32, float64, int32, int64, uint
 from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast, where
 from bucketc.ir.ops import EXACT, OPS, identity
 from bucketc.ir.philox import philox
-from bucketc.lower.fusion.groups import DOT_BYTES, BandTotal, Compute, Dequantized, Reduction, Running, Term
+from bucketc.lower.fusion.terms import DOT_BYTES, BandTotal, Compute, Dequantized, Reduction, Running, Term
 from bucketc.lower.schedules.common import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
@@ -38,7 +38,7 @@ def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
     if term.op == "cast" and source.is_int and source.bits == 8 and term.dtype.is_narrow and not term.dtype.is_float8:
         return args[0].to(float32)  # Every byte is exact in 16 bits.
     if term.op == "cast":
-        return _cast(args[0], term.dtype)
+        return _cast(_without_branch(args[0]) if on_gpu and term.dtype.is_narrow else args[0], term.dtype)
     if term.op == "where":
         return apply("where", *args)
     if term.op in RANKS.values():
@@ -56,6 +56,18 @@ def compute(term: Compute, args: Sequence[Value], on_gpu: bool) -> Value:
     else:
         rule = (_FLOAT if source.is_float else _BOOL if source is bool_ else _INTEGER).get(term.op, _plain(term.op))
     return rule(*args) if term.op in EXACT else rounded(rule(*args), term.dtype)
+
+
+def _without_branch(x: Value) -> Value:
+    """A quotient by a constant, from its reciprocal and one correction. Only a subnormal's last bit can differ."""
+    if not (isinstance(x, Apply) and x.op == "divide" and x.dtype is float32):
+        return x
+    dividend, divisor = x.args
+    if not (isinstance(divisor, Const) and 1 <= abs(divisor.value) < 2**24):
+        return x
+    rough = dividend * (reciprocal := x.like(1 / divisor.value))
+    rest = apply("fma", rough, x.like(-divisor.value), dividend)
+    return where(apply("abs", rest) > 0, apply("fma", rest, reciprocal, rough), rough)
 
 
 def dequantized(term: Dequantized, code: Value, zero: Value, scale: Value) -> Value:
