@@ -30,20 +30,25 @@ def as_json(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
 
 
+def _bytes_of(array: NDArray) -> Data:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+
+
 class Parts:
     """What is to be stored. Equal parts are stored once.
 
     A borrowed array is stored as it is now, unless there is a table of `loans`, in which it only gets a name.
+    If they may be `lent` at a load, each has a part of its own, as equal arrays need not stay so.
     """
 
-    def __init__(self, loans: dict[Borrowed, str] | None = None) -> None:
+    def __init__(self, loans: dict[Borrowed, str] | None = None, lent: bool = False) -> None:
         self.data: dict[str, Data] = {}
-        self.loans = loans
+        self.loans, self._lent = loans, lent
         self.copied: dict[Borrowed, str] = {}
         self._texts: set[str] = set()
 
-    def add(self, data: Data) -> str:
-        self.data[name := digest(data)] = data
+    def add(self, data: Data, suffix: str = "") -> str:
+        self.data[name := digest(data) + suffix] = data
         return name
 
     def add_array(self, array: NDArray | Borrowed) -> str:
@@ -51,9 +56,9 @@ class Parts:
             if self.loans is not None:
                 return self.loans.setdefault(array, f"borrowed{len(self.loans)}")
             if array not in self.copied:
-                self.copied[array] = self.add_array(array.read())
+                self.copied[array] = self.add(_bytes_of(array.read()), f"-{len(self.copied)}" * self._lent)
             return self.copied[array]
-        return self.add(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        return self.add(_bytes_of(array))
 
     def add_text(self, text: bytes) -> str:
         """Only text is worth compressing."""
@@ -96,7 +101,7 @@ class Archive:
             self.lent = {part: lent[name] for name, part in copies if lent and name in lent}
             names = (name for name in self.manifest["parts"] if name not in self.lent)
             self._parts: dict[str, Data] = {name: archive.read(f"parts/{name}") for name in names}
-        if any(digest(data) != name for name, data in self._parts.items()):
+        if any(digest(data) != name.partition("-")[0] for name, data in self._parts.items()):
             raise FormatError("it is damaged: a part does not match its checksum")
         self._parts |= known or {}
 

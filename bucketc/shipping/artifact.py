@@ -20,7 +20,7 @@ def write_artifact(
     file: IO[bytes], recipe: Recipe, codes: Sequence[Code], notes: Mapping[str, Any] | None = None
 ) -> None:
     """`notes` are for a class that is built on the function."""
-    parts = Parts()
+    parts = Parts(lent=bool(notes))
     fields = recipe.write(parts) | {"code": [write_code(code, parts) for code in codes]}
     if notes:
         fields |= {"notes": notes, "borrowed": {array.name: name for array, name in parts.copied.items()}}

@@ -166,7 +166,8 @@ def test_it_is_saved_and_loaded(tmp_path, compiles):
     for loaded in (Generator.load(path), Generator.load(path, model)):
         assert loaded.generate(given, 6) == serve.generate(given, 6)
     other = small("llama")
-    other.lm_head.weight.data.neg_()
+    for k, weight in enumerate(x for x in other.parameters() if x.ndim == 1):  # These were equal when it was saved.
+        weight.data.copy_(torch.arange(len(weight)).add(k).sin())
     assert Generator.load(path, other).generate(given, 4, stop=[]) == [greedy(other, each, 4) for each in given]
     assert not compiles
     with pytest.raises(ValueError, match="that it was saved with"):
