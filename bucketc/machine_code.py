@@ -16,12 +16,13 @@ from bucketc.runtime.devices import Device
 from bucketc.runtime.function import Code
 from bucketc.runtime.thread_pool import usable_cores
 
-_MAX_WORKERS = 12  # Past this, bundles are so small that starting NVRTC is much of their cost.
+_SHARES = 12  # Of a small module. Past this, bundles are so small that starting NVRTC is much of their cost.
+_MAX_WORKERS = 16  # Each holds a bundle in memory.
 
 
 def assemble(module: Module, backend: Backend, device: Device, executor: Executor | None) -> Code:
-    workers = min(getattr(executor, "_max_workers", _MAX_WORKERS) if executor else usable_cores(), _MAX_WORKERS)
-    bundles = _bundles(module.functions, backend.bundles(module, workers))
+    workers = getattr(executor, "_max_workers", _SHARES) if executor else min(usable_cores(), _MAX_WORKERS)
+    bundles = _bundles(module.functions, backend.bundles(module, min(workers, _SHARES)))
     compiler = device.compiler() if executor else device.compile
     with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
         jobs = {names: pool.submit(compiler, module.source_of(names)) for names in bundles}

@@ -9,6 +9,7 @@ from functools import partial
 
 from bucketc import progress_bar
 from bucketc.backends import backend_of
+from bucketc.collecting import without_full_collections
 from bucketc.errors import SharedMemoryError, UnsupportedError
 from bucketc.ir.graph.custom import crowded, for_target, has_custom
 from bucketc.ir.graph.graph import Graph
@@ -141,6 +142,7 @@ def _sources(group: AnyGroup) -> tuple[int, ...]:
     return tuple(sorted({each.number for each in group.provenance}))
 
 
+@without_full_collections()
 def generate(
     graph: Graph,
     ranges: Mapping[Atom, Dim],
