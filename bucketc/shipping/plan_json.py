@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from bucketc.ir.dtypes import DTYPES, NDArray, aligned_empty, int32
-from bucketc.ir.graph.attention import faults_of
 from bucketc.ir.graph.dag import Dag
+from bucketc.ir.graph.faults import faults_of
 from bucketc.ir.graph.nodes import Borrowed, evaluate_shape
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel, Launch, Outline
 from bucketc.ir.kernel.values import Var

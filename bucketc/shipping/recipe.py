@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from bucketc.errors import Error, FormatError
-from bucketc.ir.graph.attention import faults_of
+from bucketc.ir.graph.faults import faults_of
 from bucketc.ir.graph.graph import Graph
 from bucketc.ir.graph.graph_json import read_graph, write_graph
 from bucketc.ir.graph.provenance import Provenance

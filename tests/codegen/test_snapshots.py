@@ -18,7 +18,8 @@ from bucketc.runtime.cuda.nvrtc import compile_cubin
 
 # The operations that only one target's printer is ever given.
 ONLY_FOR = {
-    "cuda": {"multiply_high", "pack_float16", "pack_bfloat16", "fast_exp2", "fast_reciprocal", "fast_rsqrt"},
+    "cuda": {"multiply_high", "pack_float16", "pack_bfloat16", "fast_exp2", "fast_reciprocal", "fast_rsqrt"}
+    | {"fma_float16", "fma_bfloat16", "pick_bytes"},
     "cpu": {"add_dot_bytes", "multiply_add", "scaled", "sin_if", "cos_if"},
 }
 

@@ -77,6 +77,14 @@ PINNED = {
         specs("float16", 40),
         Pinned("wgmma_attention"),
     ),
+    "attention_by_three_groups": (lambda *xs: bc.attention(*xs), specs("float16", 40), None),
+    "attention_with_a_bias": (lambda *xs: bc.attention(*xs), [*specs("float16", 40), (("L", "S"), "float16")], None),
+    "int4": (
+        lambda a, codes, scales: a @ bc.dequantize(codes, scales, bits=4).T,
+        [(("M", 512), "bfloat16"), ((256, 256), "uint8"), ((256, 4), "bfloat16")],
+        None,
+    ),
+    "long_sort": (lambda x: (bc.argsort(x), bc.top_k(x, 40)[1]), [(("N",), "float32")], None),
     "pipelined": (lambda x, y: x + y, [(("M",), "float16")] * 2, Pinned("pipelined", block=128, stages=3)),
 }
 

@@ -308,6 +308,12 @@ CUDA = {
     "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), projections, PROJECTIONS),
     "few_rows_of_bytes": Case("sm_80", ("FewRows", ALONG, 8, 16, 1, 1, 1), integers, BYTES),
     "wgmma_of_bytes": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2), integers, BYTES),
+    "few_rows_int4": Case(
+        "sm_90",
+        ("FewRows", ("K", "COMPUTED"), 8, 16, 1, 1, 1),
+        int4,
+        [*specs("float16", ("M", 128)), INT4[1], *specs("float16", (32, 2))],
+    ),
     "mma_int4": Case("sm_80", ("Mma", ("K", "COMPUTED"), 16, 32, 2), int4, INT4),
     "wgmma_im2col": Case("sm_90", ("Wgmma", ("IM2COL", "K"), 64, 32, 2), convolution, sequences("float16", 8, 32)),
     "stencil": Case("sm_90", ("GpuStencil", "SCALARS", 2), pooled, specs("float32", (1, "L", 4))),
@@ -347,7 +353,10 @@ PAGES = [bc.Spec(*each) for each in paged_specs("float32", 2, 1, size=16)]
 # Variants that would take hundreds of lines each. Only their checksums are kept.
 LONG = {
     "wgmma in ping-pong": Case("sm_90", ("Wgmma", ALONG, 64, 256, 2, 1, 1, 1, 2), projections, PROJECTIONS),
-    "few rows, int4": Case("sm_90", ("FewRows", ("K", "COMPUTED"), 8, 16, 1, 1, 1), int4, INT4),
+    "int4, decoded first": Case("sm_90", ("Wgmma", ("K", "PACKED"), 64, 32, 2), int4, INT4),
+    "attention with a stored mask": Case(
+        "sm_90", ("WgmmaAttention", 16, 64, 64, 0, 3, 1), masked, [*heads("float16", 16), *specs("bool", ("L", "S"))]
+    ),
     "amx, bytes": Case("amx", ("Amx", 1000), integers, BYTES),
     "wgmma across K": Case("sm_90", ("Wgmma", ACROSS, 64, 64, 2), product, matrices("float16", False, n=64)),
     "wgmma with a prologue": Case(
@@ -370,7 +379,10 @@ LONG = {
     "few rows, grouped": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), experts, EXPERTS),
     "panels, grouped": Case("sse", ("Panels", 6, 1000), experts, EXPERTS),
     "counting sort": Case("sm_90", ("CountingSort",), ordered, specs("int8", MN)),
-    "merge sort": Case("sm_90", ("MergeSort", 2), ordered, specs("float64", MN)),
+    "merge sort of a few": Case(
+        "sm_90", ("MergeSort", 1, True, 32, 2), lambda x: bc.top_k(x, 2)[1], specs("float32", MN)
+    ),
+    "merge sort": Case("sm_90", ("MergeSort", 2, False, 32, 2), ordered, specs("float64", MN)),
     "segments": Case("sm_90", ("Segments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
     "counting sort on a CPU": Case("sse", ("CpuCountingSort",), ordered, specs("float16", MN)),
     "insertion on a CPU": Case("sse", ("CpuInsertion",), ordered, specs("float32", MN)),

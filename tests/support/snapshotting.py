@@ -11,11 +11,14 @@ import re
 import zlib
 from pathlib import Path
 
+from llvmlite import ir
 from support import snapshot_cases as cases
 from support.snapshot_text import nested, rolled
 
 import bucketc as bc
+from bucketc.codegen.host.emitter import Emitter
 from bucketc.codegen.host.entry import emit_entry
+from bucketc.codegen.host.replay import Replayer, write_on_tape
 from bucketc.codegen.host.step_table import emit_add_step
 from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.streams import Streams
@@ -182,6 +185,15 @@ def labels():
     return "".join(f"{label}({', '.join(x.name for x in dataclasses.fields(kind)[1:])})\n" for label, kind in kinds)
 
 
+def replaying():
+    module, plan = ir.Module("host"), compiled(cases.DISPATCHER)[0].plan
+    code = Emitter(module, "call", 1)
+    with Replayer(module, plan, Emitter(module, "launch", 12).function).taping(code, code.args[0]):
+        write_on_tape(code, code.args[0], range(9), 0, 0)
+    code.ret(0)
+    return str(module)
+
+
 SNAPSHOTS = {
     "labels.txt": labels,
     **{name: functools.partial(kernels, name) for name in KERNELS},
@@ -193,6 +205,7 @@ SNAPSHOTS = {
     "host/entry_gpu.diff": lambda: changes(emit_entry(True), emit_entry(False)),
     "host/pool.ll": lambda: llvm(emit_pool("x86_64-linux-gnu")),
     "host/pool_aarch64.diff": lambda: changes(*map(emit_pool, ("x86_64-linux-gnu", "aarch64-linux-gnu"))),
+    "host/replay.ll": lambda: llvm(replaying()),
     "host/add_step.ll": lambda: llvm(emit_add_step()),
     **{f"buckets/{target}.txt": functools.partial(buckets, target) for target in ("sm_90", "avx512", "avx2")},
 }

@@ -12,8 +12,6 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray, convert, float64
 from bucketc.ir.graph.checks import need
-from bucketc.ir.graph.grouped import GroupedMatMul
-from bucketc.ir.graph.indexed import Indexed
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.ops import ULPS
 from bucketc.symbolic.sizes import ONE, Atom, Shape, Size
@@ -182,15 +180,6 @@ class Attention(Node):
         weights = np.exp(scores - floor)
         total = weights.sum(-1, keepdims=True) + np.exp(sinks - floor)
         return weights / np.where(total == 0, 1, total)
-
-
-def faults_of(nodes: Sequence[Node]) -> dict[int, str]:
-    """By their numbers, the messages of the nodes that check values."""
-    return {
-        k: x.fault
-        for k, x in enumerate(nodes)
-        if isinstance(x, Indexed | GroupedMatMul) or (isinstance(x, Attention) and x.is_ragged)
-    }
 
 
 def _between(starts: NDArray, end: int) -> list[slice] | None:

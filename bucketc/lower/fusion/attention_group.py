@@ -7,7 +7,8 @@ from collections.abc import Callable
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
 from bucketc.lower.fusion.draft import Home, scalar_term
-from bucketc.lower.fusion.groups import Access, AttentionGroup, Read, Term
+from bucketc.lower.fusion.groups import AttentionGroup
+from bucketc.lower.fusion.terms import Access, Read, Term
 from bucketc.lower.passes.mask_expressions import Element, is_array, operands_of
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size

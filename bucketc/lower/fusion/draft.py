@@ -14,8 +14,9 @@ from bucketc.ir.graph.grouped import TiledGroups
 from bucketc.ir.graph.quantization import Dequantize, DotProducts
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer
-from bucketc.lower.fusion import groups as f
-from bucketc.lower.fusion.groups import Access, Guard, LoopGroup, Term, Write
+from bucketc.lower.fusion import terms as f
+from bucketc.lower.fusion.groups import LoopGroup, Write
+from bucketc.lower.fusion.terms import Access, Guard, Term
 from bucketc.lower.passes.views import is_convolution
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Atom, Shape, Size

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from bucketc.ir.plan import Buffer
-from bucketc.lower.fusion import groups as f
+from bucketc.lower.fusion import terms as f
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup
 
 _INFIX = {
     "add": "+",
@@ -21,10 +22,10 @@ _TOTALS = {"logaddexp": "logsumexp", "add": "sum", "multiply": "prod", "maximum"
 _LONGEST, _LONGEST_SHARED = 60, 16  # A longer part gets a line of its own.
 
 
-def formula_of(group: f.AnyGroup) -> tuple[str, ...]:
-    if isinstance(group, f.LoopGroup):
+def formula_of(group: AnyGroup) -> tuple[str, ...]:
+    if isinstance(group, LoopGroup):
         return _of_loops(group)
-    if isinstance(group, f.AttentionGroup):
+    if isinstance(group, AttentionGroup):
         causal = "" if group.diagonal is None else ", causal"
         return (f"{_whole(*group.results)} = attention({_whole(*group.operands)}{causal})",)
     return (f"{_whole(*group.results)} = {group.name}({_whole(*group.operands)})",)
@@ -42,7 +43,7 @@ def _element(access: f.Access) -> str:
     return f"{access.buffer}{list(access.index)}"
 
 
-def _of_loops(group: f.LoopGroup) -> tuple[str, ...]:
+def _of_loops(group: LoopGroup) -> tuple[str, ...]:
     """A part that is used twice is written once, so the text grows no faster than the group."""
     uses = Counter([*(arg for term in group.terms for arg in term.args), *(write.term for write in group.writes)])
     lookups, written = {term: name for name, term in group.lookups.items()}, {write.term for write in group.writes}

@@ -22,7 +22,8 @@ from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.attention_group import attention_group
 from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, squeezed, volume
-from bucketc.lower.fusion.groups import Access, AnyGroup, CustomCall, Program, SegmentGroup, SortGroup
+from bucketc.lower.fusion.groups import AnyGroup, CustomCall, Program, SegmentGroup, SortGroup
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
 from bucketc.lower.passes.memory_order import MemoryOrders
 from bucketc.lower.passes.views import index_over, views_of

@@ -11,8 +11,9 @@ from dataclasses import replace
 
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel
 from bucketc.ir.plan import Buffer, Group
-from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Read
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
 from bucketc.lower.fusion.repeats import form_of
+from bucketc.lower.fusion.terms import Read
 
 _MOST_MEMBERS = 4  # Each adds to the bytes of the launch's arguments.
 _REACH = 8  # Groups that one may move ahead of. Its result takes up memory meanwhile.

@@ -8,7 +8,8 @@ from typing import Any
 
 from bucketc.ir.dtypes import DType
 from bucketc.ir.plan import Buffer, Group, Repeat
-from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup, Term
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup
+from bucketc.lower.fusion.terms import Term
 
 
 def once_each(groups: Sequence[AnyGroup], lower: Callable[[AnyGroup], Group]) -> list[Group]:

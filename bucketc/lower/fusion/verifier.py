@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bucketc.errors import InternalError
 from bucketc.ir.plan import Buffer
-from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Read, axes_of
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
+from bucketc.lower.fusion.terms import Read, axes_of
 
 
 def verify_program(program: Program) -> None:

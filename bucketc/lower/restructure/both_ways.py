@@ -10,8 +10,9 @@ from dataclasses import replace
 
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, BandTotal, LoopGroup, Read, Term, Write
-from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, is_small, moved, total_of
+from bucketc.lower.fusion.groups import LoopGroup, Write
+from bucketc.lower.fusion.terms import Access, BandTotal, Read, Term
+from bucketc.lower.restructure.copying import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.reach import fits_32_bits

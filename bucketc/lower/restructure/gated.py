@@ -9,8 +9,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bucketc.lower.fusion.draft import ROW_GROUP
-from bucketc.lower.fusion.groups import Dequantized, LoopGroup, Read, Term
-from bucketc.lower.restructure.terms import Copier, is_small, moved, rebuilt
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Dequantized, Read, Term
+from bucketc.lower.restructure.copying import Copier, is_small, moved, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.symbolic import sizes

@@ -10,8 +10,9 @@ from dataclasses import replace
 from itertools import permutations
 
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Checked, LoopGroup, Read, Searched, Term, Write
-from bucketc.lower.restructure.terms import Copier, is_small, rebuilt
+from bucketc.lower.fusion.groups import LoopGroup, Write
+from bucketc.lower.fusion.terms import Access, Checked, Read, Searched, Term
+from bucketc.lower.restructure.copying import Copier, is_small, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.matmul_factor import axes_of, reads_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload

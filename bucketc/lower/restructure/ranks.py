@@ -8,8 +8,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from bucketc.ir.dtypes import int64, uint32
-from bucketc.lower.fusion.groups import Compute, Number, Position, Reduction, Term
-from bucketc.lower.restructure.terms import Copier
+from bucketc.lower.fusion.terms import Compute, Number, Position, Reduction, Term
+from bucketc.lower.restructure.copying import Copier
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.legalise import RANKS
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

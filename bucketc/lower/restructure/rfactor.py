@@ -12,8 +12,9 @@ from itertools import takewhile
 
 from bucketc.ir.dtypes import float32, int64
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, LoopGroup, Number, Read, Reduction, Term, Write
-from bucketc.lower.restructure.terms import Copier, can_split, for_partial_total, is_small, moved, total_of
+from bucketc.lower.fusion.groups import LoopGroup, Write
+from bucketc.lower.fusion.terms import Access, Compute, Number, Read, Reduction, Term
+from bucketc.lower.restructure.copying import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.deviations import Deviation, deviations_of
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

@@ -11,8 +11,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Compute, LoopGroup, Position
-from bucketc.lower.restructure.terms import integer_of, is_small, part_along
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Compute, Position
+from bucketc.lower.restructure.copying import integer_of, is_small, part_along
 from bucketc.lower.restructure.unroll import unrolled
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.symbolic import sizes

@@ -16,8 +16,9 @@ from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.plan import SKIPPED, Buffer, Group
 from bucketc.lower.fusion.fuse import Numbering
-from bucketc.lower.fusion.groups import Access, AnyGroup, LoopGroup, Program, Version
-from bucketc.lower.restructure.terms import is_plain
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
+from bucketc.lower.fusion.terms import Access
+from bucketc.lower.restructure.copying import is_plain
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
 from bucketc.symbolic.facts import Facts

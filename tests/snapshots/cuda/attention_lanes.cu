@@ -145,92 +145,128 @@ extern "C" __global__ void __launch_bounds__(128)
 attention_join_k1(
     const float* workspace,
     float* temporary0,
+    i64 joiners,  // exp2(ceil_log2(((S + 63) // 64 + 3) // 4))
+    i32 rounds,  // ceil_log2(((S + 63) // 64 + 3) // 4)
     i64 parts  // (S + 63) // 64
 ) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
+  let_next_launch_start();
   // Each lane joins some of the parts of the keys.
-  const u32 v1 = u32(thread) % u32(8);
-  float row_max = bitcast<float>(0xff800000u);
-  float row_sum = 0.0f;
+  const i64 v1 = joiners + i64(-1);
+  const i64 v2 = i64(thread) & v1;
+  const i64 v3 = i64(thread) >> i64(rounds);
+  const bool v4 = v3 < i64(1);
+  const i64 v5 = v4 ? parts : i64(0);
+  const i64 v6 = joiners * i64(4);
+  float row_max_0 = bitcast<float>(0xff800000u);
+  float row_sum_0 = 0.0f;
   float acc_0 = 0.0f;
   float acc_1 = 0.0f;
   float acc_2 = 0.0f;
   float acc_3 = 0.0f;
   wait_for_earlier_launches();
   #pragma unroll 1
-  for (i64 part = i64(i32(v1)); part < parts; part += i64(8)) {
-    const u32 v2 = u32(thread) / u32(8);
-    const bool v3 = i64(i32(v2)) < i64(1);
-    const i64 v4 = i64(i32(v2)) * parts;
-    const i64 v5 = v4 + part;
-    const i64 v6 = v5 * i64(8);
-    const auto raw7 = load<8>(workspace + v6 + 4, v3);
-    const auto raw8 = load<4>(workspace + v6, v3);
-    const auto raw9 = load<4, 4>(workspace + v6, v3);
-    const auto raw10 = load<4, 8>(workspace + v6, v3);
-    const auto raw11 = load<4, 12>(workspace + v6, v3);
-    const float v12 = bitcast<float>(raw7.x);
-    const float v13 = maximum(row_max, v12);
-    const bool v14 = v13 == bitcast<float>(0xff800000u);
-    const float v15 = v14 ? 0.0f : v13;
-    const float v16 = row_max - v15;
-    const float v17 = expf(v16);
-    const float v18 = row_sum * v17;
-    const float v19 = bitcast<float>(raw7.y);
-    const float v20 = v12 - v15;
-    const float v21 = expf(v20);
-    const float v22 = v19 * v21;
-    const float v23 = v18 + v22;
-    const float v24 = acc_0 * v17;
-    const float v25 = bitcast<float>(raw8.x);
-    // ... 3 more of the last 4 lines: 4e5630b9
-    const float v38 = v37 * v21;
-    const float v39 = v36 + v38;
-    row_max = v13;
-    row_sum = v23;
-    acc_0 = v27;
-    acc_1 = v31;
-    acc_2 = v35;
-    acc_3 = v39;
+  for (i64 part = v2; part < v5; part += v6) {
+    const bool v7 = part < v5;
+    const i64 v8 = v3 * parts;
+    const i64 v9 = v8 + part;
+    const i64 v10 = v9 * i64(8);
+    const auto raw11 = load<8>(workspace + v10 + 4, v7);
+    const auto raw12 = load<16>(workspace + v10, v7);
+    const i64 v13 = part + joiners;
+    const bool v14 = v13 < v5;
+    const i64 v15 = v8 + v13;
+    const i64 v16 = v15 * i64(8);
+    const auto raw17 = load<8>(workspace + v16 + 4, v14);
+    const auto raw18 = load<16>(workspace + v16, v14);
+    const i64 v19 = joiners * i64(2);
+    const i64 v20 = part + v19;
+    // ... 1 more of the last 7 lines: ab926870
+    const bool v28 = v27 < v5;
+    const i64 v29 = v8 + v27;
+    const i64 v30 = v29 * i64(8);
+    const auto raw31 = load<8>(workspace + v30 + 4, v28);
+    const auto raw32 = load<16>(workspace + v30, v28);
+    const float v33 = bitcast<float>(raw11.x);
+    const float v34 = v7 ? v33 : bitcast<float>(0xff800000u);
+    const float v35 = maximum(row_max_0, v34);
+    const float v36 = bitcast<float>(raw17.x);
+    const float v37 = v14 ? v36 : bitcast<float>(0xff800000u);
+    const float v38 = maximum(v35, v37);
+    // ... 2 more of the last 3 lines: 5d9de4f8
+    const bool v45 = v44 == bitcast<float>(0xff800000u);
+    const float v46 = v45 ? 0.0f : v44;
+    const float v47 = row_max_0 - v46;
+    const float v48 = expf(v47);
+    const float v49 = row_sum_0 * v48;
+    const float v50 = bitcast<float>(raw11.y);
+    const float v51 = v34 - v46;
+    const float v52 = expf(v51);
+    const float v53 = v50 * v52;
+    const float v54 = v49 + v53;
+    // ... 3 more of the last 5 lines: aeb58ef7
+    const float v70 = acc_0 * v48;
+    const float v71 = bitcast<float>(raw12.x);
+    const float v72 = v71 * v52;
+    const float v73 = v70 + v72;
+    // ... 3 more of the last 3 lines: 85d4121e
+    // ... 3 more of the last 13 lines: c4d36cce
+    row_max_0 = v44;
+    row_sum_0 = v69;
+    acc_0 = v82;
+    acc_1 = v95;
+    acc_2 = v108;
+    acc_3 = v121;
   }
   // Join the lanes.
-  const float v40 = __shfl_xor_sync(~0u, row_max, 1);
-  const float v41 = maximum(row_max, v40);
-  const float v42 = __shfl_xor_sync(~0u, v41, 2);
-  const float v43 = maximum(v41, v42);
-  const float v44 = __shfl_xor_sync(~0u, v43, 4);
-  const float v45 = maximum(v43, v44);
-  const bool v46 = v45 == bitcast<float>(0xff800000u);
-  const float v47 = v46 ? 0.0f : v45;
-  const float v48 = row_max - v47;
-  const float v49 = expf(v48);
-  const float v50 = row_sum * v49;
-  const float v51 = __shfl_xor_sync(~0u, v50, 1);
-  const float v52 = v50 + v51;
-  const float v53 = __shfl_xor_sync(~0u, v52, 2);
-  const float v54 = v52 + v53;
-  const float v55 = __shfl_xor_sync(~0u, v54, 4);
-  const float v56 = acc_0 * v49;
-  // ... 3 more of the last 6 lines: 67121f38
-  const float v75 = __shfl_xor_sync(~0u, v74, 1);
-  const float v76 = v74 + v75;
-  const float v77 = __shfl_xor_sync(~0u, v76, 2);
-  const float v78 = v76 + v77;
-  const float v79 = __shfl_xor_sync(~0u, v78, 4);
+  float row_max_1 = row_max_0;
+  float row_sum_1 = row_sum_0;
+  float acc_4 = acc_0;
+  float acc_5 = acc_1;
+  float acc_6 = acc_2;
+  float acc_7 = acc_3;
+  #pragma unroll 1
+  for (i32 round = 0; round < rounds; round += 1) {
+    const u32 v122 = u32(thread) % u32(32);
+    const i32 v123 = 1 << round;
+    const i32 v124 = i32(v122) ^ v123;
+    const float v125 = __shfl_sync(~0u, row_max_1, v124);
+    const float v126 = __shfl_sync(~0u, row_sum_1, v124);
+    const float v127 = __shfl_sync(~0u, acc_4, v124);
+    const float v128 = __shfl_sync(~0u, acc_5, v124);
+    const float v129 = __shfl_sync(~0u, acc_6, v124);
+    const float v130 = __shfl_sync(~0u, acc_7, v124);
+    const float v131 = maximum(row_max_1, v125);
+    const bool v132 = v131 == bitcast<float>(0xff800000u);
+    const float v133 = v132 ? 0.0f : v131;
+    const float v134 = row_max_1 - v133;
+    const float v135 = expf(v134);
+    const float v136 = row_sum_1 * v135;
+    const float v137 = v125 - v133;
+    const float v138 = expf(v137);
+    const float v139 = v126 * v138;
+    const float v140 = v136 + v139;
+    const float v141 = acc_4 * v135;
+    // ... 3 more of the last 3 lines: be524d3d
+    const float v151 = v130 * v138;
+    const float v152 = v150 + v151;
+    row_max_1 = v131;
+    row_sum_1 = v140;
+    acc_4 = v143;
+    acc_5 = v146;
+    acc_6 = v149;
+    acc_7 = v152;
+  }
   // Normalise and store the result.
-  const float v80 = v60 + v61;
-  const float v81 = v54 + v55;
-  const bool v82 = v81 == 0.0f;
-  const float v83 = 1.0f / v81;
-  const float v84 = v82 ? v81 : v83;
-  const float v85 = v80 * v84;
-  const u32 v86 = u32(thread) / u32(8);
-  const bool v87 = i64(i32(v86)) < i64(1);
-  const bool v88 = i32(v1) == 0;
-  const bool v89 = v87 & v88;
-  store<4>(temporary0 + i64(0), v89, bitcast<u32>(v85));
-  const float v90 = v66 + v67;
-  const float v91 = v90 * v84;
-  // ... 2 more of the last 3 lines: 45dea2e2
-  store<4>(temporary0 + i64(3), v89, bitcast<u32>(v95));
+  const bool v153 = row_sum_1 == 0.0f;
+  const float v154 = 1.0f / row_sum_1;
+  const float v155 = v153 ? row_sum_1 : v154;
+  const float v156 = acc_4 * v155;
+  const bool v157 = i64(0) < v5;
+  const bool v158 = v2 == i64(0);
+  const bool v159 = v157 & v158;
+  store<4>(temporary0 + i64(0), v159, bitcast<u32>(v156));
+  const float v160 = acc_5 * v155;
+  // ... 2 more of the last 2 lines: 6e7229ca
+  store<4>(temporary0 + i64(3), v159, bitcast<u32>(v162));
 }

@@ -15,7 +15,7 @@ attention_mma_64x64_k0(
     const u16* k,
     const u16* v,
     const bool* mask,
-    f16* result,
+    u32* result,
     i32 size,  // (L + 63) // 64 - 1
     u32 div_magic,  // to divide by max((L + 63) // 64, 1)
     u32 div_shift,  // to divide by max((L + 63) // 64, 1)
@@ -26,8 +26,7 @@ attention_mma_64x64_k0(
     i64 k_stride0,
     i64 v_stride0,
     i64 mask_stride0,
-    i64 result_stride0,
-    i64 result_stride1
+    i64 result_stride0
 ) {
   const i32 tile = blockIdx.x, thread = threadIdx.x;
   const u32 arena = shared_address(arena_bytes);
@@ -345,174 +344,205 @@ attention_mma_64x64_k0(
     const bool v489 = !v488;
     const bool v490 = v487 | v489;
     const bool v491 = __any_sync(~0u, v490);
-    const float v492 = sums461.x * 0.3606737554073334f;
-    float score_0 = v492;
-    // ... 31 more of the last 2 lines: 7313eea9
+    float score_0 = sums461.x;
+    // ... 31 more of the last 1 lines: c59a25a9
     #pragma unroll 1
     for (i32 if_masked = 0; if_masked < i32(v491); if_masked += 1) {
-      const u32 v524 = u32(thread) % u32(4);
-      const i32 v525 = i32(v524) * 2;
-      const i32 v526 = v434 + v525;
-      const bool v527 = v526 < v105;
-      const i64 v528 = i64(v526) * mask_stride0;
-      const auto raw529 = load<1>(mask + v528, v527);
-      const i32 v530 = v526 + 1;
-      const bool v531 = v530 < v105;
-      const i64 v532 = i64(v526) + i64(1);
-      const i64 v533 = v532 * mask_stride0;
-      // ... 14 more of the last 5 lines: b1a36fef
-      const auto raw604 = load<1>(mask + v603, v601);
-      const bool v605 = bool(u8(raw529.x >> 0));
-      const float v606 = v605 ? score_0 : bitcast<float>(0xff800000u);
-      // ... 15 more of the last 2 lines: a38cef71
-      const float v637 = v605 ? score_16 : bitcast<float>(0xff800000u);
-      // ... 15 more of the last 1 lines: 92c72e17
-      score_0 = v606;
-      // ... 31 more of the last 1 lines: 2e9390a3
+      const u32 v492 = u32(thread) % u32(4);
+      const i32 v493 = i32(v492) * 2;
+      const i32 v494 = v434 + v493;
+      const bool v495 = v494 < v105;
+      const i64 v496 = i64(v494) * mask_stride0;
+      const auto raw497 = load<1>(mask + v496, v495);
+      const i32 v498 = v494 + 1;
+      const bool v499 = v498 < v105;
+      const i64 v500 = i64(v494) + i64(1);
+      const i64 v501 = v500 * mask_stride0;
+      // ... 14 more of the last 5 lines: 72846d04
+      const auto raw572 = load<1>(mask + v571, v569);
+      const bool v573 = bool(u8(raw497.x >> 0));
+      const float v574 = v573 ? score_0 : bitcast<float>(0xff800000u);
+      // ... 15 more of the last 2 lines: d8c23f96
+      const float v605 = v573 ? score_16 : bitcast<float>(0xff800000u);
+      // ... 15 more of the last 1 lines: 5b3db48a
+      score_0 = v574;
+      // ... 31 more of the last 1 lines: aa8161a1
     }
-    const i32 v653 = minimum(S, v105);
-    const i32 v654 = v434 + 64;
-    const bool v655 = v653 < v654;
+    const i32 v621 = minimum(S, v105);
+    const i32 v622 = v434 + 64;
+    const bool v623 = v621 < v622;
     float score_32 = score_0;
     // ... 31 more of the last 1 lines: a5340729
     #pragma unroll 1
-    for (i32 if_at_edge = 0; if_at_edge < i32(v655); if_at_edge += 1) {
-      const u32 v656 = u32(thread) % u32(4);
-      const i32 v657 = i32(v656) * 2;
-      const i32 v658 = v434 + v657;
-      const bool v659 = v658 < v653;
-      const float v660 = v659 ? score_32 : bitcast<float>(0xff800000u);
-      const i32 v661 = v658 + 1;
-      // ... 14 more of the last 3 lines: 812dfcc5
-      const bool v704 = v703 < v653;
-      const float v705 = v704 ? score_47 : bitcast<float>(0xff800000u);
-      // ... 16 more of the last 1 lines: bdca87d3
-      score_32 = v660;
-      // ... 31 more of the last 1 lines: 5fa93ca4
+    for (i32 if_at_edge = 0; if_at_edge < i32(v623); if_at_edge += 1) {
+      const u32 v624 = u32(thread) % u32(4);
+      const i32 v625 = i32(v624) * 2;
+      const i32 v626 = v434 + v625;
+      const i32 v627 = v621 - v626;
+      const bool v628 = 0 < v627;
+      const float v629 = v628 ? score_32 : bitcast<float>(0xff800000u);
+      // ... 15 more of the last 2 lines: 592e7290
+      const float v660 = v628 ? score_48 : bitcast<float>(0xff800000u);
+      // ... 15 more of the last 1 lines: 943fcdb3
+      score_32 = v629;
+      // ... 31 more of the last 1 lines: 997d7a3b
     }
     // Online softmax: raise each row's max, and weigh its keys.
-    const float v722 = maximum(row_max_0, score_32);
-    const float v723 = maximum(v722, score_33);
-    // ... 14 more of the last 1 lines: 9df9c3c9
-    const float v738 = __shfl_xor_sync(~0u, v737, 1);
-    const float v739 = maximum(v737, v738);
-    const float v740 = __shfl_xor_sync(~0u, v739, 2);
-    // ... 1 more of the last 19 lines: cc59af62
+    const float v676 = maximum(row_max_0, score_33);
+    const float v677 = maximum(v676, score_35);
+    // ... 6 more of the last 1 lines: cd572727
+    const float v684 = maximum(score_32, score_34);
+    const float v685 = maximum(v684, score_36);
+    // ... 5 more of the last 1 lines: 23bc8c50
+    const float v691 = maximum(v683, v690);
+    const float v692 = __shfl_xor_sync(~0u, v691, 1);
+    const float v693 = maximum(v691, v692);
+    const float v694 = __shfl_xor_sync(~0u, v693, 2);
+    // ... 1 more of the last 19 lines: ceb56e1b
+    const float v714 = maximum(v693, v694);
+    const bool v715 = v714 == bitcast<float>(0xff800000u);
+    const float v716 = v715 ? 0.0f : v714;
+    const float v717 = fabsf(v716);
+    const bool v718 = 181704.375f < v717;
+    // ... 1 more of the last 5 lines: 63ed5881
+    const bool v724 = v718 | v723;
+    const bool v725 = __any_sync(~0u, v724);
+    float score_64 = score_32;
+    // ... 31 more of the last 1 lines: 378186b1
+    #pragma unroll 1
+    for (i32 if_large = 0; if_large < i32(v725); if_large += 1) {
+      const float v726 = v718 ? v716 : 0.0f;
+      const float v727 = score_64 - v726;
+      // ... 15 more of the last 1 lines: d587f77a
+      // ... 1 more of the last 17 lines: a38a4ddd
+      score_64 = v727;
+      // ... 31 more of the last 1 lines: 832db466
+    }
     // Rescale the sums, and add the weights times V.
     const i32 v760 = v445 + v280;
     const uint4 raw761 = load_matrices<true>(arena + v760 + 16384);
-    const float v762 = maximum(v739, v740);
-    const bool v763 = v762 == bitcast<float>(0xff800000u);
-    const float v764 = v763 ? 0.0f : v762;
-    const float v765 = row_max_0 - v764;
-    const float v766 = fast_exp2(v765);
-    const float v767 = acc_0 * v766;
-    const float v768 = acc_1 * v766;
-    // ... 1 more of the last 7 lines: 678bce17
-    const float v776 = score_32 - v764;
+    const float v762 = row_max_0 - v716;
+    const float v763 = v762 * 0.3606737554073334f;
+    const float v764 = fast_exp2(v763);
+    const float v765 = acc_0 * v764;
+    const float v766 = acc_1 * v764;
+    // ... 1 more of the last 5 lines: 0ddec566
+    const bool v772 = !v718;
+    const float v773 = -v716;
+    const float v774 = v773 * 0.3606737554073334f;
+    const float v775 = v772 ? v774 : 0.0f;
+    const float v776 = fmaf(score_64, 0.3606737554073334f, v775);
     const float v777 = fast_exp2(v776);
-    const float v778 = score_33 - v764;
+    const float v778 = fmaf(score_65, 0.3606737554073334f, v775);
     const float v779 = fast_exp2(v778);
     const u32 v780 = pack_float16(v777, v779);
-    // ... 3 more of the last 5 lines: 08ae26dd
-    const u32 v796 = bitcast<u32>(raw761.x);
-    const u32 v797 = bitcast<u32>(raw761.y);
-    float4 sums798 = {v767, v768, v774, v775};
-    mma_sync_f16_f16(sums798, v780, v785, v790, v795, v796, v797);
-    const float v799 = acc_2 * v766;
-    const float v800 = acc_3 * v766;
-    const float v801 = acc_6 * v773;
-    const float v802 = acc_7 * v773;
-    const u32 v803 = bitcast<u32>(raw761.z);
-    const u32 v804 = bitcast<u32>(raw761.w);
-    float4 sums805 = {v799, v800, v801, v802};
-    mma_sync_f16_f16(sums805, v780, v785, v790, v795, v803, v804);
-    const uint4 raw806 = load_matrices<true>(arena + v760 + 18432);
-    const float v807 = score_36 - v764;
-    const float v808 = fast_exp2(v807);
-    const float v809 = score_37 - v764;
-    const float v810 = fast_exp2(v809);
-    const u32 v811 = pack_float16(v808, v810);
-    // ... 3 more of the last 5 lines: e7a8b98d
-    const u32 v827 = bitcast<u32>(raw806.x);
-    const u32 v828 = bitcast<u32>(raw806.y);
-    float4 sums829 = {sums798.x, sums798.y, sums798.z, sums798.w};
-    mma_sync_f16_f16(sums829, v811, v816, v821, v826, v827, v828);
-    const u32 v830 = bitcast<u32>(raw806.z);
-    const u32 v831 = bitcast<u32>(raw806.w);
-    float4 sums832 = {sums805.x, sums805.y, sums805.z, sums805.w};
-    // ... 2 more of the last 29 lines: b9276223
-    mma_sync_f16_f16(sums886, v865, v870, v875, v880, v884, v885);
+    // ... 1 more of the last 9 lines: bd514dc6
+    const float v790 = fmaf(score_66, 0.3606737554073334f, v775);
+    const float v791 = fast_exp2(v790);
+    const float v792 = fmaf(score_67, 0.3606737554073334f, v775);
+    const float v793 = fast_exp2(v792);
+    const u32 v794 = pack_float16(v791, v793);
+    // ... 1 more of the last 5 lines: 296840cf
+    const u32 v800 = bitcast<u32>(raw761.x);
+    const u32 v801 = bitcast<u32>(raw761.y);
+    float4 sums802 = {v765, v766, v770, v771};
+    mma_sync_f16_f16(sums802, v780, v789, v794, v799, v800, v801);
+    const float v803 = acc_2 * v764;
+    const float v804 = acc_3 * v764;
+    const float v805 = acc_6 * v769;
+    const float v806 = acc_7 * v769;
+    const u32 v807 = bitcast<u32>(raw761.z);
+    const u32 v808 = bitcast<u32>(raw761.w);
+    float4 sums809 = {v803, v804, v805, v806};
+    mma_sync_f16_f16(sums809, v780, v789, v794, v799, v807, v808);
+    const uint4 raw810 = load_matrices<true>(arena + v760 + 18432);
+    const float v811 = fmaf(score_68, 0.3606737554073334f, v775);
+    const float v812 = fast_exp2(v811);
+    const float v813 = fmaf(score_69, 0.3606737554073334f, v775);
+    const float v814 = fast_exp2(v813);
+    const u32 v815 = pack_float16(v812, v814);
+    // ... 3 more of the last 5 lines: bd9eb789
+    const u32 v831 = bitcast<u32>(raw810.x);
+    const u32 v832 = bitcast<u32>(raw810.y);
+    float4 sums833 = {sums802.x, sums802.y, sums802.z, sums802.w};
+    mma_sync_f16_f16(sums833, v815, v820, v825, v830, v831, v832);
+    const u32 v834 = bitcast<u32>(raw810.z);
+    const u32 v835 = bitcast<u32>(raw810.w);
+    float4 sums836 = {sums809.x, sums809.y, sums809.z, sums809.w};
+    // ... 2 more of the last 29 lines: bcb62588
+    mma_sync_f16_f16(sums890, v869, v874, v879, v884, v888, v889);
     // Hand the stage back.
     arrive(arena + 40992 + 8 * i32(v431));
-    const float v887 = v777 + v779;
-    // ... 14 more of the last 1 lines: 8819533b
-    const float v902 = fmaf(row_sum_0, v766, v901);
-    // ... 1 more of the last 16 lines: ee81ff1c
-    row_max_0 = v762;
-    row_sum_0 = v902;
-    acc_0 = sums883.x;
-    acc_1 = sums883.y;
-    acc_2 = sums886.x;
-    acc_3 = sums886.y;
-    // ... 1 more of the last 6 lines: f0fb9c34
+    const float v891 = v777 + v791;
+    // ... 14 more of the last 1 lines: 8944c05b
+    const float v906 = fmaf(row_sum_0, v764, v905);
+    // ... 1 more of the last 16 lines: 705cb72d
+    row_max_0 = v714;
+    row_sum_0 = v906;
+    acc_0 = sums887.x;
+    acc_1 = sums887.y;
+    acc_2 = sums890.x;
+    acc_3 = sums890.y;
+    // ... 1 more of the last 6 lines: 4aab7c6b
   }
   arrive(arena + 40968 + 8 * 0);
   let_next_launch_start();
   // Write out each row.
-  const float v919 = __shfl_xor_sync(~0u, row_sum_0, 1);
-  const float v920 = row_sum_0 + v919;
-  const float v921 = __shfl_xor_sync(~0u, v920, 2);
-  const float v922 = v920 + v921;
-  const bool v923 = v922 == 0.0f;
-  const float v924 = 1.0f / v922;
-  const float v925 = v923 ? v922 : v924;
-  const float v926 = acc_0 * v925;
-  const float v927 = acc_1 * v925;
-  const u32 v928 = __umulhi(u32(tile), div_magic);
-  const u32 v929 = v928 + u32(tile);
-  const u32 v930 = v929 >> div_shift;
-  const i32 v931 = i32(v930) * divisor;
-  const i32 v932 = tile - v931;
-  const i32 v933 = size - v932;
-  const i32 v934 = v933 * 64;
-  const i32 v935 = v934 + v268;
-  const u32 v936 = u32(thread) % u32(32);
-  const u32 v937 = u32(i32(v936)) / u32(4);
-  const i32 v938 = v935 + i32(v937);
-  const bool v939 = v938 < L;
-  const i32 v940 = L + i32(-1);
-  const i32 v941 = maximum(v940, 0);
-  const i32 v942 = minimum(v938, v941);
-  const i64 v943 = i64(v942) * result_stride0;
-  const u32 v944 = u32(thread) % u32(4);
-  const i32 v945 = i32(v944) * 2;
-  const i64 v946 = i64(v945) * result_stride1;
-  const i64 v947 = v943 + v946;
-  store<4>(result + v947, v939, pack_float16(v926, v927));
-  const float v948 = acc_2 * v925;
-  const float v949 = acc_3 * v925;
-  const i64 v950 = i64(v945) + i64(8);
-  const i64 v951 = v950 * result_stride1;
-  const i64 v952 = v943 + v951;
-  store<4>(result + v952, v939, pack_float16(v948, v949));
-  const float v953 = __shfl_xor_sync(~0u, row_sum_1, 1);
-  const float v954 = row_sum_1 + v953;
-  const float v955 = __shfl_xor_sync(~0u, v954, 2);
-  const float v956 = v954 + v955;
-  const bool v957 = v956 == 0.0f;
-  const float v958 = 1.0f / v956;
-  const float v959 = v957 ? v956 : v958;
-  const float v960 = acc_4 * v959;
-  const float v961 = acc_5 * v959;
-  const i32 v962 = v938 + 8;
-  const bool v963 = v962 < L;
-  const i32 v964 = minimum(v962, v941);
-  const i64 v965 = i64(v964) * result_stride0;
-  const i64 v966 = v965 + v946;
-  store<4>(result + v966, v963, pack_float16(v960, v961));
-  const float v967 = acc_6 * v959;
-  const float v968 = acc_7 * v959;
-  const i64 v969 = v965 + v951;
-  store<4>(result + v969, v963, pack_float16(v967, v968));
+  const float v923 = __shfl_xor_sync(~0u, row_sum_0, 1);
+  const float v924 = row_sum_0 + v923;
+  const float v925 = __shfl_xor_sync(~0u, v924, 2);
+  const float v926 = v924 + v925;
+  const bool v927 = v926 == 0.0f;
+  const float v928 = 1.0f / v926;
+  const float v929 = v927 ? v926 : v928;
+  const float v930 = acc_0 * v929;
+  const float v931 = acc_1 * v929;
+  const u32 v932 = pack_float16(v930, v931);
+  const u32 v933 = __umulhi(u32(tile), div_magic);
+  const u32 v934 = v933 + u32(tile);
+  const u32 v935 = v934 >> div_shift;
+  const i32 v936 = i32(v935) * divisor;
+  const i32 v937 = tile - v936;
+  const i32 v938 = size - v937;
+  const i32 v939 = v938 * 64;
+  const u32 v940 = u32(thread) % u32(32);
+  const u32 v941 = u32(i32(v940)) / u32(4);
+  const i32 v942 = v268 + i32(v941);
+  const i32 v943 = v939 + v942;
+  const bool v944 = v943 < L;
+  const i32 v945 = L + i32(-1);
+  const i32 v946 = maximum(v945, 0);
+  const i32 v947 = minimum(v943, v946);
+  const i64 v948 = i64(v947) * result_stride0;
+  const u64 v949 = u64(v948) / u64(2);
+  const u32 v950 = u32(thread) % u32(4);
+  const i32 v951 = i32(v950) * 2;
+  const u32 v952 = u32(v951) / u32(2);
+  const i64 v953 = i64(v949) + i64(i32(v952));
+  store<4>(result + v953, v944, bitcast<u32>(v932));
+  const float v954 = acc_2 * v929;
+  const float v955 = acc_3 * v929;
+  const u32 v956 = pack_float16(v954, v955);
+  store<4, 16>(result + v953, v944, bitcast<u32>(v956));
+  const float v957 = __shfl_xor_sync(~0u, row_sum_1, 1);
+  const float v958 = row_sum_1 + v957;
+  const float v959 = __shfl_xor_sync(~0u, v958, 2);
+  const float v960 = v958 + v959;
+  const bool v961 = v960 == 0.0f;
+  const float v962 = 1.0f / v960;
+  const float v963 = v961 ? v960 : v962;
+  const float v964 = acc_4 * v963;
+  const float v965 = acc_5 * v963;
+  const u32 v966 = pack_float16(v964, v965);
+  const i32 v967 = v943 + 8;
+  const bool v968 = v967 < L;
+  const i32 v969 = minimum(v967, v946);
+  const i64 v970 = i64(v969) * result_stride0;
+  const u64 v971 = u64(v970) / u64(2);
+  const i64 v972 = i64(v971) + i64(i32(v952));
+  store<4>(result + v972, v968, bitcast<u32>(v966));
+  const float v973 = acc_6 * v963;
+  const float v974 = acc_7 * v963;
+  const u32 v975 = pack_float16(v973, v974);
+  store<4, 16>(result + v972, v968, bitcast<u32>(v975));
 }

@@ -86,7 +86,7 @@ fma_ll_16x32x2_split_k0(
     const i32 v49 = maximum(v48, 0);
     const bool v50 = 0 < v49;
     const bool v51 = v47 & v50;
-    copy_element<4>(arena + v37 + 0, a + v46 + 0, v51);
+    copy_cached<4>(arena + v37 + 0, a + v46 + 0, v51);
     const i32 v52 = i32(v27) + 2;
     const i32 v53 = i32(v30) ^ v52;
     const i32 v54 = v53 * 16;
@@ -97,27 +97,27 @@ fma_ll_16x32x2_split_k0(
     const i64 v59 = v46 + v58;
     const i32 v60 = v38 + 2;
     const bool v61 = v60 < M;
-    // ... 2 more of the last 12 lines: d1c463b3
+    // ... 2 more of the last 12 lines: d9908d41
     const bool v84 = v83 & v50;
-    copy_element<4>(arena + v79 + 768, a + v81 + 0, v84);
+    copy_cached<4>(arena + v79 + 768, a + v81 + 0, v84);
     const i64 v85 = size_1 * i64(8);
     const i64 v86 = v46 + v85;
     const i32 v87 = v38 + 8;
     const bool v88 = v87 < M;
-    // ... 3 more of the last 6 lines: 742bfeea
+    // ... 3 more of the last 6 lines: d8d16e63
     const bool v104 = v103 & v50;
-    copy_element<4>(arena + v79 + 1792, a + v101 + 0, v104);
+    copy_cached<4>(arena + v79 + 1792, a + v101 + 0, v104);
     const i32 v105 = v18 + i32(v27);
     const i64 v106 = i64(v105) * i64(1001);
     const i64 v107 = v106 + i64(v45);
     const bool v108 = v105 < 32;
     const bool v109 = v108 & v50;
-    copy_element<4>(arena + v37 + 2048, w + v107 + 0, v109);
+    copy_cached<4>(arena + v37 + 2048, w + v107 + 0, v109);
     const i32 v110 = v105 + 2;
-    // ... 14 more of the last 4 lines: b7f526a9
+    // ... 14 more of the last 4 lines: 1563fb73
     const bool v153 = v152 < 32;
     const bool v154 = v153 & v50;
-    copy_element<4>(arena + v79 + 5888, w + v107 + 30030, v154);
+    copy_cached<4>(arena + v79 + 5888, w + v107 + 30030, v154);
     arrive_after_copies(arena + 12288 + 8 * i32(v24));
   }
   // The main loop.
@@ -159,7 +159,7 @@ fma_ll_16x32x2_split_k0(
       const i32 v183 = maximum(v182, 0);
       const bool v184 = 0 < v183;
       const bool v185 = v180 & v184;
-      copy_element<4>(arena + v170 + 0, a + v179 + 32, v185);
+      copy_cached<4>(arena + v170 + 0, a + v179 + 32, v185);
       const i32 v186 = i32(v160) + 2;
       const i32 v187 = i32(v163) ^ v186;
       const i32 v188 = v187 * 16;
@@ -170,27 +170,27 @@ fma_ll_16x32x2_split_k0(
       const i64 v193 = v179 + v192;
       const i32 v194 = v171 + 2;
       const bool v195 = v194 < M;
-      // ... 2 more of the last 12 lines: c758bc3f
+      // ... 2 more of the last 12 lines: ce6c6ead
       const bool v218 = v217 & v184;
-      copy_element<4>(arena + v213 + 768, a + v215 + 32, v218);
+      copy_cached<4>(arena + v213 + 768, a + v215 + 32, v218);
       const i64 v219 = size_1 * i64(8);
       const i64 v220 = v179 + v219;
       const i32 v221 = v171 + 8;
       const bool v222 = v221 < M;
-      // ... 3 more of the last 6 lines: 33404578
+      // ... 3 more of the last 6 lines: 5e4a4b30
       const bool v238 = v237 & v184;
-      copy_element<4>(arena + v213 + 1792, a + v235 + 32, v238);
+      copy_cached<4>(arena + v213 + 1792, a + v235 + 32, v238);
       const i32 v239 = v18 + i32(v160);
       const i64 v240 = i64(v239) * i64(1001);
       const i64 v241 = v240 + i64(v178);
       const bool v242 = v239 < 32;
       const bool v243 = v242 & v184;
-      copy_element<4>(arena + v170 + 2048, w + v241 + 32, v243);
+      copy_cached<4>(arena + v170 + 2048, w + v241 + 32, v243);
       const i32 v244 = v239 + 2;
-      // ... 14 more of the last 4 lines: 7407be9c
+      // ... 14 more of the last 4 lines: e97c7e2b
       const bool v287 = v286 < 32;
       const bool v288 = v287 & v184;
-      copy_element<4>(arena + v213 + 5888, w + v241 + 30062, v288);
+      copy_cached<4>(arena + v213 + 5888, w + v241 + 30062, v288);
       arrive_after_copies(arena + 12288 + 8 * i32(v157));
     }
     // Wait for this stage.

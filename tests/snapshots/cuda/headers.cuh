@@ -118,6 +118,14 @@ INLINE u32 pack_float16(float low, float high = 0) {
   asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(r) : "f"(high), "f"(low));
   return r;
 }
+INLINE u32 fma_bfloat16(u32 a, u32 b, u32 c) {
+  asm("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+INLINE u32 fma_float16(u32 a, u32 b, u32 c) {
+  asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
 INLINE float round_bfloat16(float x) { return __uint_as_float(pack_bfloat16(0, x)); }
 INLINE float round_float16(float x) { return low_float16(pack_float16(x)); }
 
@@ -359,7 +367,7 @@ INLINE void copy_vector(u32 to, const void* from, bool wanted) {
                :: "r"(to), "l"(from), "r"((u32)wanted));
 }
 
-template <int BYTES> INLINE void copy_element(u32 to, const void* from, bool wanted) {
+template <int BYTES> INLINE void copy_cached(u32 to, const void* from, bool wanted) {
   asm volatile("{ .reg .pred p; setp.eq.u32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }"
                :: "r"(to), "l"(from), "r"((u32)wanted), "n"(BYTES));
 }
@@ -389,7 +397,8 @@ struct __align__(64) TensorMap { char bytes[128]; };
 
 INLINE void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" :: "l"(&map)); }
 
-// TMA and wgmma do not see ordinary accesses to shared memory in order without it.
+// TMA and wgmma do not see ordinary accesses to shared memory in order without it. A cp.async that has arrived on an
+// mbarrier needs none, and in a consumer it would wait for all of that thread's stores.
 INLINE void fence_proxy_async() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 INLINE bool is_elected() {

@@ -111,7 +111,6 @@ wgmma_wk_64x32x2_k0(
         const u32 v41 = u32(v40) % u32(2);
         const u32 v42 = u32(v40) / u32(2);
         wait_for(arena + 32768 + 8 * i32(v41), i32(v42) & 1);
-        fence_proxy_async();
         const i32 v44 = i32(v41) * 12288;
         const u32 v45 = (arena & 0x3ffff) / 16 + u32(v44) / 16;
         const bool v46 = 0 < k_0;
@@ -404,13 +403,13 @@ wgmma_wk_64x32x2_k0(
         const u32 v383 = u32(v333) + u32(i64(i32(v382)));
         const bool v384 = v383 < L_1;
         const bool v385 = v381 & v384;
-        copy_vector(arena + v376 + 0, x + i64(v380) + 0, v385);
+        copy_cached<16>(arena + v376 + 0, x + i64(v380) + 0, v385);
         const u32 v386 = u32(v338) + u32(i64(v379));
-        // ... 2 more of the last 5 lines: 08de453b
+        // ... 2 more of the last 5 lines: 6931c879
         const u32 v395 = u32(v354) + u32(i64(i32(v382)));
         const bool v396 = v395 < L_1;
         const bool v397 = v381 & v396;
-        copy_vector(arena + v376 + 6144, x + i64(v394) + 0, v397);
+        copy_cached<16>(arena + v376 + 6144, x + i64(v394) + 0, v397);
         count_copies(arena + 32768 + 8 * i32(v362));
         const i32 v398 = v365 ? v359 : 0;
         arrive_expecting(arena + 32768 + 8 * i32(v362), v398);

@@ -155,7 +155,7 @@ body:
 after:
   store i64 %9, ptr (inttoptr i64 %7 to ptr)
   store i64 %10, ptr (inttoptr i64 (add i64 %7, 8) to ptr)
-  %18 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 64) to ptr)), (add i64 (mul i64 %1, 8), 24)) to ptr)
+  %18 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 72) to ptr)), (add i64 (mul i64 %1, 8), 24)) to ptr)
   %19 = icmp eq i64 (load i64, ptr (inttoptr i64 (add i64 %18, 8) to ptr)), (ptrtoint i64* @"PyTuple_Type" to i64)
   store i64 %18, ptr (inttoptr i64 %6 to ptr)
   br i1 %19, label %"after.if", label %"after.endif"
@@ -171,7 +171,7 @@ after.endif:
 after.endif.if:
   ret i64 0
 after.endif.endif:
-  %23 = icmp ne i64 (call i64 @"read"(i64 %20, i64 %5, i64 %6, i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)), i64 1)), 0
+  %23 = icmp ne i64 (call i64 @"read"(i64 %20, i64 %5, i64 %6, i64 (load i64, ptr (inttoptr i64 (add i64 %0, 104) to ptr)), i64 1)), 0
   br i1 %23, label %"after.endif.endif.if", label %"after.endif.endif.endif"
 after.endif.endif.if:
   %24 = call i64 @"Py_DecRef"(i64 %20)
@@ -195,10 +195,10 @@ declare i64 @"Py_IncRef"(i64 %0)
 define internal i64 @"allocate"(i64 %0, i64 %1, i64 %2)
 {
 entry:
-  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), 0), label %"entry.if", label %"entry.endif"
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)), 0), label %"entry.if", label %"entry.endif"
 entry.if:
-  %3 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)))
-  store i64 0, ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  %3 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)))
+  store i64 0, ptr (inttoptr i64 (add i64 %0, 96) to ptr)
   br label %"entry.endif"
 entry.endif:
   %4 = load i64, ptr (inttoptr i64 (add i64 %2, 24) to ptr)
@@ -207,7 +207,7 @@ entry.endif:
 entry.endif.if:
   ret i64 1
 entry.endif.endif:
-  %6 = call i64 @"PyTuple_SetItem"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 72) to ptr)), i64 %1, i64 %5)
+  %6 = call i64 @"PyTuple_SetItem"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 80) to ptr)), i64 %1, i64 %5)
   ret i64 0
 }
 declare i64 @"PyEval_RestoreThread"(i64 %0)
@@ -215,16 +215,16 @@ define internal i64 @"begin"(i64 %0, i64 %1, i64 %2)
 {
 entry:
   %3 = ptrtoint i64* (alloca i64, i32 1) to i64
-  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), 0), label %"entry.if", label %"entry.endif"
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)), 0), label %"entry.if", label %"entry.endif"
 entry.if:
-  %4 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)))
-  store i64 0, ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  %4 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)))
+  store i64 0, ptr (inttoptr i64 (add i64 %0, 96) to ptr)
   br label %"entry.endif"
 entry.endif:
   br i1 (icmp sgt i64 %1, 0), label %"entry.endif.if", label %"entry.endif.endif"
 entry.endif.if:
   store i64 %1, ptr (inttoptr i64 %3 to ptr)
-  %5 = call i64 @"create"(i64 %0, i64 (load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 %0 to ptr)), 120) to ptr)), i64 %3, i64 1, i64 (add i64 %0, 48))
+  %5 = call i64 @"create"(i64 %0, i64 (load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 %0 to ptr)), 128) to ptr)), i64 %3, i64 1, i64 (add i64 %0, 48))
   br i1 (icmp eq i64 %5, 0), label %"entry.endif.if.if", label %"entry.endif.if.endif"
 entry.endif.endif:
   br i1 (icmp eq i64 %2, 0), label %"entry.endif.endif.if", label %"entry.endif.endif.endif"
@@ -232,10 +232,10 @@ entry.endif.if.if:
   ret i64 1
 entry.endif.if.endif:
   %6 = load i64, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 56) to ptr)), 8) to ptr)
-  store i64 %5, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 80) to ptr)), (mul i64 %6, 8)) to ptr)
+  store i64 %5, ptr (inttoptr i64 (add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), (mul i64 %6, 8)) to ptr)
   br label %"entry.endif.endif"
 entry.endif.endif.if:
-  store i64 (call i64 @"PyEval_SaveThread"()), ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  store i64 (call i64 @"PyEval_SaveThread"()), ptr (inttoptr i64 (add i64 %0, 96) to ptr)
   br label %"entry.endif.endif.endif"
 entry.endif.endif.endif:
   ret i64 0
@@ -244,13 +244,13 @@ declare i64 @"PyEval_SaveThread"()
 define internal i64 @"release"(i64 %0, i64 %1)
 {
 entry:
-  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), 0), label %"entry.if", label %"entry.endif"
+  br i1 (icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)), 0), label %"entry.if", label %"entry.endif"
 entry.if:
-  %2 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)))
-  store i64 0, ptr (inttoptr i64 (add i64 %0, 88) to ptr)
+  %2 = call i64 @"PyEval_RestoreThread"(i64 (load i64, ptr (inttoptr i64 (add i64 %0, 96) to ptr)))
+  store i64 0, ptr (inttoptr i64 (add i64 %0, 96) to ptr)
   br label %"entry.endif"
 entry.endif:
-  %3 = add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 80) to ptr)), (mul i64 %1, 8)
+  %3 = add i64 (load i64, ptr (inttoptr i64 (add i64 %0, 88) to ptr)), (mul i64 %1, 8)
   %4 = call i64 @"Py_DecRef"(i64 (load i64, ptr (inttoptr i64 %3 to ptr)))
   store i64 0, ptr (inttoptr i64 %3 to ptr)
   ret i64 0
@@ -266,17 +266,17 @@ entry:
   %12 = call i64 @"PyLong_AsSsize_t"(i64 %9)
   %13 = icmp ne i64 (and i64 %12, 4), 0
   %14 = and i64 %12, -5
-  %15 = load i64, ptr (inttoptr i64 (add i64 %10, 112) to ptr)
-  %16 = load i64, ptr (inttoptr i64 (add i64 %10, 120) to ptr)
+  %15 = load i64, ptr (inttoptr i64 (add i64 %10, 120) to ptr)
+  %16 = load i64, ptr (inttoptr i64 (add i64 %10, 128) to ptr)
   %17 = select  i1 (icmp eq i64 %14, 0), i64 0, i64 %16
   %18 = add i64 %15, %16
   %19 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 (mul i64 %18, 48), 7), 3)) to i64
   %20 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 (mul i64 %18, 256), 7), 3)) to i64
-  %21 = ptrtoint i64* (alloca i64, i32 13) to i64
+  %21 = ptrtoint i64* (alloca i64, i32 14) to i64
   %22 = ptrtoint i64* (alloca i64, i32 1) to i64
   %23 = ptrtoint i64* (alloca i64, i32 1) to i64
-  %24 = load i64, ptr (inttoptr i64 (add i64 %10, 192) to ptr)
-  %25 = add i64 (mul i64 (load i64, ptr (inttoptr i64 (add i64 %10, 200) to ptr)), 8), 16
+  %24 = load i64, ptr (inttoptr i64 (add i64 %10, 200) to ptr)
+  %25 = add i64 (mul i64 (load i64, ptr (inttoptr i64 (add i64 %10, 208) to ptr)), 8), 16
   %26 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 (mul i64 %24, 8), 7), 3)) to i64
   %27 = ptrtoint i64* (alloca i64, i64 (lshr i64 (add i64 %25, 7), 3)) to i64
   store i64 0, ptr (inttoptr i64 (add i64 %27, 8) to ptr)
@@ -323,7 +323,7 @@ body.2:
   %40 = icmp ne i64 (call i64 @"read"(i64 (load i64, ptr (inttoptr i64 (add i64 %5, (add i64 (mul i64 %35, 8), 24)) to ptr)), i64 %38, i64 %39, i64 %11, i64 0)), 0
   br i1 %40, label %"body.2.if", label %"body.2.endif"
 after.2:
-  %41 = load i64, ptr (inttoptr i64 (add i64 %10, 184) to ptr)
+  %41 = load i64, ptr (inttoptr i64 (add i64 %10, 192) to ptr)
   br label %"head.3"
 body.2.if:
   ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
@@ -334,7 +334,7 @@ head.3:
   %42 = phi  i64 [0, %"after.2"], [%43, %"body.3.endif.endif"]
   br i1 (icmp slt i64 %42, %41), label %"body.3", label %"after.3"
 body.3:
-  %44 = add i64 (load i64, ptr (inttoptr i64 (add i64 %10, 176) to ptr)), (mul i64 %42, 32)
+  %44 = add i64 (load i64, ptr (inttoptr i64 (add i64 %10, 184) to ptr)), (mul i64 %42, 32)
   %45 = load i64, ptr (inttoptr i64 %44 to ptr)
   %46 = load i64, ptr (inttoptr i64 (add i64 %44, 8) to ptr)
   store i64 -1, ptr (inttoptr i64 %23 to ptr)
@@ -352,12 +352,8 @@ after.3:
   store i64 %50, ptr (inttoptr i64 (add i64 %21, 32) to ptr)
   store i64 %51, ptr (inttoptr i64 (add i64 %21, 40) to ptr)
   store i64 0, ptr (inttoptr i64 (add i64 %21, 48) to ptr)
-  store i64 %27, ptr (inttoptr i64 (add i64 %21, 56) to ptr)
-  store i64 %6, ptr (inttoptr i64 (add i64 %21, 64) to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 72) to ptr)
-  store i64 %26, ptr (inttoptr i64 (add i64 %21, 80) to ptr)
-  store i64 0, ptr (inttoptr i64 (add i64 %21, 88) to ptr)
-  store i64 %11, ptr (inttoptr i64 (add i64 %21, 96) to ptr)
+  ; ... 3 more of the last 2 lines: eea2e895
+  store i64 %11, ptr (inttoptr i64 (add i64 %21, 104) to ptr)
   br i1 (icmp eq i64 %8, (ptrtoint i64* @"_Py_NoneStruct" to i64)), label %"after.3.if", label %"after.3.else"
 body.3.if:
   ret i64 (call i64 @"PyLong_FromLongLong"(i64 -1))
@@ -380,7 +376,7 @@ after.3.else:
   store i64 (call i64 @"PyLong_AsLongLong"(i64 %8)), ptr (inttoptr i64 (add i64 %21, 8) to ptr)
   br label %"after.3.endif"
 after.3.endif:
-  %57 = load i64, ptr (inttoptr i64 (add i64 %10, 168) to ptr)
+  %57 = load i64, ptr (inttoptr i64 (add i64 %10, 176) to ptr)
   %58 = load i64, ptr (inttoptr i64 (add i64 %21, 8) to ptr)
   br i1 (and i1 (and i1 (xor i1 %13, -1), (icmp ne i64 %57, 0)), (icmp ne i64 %58, 0)), label %"after.3.endif.if", label %"after.3.endif.endif"
 after.3.if.if:
@@ -401,24 +397,24 @@ after.3.endif.if.endif:
 after.3.endif.endif.if:
   ret i64 0
 after.3.endif.endif.endif:
-  store i64 %60, ptr (inttoptr i64 (add i64 %21, 72) to ptr)
-  %61 = load i64, ptr (inttoptr i64 (add i64 %10, 136) to ptr)
+  store i64 %60, ptr (inttoptr i64 (add i64 %21, 80) to ptr)
+  %61 = load i64, ptr (inttoptr i64 (add i64 %10, 144) to ptr)
   store i64 0, ptr (inttoptr i64 %22 to ptr)
   br i1 (icmp ne i64 %61, 0), label %"after.3.endif.endif.endif.if", label %"after.3.endif.endif.endif.endif"
 after.3.endif.endif.endif.if:
-  %62 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 144) to ptr)) to i64 (i64)*)(i64 %22)
+  %62 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 152) to ptr)) to i64 (i64)*)(i64 %22)
   br label %"after.3.endif.endif.endif.endif"
 after.3.endif.endif.endif.endif:
   %63 = icmp ne i64 (load i64, ptr (inttoptr i64 %22 to ptr)), %61
   br i1 %63, label %"after.3.endif.endif.endif.endif.if", label %"after.3.endif.endif.endif.endif.endif"
 after.3.endif.endif.endif.endif.if:
-  %64 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 152) to ptr)) to i64 (i64)*)(i64 %61)
+  %64 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 160) to ptr)) to i64 (i64)*)(i64 %61)
   br label %"after.3.endif.endif.endif.endif.endif"
 after.3.endif.endif.endif.endif.endif:
-  %65 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 104) to ptr)) to i64 (i64, i64)*)(i64 %19, i64 %21)
+  %65 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 112) to ptr)) to i64 (i64, i64)*)(i64 %19, i64 %21)
   br i1 %63, label %"after.3.endif.endif.endif.endif.endif.if", label %"after.3.endif.endif.endif.endif.endif.endif"
 after.3.endif.endif.endif.endif.endif.if:
-  %66 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 160) to ptr)) to i64 (i64)*)(i64 %22)
+  %66 = call i64 (inttoptr i64 (load i64, ptr (inttoptr i64 (add i64 %10, 168) to ptr)) to i64 (i64)*)(i64 %22)
   br label %"after.3.endif.endif.endif.endif.endif.endif"
 after.3.endif.endif.endif.endif.endif.endif:
   br label %"head.4"
@@ -430,7 +426,7 @@ body.4:
   %68 = add i64 %67, 1
   br label %"head.4"
 after.4:
-  %70 = and i1 (icmp sgt i64 (load i64, ptr (inttoptr i64 (add i64 %27, 8) to ptr)), 0), (icmp ne i64 (or i64 %65, (load i64, ptr (inttoptr i64 (add i64 %10, 216) to ptr))), 0)
+  %70 = and i1 (icmp sgt i64 (load i64, ptr (inttoptr i64 (add i64 %27, 8) to ptr)), 0), (icmp ne i64 (or i64 %65, (load i64, ptr (inttoptr i64 (add i64 %10, 224) to ptr))), 0)
   br i1 %70, label %"after.4.if", label %"after.4.endif"
 after.4.if:
   store i64 %65, ptr (inttoptr i64 %27 to ptr)
@@ -444,7 +440,7 @@ after.4.if.if:
 after.4.if.endif:
   br i1 (icmp ne i64 (call i64 @"PyErr_Occurred"()), 0), label %"after.4.if.endif.if", label %"after.4.if.endif.endif"
 after.4.if.if.if:
-  %72 = call i64 @"Py_DecRef"(i64 (call i64 @"PyObject_Vectorcall"(i64 (load i64, ptr (inttoptr i64 (add i64 %10, 208) to ptr)), i64 %23, i64 1, i64 0)))
+  %72 = call i64 @"Py_DecRef"(i64 (call i64 @"PyObject_Vectorcall"(i64 (load i64, ptr (inttoptr i64 (add i64 %10, 216) to ptr)), i64 %23, i64 1, i64 0)))
   %73 = call i64 @"Py_DecRef"(i64 %71)
   br label %"after.4.if.if.endif"
 after.4.if.if.endif:
@@ -459,7 +455,7 @@ after.4.endif.if:
   br i1 (icmp ne i64 (call i64 @"PyErr_Occurred"()), 0), label %"after.4.endif.if.if", label %"after.4.endif.if.endif"
 after.4.endif.endif:
   %76 = select  i1 (icmp eq i64 %14, 0), i64 %60, i64 %5
-  %77 = icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %10, 128) to ptr)), 0
+  %77 = icmp ne i64 (load i64, ptr (inttoptr i64 (add i64 %10, 136) to ptr)), 0
   %78 = select  i1 %77, i64 %76, i64 (load i64, ptr (inttoptr i64 (add i64 %76, (add i64 (mul i64 0, 8), 24)) to ptr))
   %79 = call i64 @"Py_IncRef"(i64 %78)
   %80 = call i64 @"Py_DecRef"(i64 %60)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bucketc.ir.dtypes import float32
 from bucketc.ir.kernel.values import Value, apply
-from bucketc.lower.fusion.groups import Compute, LoopGroup, Reduction, Term
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Compute, Reduction, Term
 
 
 class Deviation(NamedTuple):

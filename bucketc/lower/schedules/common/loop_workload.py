@@ -22,7 +22,8 @@ from bucketc.ir.plan import ALIGNED, DENSE, IN_PLACE, TRANSPOSED, UNPADDED, Buff
 from bucketc.ir.targets import INTERLEAVED, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, LoopGroup, Read
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Access, Read
 from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts

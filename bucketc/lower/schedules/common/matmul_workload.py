@@ -16,12 +16,12 @@ from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS, Demand
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import (
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import (
     Access,
     Compute,
     Contraction,
     Dequantized,
-    LoopGroup,
     Number,
     Position,
     Read,
@@ -30,7 +30,7 @@ from bucketc.lower.fusion.groups import (
 )
 from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
-from bucketc.lower.schedules.common.row_groups import RowGroups, RowTile
+from bucketc.lower.schedules.common.row_groups import MatrixRows, RowGroups
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten
@@ -126,10 +126,10 @@ class MatmulWorkload(LoopWorkload):
             return self.groups.most_tiles(self.m, sizes.as_size(height).offset)
         return sizes.ceil_div(self.m, height)
 
-    def row_tile(self, b: Builder, matrix: Value, tile: Value, height: SizeLike) -> RowTile:
+    def row_tile(self, b: Builder, matrix: Value, tile: Value, height: SizeLike) -> MatrixRows:
         if self.groups:
             return self.groups.locate(b, self.m, sizes.as_size(height).offset, tile)
-        return RowTile(matrix, b.unflatten(matrix, self.batch), tile * b.size(height), b.size(self.m))
+        return MatrixRows(matrix, b.unflatten(matrix, self.batch), tile * b.size(height), b.size(self.m))
 
     @cached_property
     def kind(self) -> Hashable:

@@ -11,7 +11,8 @@ from bucketc.ir.kernel.builder import Builder, looked_up
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, bitcast, where
 from bucketc.ir.plan import FAULT
-from bucketc.lower.fusion.groups import (
+from bucketc.lower.fusion.groups import Write
+from bucketc.lower.fusion.terms import (
     Access,
     Checked,
     Compute,
@@ -21,7 +22,6 @@ from bucketc.lower.fusion.groups import (
     Read,
     Searched,
     Term,
-    Write,
     zero_padded,
 )
 from bucketc.lower.schedules.common import legalise

@@ -13,12 +13,13 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import Const, Value, apply, least, where
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion.draft import ROW_GROUP
-from bucketc.lower.fusion.groups import Access, Dequantized, LoopGroup, Position, Read, Searched, Term
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Access, Dequantized, Position, Read, Searched, Term
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size
 
 
-class RowTile(NamedTuple):
+class MatrixRows(NamedTuple):
     """Its rows are those from `top` that lie before `end`. It may have none."""
 
     matrix: Value  # Its number in the batch.
@@ -66,7 +67,7 @@ class RowGroups:
         count = self._entry(b, rows, height, b.size(self.axis.extent - 1, int64))
         return least(count, b.size(self.most_tiles(rows, height), int64)).to(b.index)
 
-    def locate(self, b: Builder, rows: Size, height: int, tile: Value) -> RowTile:
+    def locate(self, b: Builder, rows: Size, height: int, tile: Value) -> MatrixRows:
         b.comment("Find this tile's group, by a binary search in the table of tiles.")
         number, last = tile.to(int64), b.size(self.axis.extent - 1, int64)
         steps = b.size(sizes.apply("ceil_log2", self.axis.extent), int64, "halvings")
@@ -80,7 +81,7 @@ class RowGroups:
         tiles, start = (where(group > 0, self._entry(b, rows, each, before), 0) for each in (height, 1))
         ends = start + (number - tiles) * height, self._entry(b, rows, 1, group)
         top, end = (least(x, b.size(rows, int64)).to(b.index) for x in ends)
-        return RowTile(top.like(0), {self.axis: group.to(b.index)}, top, end)
+        return MatrixRows(top.like(0), {self.axis: group.to(b.index)}, top, end)
 
     def _entry(self, b: Builder, rows: Size, height: int, group: Value) -> Value:
         first = b.size(self.axis.extent * TILE_HEIGHTS.index(height), int64)

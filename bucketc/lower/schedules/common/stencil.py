@@ -14,7 +14,8 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Compute, LoopGroup, Position, Read, Reduction, Term
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Access, Compute, Position, Read, Reduction, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload, largest_access

@@ -11,7 +11,7 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import VECTOR_BYTES
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.loop_workload import given_strides
 from bucketc.symbolic import sizes

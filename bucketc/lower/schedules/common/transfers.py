@@ -13,7 +13,7 @@ from bucketc.ir.kernel.statements import Pointer, Shared, WarpBarrier
 from bucketc.ir.kernel.values import FALSE, TRUE, Value, where
 from bucketc.ir.plan import Buffer
 from bucketc.ir.targets import VECTOR_BYTES, WARP
-from bucketc.lower.fusion.groups import Access, Guard
+from bucketc.lower.fusion.terms import Access, Guard
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopNest

@@ -9,7 +9,8 @@ from bucketc.ir.dtypes import NDArray
 from bucketc.ir.plan import Buffer, Demand
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, AnyGroup
+from bucketc.lower.fusion.groups import AnyGroup
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common.shapes import Shapes, spread, usual
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import at_least

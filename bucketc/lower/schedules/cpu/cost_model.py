@@ -12,7 +12,8 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import LoopGroup, Term
+from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.terms import Term
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Schedule

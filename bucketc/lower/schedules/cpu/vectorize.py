@@ -13,7 +13,7 @@ from bucketc.ir.kernel.statements import Apart, Pointer, Worker
 from bucketc.ir.kernel.values import TRUE, Const, Value, Var, apply, where
 from bucketc.ir.plan import THREADS, WORKSPACE
 from bucketc.ir.targets import CACHE_LINE, Cpu
-from bucketc.lower.fusion.groups import Compute, Position, Read, Reduction, Running, Term
+from bucketc.lower.fusion.terms import Compute, Position, Read, Reduction, Running, Term
 from bucketc.lower.schedules.common.accumulate import accumulate, drifts
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload

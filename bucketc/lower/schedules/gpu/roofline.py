@@ -11,7 +11,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import REGISTERS, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Compute, Read
+from bucketc.lower.fusion.terms import Compute, Read
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.reach import Reach
 from bucketc.lower.schedules.common.shapes import Shapes

@@ -14,7 +14,7 @@ from bucketc.ir.kernel.statements import Kernel, Pointer, Shared
 from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.targets import INTERLEAVED, Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload

@@ -11,7 +11,7 @@ from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope

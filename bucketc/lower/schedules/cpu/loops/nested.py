@@ -16,7 +16,7 @@ from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.plan import DENSE
 from bucketc.ir.targets import CACHE_LINE, Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Reduction, Running, Term
+from bucketc.lower.fusion.terms import Reduction, Running, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload

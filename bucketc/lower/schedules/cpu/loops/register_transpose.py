@@ -12,7 +12,8 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import Value, least
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import Access, Reduction, Write
+from bucketc.lower.fusion.groups import Write
+from bucketc.lower.fusion.terms import Access, Reduction
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner

@@ -17,7 +17,7 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import TRUE, Value, least, where
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import Reduction, Term
+from bucketc.lower.fusion.terms import Reduction, Term
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

@@ -20,7 +20,7 @@ from bucketc.ir.kernel.values import TRUE, Const, Value, least
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Reduction, Term
+from bucketc.lower.fusion.terms import Reduction, Term
 from bucketc.lower.schedules.common.accumulate import accumulate, compensated_add, drifts
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.legalise import Combiner

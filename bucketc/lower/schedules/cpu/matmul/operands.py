@@ -10,7 +10,7 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Value, apply, where
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.codes import Codes

@@ -11,7 +11,8 @@ from bucketc.ir.graph.nodes import Borrowed, Node
 from bucketc.ir.plan import Buffer
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.fuse import Numbering
-from bucketc.lower.fusion.groups import Access, AnyGroup, LoopGroup, Program, Read, Term
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
+from bucketc.lower.fusion.terms import Access, Read, Term
 from bucketc.lower.schedules.common.matmul_factor import Factor
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.matmul.amx import suits_amx

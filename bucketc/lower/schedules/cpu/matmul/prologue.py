@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bucketc.ir.targets import Cpu
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.matmul.operands import extra_instructions, has_runs
 from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT

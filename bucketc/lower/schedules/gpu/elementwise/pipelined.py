@@ -16,7 +16,7 @@ from bucketc.ir.kernel.statements import Arena, Kernel, Ring, Staged
 from bucketc.ir.kernel.values import TRUE, Value, apply
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

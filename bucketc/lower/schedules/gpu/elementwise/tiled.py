@@ -14,7 +14,7 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Barrier, Kernel, Shared
 from bucketc.ir.kernel.values import Value, where
 from bucketc.ir.targets import Gpu
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope

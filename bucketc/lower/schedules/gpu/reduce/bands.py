@@ -15,7 +15,7 @@ from bucketc.ir.kernel.statements import Barrier, Kernel
 from bucketc.ir.kernel.values import Const, Value, apply
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.formula import total_name
-from bucketc.lower.fusion.groups import BandTotal
+from bucketc.lower.fusion.terms import BandTotal
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

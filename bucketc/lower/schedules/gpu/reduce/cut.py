@@ -8,7 +8,7 @@ from typing import Protocol
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import MIN_CLUSTER
-from bucketc.lower.fusion.groups import Read, Term
+from bucketc.lower.fusion.terms import Read, Term
 from bucketc.lower.schedules.common.chunks import Line
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.points import Scope, preload_together

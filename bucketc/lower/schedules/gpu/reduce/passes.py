@@ -10,7 +10,7 @@ from bucketc.ir.dtypes import float32, int32, int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import Const, Value, where
-from bucketc.lower.fusion.groups import Reduction, Term
+from bucketc.lower.fusion.terms import Reduction, Term
 from bucketc.lower.schedules.common.accumulate import accumulate, accumulate_knowing
 from bucketc.lower.schedules.common.deviations import deviations_of, mean_of, moved_by
 from bucketc.lower.schedules.common.legalise import Combiner

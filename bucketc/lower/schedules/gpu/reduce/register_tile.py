@@ -15,7 +15,7 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import Access, Contraction, Reduction
+from bucketc.lower.fusion.terms import Access, Contraction, Reduction
 from bucketc.lower.schedules.common.chunks import Chunk, Line
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

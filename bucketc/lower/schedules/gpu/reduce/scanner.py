@@ -11,7 +11,7 @@ from bucketc.ir.dtypes import float32, float64, uint32, uint64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Const, Value, apply, bitcast, where
 from bucketc.ir.targets import WARP
-from bucketc.lower.fusion.groups import Running
+from bucketc.lower.fusion.terms import Running
 from bucketc.lower.schedules.common.accumulate import compensated_add
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.points import Scope

@@ -15,7 +15,7 @@ from bucketc.ir.kernel.statements import Barrier, Kernel, LetNextStart, Shared
 from bucketc.ir.kernel.values import Value, apply, least, where
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.fusion.groups import Access
+from bucketc.lower.fusion.terms import Access
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.chunks import Chunk
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

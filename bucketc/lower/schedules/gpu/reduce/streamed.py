@@ -14,7 +14,7 @@ from bucketc.ir.dtypes import NDArray, float32
 from bucketc.ir.kernel.statements import Kernel, Pointer
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.fusion.groups import Reduction
+from bucketc.lower.fusion.terms import Reduction
 from bucketc.lower.schedules.common.deviations import deviations_of
 from bucketc.lower.schedules.common.legalise import Combiner
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload

@@ -8,21 +8,19 @@ from typing import TypeGuard
 
 from bucketc.ir.dtypes import DType, bool_, int64
 from bucketc.lower.fusion.draft import MAX_OPERATIONS, MAX_READS, MAX_WRITES
-from bucketc.lower.fusion.groups import (
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Write
+from bucketc.lower.fusion.terms import (
     Access,
-    AnyGroup,
     Checked,
     Compute,
     Guard,
     Inside,
-    LoopGroup,
     Number,
     Position,
     Read,
     Reduction,
     Searched,
     Term,
-    Write,
     lookups_of,
 )
 from bucketc.symbolic import sizes
