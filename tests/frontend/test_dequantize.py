@@ -188,3 +188,17 @@ def test_many_rows_decode_the_weights_once(target, bits):
     run.check_exactly(x, *given)
     assert [x.kernel[:8] for x in run.fn.stats().buckets if x.hits] == ["wgmma_kp"]
     run.check_exactly(x, with_layout(given[0], "strided"), *given[1:])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", GPUS)
+@pytest.mark.parametrize("strategy", [None, Pinned("wgmma")])
+def test_both_operands_decoded(target, strategy):
+    """As with float8 in blocks. No operand is left for TMA to copy."""
+    (a, left, _), (b, right, _) = (weights(8, "float32", (n,), kind="float8_e4m3fn") for n in (70, 40))
+
+    def product(a, left, b, right):
+        return bc.matmul(bc.dequantize(a, left), bc.dequantize(b, right).T, precision="tf32")
+
+    specs = [(("M", 384), a.dtype.name), (("M", 3), "float32"), (b.shape, b.dtype.name), (right.shape, "float32")]
+    Runner(target, product, *specs, gpu=SMALL_HOPPER, strategy=strategy, whole=True).check_exactly(a, left, b, right)

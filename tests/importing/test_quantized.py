@@ -9,6 +9,7 @@ from support.torch_models import Calls
 from torch.export import Dim
 
 import bucketc as bc
+from bucketc.importing.torch.rules.quantized import _by_line
 from bucketc.ir.graph.quantization import Dequantize
 
 pytestmark = pytest.mark.usefixtures("lazy_cpu")
@@ -56,6 +57,17 @@ def test_scaled_mm(form, device):
     want = (wide(a, left) @ wide(b, right).T).float()
     got = by_export(scaled, a, b, left, right, device=device)
     torch.testing.assert_close(got, want, atol=1e-3 if device == "cpu" else 0.1, rtol=0)
+
+
+def test_scaled_mm_whose_scales_are_counted_by_a_symbol_of_their_own():
+    """As PyTorch 2.11 exports it."""
+    a = torch.randn(6, 128).to(torch.float8_e4m3fn)
+    left = torch.rand(6, 1)
+    operands = [bc.Spec(shape, dtype) for shape, dtype in [(("M", 128), "float8_e4m3fn"), (("S", 1), "float32")]]
+    fn = bc.compile(bc.trace(lambda x, scales: _by_line(scales, x, 6, 6), *operands), target="cpu")
+    assert torch.equal(fn(a, left), left)
+    with pytest.raises(bc.errors.ShapeError, match="rows of scales"):
+        fn(a, left[:1])
 
 
 def model(nodes, *weights):

@@ -414,7 +414,7 @@ class _Block:
         crew, each = Crew(b.thread % WARP_GROUP, WARP_GROUP), zip(self.loaders, tile.lines, self.sharers, strict=True)
         sides = [(x.for_tile(b, self.group, crew, tile.batch, line), line, n) for own, line, n in each for x in own]
         by_tma = [side for side in sides if side[0].major not in _BY_THREADS]
-        size = b.settled(reduce(Value.__add__, (loader.box_bytes(b, line) for loader, line, _ in by_tma)))
+        size = b.settled(reduce(Value.__add__, (x.box_bytes(b, line) for x, line, _ in by_tma))) if by_tma else None
         is_elected = self._is_producer() if s.fillers > 1 else TRUE
         ahead = s.steps_ahead(self.group, self.dtypes[0]) if s.computes else 1
 
@@ -425,14 +425,14 @@ class _Block:
             reader = Reader(b, self.group, loader.factor, loader.tile.dtype, tile.batch)
             return loader.fetch(reader, crew, corner(k, line), k < part.steps)
 
-        def fill(k: Value, stores: Sequence[Fill], iteration: Value) -> Value:
+        def fill(k: Value, stores: Sequence[Fill], iteration: Value) -> Value | None:
             with b.when(is_elected):
                 for loader, line, sharers in by_tma:
                     for place, box in loader.boxes(b, corner(k, line), sharers, self.rank):
                         b.emit(BoxCopy(ring, iteration, place, box, sharers > 1))
             for store in stores:
                 store(iteration)
-            return where(is_elected, size, 0)
+            return None if size is None else where(is_elected, size, 0)
 
         def some_steps(first: Value, carried: Sequence[Value]) -> Sequence[Value]:
             (iteration,), steps = carried, [first + k for k in range(ahead)]
