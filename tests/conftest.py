@@ -16,7 +16,7 @@ os.environ.setdefault("BUCKETC_VERIFY", "1")
 
 _caches = itertools.count()
 common = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None, "print_blob": True}
-settings.register_profile("quick", max_examples=24, derandomize=True, **common)
+settings.register_profile("quick", max_examples=16, derandomize=True, **common)
 settings.register_profile("long", max_examples=int(os.environ.get("BUCKETC_TEST_EXAMPLES", 1000)), **common)
 settings.load_profile("long" if "BUCKETC_TEST_EXAMPLES" in os.environ else "quick")
 

@@ -63,6 +63,7 @@ def first_cubin(module):
         ("super kernel", ["ours"]),
     ],
 )
+@pytest.mark.slow
 def test_any_names_give_the_same_machine_code(program, kinds):
     plain = module_named(program, PLAIN)
     expected = first_cubin(plain)

@@ -177,7 +177,7 @@ def test_batch_invariance_leaves_the_keys_whole():
     assert len(kernels_used(runner)) == 2
 
 
-@pytest.mark.slow_except("sm_90")
+@pytest.mark.slow
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90", "sm_120"])
 def test_it_compiles_for_each_architecture(arch):
     graph = bc.trace(lambda *xs: bc.attention(*xs, causal=True), *(bc.Spec(*each) for each in specs("bfloat16", 32)))

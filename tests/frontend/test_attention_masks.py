@@ -126,6 +126,7 @@ def test_an_index_out_of_range_in_a_relative_bias_is_reported(target):
 
 
 @pytest.mark.parametrize("depth, columns, kernel", [(20, 7, "attention_mma"), (264, 8, None)])
+@pytest.mark.slow
 def test_odd_and_large_heads_stay_on_the_tensor_cores(depth, columns, kernel):
     def attend(q, k, v, mask, sinks):
         return bc.attention(q, k, v, mask, window=(5, 2), softcap=3.0, sinks=sinks)

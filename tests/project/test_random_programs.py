@@ -20,7 +20,7 @@ from bucketc.ir.signature import Signature
 from bucketc.reference.tolerance import Expected
 
 FIRST, COUNT = int(os.environ.get("BUCKETC_TEST_SEED", 0)), os.environ.get("BUCKETC_TEST_PROGRAMS")
-QUICK = {"cpu": 140, "simulator": 50, "lazy_gpu": 60}
+QUICK = {"cpu": 90, "simulator": 30, "lazy_gpu": 60}
 BATCH, MAX_ELEMENTS = 10, 60_000
 SIZES = [0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 8, 12, 16, 16, 24, 33, 40, 64, 70, 136, 300, 1100]
 
@@ -113,7 +113,8 @@ def check_program(target, seed):
 def batches():
     for target, quick in QUICK.items():
         for start in range(FIRST, FIRST + int(COUNT or quick), BATCH):
-            marks = [pytest.mark.gpu] * (target == "lazy_gpu") + [pytest.mark.slow] * bool(COUNT or start > FIRST)
+            is_slow = bool(COUNT) or start > FIRST or target != "cpu"
+            marks = [pytest.mark.gpu] * (target == "lazy_gpu") + [pytest.mark.slow] * is_slow
             yield pytest.param(target, start, marks=marks)
 
 

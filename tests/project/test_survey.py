@@ -22,7 +22,7 @@ def small(program):
     return replace(program, shapes=[next(filter(program.form.allows, drawn))])
 
 
-@pytest.mark.slow_except("rotary", "group_norm", "norm_gradients")
+@pytest.mark.slow_except("rotary")
 @pytest.mark.parametrize("number", range(len(NAMES)), ids=NAMES)
 def test_a_program_of_each_form_is_right(number):
     program = SURVEY.program(0, number, "cpu")

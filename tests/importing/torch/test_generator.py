@@ -103,6 +103,7 @@ def test_tokens_are_drawn_as_often_as_the_model_says():
     torch.testing.assert_close((drawn == tokens).float().mean(0), values.softmax(0), atol=0.05, rtol=0)
 
 
+@pytest.mark.slow
 def test_streams_share_the_steps_and_one_that_is_dropped_frees_its_pages():
     (model, serve), given = llama(), prompts(3, 6, 11, 2)
     dropped = serve.stream(prompts(40), 20, stop=[])

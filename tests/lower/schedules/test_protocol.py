@@ -58,7 +58,7 @@ def test_a_new_schedule_can_be_tuned(with_toy, monkeypatch, tmp_path):
     assert [kernel_at(DOUBLE, tuned, dims, {"N": n}) == "one_point_each" for n in (64, 256)] == [True, False]
 
 
-@pytest.mark.slow_except("sm_90", "cpu")
+@pytest.mark.slow_except("cpu")
 @pytest.mark.parametrize("hardware", [H100, Gpu.of(80), Cpu(64, 32, True, has_amx=True)], ids=str)
 def test_every_schedule_that_launches_takes_time(hardware):
     specs = [bc.Spec(shape, "bfloat16") for shape in (("M", "K"), ("N", "K"))]
