@@ -14,7 +14,7 @@ def kernel_of(runner, *arrays):
 
 
 @on_gpus
-@pytest.mark.slow_except("bfloat16")
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", ["bfloat16", "float32", "int32"])
 def test_many_tiny_matmuls(target, dtype):
     specs = (("B", "M", "K"), dtype), (("B", "K", "N"), dtype), (("N",), dtype)
