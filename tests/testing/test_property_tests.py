@@ -201,6 +201,7 @@ def test_a_failure_shrinks_to_the_least_shape_and_names_its_bucket():
         assert_matches(fn, lambda x: x.sum(0) + 100 * (len(x) >= 37), **SMALL)
     assert fn.explain(M=37, N=1) in str(caught.value)
 
+    @settings(max_examples=100)
     @given(inputs(fn, max_bytes=1 << 20))
     def users_own(arrays):
         assert arrays[0].shape[1] < 21
