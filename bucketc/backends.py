@@ -26,6 +26,7 @@ from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
 from bucketc.lower.restructure.both_ways import both_ways
+from bucketc.lower.restructure.few_rows import fuse_few_rows
 from bucketc.lower.restructure.gated import join_gated
 from bucketc.lower.restructure.prologue import fuse_prologue
 from bucketc.lower.restructure.ranks import by_ranks
@@ -35,7 +36,7 @@ from bucketc.lower.restructure.versions import Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul import prologue as cpu_prologue
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
-from bucketc.lower.schedules.gpu.matmul.space import prologue_pays
+from bucketc.lower.schedules.gpu.matmul.space import few_rows_pay, prologue_pays
 from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
 from bucketc.runtime import llvm
 from bucketc.runtime.function import Function
@@ -72,6 +73,10 @@ class Backend:
     def matmul_fusions(self) -> Sequence[Restructuring]:
         return ()
 
+    @property
+    def launch_fusions(self) -> Sequence[Restructuring]:
+        return ()
+
     def as_super_kernel(self, plan: Plan) -> Plan:
         """The plan with its launches as steps, if launches cost enough for that to pay."""
         return plan
@@ -106,6 +111,10 @@ class CudaBackend(Backend):
     @property
     def matmul_fusions(self) -> Sequence[Restructuring]:
         return partial(join_gated, lambda _: ALWAYS), partial(fuse_prologue, partial(prologue_pays, self.target))
+
+    @property
+    def launch_fusions(self) -> Sequence[Restructuring]:
+        return (partial(fuse_few_rows, partial(few_rows_pay, self.target)),)
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:

@@ -75,7 +75,8 @@ class Pipeline:
 
     def to_versions(self, graph: Graph) -> Program:
         """The groups, with those beside them that do the same work better at some sizes."""
-        restructurings = Restructurings(self.backend.matmul_fusions, self.backend.restructurings)
+        backend = self.backend
+        restructurings = Restructurings(backend.matmul_fusions, backend.restructurings, backend.launch_fusions)
         return self.after("versions", add_versions(self.to_groups(graph), restructurings, self.facts, self.numbering))
 
     def to_kernels(self, group: AnyGroup, policy: Policy) -> Group:

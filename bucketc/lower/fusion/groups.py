@@ -43,7 +43,7 @@ class Write:
 
 
 class Version(Enum):
-    """A stretch of a program may be there twice. At each call just one of the two runs."""
+    """A stretch of a program may be there more than once. At each call just one of its versions runs."""
 
     PLAIN = "plain"  # As fusion gave it.
     RESTRUCTURED = "restructured"
@@ -56,7 +56,7 @@ class Sourced:
     provenance: tuple[Provenance, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     version: Version | None = field(default=None, kw_only=True, repr=False)
     when: Condition = field(default=ALWAYS, kw_only=True, repr=False)  # The sizes at which its version is wanted.
-    stretch: tuple[LoopGroup, ...] = field(default=(), kw_only=True, compare=False, repr=False)  # Both versions.
+    stretch: tuple[LoopGroup, ...] = field(default=(), kw_only=True, compare=False, repr=False)  # All versions.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

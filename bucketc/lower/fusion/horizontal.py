@@ -20,18 +20,21 @@ _REACH = 8  # Groups that one may move ahead of. Its result takes up memory mean
 
 
 def fuse_horizontally(program: Program) -> Program:
-    """Moves each member up to the rest of its fusion."""
+    """Moves each member up to the rest of its fusion, and any other matmul to one with which it shares an operand."""
     fusions: list[list[AnyGroup]] = []
     for group in program.groups:
-        for members in reversed(fusions[-_REACH:] if _factors(group) else ()):
-            if any(_must_precede(other, group) for other in members):
-                fusions.append([group])
-                break
-            if len(members) < _MOST_MEMBERS and _can_fuse(members[0], group):
+        beside = None
+        for at in reversed(range(len(fusions))[-_REACH:]) if _factors(group) else ():
+            members, is_needed = fusions[at], any(_must_precede(other, group) for other in fusions[at])
+            if len(members) < _MOST_MEMBERS and not is_needed and _can_fuse(members[0], group):
                 members.append(group)
                 break
+            beside = beside or (at + 1 if _factors(members[0]) & _factors(group) else None)
+            if is_needed:
+                fusions.insert(beside or len(fusions), [group])
+                break
         else:
-            fusions.append([group])
+            fusions.insert(beside or len(fusions), [group])
     joined = frozenset(group for members in fusions for group in members[1:])
     return replace(program, groups=tuple(group for members in fusions for group in members), joined=joined)
 

@@ -36,7 +36,7 @@ def fuse_prologue(pays: Callable[[MatmulWorkload], Condition], stretch: Stretch)
         return None
     for factor in plain.factors[:1] if plain.groups else reversed(plain.factors):
         producer = next((group for group in before if group.results == (factor.access.buffer,)), None)
-        if producer and (fused := _inlined(producer, matmul, factor.term)):
+        if producer and (fused := inlined(producer, matmul, factor.term)):
             group = MatmulWorkload(fused, stretch.facts)
             when = pays(group) if group.has_matrices else NEVER
             if any(isinstance(term, Checked) for term in producer.terms):  # With no result, no index would be checked.
@@ -55,14 +55,14 @@ def _only_feeds(group: LoopGroup, matmul: LoopGroup, stretch: Stretch) -> bool:
     return is_private and len(reads) == 1 and matmul.contraction.operands.count(reads[0]) == 1
 
 
-def _inlined(producer: LoopGroup, matmul: LoopGroup, operand: Term) -> LoopGroup | None:
+def inlined(producer: LoopGroup, matmul: LoopGroup, operand: Term) -> LoopGroup | None:
     assert isinstance(operand, Read)
     (write,), read = producer.writes, operand.access
     is_local = not (producer.running or any(isinstance(term, Searched) for term in producer.terms))
     is_whole = volume(list(read.axes)) == read.buffer.elements and not write.access.guards
     if not (is_local and is_whole and reads_of(write.term)) or producer.lookups.keys() & matmul.lookups.keys():
         return None
-    if (matched := _match_axes(write.access, read)) is None:
+    if (matched := match_axes(write.access, read)) is None:
         return None
     change, splits = matched
     kept, reduced = (
@@ -73,18 +73,18 @@ def _inlined(producer: LoopGroup, matmul: LoopGroup, operand: Term) -> LoopGroup
     if along and (len(producer.stages) > 1 or along != {*reduced}):
         return None
     copier = Copier()
-    (inlined,), lookups = rebuilt(
+    (own_write,), lookups = rebuilt(
         replace(producer, writes=(Write(Access(read.buffer, ()), write.term),)), copier, change, {}
     )
-    if axes_of(inlined.term) != {x for axis in read.axes for x in splits.get(axis, (axis,))}:
+    if axes_of(own_write.term) != {x for axis in read.axes for x in splits.get(axis, (axis,))}:
         return None  # It is broadcast, and the matmul would lose an axis.
     joined = {axis: _position(parts) for axis, parts in splits.items()}
-    writes, own = rebuilt(matmul, copier, joined, {operand: inlined.term})
+    writes, own = rebuilt(matmul, copier, joined, {operand: own_write.term})
     fused = replace(matmul, kept=kept, reduced=reduced, writes=writes, lookups=lookups | own)
     return fused if is_small(fused) else None
 
 
-def _match_axes(written: Access, read: Access) -> tuple[Change, dict[Atom, tuple[Atom, ...]]] | None:
+def match_axes(written: Access, read: Access) -> tuple[Change, dict[Atom, tuple[Atom, ...]]] | None:
     """The index of the reader for each axis of the writer. Where the writer has split an axis, the reader does too."""
     change, splits = Change(), dict[Atom, tuple[Atom, ...]]()
     for own, wanted in zip(written.index, read.index, strict=True):

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -20,11 +21,11 @@ from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
 from bucketc.lower.fusion.terms import Access
 from bucketc.lower.restructure.copying import is_plain
 from bucketc.symbolic import sizes
-from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
-_LONGEST = 3  # Groups in a stretch.
+_LONGEST, _LONGEST_ON_TOP = 3, 7  # Groups in a stretch.
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Restructurings(NamedTuple):
 
     matmuls: Sequence[Restructuring]
     loops: Sequence[Restructuring]  # They see only plain groups.
+    on_top: Sequence[Restructuring] = ()  # They go on from what the others have made.
 
 
 def add_versions(program: Program, restructurings: Restructurings, facts: Facts, numbering: Numbering) -> Program:
@@ -65,25 +67,75 @@ def add_versions(program: Program, restructurings: Restructurings, facts: Facts,
     in_fusions = {program.groups[k] for members in program.horizontal_fusions for k in members}
     groups, at = list[AnyGroup](), 0
     while at < len(program.groups):
-        window = list[LoopGroup]()
-        for group in program.groups[at : at + _LONGEST]:
-            if not isinstance(group, LoopGroup) or group.updates or group in in_fusions:
-                break
-            window.append(group)
-            if not waits.isdisjoint(group.results):
-                break
-        seen = zip(restructurings, (window, list(takewhile(is_plain, window))), strict=True)
+        window = _window(takewhile(lambda x: x not in in_fusions, program.groups[at : at + _LONGEST]), waits)
+        seen = (restructurings.matmuls, window), (restructurings.loops, list(takewhile(is_plain, window)))
         offers = (each(Stretch(own, facts, readers, numbering)) for kind, own in seen if own for each in kind)
         new = next((offer for offer in offers if offer and not offer.when.under(facts).is_false), None)
         groups += _both(window[: new.count], new) if new else [program.groups[at]]
         at += new.count if new else 1
-    return replace(program, groups=tuple(groups))
+    program = replace(program, groups=tuple(groups))
+    return reduce(lambda so_far, each: _add_on_top(so_far, each, facts, numbering), restructurings.on_top, program)
+
+
+def _add_on_top(program: Program, restructuring: Restructuring, facts: Facts, numbering: Numbering) -> Program:
+    """It sees a stretch that has versions as its restructured one, and takes it, or a horizontal fusion, whole."""
+    seen = [(k, group) for k, group in enumerate(program.groups) if group.version is not Version.PLAIN]
+    # Where each begins in the program, unless it cannot be parted from the one before.
+    starts = [_start_of(program, k) for k, _ in seen] + [len(program.groups)]
+    readers = Counter(buffer for _, group in seen for buffer in set(group.operands))
+    readers.update(waits := set(program.waits))
+    groups, joined, at, done = list[AnyGroup](), set(program.joined), 0, 0
+    while at < len(seen):
+        window, start = _window((group for _, group in seen[at : at + _LONGEST_ON_TOP]), waits), starts[at]
+        new = restructuring(Stretch(window, facts, readers, numbering)) if window and start is not None else None
+        if new and start is not None and (stop := starts[at + new.count]) is not None:
+            new = replace(new, when=all_of([new.when, *(group.when for group in window[: new.count])]))
+            if not new.when.under(facts).is_false:
+                both = _both(old := _window(program.groups[start:stop], set()), new)
+                joined |= {image for group, image in zip(old, both, strict=False) if group in joined}
+                groups += [*program.groups[done:start], *_interleaved(both[: len(old)], both[len(old) :], joined)]
+                done, at = stop, at + new.count - 1
+        at += 1
+    groups += program.groups[done:]
+    return replace(program, groups=tuple(groups), joined=frozenset(joined.intersection(groups)))
+
+
+def _interleaved(old: Sequence[LoopGroup], new: Sequence[LoopGroup], joined: set[AnyGroup]) -> list[LoopGroup]:
+    """Each new group stands as early as keeps no operand alive for longer than the old ones do."""
+    groups, at = list(old), 0
+    for group in new:
+        at = max([at, *(k + 1 for k, other in enumerate(groups) if not {*group.operands}.isdisjoint(other.operands))])
+        at += len(list(takewhile(joined.__contains__, groups[at:])))
+        groups.insert(at, group)
+        at += 1
+    return groups
+
+
+def _start_of(program: Program, number: int) -> int | None:
+    group, start = program.groups[number], number
+    if group.version is None:
+        return None if group in program.joined else number
+    while start and program.groups[start - 1].stretch is group.stretch:
+        start -= 1
+    return start if program.groups[number - 1].version is Version.PLAIN else None
+
+
+def _window(groups: Iterable[AnyGroup], waits: set[Buffer]) -> list[LoopGroup]:
+    """The first that can be restructured together."""
+    window = list[LoopGroup]()
+    for group in groups:
+        if not isinstance(group, LoopGroup) or group.updates:
+            break
+        window.append(group)
+        if not waits.isdisjoint(group.results):
+            break
+    return window
 
 
 def _both(old: Sequence[LoopGroup], new: Replacement) -> list[LoopGroup]:
     provenance = tuple(dict.fromkeys(each for group in old for each in group.provenance))
     groups = (
-        *(replace(group, version=Version.PLAIN, when=~new.when) for group in old),
+        *(replace(group, version=group.version or Version.PLAIN, when=group.when & ~new.when) for group in old),
         *(replace(group, version=Version.RESTRUCTURED, when=new.when, provenance=provenance) for group in new.groups),
     )
     return [replace(group, stretch=groups) for group in groups]

@@ -64,9 +64,9 @@ def test_bfloat16_on_the_cpu():
     assert worst_error("llama", "sdpa", "cpu", torch.bfloat16) < 0.05
 
 
-@pytest.mark.parametrize("name, members", [("bert", 3), ("llama", 2)])
-def test_in_the_simulator_with_borrowed_weights(name, members, monkeypatch):
-    model, inputs, gpu = make_model(name, "sdpa").half(), make_inputs(name, 2, 7), SimulatedGpu(H100)
+def simulated_launches(name, length, monkeypatch):
+    """Of a model with borrowed weights, whose result is checked."""
+    model, inputs, gpu = make_model(name, "sdpa").half(), make_inputs(name, 2, length), SimulatedGpu(H100)
     graph, held = bc.from_torch(export(model, inputs)), []
 
     def on_gpu(borrowed, _):
@@ -75,12 +75,23 @@ def test_in_the_simulator_with_borrowed_weights(name, members, monkeypatch):
 
     monkeypatch.setattr(borrowing, "_checked_view", on_gpu)
     monkeypatch.setattr(borrowing, "library_of", lambda _: SimpleNamespace(exchange=None))  # They never move.
-    fn = build(graph, Signature.of(graph, read_ranges(graph, {"batch": 2, "seq": 7})).ranges, gpu)
+    fn = build(graph, Signature.of(graph, read_ranges(graph, {"batch": 2, "seq": length})).ranges, gpu)
     results = fn(*(Array(gpu.upload(x.numpy(), 0), gpu, 0) for x in inputs.values()))
     got = torch.from_numpy(gpu.fetch((results[0] if isinstance(results, tuple) else results)._view))
     want = model.float()(**inputs)[0]
     assert (got - want).norm() < 0.01 * want.norm()
-    assert [record.members for record in gpu.records if record.members > 1] == [members] * 2
+    return gpu.records
+
+
+@pytest.mark.parametrize("name, members", [("bert", 3), ("llama", 2)])
+def test_in_the_simulator_with_borrowed_weights(name, members, monkeypatch):
+    launches = simulated_launches(name, 7, monkeypatch)
+    assert [record.members for record in launches if record.members > 1] == [members] * 2
+
+
+def test_a_few_tokens_take_fewer_launches(monkeypatch):
+    many, few = (simulated_launches("llama", length, monkeypatch) for length in (7, 3))
+    assert len(few) <= len(many) - 5
 
 
 @pytest.mark.gpu

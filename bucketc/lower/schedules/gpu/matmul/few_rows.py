@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from bucketc.ir.dtypes import DType, int32, int64, uint32
@@ -11,7 +11,7 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
 from bucketc.ir.kernel.tensor_cores import sums_dtype
-from bucketc.ir.kernel.values import Const, Param, Value, least
+from bucketc.ir.kernel.values import TRUE, Const, Param, Value, least
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.codes import Codes
@@ -29,6 +29,7 @@ from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
 
+NORM_ROWS = 8  # The most for which each block works a norm out.
 _WORDS = VECTOR_BYTES // 4
 _CAN_READ = {Major.K, Major.COMPUTED}
 _MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
@@ -42,9 +43,11 @@ class FewRows(Tiling):
     A sum does not care for the order of its terms, so no shuffle is needed as long as both operands have
     the same one. The columns take the tensor cores' long side, and the rows their short one.
     Each warp has `stages` runs of 128 bytes under way from every line. Quantized ones are so long before decoding.
+    Where the weights are several arrays, a tile lies in one of them, and each has a main loop of its own.
     """
 
     label = "few_rows"
+    reduces_rows = takes_parts = True
     parameters: ClassVar = {
         "tile_m": (8, 16, 32),
         "tile_n": (16, 32, 64),
@@ -75,9 +78,16 @@ class FewRows(Tiling):
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
         shaped = self.tile_m in (8, 16, 32) and self.tile_n in (16, 32, 64) and self.stages in range(1, 9)
         warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
-        worked_on = sum(lines for lines, major in zip(self.lines, self.majors, strict=True) if major is not Major.K)
+        worked_on = sum(lines for side, lines in enumerate(self.lines) if self._computes(group, side))
+        if group.factors[0].statistics and (self.tile_m > NORM_ROWS or self.warps < 4):
+            return False
+        if any(start % self.tile_n for start, _ in group.factors[1].parts):
+            return False
         can_read = _CAN_READ.issuperset(self.majors) and self.stages * worked_on // 4 <= _MOST_THROUGH_REGISTERS
         return shaped and warps and can_read and self.split_k > 0 and self._resident(group, dtypes) > 0
+
+    def _computes(self, group: MatmulWorkload, side: int) -> bool:
+        return self.majors[side] is not Major.K and not group.factors[side].parts
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
@@ -120,17 +130,23 @@ class FewRows(Tiling):
         tiles, staging, threads = self.tiles(group), self._staging(dtypes), self.warps * WARP
         part, warp = b.tile % self.split_k, b.thread // WARP
         patch = Patch(tile, tile.row, tile.column, b.thread, threads)
-        for factor in factors[1] if self.gpu.overlap_launches and not group.groups else ():
-            self._prefetch(b, group, factor, tile, part.equals(0) & (b.thread < tiles.width))
+        pieces = _pieces(b, group, factors, tile)
+        for is_here, own, at in pieces if self.gpu.overlap_launches and not group.groups else ():
+            for factor in own[1]:
+                self._prefetch(b, group, factor, at, is_here & part.equals(0) & (b.thread < tiles.width))
         epilogue = Epilogue(b, group, staging, patch, split.part(b, part), vectors=False)
-        sums = self._multiply(b, group, factors, dtypes, tile, part * self.warps + warp)
-        b.emit(LetNextStart())
-        b.comment("Put each warp's sums into the staging buffer.")
+        rows = Reader(b, group, factors[0][0], dtypes[0], tile.batch)
+        rows.prepare_in_quads(tile.row + b.thread % WARP // 4)
         row, column = warp * self.tile_m + b.thread % 4 * 2, b.thread % WARP // 4
         corners = [(top, side) for side in range(0, self.tile_n, 16) for top in range(0, self.tile_m, 8)]
         spots = [(top + k % 2, side + k // 2 * 8) for top, side in corners for k in range(4)]
-        for (down, across), total in zip(spots, sums, strict=True):
-            b.store(staging.memory, staging.place(row + down, column + across), [total])
+        for is_here, own, at in pieces:
+            with b.when(is_here):
+                sums = self._multiply(b, group, own, dtypes, at, part * self.warps + warp, rows)
+                b.emit(LetNextStart())
+                b.comment("Put each warp's sums into the staging buffer.")
+                for (down, across), total in zip(spots, sums, strict=True):
+                    b.store(staging.memory, staging.place(row + down, column + across), [total])
         b.emit(Barrier())
         epilogue.run(lambda at, *rest: [staging.get(b, at + k * self.tile_m, *rest) for k in range(self.warps)])
 
@@ -141,7 +157,13 @@ class FewRows(Tiling):
         sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
         rows = self.tile_m * (self.stages if _spread(group) == 1 else _spread(group) // 2)
         columns = self.stages * (self.tile_n + self.tile_n // 2 * group.factors[1].is_quantized)
-        registers = rows + columns + sums + 32 + (4 if _spread(group) > 1 else 24) * (Major.COMPUTED in self.majors)
+        registers = (
+            rows
+            + columns
+            + sums
+            + 32
+            + (4 if _spread(group) > 1 else 24) * any(self._computes(group, side) for side in (0, 1))
+        )
         if registers > 255:
             return 0
         return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging(dtypes).memory.length * 4)
@@ -149,7 +171,7 @@ class FewRows(Tiling):
     def _prefetch(self, b: Builder, group: MatmulWorkload, factor: Factor, tile: Tile, wanted: Value) -> None:
         """The start of each column comes into the cache while the launch before ends."""
         line, in_word = tile.column + b.thread, 4 // factor.dtype.itemsize
-        if self.majors[1] is Major.K:
+        if not factor.is_computed:
             at = b.offset(factor.start - factor.first, tile.batch) // in_word
             at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
             address, length = factor.first_address, group.k * factor.dtype.itemsize
@@ -171,6 +193,7 @@ class FewRows(Tiling):
         dtypes: tuple[DType, DType],
         tile: Tile,
         own: Value,
+        rows: Reader,
     ) -> Sequence[Value]:
         in_word, spread, zero = 4 // dtypes[0].itemsize, _spread(group), Const(0, sums_dtype(dtypes[0]))
         line_words, run_words = spread * LINE_BYTES // 4, spread * _WORDS
@@ -183,8 +206,8 @@ class FewRows(Tiling):
             """From a word of the depth to this lane's vectors of each 8 lines. Lines past the end repeat the last."""
             count = self.lines[side] // len(factors[side])
             lines = [tile.lines[side] + b.thread % WARP // 4 + k for k in range(0, count, 8)]
-            if self.majors[side] is not Major.K:
-                reader = Reader(b, group, factor, dtypes[side], tile.batch)
+            if factor.is_computed:
+                reader = Reader(b, group, factor, dtypes[side], tile.batch) if side else rows
                 return lambda at: reader.vectors(list(map(Spot, lines, [at * in_word] * len(lines))), False, spread)
             start = b.offset(factor.start - factor.first, tile.batch) // in_word
             pitch, end = b.size(factor.pitch(mn_major=False) // in_word, int64), b.size(volume(factor.lines))
@@ -231,6 +254,15 @@ class FewRows(Tiling):
         if not b.facts.divides(self.stages * apart, length):
             steps = (words - own * line_words + (self.stages * apart - 1)) // (self.stages * apart)
         return b.loop(0, steps, 1, zeros, step, "k", ["acc"])
+
+
+def _pieces(b: Builder, group: MatmulWorkload, factors: Factors, tile: Tile) -> list[tuple[Value, Factors, Tile]]:
+    """For each array of weights: whether the tile lies in it, the operands then, and the tile's place in it."""
+    found = list[tuple[Value, Factors, Tile]]()
+    for start, factor in group.parts_of(factors[1][0]):
+        is_here = (tile.column >= start) & (tile.column < b.size(volume(factor.lines) + start))
+        found.append((is_here, [factors[0], [factor]], replace(tile, column=tile.column - start)))
+    return found or [(TRUE, factors, tile)]
 
 
 def _spread(group: MatmulWorkload) -> int:

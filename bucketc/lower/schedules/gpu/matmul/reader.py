@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from bucketc.lower.schedules.common.points import Scope
 from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
 
+_QUAD, _VECTORS_AT_ONCE = 4, 4
 _ROWS_AT_ONCE = 4  # Of a warp that works out their statistics.
 
 
@@ -48,7 +49,10 @@ class Reader:
 
     def __init__(self, b: Builder, group: MatmulWorkload, factor: Factor, staged: DType, batch: Point) -> None:
         self.b, self.group, self.factor, self.staged, self.batch = b, group, factor, staged, batch
-        self.width, self._statistics = VECTOR_BYTES // staged.itemsize, dict[Reduction, tuple[Shared, Value]]()
+        self.width, self._statistics = (
+            VECTOR_BYTES // staged.itemsize,
+            dict[Reduction, Callable[[Value, Value], Value]](),
+        )
         self._is_raw = is_same_bits(factor.dtype, staged) and not factor.is_computed
         self.carried = unsigned(staged) if self._is_raw else legalise.in_memory(staged)  # What elements are stored as.
 
@@ -117,7 +121,36 @@ class Reader:
         rows, step = least(b.size(volume(self.factor.lines)) - first, count), b.max_threads // WARP * _ROWS_AT_ONCE
         b.loop(b.thread // WARP * _ROWS_AT_ONCE, rows, step, (), some_rows, "row")
         b.emit(Barrier())
-        self._statistics = {term: (buffer, first) for term, buffer in zip(terms, buffers, strict=True)}
+        for term, buffer in zip(terms, buffers, strict=True):
+            self._statistics[term] = partial(lambda own, line, inside: b.load(own, line - first, 1, inside)[0], buffer)
+
+    def prepare_in_quads(self, line: Value) -> None:
+        """The same for 8 rows, where each 4 lanes of every warp only ever read their own `line`, as in mma.sync."""
+        b, terms, warps = self.b, self.factor.statistics, self.b.max_threads // WARP
+        if not terms:
+            return
+        combiners, in_quad, warp = list(map(Combiner.of, terms)), RowAllReduce(b, _QUAD, [terms]), b.thread // WARP
+        reads, row = tuple(dict.fromkeys(x for term in terms for x in reads_of(term))), b.thread % WARP // _QUAD
+
+        span = warps * _QUAD * self.width
+        reach = int(min(b.facts.bounds(self.group.k).high, _VECTORS_AT_ONCE * span))
+
+        def items(start: Value) -> list[Value]:
+            depth = start + (warp * _QUAD + b.thread % _QUAD) * self.width
+            scopes = self._scopes([Spot(line, depth + k) for k in range(0, max(reach, 1), span)], False, reads)
+            pairs = zip(terms, combiners, strict=True)
+            return [each.tree([scope.reduced(term.args[0], each) for scope in scopes]) for term, each in pairs]
+
+        b.comment("Prologue: reduce each row of the operand.")
+        own = accumulate(b, combiners, 0, b.size(self.group.k), _VECTORS_AT_ONCE * span, items)
+        buffers = [Shared(each.dtype, warps * WARP // _QUAD) for each in combiners]
+        for buffer, total in zip(buffers, in_quad.combine(combiners, own), strict=True):
+            b.store(buffer, b.thread // _QUAD, [total], (b.thread % _QUAD).equals(0))
+        b.emit(Barrier())
+        places = [(b.thread % _QUAD + k) * (WARP // _QUAD) + row for k in range(0, warps, _QUAD)]
+        own = [each.tree([b.load(x, at)[0] for at in places]) for each, x in zip(combiners, buffers, strict=True)]
+        for term, total in zip(terms, in_quad.combine(combiners, own), strict=True):
+            self._statistics[term] = partial(lambda known, *_: known, total)
 
     def point(self, spot: Spot) -> Point:
         b, factor = self.b, self.factor
@@ -138,8 +171,8 @@ class Reader:
                 axis = factor.axes(mn_major)[0][-1]
                 chunk = Chunk.run(point, axis, self.width, inside, *group.vectors_of(factor, axis, self.width))
                 scopes.append(Scope(self.b, group, group.usual, chunk))
-            for term, (buffer, first) in self._statistics.items():
-                scopes[-1].known[term] = (Combiner.of(term).finish(*self.b.load(buffer, spot.line - first, 1, inside)),)
+            for term, total in self._statistics.items():
+                scopes[-1].known[term] = (Combiner.of(term).finish(total(spot.line, inside)),)
         for access in sorted(reads, key=lambda access: bool(access.lookups)):
             self._load_once(access, spots, scopes)
         return scopes

@@ -8,6 +8,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import Gpu
+from bucketc.lower.fusion.groups import Version
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.shapes import spread, usual
 from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
@@ -39,11 +40,13 @@ class Samples:
 
     def __init__(self, group: MatmulWorkload) -> None:
         self.group, own = group, (group.batches, group.m, group.n, group.k)
+        is_restructured = group.fused.version is Version.RESTRUCTURED
+        facts = group.fused.when.implied(group.facts) if is_restructured else group.facts
         count = _SAMPLES * max(sum(len({*group.facts.bounds(size)}) > 1 for size in {*own}), 1)
 
         def drawn(ranges: Sequence[tuple[int, int]]) -> tuple[NDArray, NDArray]:
             """The sizes, and the elements of all three arrays."""
-            ends = [usual(group.facts.bounds(size), *each) for size, each in zip(own, ranges, strict=True)]
+            ends = [usual(facts.bounds(size), *each) for size, each in zip(own, ranges, strict=True)]
             values = dict(zip(own[::-1], spread(ends, count).T[::-1], strict=True))
             batches, m, n, k = found = np.array([values[size] for size in own])
             return found, batches * (m * k + n * k + m * n)

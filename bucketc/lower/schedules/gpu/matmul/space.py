@@ -17,9 +17,9 @@ from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.decision_tree import place_edges
-from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
+from bucketc.lower.schedules.gpu.matmul.few_rows import NORM_ROWS, FewRows
 from bucketc.lower.schedules.gpu.matmul.fma import Fma
 from bucketc.lower.schedules.gpu.matmul.majors import (
     DECODED,
@@ -43,6 +43,7 @@ from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
 
 _STORING_SECONDS = 0.8e-6  # What a small elementwise launch adds, as it overlaps with the matmul's start.
+_NORM_SECONDS = 1.3e-6  # The same for a norm of a few rows.
 _MARGIN = 1.15  # A prologue must gain more than the model's usual error.
 
 
@@ -113,8 +114,8 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
             wanted &= has_whole_vectors(group, majors)
         most, is_first, found = max(most, 4 * is_first), is_first and majors == LOOSE, list(works)
         times = samples.seconds(gpu, works)
-        if _could_be_stored(group):  # Elsewhere the version that stores the operand runs.
-            times[:, times.min(axis=0) > _when_stored(group, gpu, samples)] = np.inf
+        if _could_be_stored(group) and not (loses := times.min(axis=0) > _when_stored(group, gpu, samples)).all():
+            times[:, loses] = np.inf  # There the version that stores the operand runs.
         leaves = place_edges(times, samples.coordinates, most, caution=1 if most > 3 else 50)
         yield from ((wanted & region, found[k]) for region, k in leaves)
         # A winner may not be legal all over its region.
@@ -140,8 +141,31 @@ def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors)
 
 
+def few_rows_pay(gpu: Gpu, fused: MatmulWorkload, members: Sequence[MatmulWorkload]) -> Condition:
+    """Where one matmul is faster than several, and than the norm before them if it works that out.
+
+    Its operands must be the function's own, as it is slow in any layout but the usual one.
+    """
+    (majors, _), *_ = major_orders(fused, gpu)
+    operands = fused.factors[0], *fused.column_factors
+    if fused.batch or any(x.is_quantized or any(read.buffer.is_callers for read in x.reads) for x in operands):
+        return NEVER
+    if not (fused.n.value and fused.k.value and has_majors(majors).under(fused.facts_with_flags).is_true):
+        return NEVER
+    rows = np.array([1, NORM_ROWS // 2, NORM_ROWS])
+
+    def seconds(group: MatmulWorkload, works: Mapping[Any, Work]) -> NDArray:
+        given = MatmulSizes(*np.broadcast_arrays(1, rows, group.n.offset, group.k.offset))
+        return np.asarray(matmul_seconds(gpu, list(works.values()), given).min(axis=0) if works else rows * np.inf)
+
+    norm = _NORM_SECONDS * bool(fused.factors[0].statistics)
+    apart = norm + sum(seconds(x, _usual(x, gpu, next(major_orders(x, gpu))[0])) for x in members)
+    wins = np.minimum.accumulate(seconds(fused, FewRows.usual_contenders(fused, gpu, majors)) < apart)
+    return at_most(fused.m, int(rows[wins][-1])) if wins.any() else NEVER
+
+
 def _could_be_stored(group: MatmulWorkload) -> list[Factor]:
-    return [x for x in group.factors if x.is_computed and not (x.is_im2col or x.is_quantized)]
+    return [x for x in group.factors if x.is_computed and not (x.is_im2col or x.is_quantized or x.parts)]
 
 
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: Samples) -> NDArray:
