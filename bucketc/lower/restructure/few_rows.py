@@ -32,6 +32,8 @@ def fuse_few_rows(pays: Pays, stretch: Stretch) -> Replacement | None:
 
 def _side_by_side(pays: Pays, stretch: Stretch) -> Replacement | None:
     """Matmuls of one form share a launch as it is."""
+    if len(stretch.groups) < 2 or {*stretch.groups[0].operands}.isdisjoint(stretch.groups[1].operands):
+        return None
     members = _sharing_rows(stretch.groups, stretch)
     if len({form_of(each.fused)[0] for each in members}) < 2 or not (joined := join_columns(members)):
         return None
@@ -40,7 +42,7 @@ def _side_by_side(pays: Pays, stretch: Stretch) -> Replacement | None:
 
 def _across_norm(pays: Pays, stretch: Stretch, at: int) -> Replacement | None:
     before, norm = stretch.groups[:at], stretch.groups[at]
-    if not (members := _sharing_rows(stretch.groups[at + 1 :], stretch)):
+    if len(norm.stages) > 1 or not (members := _sharing_rows(stretch.groups[at + 1 :], stretch)):
         return None
     operand = members[0].factors[0].access.buffer
     if operand not in norm.results or operand.role != "temporary" or stretch.readers[operand] != len(members):
