@@ -125,21 +125,22 @@ class Attention(Node):
         return self._over_sequences(args, scale)
 
     def sequences(self, args: Sequence[NDArray]) -> list[tuple[slice, Any]] | None:
-        """For each, its queries and the index of its keys. None if any does not fit."""
+        """For each that has queries, those and the index of its keys. None if any does not fit."""
         own = self.by_role(args)
         rows, (pages, keys) = _between(own["q_starts"], own["q"].shape[-2]), own["k"].shape[-3:-1]
         if "pages" in own:
             found = [_paged(*each, pages, keys) for each in zip(own["pages"], own["lengths"].tolist(), strict=True)]
         else:
             spans = _between(own["k_starts"], keys)
-            found = [None] if spans is None else [(np.zeros((1, 1), int), np.arange(keys)[None, x]) for x in spans]
+            page = np.zeros((1, 1), int)
+            found = [None] if spans is None else [(page, np.arange(x.start, x.stop)[None]) for x in spans]
         if rows is None or any(each is None for each in found):
             return None
         if "mask" in own:
             longest = [(a.stop - a.start, b[1].size) for a, b in zip(rows, found, strict=True) if b]
             if (np.array(longest).reshape(-1, 2) > own["mask"].shape[-2:]).any():
                 return None
-        return list(zip(rows, found, strict=True))
+        return [(own, index) for own, index in zip(rows, found, strict=True) if own.start < own.stop]
 
     def _over_sequences(self, args: Sequence[NDArray], compute: Callable[[Arrays, int], Any]) -> Any:
         """Queries that are in no sequence get zeros. If one does not fit, all do."""
