@@ -32,11 +32,12 @@ from bucketc.lower.restructure.prologue import fuse_prologue
 from bucketc.lower.restructure.ranks import by_ranks
 from bucketc.lower.restructure.rfactor import Limits, rfactor
 from bucketc.lower.restructure.split import Cuts, without_choices
-from bucketc.lower.restructure.versions import Restructuring
+from bucketc.lower.restructure.versions import Alternatives, Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul import prologue as cpu_prologue
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
-from bucketc.lower.schedules.gpu.matmul.space import few_rows_pay, prologue_pays
+from bucketc.lower.schedules.gpu.matmul.side_by_side import side_by_side_pays
+from bucketc.lower.schedules.gpu.matmul.space import prologue_pays
 from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
 from bucketc.runtime import llvm
 from bucketc.runtime.function import Function
@@ -74,7 +75,7 @@ class Backend:
         return ()
 
     @property
-    def launch_fusions(self) -> Sequence[Restructuring]:
+    def launch_fusions(self) -> Sequence[Alternatives]:
         return ()
 
     def as_super_kernel(self, plan: Plan) -> Plan:
@@ -113,8 +114,8 @@ class CudaBackend(Backend):
         return partial(join_gated, lambda _: ALWAYS), partial(fuse_prologue, partial(prologue_pays, self.target))
 
     @property
-    def launch_fusions(self) -> Sequence[Restructuring]:
-        return (partial(fuse_few_rows, partial(few_rows_pay, self.target)),)
+    def launch_fusions(self) -> Sequence[Alternatives]:
+        return (partial(fuse_few_rows, partial(side_by_side_pays, self.target)),)
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:

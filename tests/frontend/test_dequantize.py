@@ -168,14 +168,27 @@ def test_bad_arguments_are_refused():
             call()
 
 
-@pytest.mark.slow_except("bfloat16-uint8")
+@pytest.mark.slow_except("bfloat16-uint8-4-uint8", "bfloat16-uint8-8-uint8")
 @pytest.mark.parametrize("zeros", ["uint8", "int8"])
+@pytest.mark.parametrize(("kind", "bits"), [("uint8", 4), ("uint8", 8), ("int8", 8)])
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 @pytest.mark.parametrize("target", GPUS)
-def test_pairs_of_codes_are_rounded_once_at_any_zero(target, dtype, zeros):
-    codes, scales, _ = weights(4, dtype, (256,), 32, 1)
-    given = codes, scales * np.linspace(1, 2, 256)[:, None].astype(dtype), np.arange(256).astype(zeros)[:, None]
-    run = runner(target, layer(4), x := np.eye(32, dtype=dtype), *given, strategy=PINNED["few_rows"])
+def test_every_code_is_rounded_once_at_every_zero(target, dtype, kind, bits, zeros):
+    scales = weights(bits, dtype, (256,), groups=1)[1] * np.linspace(1, 2, 256)[:, None].astype(dtype)
+    codes = np.tile(np.arange(256)[:: 1 if bits == 8 else 7][: 1 << bits], (256, 1)).astype(kind)
+    given = codes, scales, np.arange(256).astype(zeros)[:, None]
+    x = np.eye(codes.shape[1] * 8 // bits, dtype=dtype)
+    runner(target, layer(bits), x, *given, strategy=PINNED["few_rows"]).check_exactly(x, *given)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bits", [4, 8])
+@pytest.mark.parametrize("target", GPUS)
+def test_long_columns_are_prefetched_up_to_their_end(target, bits):
+    """The simulator checks the addresses."""
+    given = weights(bits, "bfloat16", (24,), 6144, 48)
+    x = random_array((3, 6144), "bfloat16").clip(-1, 1)
+    run = runner(target, layer(bits), x, *given, strategy=PINNED["few_rows"])
     run.check_exactly(x, *given)
 
 

@@ -60,6 +60,16 @@ def test_a_row_of_several_passes(target, length, count):
         runner.check(x, ulps=0)
 
 
+@pytest.mark.slow_except("bfloat16")
+@pytest.mark.parametrize("dtype", ["bfloat16", "int64"])
+def test_only_the_first_of_a_row(target, dtype):
+    runner = Runner(target, lambda x: bc.top_k(x, 1), (("M", "N"), dtype), gpu=H100)
+    for shape in (5, 65), (1, 512), (3, 513), (1, 300001):
+        runner.check(values(shape, dtype), ulps=0)
+        runner.check(with_layout(random_array(shape, dtype), "transposed"), ulps=0)
+    assert target == "cpu" or "first_item" in kernels_used(runner)
+
+
 def test_a_few_of_a_long_row(target):
     runner = Runner(target, lambda x: bc.top_k(x, 5), (("M", "N"), "float16"), gpu=H100)
     for x in (values((2, 5), "float16"), values((2, 8200), "float16"), np.arange(700, dtype="float16")[None]):

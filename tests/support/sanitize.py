@@ -8,7 +8,7 @@ The edges are a toy GPU's, so that small arrays reach every schedule. Each array
 import argparse
 
 import cupy
-from support import H100, SMALL_HOPPER, TOY, Runner
+from support import H100, SMALL_HOPPER, TOY, Runner, random_array
 from support.attention import paged_specs, ragged_specs, specs
 from support.programs import PROGRAMS
 from support.stream_programs import Compiled, RandomProgram
@@ -40,6 +40,14 @@ WINDOWS = (
     lambda x, w, d: bc.max_pool(bc.conv(bc.conv(x, w, padding=1), d, padding=1, groups=32), 3, 2, 1),
     [(("B", 16, "H", "W"), "float16"), ((32, 16, 3, 3), "float16"), ((32, 1, 3, 3), "float16")],
 )
+
+
+def rotated_into_a_cache(x, cache, slots):
+    rows = bc.rms_norm(bc.cumulative_sum(x, axis=0))
+    q, k = (rows @ random_array((n, 128), "float16", n).T for n in (96, 64))
+    return q, bc.at(cache)[slots].set(k + bc.concat([-k[:, 32:], k[:, :32]], axis=1))
+
+
 # These need whole blocks, and most of them a strategy to reach them.
 PINNED = {
     "product": (*LAYER, None),
@@ -85,6 +93,8 @@ PINNED = {
         [(("M", 512), "bfloat16"), ((256, 256), "uint8"), ((256, 4), "bfloat16")],
         None,
     ),
+    "side_by_side": (rotated_into_a_cache, [(("M", 128), "float16"), ((40, 64), "float16"), (("M",), "int64")], None),
+    "first_item": (lambda x: bc.top_k(x, 1)[1], [(("M", "N"), "float32")], None),
     "long_sort": (lambda x: (bc.argsort(x), bc.top_k(x, 40)[1]), [(("N",), "float32")], None),
     "pipelined": (lambda x, y: x + y, [(("M",), "float16")] * 2, Pinned("pipelined", block=128, stages=3)),
 }

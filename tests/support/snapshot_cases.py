@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from support.attention import paged_specs
 
 import bucketc as bc
@@ -205,6 +206,11 @@ class shift_tile:
         return [out, x]
 
 
+def gated_in_part(x):
+    y = bc.cumulative_sum(x, axis=0) @ np.ones((48, 64), "float16").T
+    return bc.concat([y[:, :16] * y[:, 16:32], y[:, 32:]], axis=1)
+
+
 def projections(x, a, b):
     return x @ a.T, x @ b.T
 
@@ -306,6 +312,9 @@ CUDA = {
     "fma_loose_and_split": Case("sm_80", ("Fma", LOOSE, 16, 32, 2, 0), linear, matrices("float32", k=1001)),
     "mma_with_prologue": Case("sm_90", ("Mma", ("K", "COMPUTED"), 16, 32, 2), quantised, QUANTISED, {"M": (1, 16)}),
     "few_rows": Case("sm_90", ("FewRows", ALONG, 8, 16, 1, 1, 1), projections, PROJECTIONS),
+    "side_by_side": Case(
+        "sm_90", ("SideBySide", 8, 16, 1, 1), gated_in_part, specs("float16", ("M", 64)), {"M": (1, 8)}
+    ),
     "few_rows_of_bytes": Case("sm_80", ("FewRows", ALONG, 8, 16, 1, 1, 1), integers, BYTES),
     "wgmma_of_bytes": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2), integers, BYTES),
     "few_rows_int4": Case(
@@ -382,6 +391,7 @@ LONG = {
     "merge sort of a few": Case(
         "sm_90", ("MergeSort", 1, True, 32, 2), lambda x: bc.top_k(x, 2)[1], specs("float32", MN)
     ),
+    "first item": Case("sm_90", ("FirstItem",), lambda x: bc.top_k(x, 1)[1], specs("uint8", MN)),
     "merge sort": Case("sm_90", ("MergeSort", 2, False, 32, 2), ordered, specs("float64", MN)),
     "segments": Case("sm_90", ("Segments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
     "counting sort on a CPU": Case("sse", ("CpuCountingSort",), ordered, specs("float16", MN)),

@@ -93,9 +93,8 @@ class Unshown(NoLaunch):
 
 def takes(schedule, space):
     """Any loop schedule may be asked about any loops, whichever space lists it."""
-    is_loops = isinstance(space.group, LoopWorkload) and not re.search(
-        "Attention|Sort|Insertion|Segments", type(schedule).__name__
-    )
+    others = "Attention|Sort|Insertion|FirstItem|Segments|SideBySide"
+    is_loops = isinstance(space.group, LoopWorkload) and not re.search(others, type(schedule).__name__)
     return (is_loops and not isinstance(schedule, Tiling | CpuMatmul)) or type(schedule) in space.schedules
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion import terms as f
-from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup, SideBySideGroup
 
 _INFIX = {
     "add": "+",
@@ -25,6 +25,8 @@ _LONGEST, _LONGEST_SHARED = 60, 16  # A longer part gets a line of its own.
 def formula_of(group: AnyGroup) -> tuple[str, ...]:
     if isinstance(group, LoopGroup):
         return _of_loops(group)
+    if isinstance(group, SideBySideGroup):
+        return tuple(line for each in group.members for line in _of_loops(each))
     if isinstance(group, AttentionGroup):
         causal = "" if group.diagonal is None else ", causal"
         return (f"{_whole(*group.results)} = attention({_whole(*group.operands)}{causal})",)

@@ -56,7 +56,7 @@ class Sourced:
     provenance: tuple[Provenance, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     version: Version | None = field(default=None, kw_only=True, repr=False)
     when: Condition = field(default=ALWAYS, kw_only=True, repr=False)  # The sizes at which its version is wanted.
-    stretch: tuple[LoopGroup, ...] = field(default=(), kw_only=True, compare=False, repr=False)  # All versions.
+    stretch: tuple[AnyGroup, ...] = field(default=(), kw_only=True, compare=False, repr=False)  # All versions.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -228,6 +228,28 @@ def _inherits(term: Term, varying: set[Term]) -> bool:
     return not isinstance(term, Reduction) and any(arg in varying for arg in term.args)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class SideBySideGroup(Sourced):
+    """Matmuls with the same rows that share a launch. None needs another, and no two write to one element."""
+
+    members: tuple[LoopGroup, ...]
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return list(dict.fromkeys(term for each in self.members for term in each.terms))
+
+    @property
+    def operands(self) -> tuple[Buffer, ...]:
+        return tuple(buffer for each in self.members for buffer in each.operands)
+
+    @property
+    def results(self) -> tuple[Buffer, ...]:
+        return tuple(buffer for each in self.members for buffer in each.results)
+
+    def __repr__(self) -> str:
+        return "\nbeside ".join(map(repr, self.members))
+
+
 @dataclass(frozen=True, eq=False)
 class CustomCall(Sourced):
     """A group that is a user's CUDA code. It may touch any element of its arrays, in any order."""
@@ -314,7 +336,12 @@ class SegmentGroup(ArrayGroup):
     op: str
 
 
-AnyGroup = LoopGroup | CustomCall | AttentionGroup | SortGroup | SegmentGroup
+AnyGroup = LoopGroup | SideBySideGroup | CustomCall | AttentionGroup | SortGroup | SegmentGroup
+
+
+def must_precede(first: AnyGroup, then: AnyGroup) -> bool:
+    """Whether one writes what the other touches."""
+    return bool({*first.results} & {*then.operands, *then.results} or {*first.operands} & {*then.results})
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from bucketc.ir.kernel.statements import HorizontalFusion, Kernel
 from bucketc.ir.plan import Buffer, Group
-from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, must_precede
 from bucketc.lower.fusion.repeats import form_of
 from bucketc.lower.fusion.terms import Read
 
@@ -25,7 +25,7 @@ def fuse_horizontally(program: Program) -> Program:
     for group in program.groups:
         beside = None
         for at in reversed(range(len(fusions))[-_REACH:]) if _factors(group) else ():
-            members, is_needed = fusions[at], any(_must_precede(other, group) for other in fusions[at])
+            members, is_needed = fusions[at], any(must_precede(other, group) for other in fusions[at])
             if len(members) < _MOST_MEMBERS and not is_needed and _can_fuse(members[0], group):
                 members.append(group)
                 break
@@ -42,10 +42,6 @@ def fuse_horizontally(program: Program) -> Program:
 def _factors(group: AnyGroup) -> set[Buffer]:
     matmul = group.contraction if isinstance(group, LoopGroup) else None
     return {x.access.buffer for x in matmul.operands if isinstance(x, Read)} if matmul else set()
-
-
-def _must_precede(first: AnyGroup, then: AnyGroup) -> bool:
-    return bool({*first.results} & {*then.operands, *then.results} or {*first.operands} & {*then.results})
 
 
 def _can_fuse(a: AnyGroup, b: AnyGroup) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from bucketc.ir.dtypes import DType
 from bucketc.ir.plan import Buffer, Group, Repeat
-from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, LoopGroup, SideBySideGroup
 from bucketc.lower.fusion.terms import Term
 
 
@@ -35,7 +35,8 @@ def find_repeats(groups: Iterable[AnyGroup]) -> dict[int, Repeat]:
 def form_of(group: AnyGroup) -> tuple[Hashable, list[Buffer]]:
     """All that is in a group, with its buffers by the order in which they come up; and those buffers."""
     buffers: dict[Buffer, int] = {}
-    terms = {term: k for k, term in enumerate(group.terms)} if isinstance(group, LoopGroup | AttentionGroup) else {}
+    own = group.terms if isinstance(group, LoopGroup | SideBySideGroup | AttentionGroup) else []
+    terms = {term: k for k, term in enumerate(own)}
 
     def parts(value: Any) -> Hashable:
         return type(value), *(plain(getattr(value, field.name)) for field in fields(value) if field.compare)

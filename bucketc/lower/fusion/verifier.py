@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bucketc.errors import InternalError
 from bucketc.ir.plan import Buffer
-from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, SideBySideGroup
 from bucketc.lower.fusion.terms import Read, axes_of
 
 
@@ -24,6 +24,9 @@ def _fault_of(group: AnyGroup, filled: set[Buffer]) -> str:
         return f"reads {unwritten[0]} before it is written"
     if given := [buffer for buffer in group.results if buffer.role in ("input", "constant")]:
         return f"writes to {given[0]}"
+    if isinstance(group, SideBySideGroup):
+        shared = (f"reads {buffer} as it writes it" for buffer in group.operands if buffer in group.results)
+        return next(filter(None, (*shared, *(_fault_of(each, filled) for each in group.members))), "")
     if not isinstance(group, LoopGroup):
         return ""
     if misfits := [access for access in group.accesses if len(access.index) != len(access.buffer.shape)]:

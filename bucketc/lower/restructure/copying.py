@@ -101,11 +101,15 @@ class Copier:
 
 
 def part_along(group: LoopGroup, axis: Atom, length: Size, starts: Iterable[Size]) -> LoopGroup:
-    """One group for some stretches of a kept axis, all of this length. Stretches of 1 leave no axis."""
+    """One group for some stretches of a kept axis, all of this length. Stretches of 1 leave no axis.
+
+    No lookup may move along the axis.
+    """
     own, copier = [] if length == 1 else [sizes.axis(axis.name, length)], Copier()
-    copies = [copier.writes(group.writes, {axis: sizes.total([start, *(x.size for x in own)])}, {}) for start in starts]
+    copies = [rebuilt(group, copier, {axis: sizes.total([start, *(x.size for x in own)])}, {}) for start in starts]
     kept = tuple(x for each in group.kept for x in (own if each == axis else [each]))
-    return replace(group, kept=kept, writes=tuple(write for alike in zip(*copies, strict=True) for write in alike))
+    writes = tuple(write for alike in zip(*(each for each, _ in copies), strict=True) for write in alike)
+    return replace(group, kept=kept, writes=writes, lookups=copies[0][1])
 
 
 def rebuilt(

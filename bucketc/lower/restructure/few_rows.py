@@ -1,69 +1,96 @@
-"""With a few rows a launch takes longer than a norm does, so the matmuls on either side of one share its work out.
+"""With a few rows a launch takes longer than its work, so matmuls take over that of the small groups around them.
 
-The one before adds the residual in its epilogue. Those after are joined, and each of their blocks works the norm out.
+Those that share their rows stand side by side in one launch, with the groups that read their results as epilogues.
+Each of their blocks works out a norm that comes before them, and the matmul before that adds its residual.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from bucketc.ir.plan import Buffer
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.groups import LoopGroup
+from bucketc.lower.fusion.groups import LoopGroup, SideBySideGroup
 from bucketc.lower.fusion.repeats import form_of
 from bucketc.lower.fusion.terms import Read, Term
-from bucketc.lower.restructure.columns import join_columns
 from bucketc.lower.restructure.copying import Copier, is_plain, is_small
+from bucketc.lower.restructure.epilogue import with_consumers
 from bucketc.lower.restructure.prologue import inlined, match_axes
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.symbolic.conditions import Condition
+from bucketc.symbolic.conditions import ALWAYS, Condition
 
-# Where a matmul is faster than those that it replaces, and a norm if it has one.
-Pays = Callable[[MatmulWorkload, Sequence[MatmulWorkload]], Condition]
+_MOST_MEMBERS = 6
 
-
-def fuse_few_rows(pays: Pays, stretch: Stretch) -> Replacement | None:
-    at = next((k for k, group in enumerate(stretch.groups[:2]) if is_plain(group) and group.reductions), -1)
-    return _across_norm(pays, stretch, at) if at >= 0 else _side_by_side(pays, stretch)
+# Where one launch is faster than these matmuls and so many elementwise groups, and than a norm if it has one.
+Pays = Callable[[SideBySideGroup, Sequence[MatmulWorkload], int], Condition]
 
 
-def _side_by_side(pays: Pays, stretch: Stretch) -> Replacement | None:
-    """Matmuls of one form share a launch as it is."""
-    if len(stretch.groups) < 2 or {*stretch.groups[0].operands}.isdisjoint(stretch.groups[1].operands):
-        return None
-    members = _sharing_rows(stretch.groups, stretch)
-    if len({form_of(each.fused)[0] for each in members}) < 2 or not (joined := join_columns(members)):
-        return None
-    return Replacement(len(members), (joined,), pays(MatmulWorkload(joined, stretch.facts), members))
+def fuse_few_rows(pays: Pays, stretch: Stretch) -> Iterator[Replacement]:
+    """With the norm, and for more rows without it."""
+    groups = stretch.groups
+    has_residual = len(groups) > 1 and _is_matmul(groups[0]) and _is_norm(groups[1]) and len(groups[1].writes) > 1
+    first = 2 if has_residual else int(_is_norm(groups[0]))
+    if not (matmuls := _sharing_rows(groups[first:], stretch)):
+        return
+    members, consumers = with_consumers(matmuls, groups[first + len(matmuls) :], stretch)
+    old = [*(each.fused for each in matmuls), *consumers]
+
+    def replacement(also: Sequence[LoopGroup], before: Sequence[LoopGroup], own: Sequence[LoopGroup]) -> Replacement:
+        group = SideBySideGroup(tuple(replace(x, version=None, when=ALWAYS, stretch=()) for x in own))
+        spared = [x for x in groups if x not in (*also, *old)]
+        return Replacement(groups.index(old[-1]) + 1, (*before, group), pays(group, matmuls, len(consumers)), spared)
+
+    fused = [each.fused for each in members]
+    if len(fused) > _MOST_MEMBERS or any({*a.results} & {*b.operands} for a in fused for b in fused):
+        return
+    if first and (across := _across_norm(groups[: first - 1], groups[first - 1], members, len(matmuls), stretch)):
+        yield replacement(groups[:first], *across)
+    if consumers or len({form_of(each)[0] for each in fused}) > 1:  # Those of one form share a launch as it is.
+        yield replacement((), (), fused)
 
 
-def _across_norm(pays: Pays, stretch: Stretch, at: int) -> Replacement | None:
-    before, norm = stretch.groups[:at], stretch.groups[at]
-    if len(norm.stages) > 1 or not (members := _sharing_rows(stretch.groups[at + 1 :], stretch)):
-        return None
+def _across_norm(
+    before: Sequence[LoopGroup], norm: LoopGroup, members: Sequence[MatmulWorkload], readers: int, stretch: Stretch
+) -> tuple[Sequence[LoopGroup], list[LoopGroup]] | None:
+    """What stands in the norm's place, and the members with it as their prologue."""
     operand = members[0].factors[0].access.buffer
-    if operand not in norm.results or operand.role != "temporary" or stretch.readers[operand] != len(members):
+    if operand not in norm.results or operand.role != "temporary" or stretch.readers[operand] != readers:
         return None
-    if before and len(norm.writes) > 1 and (moved := _into_epilogue(before[0], norm, operand, stretch)):
+    if before and (moved := _into_epilogue(before[0], norm, operand, stretch)):
         before, norm = moved[:1], moved[1]
-    elif before or len(norm.writes) > 1:
+    if len(norm.writes) > 1:
         return None
-    if not (joined := members[0].fused if len(members) == 1 else join_columns(members)):
-        return None
-    rows = MatmulWorkload(joined, stretch.facts).factors[0].term
-    if not (fused := inlined(norm, joined, rows)) or operand in fused.operands:
-        return None
-    return Replacement(at + 1 + len(members), (*before, fused), pays(MatmulWorkload(fused, stretch.facts), members))
+    found = (inlined(norm, each.fused, each.factors[0].term) for each in members)
+    fused = [each for each in found if each and operand not in each.operands]
+    return (before, fused) if len(fused) == len(members) else None
 
 
 def _sharing_rows(groups: Sequence[LoopGroup], stretch: Stretch) -> list[MatmulWorkload]:
-    """The first matmuls, as long as their rows lie in one array."""
-    matmuls = (MatmulWorkload(group, stretch.facts) for group in takewhile(_is_matmul, groups))
-    found = list(takewhile(lambda x: x.has_matrices and not x.factors[0].is_computed, matmuls))
-    return list(takewhile(lambda x: x.factors[0].access.buffer is found[0].factors[0].access.buffer, found))
+    """The first matmuls, as long as they have one array of rows.
+
+    Their operands must be the function's own, as only those are sure to have the usual layout.
+    """
+
+    def form(x: MatmulWorkload) -> object:
+        return x.factors[0].access.buffer, x.m, x.k, x.term.dtype, x.term.tf32, [each.dtype for each in x.factors]
+
+    def suits(x: MatmulWorkload) -> bool:
+        is_own = not any(read.buffer.is_callers for each in (x.factors[0], *x.column_factors) for read in each.reads)
+        return is_own and x.has_matrices and not (x.batch or x.factors[0].is_computed)
+
+    found = list[MatmulWorkload]()
+    for matmul in (MatmulWorkload(group, stretch.facts) for group in takewhile(_is_matmul, groups)):
+        if not suits(matmul) or (found and form(matmul) != form(found[0])):
+            break
+        found.append(matmul)
+    return found
+
+
+def _is_norm(group: LoopGroup) -> bool:
+    return is_plain(group) and len(group.stages) == 1
 
 
 def _is_matmul(group: LoopGroup) -> bool:

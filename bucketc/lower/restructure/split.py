@@ -40,7 +40,7 @@ def without_choices(cuts: Cuts, stretch: Stretch) -> Replacement | None:
 
 
 def _split(group: LoopGroup, facts: Facts, cuts: Cuts) -> list[LoopGroup]:
-    for axis, edges in _joins(group):
+    for axis, edges in joins_of(group):
         starts, inner = defaultdict[Size, list[Size]](list), volume(group.kept[group.kept.index(axis) + 1 :])
         for start, stop in pairwise(edges):
             starts[stop - start].append(start)
@@ -51,7 +51,7 @@ def _split(group: LoopGroup, facts: Facts, cuts: Cuts) -> list[LoopGroup]:
     return [group]
 
 
-def _joins(group: LoopGroup) -> Iterator[tuple[Atom, list[Size]]]:
+def joins_of(group: LoopGroup) -> Iterator[tuple[Atom, list[Size]]]:
     """Each axis along which there is a choice by position, with the edges of its parts in order."""
     found = defaultdict[Atom, set[Size]](set)
     for term in group.terms:

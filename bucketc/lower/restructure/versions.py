@@ -10,14 +10,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import takewhile
+from itertools import chain, combinations, groupby, takewhile
 from typing import NamedTuple
 
 from bucketc.ir.dtypes import DType
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.plan import SKIPPED, Buffer, Group
 from bucketc.lower.fusion.fuse import Numbering
-from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version
+from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program, Version, must_precede
 from bucketc.lower.fusion.terms import Access
 from bucketc.lower.restructure.copying import is_plain
 from bucketc.symbolic import sizes
@@ -25,7 +25,7 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Shape, Size
 
-_LONGEST, _LONGEST_ON_TOP = 3, 7  # Groups in a stretch.
+_LONGEST, _LONGEST_ON_TOP = 3, 20  # Groups in a stretch.
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,14 @@ class Stretch:
 @dataclass(frozen=True)
 class Replacement:
     count: int  # Of the stretch's first groups.
-    groups: Sequence[LoopGroup]
+    groups: Sequence[AnyGroup]
     when: Condition
+    spared: Sequence[LoopGroup] = ()  # Those among them that stay as they are.
 
 
 Restructuring = Callable[[Stretch], Replacement | None]
+Alternatives = Callable[[Stretch], Iterable[Replacement]]  # Where several are wanted, the first counts.
+_Offer = tuple[Sequence[AnyGroup], Replacement]  # With the groups that it replaces.
 
 
 class Restructurings(NamedTuple):
@@ -58,7 +61,7 @@ class Restructurings(NamedTuple):
 
     matmuls: Sequence[Restructuring]
     loops: Sequence[Restructuring]  # They see only plain groups.
-    on_top: Sequence[Restructuring] = ()  # They go on from what the others have made.
+    on_top: Sequence[Alternatives] = ()  # They go on from what the others have made.
 
 
 def add_versions(program: Program, restructurings: Restructurings, facts: Facts, numbering: Numbering) -> Program:
@@ -67,64 +70,88 @@ def add_versions(program: Program, restructurings: Restructurings, facts: Facts,
     in_fusions = {program.groups[k] for members in program.horizontal_fusions for k in members}
     groups, at = list[AnyGroup](), 0
     while at < len(program.groups):
-        window = _window(takewhile(lambda x: x not in in_fusions, program.groups[at : at + _LONGEST]), waits)
+        window = _window(program.groups[at : at + _LONGEST], waits)
+        window = list(takewhile(lambda x: not (x.updates or x in in_fusions), window))
         seen = (restructurings.matmuls, window), (restructurings.loops, list(takewhile(is_plain, window)))
         offers = (each(Stretch(own, facts, readers, numbering)) for kind, own in seen if own for each in kind)
         new = next((offer for offer in offers if offer and not offer.when.under(facts).is_false), None)
-        groups += _both(window[: new.count], new) if new else [program.groups[at]]
+        olds, news = _versions([(window[: new.count], new)]) if new else ({}, [[program.groups[at]]])
+        groups += chain(olds.values(), *news)
         at += new.count if new else 1
     program = replace(program, groups=tuple(groups))
     return reduce(lambda so_far, each: _add_on_top(so_far, each, facts, numbering), restructurings.on_top, program)
 
 
-def _add_on_top(program: Program, restructuring: Restructuring, facts: Facts, numbering: Numbering) -> Program:
-    """It sees a stretch that has versions as its restructured one, and takes it, or a horizontal fusion, whole."""
-    seen = [(k, group) for k, group in enumerate(program.groups) if group.version is not Version.PLAIN]
-    # Where each begins in the program, unless it cannot be parted from the one before.
-    starts = [_start_of(program, k) for k, _ in seen] + [len(program.groups)]
-    readers = Counter(buffer for _, group in seen for buffer in set(group.operands))
+def _add_on_top(program: Program, alternatives: Alternatives, facts: Facts, numbering: Numbering) -> Program:
+    """It sees a stretch that has versions as its restructured one."""
+    seen = [group for group in program.groups if group.version is not Version.PLAIN]
+    readers = Counter(buffer for group in seen for buffer in set(group.operands))
     readers.update(waits := set(program.waits))
-    groups, joined, at, done = list[AnyGroup](), set(program.joined), 0, 0
+    overlay, at = _Overlay(program), 0
     while at < len(seen):
-        window, start = _window((group for _, group in seen[at : at + _LONGEST_ON_TOP]), waits), starts[at]
-        new = restructuring(Stretch(window, facts, readers, numbering)) if window and start is not None else None
-        if new and start is not None and (stop := starts[at + new.count]) is not None:
-            new = replace(new, when=all_of([new.when, *(group.when for group in window[: new.count])]))
-            if not new.when.under(facts).is_false:
-                both = _both(old := _window(program.groups[start:stop], set()), new)
-                joined |= {image for group, image in zip(old, both, strict=False) if group in joined}
-                groups += [*program.groups[done:start], *_interleaved(both[: len(old)], both[len(old) :], joined)]
-                done, at = stop, at + new.count - 1
-        at += 1
-    groups += program.groups[done:]
-    return replace(program, groups=tuple(groups), joined=frozenset(joined.intersection(groups)))
+        window, offers, left = _window(seen[at : at + _LONGEST_ON_TOP], waits), list[_Offer](), ALWAYS
+        for new in alternatives(Stretch(window, facts, readers, numbering)) if window else ():
+            own = [group for group in window[: new.count] if group not in new.spared]
+            when = all_of([left, new.when, *(group.when for group in own)])
+            if not when.under(facts).is_false and (old := overlay.with_siblings(own)):
+                offers.append((old, replace(new, when=when)))
+                left -= when
+        overlay.add(offers)
+        at += max((new.count for _, new in offers), default=1)
+    return overlay.finish()
 
 
-def _interleaved(old: Sequence[LoopGroup], new: Sequence[LoopGroup], joined: set[AnyGroup]) -> list[LoopGroup]:
-    """Each new group stands as early as keeps no operand alive for longer than the old ones do."""
-    groups, at = list(old), 0
-    for group in new:
-        at = max([at, *(k + 1 for k, other in enumerate(groups) if not {*group.operands}.isdisjoint(other.operands))])
-        at += len(list(takewhile(joined.__contains__, groups[at:])))
-        groups.insert(at, group)
-        at += 1
-    return groups
+class _Overlay:
+    """A program to which versions are added. Other groups may stand between those that one replaces."""
 
+    def __init__(self, program: Program) -> None:
+        self.program, self.joined = program, set(program.joined)
+        self.numbers = {group: k for k, group in enumerate(program.groups)}
+        self.places = [[group] for group in program.groups]  # Each group, and the new ones that follow it.
+        fusions = [[program.groups[k] for k in members] for members in program.horizontal_fusions]
+        stretches = [list(own) for stretch, own in groupby(program.groups, lambda x: x.stretch) if stretch]
+        self.siblings = {group: own for own in fusions + stretches for group in own}
 
-def _start_of(program: Program, number: int) -> int | None:
-    group, start = program.groups[number], number
-    if group.version is None:
-        return None if group in program.joined else number
-    while start and program.groups[start - 1].stretch is group.stretch:
-        start -= 1
-    return start if program.groups[number - 1].version is Version.PLAIN else None
+    def with_siblings(self, own: Sequence[AnyGroup]) -> list[AnyGroup]:
+        """These groups and their plain versions, unless that parts a version or a fusion, or one between needs them."""
+        found = {each for group in own for each in self.siblings.get(group, [group])}
+        old = sorted(found, key=self.numbers.__getitem__)
+        if any(group.version is not Version.PLAIN and group not in own for group in old):
+            return []
+        span = self.program.groups[self.numbers[old[0]] : self.numbers[old[-1]]]
+        pairs = combinations(span, 2)
+        return [] if any(a in found and b not in found and must_precede(a, b) for a, b in pairs) else old
+
+    def add(self, offers: Sequence[_Offer]) -> None:
+        olds, news = _versions(offers)
+        self.joined |= {image for group, image in olds.items() if group in self.joined}
+        for group, image in olds.items():
+            self.places[self.numbers[group]][0] = image
+        for (old, _), own in zip(offers, news, strict=True):
+            at = self.numbers[old[0]]
+            for group in own:
+                self.places[at := self._place(group, old, at)].append(group)
+
+    def _place(self, new: AnyGroup, old: Sequence[AnyGroup], at: int) -> int:
+        """As early as it can run, and as keeps no operand alive for longer than the old groups do."""
+        groups = self.program.groups
+        for k in range(at, self.numbers[old[-1]] + 1):
+            other = groups[k]
+            at = k if ({*new.operands} & {*other.operands} if other in old else must_precede(other, new)) else at
+        while at + 1 < len(groups) and groups[at + 1] in self.program.joined:
+            at += 1
+        return at
+
+    def finish(self) -> Program:
+        groups = tuple(group for place in self.places for group in place)
+        return replace(self.program, groups=groups, joined=frozenset(self.joined.intersection(groups)))
 
 
 def _window(groups: Iterable[AnyGroup], waits: set[Buffer]) -> list[LoopGroup]:
     """The first that can be restructured together."""
     window = list[LoopGroup]()
     for group in groups:
-        if not isinstance(group, LoopGroup) or group.updates:
+        if not isinstance(group, LoopGroup):
             break
         window.append(group)
         if not waits.isdisjoint(group.results):
@@ -132,13 +159,18 @@ def _window(groups: Iterable[AnyGroup], waits: set[Buffer]) -> list[LoopGroup]:
     return window
 
 
-def _both(old: Sequence[LoopGroup], new: Replacement) -> list[LoopGroup]:
-    provenance = tuple(dict.fromkeys(each for group in old for each in group.provenance))
-    groups = (
-        *(replace(group, version=group.version or Version.PLAIN, when=group.when & ~new.when) for group in old),
-        *(replace(group, version=Version.RESTRUCTURED, when=new.when, provenance=provenance) for group in new.groups),
-    )
-    return [replace(group, stretch=groups) for group in groups]
+def _versions(offers: Sequence[_Offer]) -> tuple[dict[AnyGroup, AnyGroup], list[list[AnyGroup]]]:
+    """The image of each old group, and those of each offer's new ones, with the sizes at which they run."""
+    olds, news = dict[AnyGroup, AnyGroup](), list[list[AnyGroup]]()
+    for old, new in offers:
+        for group in old:
+            when = olds.get(group, group).when & ~new.when
+            olds[group] = replace(group, version=group.version or Version.PLAIN, when=when)
+        sources = tuple(dict.fromkeys(each for group in old for each in group.provenance))
+        news.append([replace(x, version=Version.RESTRUCTURED, when=new.when, provenance=sources) for x in new.groups])
+    stretch = *olds.values(), *chain(*news)
+    olds = {group: replace(image, stretch=stretch) for group, image in olds.items()}
+    return olds, [[replace(image, stretch=stretch) for image in own] for own in news]
 
 
 def bytes_needed(program: Program, lowered: Sequence[Group], facts: Facts) -> dict[Buffer, Size]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, CustomCall, SegmentGroup, SortGroup
+from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, CustomCall, SegmentGroup, SideBySideGroup, SortGroup
 from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
@@ -23,6 +23,7 @@ from bucketc.lower.schedules.cpu.sort import CpuSortSpace
 from bucketc.lower.schedules.gpu.attention.space import AttentionSpace
 from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
 from bucketc.lower.schedules.gpu.elementwise.space import ElementwiseSpace
+from bucketc.lower.schedules.gpu.matmul.side_by_side import SideBySideSpace, SideBySideWorkload
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.lower.schedules.gpu.reduce.bands import BandSpace
 from bucketc.lower.schedules.gpu.reduce.scan_space import ScanSpace
@@ -39,6 +40,7 @@ GPU_SPACES: Spaces = (
     SortSpace,
     SegmentSpace,
     MatmulSpace,
+    SideBySideSpace,
     BandSpace,
     ScanSpace,
     ReduceSpace,
@@ -55,6 +57,8 @@ def workload_of(group: AnyGroup, facts: Facts) -> Workload:
             return SortWorkload(group, facts)
         case SegmentGroup():
             return SegmentWorkload(group, facts)
+        case SideBySideGroup():
+            return SideBySideWorkload(group, facts)
         case CustomCall():
             return CustomWorkload(group, facts)
     if group.contraction:

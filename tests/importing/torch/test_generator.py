@@ -242,22 +242,25 @@ def test_transformers_own_generate(device, compiles):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("lazy_cpu")
-def test_the_steps_on_a_simulated_gpu():
-    serve, given, device = (
-        Generator(small("mixtral"), cache_tokens=48, weights="int4"),
-        prompts(18, 2),
-        SimulatedGpu(H100),
-    )
+@pytest.mark.parametrize(
+    ("name", "dtype", "weights", "kernel"),
+    [("mixtral", torch.float32, "int4", "fma"), ("llama", torch.float16, None, "side_by_side")],
+)
+def test_the_steps_on_a_simulated_gpu(name, dtype, weights, kernel):
+    serve, given = Generator(small(name).to(dtype), cache_tokens=48, weights=weights), prompts(18, 2)
     wanted, plan = serve.generate(given, 3, temperature=1, top_k=5), serve.function.module.plan
     copied = plan.graph.rewrite(
         lambda x: Constant((), x.shape, x.dtype, x.data.read()) if isinstance(x, Parameter) else x
     )
-    simulated = LazyFunction(copied, plan.signature.all_ranges, device, default_rules)
+    simulated = LazyFunction(copied, plan.signature.all_ranges, device := SimulatedGpu(H100), default_rules)
 
     def step(*inputs, out):
         results = simulated(*(bc.Array(device.mirror(x.numpy()), device, 0) for x in inputs))
         for own, result in zip(out, results, strict=True):
             own.numpy()[...] = device.fetch(result._view)
 
-    serve.function = step
+    for pages in serve._stepper._caches:
+        pages.fill_(torch.nan)
+    serve._stepper._function = step
     assert serve.generate(given, 3, temperature=1, top_k=5) == wanted
+    assert any(x.hits and x.kernel.startswith(kernel) for x in simulated.stats().buckets)

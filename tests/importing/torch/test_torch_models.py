@@ -85,13 +85,13 @@ def simulated_launches(name, length, monkeypatch):
 
 @pytest.mark.parametrize("name, members", [("bert", 3), ("llama", 2)])
 def test_in_the_simulator_with_borrowed_weights(name, members, monkeypatch):
-    launches = simulated_launches(name, 7, monkeypatch)
+    launches = simulated_launches(name, 17, monkeypatch)
     assert [record.members for record in launches if record.members > 1] == [members] * 2
 
 
 def test_a_few_tokens_take_fewer_launches(monkeypatch):
-    many, few = (simulated_launches("llama", length, monkeypatch) for length in (7, 3))
-    assert len(few) <= len(many) - 5
+    many, few = (simulated_launches("llama", length, monkeypatch) for length in (17, 3))
+    assert len(few) <= len(many) - 7
 
 
 @pytest.mark.gpu

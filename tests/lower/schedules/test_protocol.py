@@ -68,6 +68,9 @@ def test_every_schedule_that_launches_takes_time(hardware):
     graphs.append(bc.trace(lambda a, b: bc.sum(a[:, None] - b, axis=2), *specs))
     graphs.append(bc.trace(lambda a: (bc.sum(a, axis=0), bc.sum(a, axis=1)), specs[0]))
     graphs.append(bc.trace(lambda a: bc.at(a)[bc.top_k(a[0], 3)[1]].add(1), specs[0]))
+    weights = np.ones((64, 64), "bfloat16")
+    gated = lambda a: bc.top_k((y := bc.cumulative_sum(a, axis=0) @ weights.T)[:, :32] * y[:, 32:], 1)  # noqa: E731
+    graphs.append(bc.trace(gated, bc.Spec(("M", 64), "bfloat16")))
     image = bc.Spec(("B", 16, "H", "W"), "float32"), bc.Spec((32, 16, 3, 3), "float32")
     graphs.append(bc.trace(lambda x, w: bc.max_pool(bc.conv(x, w, padding=1), 3, 2, 1), *image))
     seen = set()

@@ -21,6 +21,7 @@ mma_kc_16x32x2_k0(
     i32 tiles_down,  // (M + 15) // 16
     i64 size,  // less(1, M)*a.stride0 - 128*less(1, M) + 128
     i32 M,
+    u32 code_mask,  // 983055
     i32 in_vectors,  // less(max(-result.stride1 + 1, result.stride1 - 1) + (result.address) % 16 + 2*((result.stride0) % 8), 1)
     i64 result_stride0,
     i64 result_stride1
@@ -101,7 +102,7 @@ mma_kc_16x32x2_k0(
     const u32 v71 = bitcast<u32>(raw27.x);
     const u32 v72 = v71 >> u32(4);
     const u32 v73 = __byte_perm(v71, v72, u32(1024));
-    const u32 v74 = v73 & u32(983055);
+    const u32 v74 = v73 & code_mask;
     const u32 v75 = v74 ^ u32(1125073679);
     const float v76 = 143.0f - 8.0f;
     const u32 v77 = pack_bfloat16(v76, v76);
@@ -110,27 +111,27 @@ mma_kc_16x32x2_k0(
     const u32 v80 = pack_bfloat16(v79, v79);
     const u32 v81 = fma_bfloat16(v78, v80, u32(2147516416ull));
     const u32 v82 = __byte_perm(v71, v72, u32(1281));
-    const u32 v83 = v82 & u32(983055);
+    const u32 v83 = v82 & code_mask;
     const u32 v84 = v83 ^ u32(1125073679);
     const u32 v85 = fma_bfloat16(v84, u32(3212885888ull), v77);
-    // ... 2 more of the last 5 lines: 7017e4a2
+    // ... 2 more of the last 5 lines: b7aeab52
     const u32 v96 = fma_bfloat16(v95, v80, u32(2147516416ull));
     store_shared<16>(arena + v70 + 2048, true, bitcast<u32>(v81), bitcast<u32>(v86), bitcast<u32>(v91), bitcast<u32>(v96));
     const u32 v97 = bitcast<u32>(raw36.x);
     const u32 v98 = v97 >> u32(4);
     const u32 v99 = __byte_perm(v97, v98, u32(1024));
-    const u32 v100 = v99 & u32(983055);
+    const u32 v100 = v99 & code_mask;
     const u32 v101 = v100 ^ u32(1125073679);
-    // ... 2 more of the last 25 lines: c32bf234
+    // ... 2 more of the last 25 lines: f6048588
     const u32 v150 = fma_bfloat16(v149, u32(3212885888ull), v77);
     const float v151 = low_bfloat16(raw49.x);
     const u32 v152 = pack_bfloat16(v151, v151);
     const u32 v153 = fma_bfloat16(v150, v152, u32(2147516416ull));
     const u32 v154 = __byte_perm(v145, v146, u32(1281));
-    const u32 v155 = v154 & u32(983055);
+    const u32 v155 = v154 & code_mask;
     const u32 v156 = v155 ^ u32(1125073679);
     const u32 v157 = fma_bfloat16(v156, u32(3212885888ull), v77);
-    // ... 2 more of the last 5 lines: 09ceb3c1
+    // ... 2 more of the last 5 lines: d02c755b
     const u32 v168 = fma_bfloat16(v167, v152, u32(2147516416ull));
     store_shared<16>(arena + v70 + 5120, true, bitcast<u32>(v153), bitcast<u32>(v158), bitcast<u32>(v163), bitcast<u32>(v168));
     arrive_after_copies_and_stores(arena + 12288 + 8 * early);
@@ -258,7 +259,7 @@ mma_kc_16x32x2_k0(
       const u32 v341 = bitcast<u32>(raw187.x);
       const u32 v342 = v341 >> u32(4);
       const u32 v343 = __byte_perm(v341, v342, u32(1024));
-      const u32 v344 = v343 & u32(983055);
+      const u32 v344 = v343 & code_mask;
       const u32 v345 = v344 ^ u32(1125073679);
       const float v346 = 143.0f - 8.0f;
       const u32 v347 = pack_bfloat16(v346, v346);
@@ -267,27 +268,27 @@ mma_kc_16x32x2_k0(
       const u32 v350 = pack_bfloat16(v349, v349);
       const u32 v351 = fma_bfloat16(v348, v350, u32(2147516416ull));
       const u32 v352 = __byte_perm(v341, v342, u32(1281));
-      const u32 v353 = v352 & u32(983055);
+      const u32 v353 = v352 & code_mask;
       const u32 v354 = v353 ^ u32(1125073679);
       const u32 v355 = fma_bfloat16(v354, u32(3212885888ull), v347);
-      // ... 2 more of the last 5 lines: 095c7ffc
+      // ... 2 more of the last 5 lines: 06e51311
       const u32 v366 = fma_bfloat16(v365, v350, u32(2147516416ull));
       store_shared<16>(arena + v340 + 2048, true, bitcast<u32>(v351), bitcast<u32>(v356), bitcast<u32>(v361), bitcast<u32>(v366));
       const u32 v367 = bitcast<u32>(raw198.x);
       const u32 v368 = v367 >> u32(4);
       const u32 v369 = __byte_perm(v367, v368, u32(1024));
-      const u32 v370 = v369 & u32(983055);
+      const u32 v370 = v369 & code_mask;
       const u32 v371 = v370 ^ u32(1125073679);
-      // ... 2 more of the last 25 lines: 51f7e519
+      // ... 2 more of the last 25 lines: cfaa5744
       const u32 v420 = fma_bfloat16(v419, u32(3212885888ull), v347);
       const float v421 = low_bfloat16(raw215.x);
       const u32 v422 = pack_bfloat16(v421, v421);
       const u32 v423 = fma_bfloat16(v420, v422, u32(2147516416ull));
       const u32 v424 = __byte_perm(v415, v416, u32(1281));
-      const u32 v425 = v424 & u32(983055);
+      const u32 v425 = v424 & code_mask;
       const u32 v426 = v425 ^ u32(1125073679);
       const u32 v427 = fma_bfloat16(v426, u32(3212885888ull), v347);
-      // ... 2 more of the last 5 lines: 03490f51
+      // ... 2 more of the last 5 lines: 0596d6a6
       const u32 v438 = fma_bfloat16(v437, v422, u32(2147516416ull));
       store_shared<16>(arena + v340 + 5120, true, bitcast<u32>(v423), bitcast<u32>(v428), bitcast<u32>(v433), bitcast<u32>(v438));
       arrive_after_copies_and_stores(arena + 12288 + 8 * i32(v317));

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
 
 import numpy as np
 
 from bucketc.ir.dtypes import float32, int8, uint8, uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Pointer
-from bucketc.ir.kernel.values import Const, Value, apply, bitcast, packed
+from bucketc.ir.kernel.values import Const, Param, Value, apply, bitcast, packed
+from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lower.fusion.terms import Dequantized, Number, Position, Read, Term
 from bucketc.lower.schedules.common import legalise
 from bucketc.lower.schedules.common.matmul_factor import Factor, axes_of
 from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.symbolic.sizes import Size
+from bucketc.symbolic.facts import Interval
+from bucketc.symbolic.sizes import Size, as_size
 
 _FRACTION, _BIAS = 23, 127  # Of a float32.
 
@@ -44,6 +46,11 @@ class Codes:
         multiples = [axis.extent, before, row * in_byte, *[term.group] * (axis in axes_of(zero) | axes_of(scale))]
         is_even = axis not in before.axes | row.axes and all(group.facts.divides(length, x) for x in multiples)
         return Codes(term, read, offset, length) if is_even else None
+
+    @staticmethod
+    def in_vectors(group: MatmulWorkload, factor: Factor) -> Codes | None:
+        """Runs whose codes fill a GPU's vector."""
+        return Codes.of(group, factor, int(VECTOR_BYTES / factor.bytes_read)) if factor.is_quantized else None
 
     @property
     def scaling(self) -> tuple[Term, ...]:
@@ -75,28 +82,51 @@ class Codes:
     @property
     def comes_in_pairs(self) -> bool:
         """Whether a code less its zero is exact in 16 bits, so that `pairs` rounds only once."""
-        return self.term.bits == 4 and self.term.dtype.is_narrow and self._has_whole_zeros
+        dtype, zero = self.read.dtype, self.scaling[0]
+        if not (self.term.dtype.is_narrow and dtype.is_int and self._has_whole_zeros):
+            return False
+        low, high = (zero.value, zero.value) if isinstance(zero, Number) else zero.dtype.limits
+        return self.term.bits == 4 or {low, high} <= {*range(dtype.limits[0], dtype.limits[1] + 1)}
 
     def pairs(self, words: Sequence[Value], zero: Value, scale: Value) -> list[Value]:
         """The same on a GPU, two at a time in the halves of a word."""
-        dtype, found = self.term.dtype, []
-        power, fma = 2.0 ** int(dtype.finfo.nmant), partial(apply, f"fma_{dtype}")
+        differences = self._nibbles if self.term.bits == 4 else self._bytes
+        return [self._fma(x, self._twice(scale), self._twice(-0.0)) for x in differences(words, zero)]
 
-        def twice(x: Value | float) -> Value:
-            if isinstance(x, Value):
-                return packed(x, x, dtype)
-            return Const(int(np.array(x, dtype.dtype).view(np.uint16)) * 0x10001, uint32)
-
+    def _nibbles(self, words: Sequence[Value], zero: Value) -> Iterator[Value]:
         # The power and a zero of up to 255 might not fit in 16 bits together, so there codes count down from 15.
         counts_up = zero.dtype is int8 or (isinstance(zero, Const) and zero.value < 0)
-        start, sign, flips = (power, 1, 0) if counts_up else (power + 15, -1, 0xF000F)
-        shift, factor = twice(Const(-sign * start, float32) - zero.to(float32)), twice(scale)
+        start, sign, flips = (self._power, 1, 0) if counts_up else (self._power + 15, -1, 0xF)
+        shift = self._twice(Const(-sign * start, float32) - zero.to(float32))
         for word in words:
             highs = apply("bitwise_right_shift", word, word.like(4))
             for byte in range(4):
-                pair = apply("pick_bytes", word, highs, word.like(byte | byte + 4 << 8)) & 0xF000F
-                found.append(fma(fma(pair ^ (twice(power) | flips), twice(sign), shift), factor, twice(-0.0)))
-        return found
+                pair = apply("pick_bytes", word, highs, word.like(byte | byte + 4 << 8))
+                yield self._fma(self._raised(pair, 0xF, flips), self._twice(sign), shift)
+
+    def _bytes(self, words: Sequence[Value], zero: Value) -> Iterator[Value]:
+        """A fraction may have just 7 bits, so the top one is taken apart."""
+        middle = 128 * (self.read.dtype is uint8)
+        shift = self._twice(Const(middle, float32) - zero.to(float32))
+        for pair in (apply("pick_bytes", x, x, x.like(byte | byte + 1 << 8)) for x in words for byte in (0, 2)):
+            centred = self._fma(self._raised(pair, 0x80, middle), self._twice(-1), self._raised(pair, 0x7F, 0))
+            yield self._fma(centred, self._twice(1), shift)
+
+    @property
+    def _power(self) -> float:
+        """From here on a 16-bit float counts in ones."""
+        return float(2 ** int(self.term.dtype.finfo.nmant))
+
+    def _raised(self, pair: Value, mask: int, flips: int) -> Value:
+        return pair & _in_both_halves(mask) ^ (self._twice(self._power) | flips * 0x10001)
+
+    def _fma(self, *pairs: Value) -> Value:
+        return apply(f"fma_{self.term.dtype}", *pairs)
+
+    def _twice(self, x: Value | float) -> Value:
+        if isinstance(x, Value):
+            return packed(x, x, self.term.dtype)
+        return Const(int(np.array(x, self.term.dtype.dtype).view(np.uint16)) * 0x10001, uint32)
 
     @property
     def _has_whole_zeros(self) -> bool:
@@ -105,3 +135,9 @@ class Codes:
         if isinstance(zero, Number):
             return zero.value in range(-128, 256)
         return zero.dtype.is_int and zero.dtype.bits == 8
+
+
+@cache
+def _in_both_halves(mask: int) -> Value:
+    """An instruction holds just one constant. Were this another, ptxas would load it anew for each pair of codes."""
+    return Param(as_size(mask * 0x10001), uint32, Interval(*uint32.limits), "code_mask")

@@ -9,14 +9,13 @@ from bucketc.ir.dtypes import DType
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.fusion.terms import Access, Compute, Dequantized, Inside, Position, Read, Reduction, Term
+from bucketc.lower.fusion.terms import Access, Compute, Dequantized, Position, Read, Reduction, Term
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size
 from bucketc.traversal import postorder
 
 Axes = tuple[Atom, ...]
-PART_UNIT = 16  # Lines. It divides those of each part of an operand that is joined from several.
 _MAX_STRIDE = 1 << 40  # In bytes, of a tensor map.
 
 
@@ -68,27 +67,6 @@ class Factor:
         return self.is_computed and isinstance(self.term, Dequantized)
 
     @cached_property
-    def parts(self) -> tuple[tuple[int, Access], ...]:
-        """If it is several arrays end to end along its lines, the first line of each, and its read."""
-        term, found, line = self.term, list[tuple[int, Access]](), self.lines[0].size if len(self.lines) == 1 else ZERO
-        start = 0
-        while self.is_computed and line != 0:
-            is_last = not (isinstance(term, Compute) and term.op == "where")
-            read = term if is_last else term.args[1]
-            if not isinstance(read, Read) or read.args or len(read.access.guards) != 1:
-                break
-            (guard,) = read.access.guards
-            is_tested = is_last or (isinstance(test := term.args[0], Inside) and test.guard == guard)
-            if not (is_tested and guard.position == line - start and guard.extent.value):
-                break
-            found.append((start, read.access))
-            start += guard.extent.value
-            if is_last:
-                return tuple(found) if volume(self.lines) == start else ()
-            term = term.args[2]
-        return ()
-
-    @cached_property
     def statistics(self) -> tuple[Reduction, ...]:
         """The reductions along its depth that it needs first, as a norm does."""
         return tuple(term for term in terms_of(self.term) if isinstance(term, Reduction) and self.is_computed)
@@ -121,7 +99,7 @@ class Factor:
         if self.is_computed and isinstance(self.term, Dequantized):
             return self.term.bits / 8
         whole = (access.buffer.dtype for access in self.reads if len(access.axes) == len(self.access.axes))
-        return sum(dtype.itemsize for dtype in whole) if self.is_computed and not self.parts else self.dtype.itemsize
+        return sum(dtype.itemsize for dtype in whole) if self.is_computed else self.dtype.itemsize
 
     @property
     def bytes_held(self) -> float:
@@ -133,8 +111,6 @@ class Factor:
         """About how many it takes to work out one element."""
         if self.is_quantized:
             return 4
-        if self.parts:
-            return 0
         return 2 * sum(isinstance(term, Compute | Read) for term in terms_of(self.term)) * self.is_computed
 
     def stored(self, address: Size, dtype: DType, mn_major: bool, pitch: Size) -> Factor:

@@ -6,7 +6,7 @@ says that the arrays of both are dense, but the runs of some are not whole vecto
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -140,8 +140,7 @@ class MatmulWorkload(LoopWorkload):
         )
         orders = *(x.usually_mn_major for x in self.usual_factors), *self.has_loose_runs, self.has_whole_lines
         codes = isinstance(term := self.factors[1].term, Dequantized) and (term.group, self.k)
-        starts = tuple(start for start, _ in self.factors[1].parts)
-        return factors, orders, codes, starts, self.term.tf32, self.epilogue_instructions, bool(self.groups)
+        return factors, orders, codes, self.term.tf32, self.epilogue_instructions, bool(self.groups)
 
     def point(self, b: Builder, batch: Point, row: Value, column: Value) -> Point:
         return {**batch, **b.unflatten(row, self.factors[0].lines), **b.unflatten(column, self.factors[1].lines)}
@@ -224,17 +223,7 @@ class MatmulWorkload(LoopWorkload):
             return [ONE]
         if mn_major != usual.usually_mn_major or not inner:
             return [ONE]
-        in_parts = (zero for _, part in self.parts_of(factor) for zero in part.zeros(mn_major))
-        return [inner[-1].extent % width, *self.dense_zeros(factor), *in_parts]
-
-    def parts_of(self, factor: Factor) -> Iterator[tuple[int, Factor]]:
-        """Each of its parts as an operand in memory, with its first line. Arrays are taken to be dense."""
-        for start, access in factor.parts:
-            (line,), buffer = factor.lines, access.buffer
-            own = sizes.axis(line.name, access.guards[0].extent)
-            offset = self.usual.offsets[access].substitute({line: own.size + start})
-            part = replace(factor, access=access, is_computed=False, offset=offset, lines=(own,))
-            yield start, replace(part, address=buffer.address.size, is_aligned=not buffer.is_callers)
+        return [inner[-1].extent % width, *self.dense_zeros(factor)]
 
     def with_operands_stored(self) -> MatmulWorkload:
         """The same matmul as a cost model sees it, had earlier groups stored what it computes."""

@@ -20,6 +20,7 @@ from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpa
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.sort_workload import Item, SortWorkload, chosen, in_order, precedes
 from bucketc.lower.schedules.common.workload import Workload
+from bucketc.lower.schedules.gpu.first_item import FirstItem
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.symbolic import sizes
@@ -315,7 +316,7 @@ def _network(items: list[Item]) -> list[Item]:
 
 
 class SortSpace(SearchSpace[SortWorkload, Gpu]):
-    schedules = CountingSort, MergeSort
+    schedules = CountingSort, FirstItem, MergeSort
 
     @staticmethod
     def takes(group: Workload) -> bool:
@@ -323,6 +324,7 @@ class SortSpace(SearchSpace[SortWorkload, Gpu]):
 
     def preferred(self) -> Iterator[Rule]:
         yield at_most(self.group.length, _MOST_COUNTED), CountingSort(self.target)
+        yield ALWAYS, FirstItem(self.target)
         yield from ((ALWAYS, each) for each in MergeSort.candidates(self.group, self.target))
 
     def general(self) -> Iterator[Rule]:

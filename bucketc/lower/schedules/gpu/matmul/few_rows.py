@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 from bucketc.ir.dtypes import DType, int32, int64, uint32
 from bucketc.ir.kernel.builder import Builder
-from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Barrier, Launch, LetNextStart, Pointer
 from bucketc.ir.kernel.tensor_cores import sums_dtype
-from bucketc.ir.kernel.values import TRUE, Const, Param, Value, least
+from bucketc.ir.kernel.values import Const, Param, Value, least
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.codes import Codes
@@ -21,8 +20,9 @@ from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
 from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
+from bucketc.lower.schedules.gpu.matmul.prefetch import Prefetcher
 from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot
-from bucketc.lower.schedules.gpu.matmul.split import KSplit
+from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
 from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tile, Tiling
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.symbolic import sizes
@@ -33,7 +33,6 @@ NORM_ROWS = 8  # The most for which each block works a norm out.
 _WORDS = VECTOR_BYTES // 4
 _CAN_READ = {Major.K, Major.COMPUTED}
 _MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
-_PREFETCHED_BYTES = 1024  # Of each column. More pushes out of the cache what is still being read.
 
 
 @dataclass(frozen=True)
@@ -43,11 +42,10 @@ class FewRows(Tiling):
     A sum does not care for the order of its terms, so no shuffle is needed as long as both operands have
     the same one. The columns take the tensor cores' long side, and the rows their short one.
     Each warp has `stages` runs of 128 bytes under way from every line. Quantized ones are so long before decoding.
-    Where the weights are several arrays, a tile lies in one of them, and each has a main loop of its own.
     """
 
     label = "few_rows"
-    reduces_rows = takes_parts = True
+    reduces_rows = True
     parameters: ClassVar = {
         "tile_m": (8, 16, 32),
         "tile_n": (16, 32, 64),
@@ -78,16 +76,11 @@ class FewRows(Tiling):
     def is_possible(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> bool:
         shaped = self.tile_m in (8, 16, 32) and self.tile_n in (16, 32, 64) and self.stages in range(1, 9)
         warps = self.warps in (1, 2, 4, 8, 16) and self.warps * WARP <= self.gpu.max_threads
-        worked_on = sum(lines for side, lines in enumerate(self.lines) if self._computes(group, side))
+        worked_on = sum(lines for major, lines in zip(self.majors, self.lines, strict=True) if major is not Major.K)
         if group.factors[0].statistics and (self.tile_m > NORM_ROWS or self.warps < 4):
-            return False
-        if any(start % self.tile_n for start, _ in group.factors[1].parts):
             return False
         can_read = _CAN_READ.issuperset(self.majors) and self.stages * worked_on // 4 <= _MOST_THROUGH_REGISTERS
         return shaped and warps and can_read and self.split_k > 0 and self._resident(group, dtypes) > 0
-
-    def _computes(self, group: MatmulWorkload, side: int) -> bool:
-        return self.majors[side] is not Major.K and not group.factors[side].parts
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * LINE_BYTES / dtypes[0].itemsize / self.gpu.generation.tensor_rate
@@ -115,75 +108,45 @@ class FewRows(Tiling):
         b = Builder(facts, int32, tiles.count * self.split_k, self.warps * WARP)
         tile = tiles.locate(b, b.tile // self.split_k)
         with b.when(tile.exists):
-            self._take_tile(b, group, factors, dtypes, tile, split)
+            part = split.part(b, b.tile % self.split_k)
+            self.prefetcher(b, group, factors[1], tile).start(part.number.equals(0))
+            self.take_tile(b, group, factors, tile, part, self.staging(group))
         return b.finish(self.name, self._resident(group, dtypes))
 
-    def _take_tile(
-        self,
-        b: Builder,
-        group: MatmulWorkload,
-        factors: Factors,
-        dtypes: tuple[DType, DType],
-        tile: Tile,
-        split: KSplit,
+    def prefetcher(self, b: Builder, group: MatmulWorkload, weights: Sequence[Factor], tile: Tile) -> Prefetcher:
+        has_effect = self.gpu.overlap_launches and not group.groups
+        return Prefetcher(b, group, weights if has_effect else (), tile, self.tiles(group).width)
+
+    def take_tile(
+        self, b: Builder, group: MatmulWorkload, factors: Factors, tile: Tile, part: Part, staging: EpilogueBuffer
     ) -> None:
-        tiles, staging, threads = self.tiles(group), self._staging(dtypes), self.warps * WARP
-        part, warp = b.tile % self.split_k, b.thread // WARP
-        patch = Patch(tile, tile.row, tile.column, b.thread, threads)
-        pieces = _pieces(b, group, factors, tile)
-        for is_here, own, at in pieces if self.gpu.overlap_launches and not group.groups else ():
-            for factor in own[1]:
-                self._prefetch(b, group, factor, at, is_here & part.equals(0) & (b.thread < tiles.width))
-        epilogue = Epilogue(b, group, staging, patch, split.part(b, part), vectors=False)
+        dtypes, warp = self._dtypes(group), b.thread // WARP
+        patch = Patch(tile, tile.row, tile.column, b.thread, self.warps * WARP)
+        epilogue = Epilogue(b, group, staging, patch, part, vectors=False)
         rows = Reader(b, group, factors[0][0], dtypes[0], tile.batch)
         rows.prepare_in_quads(tile.row + b.thread % WARP // 4)
+        sums = self._multiply(b, group, factors, dtypes, tile, part.number * self.warps + warp, rows)
+        b.emit(LetNextStart())
+        b.comment("Put each warp's sums into the staging buffer.")
         row, column = warp * self.tile_m + b.thread % 4 * 2, b.thread % WARP // 4
         corners = [(top, side) for side in range(0, self.tile_n, 16) for top in range(0, self.tile_m, 8)]
         spots = [(top + k % 2, side + k // 2 * 8) for top, side in corners for k in range(4)]
-        for is_here, own, at in pieces:
-            with b.when(is_here):
-                sums = self._multiply(b, group, own, dtypes, at, part * self.warps + warp, rows)
-                b.emit(LetNextStart())
-                b.comment("Put each warp's sums into the staging buffer.")
-                for (down, across), total in zip(spots, sums, strict=True):
-                    b.store(staging.memory, staging.place(row + down, column + across), [total])
+        for (down, across), total in zip(spots, sums, strict=True):
+            b.store(staging.memory, staging.place(row + down, column + across), [total])
         b.emit(Barrier())
         epilogue.run(lambda at, *rest: [staging.get(b, at + k * self.tile_m, *rest) for k in range(self.warps)])
 
-    def _staging(self, dtypes: tuple[DType, DType]) -> EpilogueBuffer:
-        return EpilogueBuffer(sums_dtype(dtypes[0]), self.tile_m, self.tile_n, self.warps)
+    def staging(self, group: MatmulWorkload) -> EpilogueBuffer:
+        return EpilogueBuffer(sums_dtype(self._dtypes(group)[0]), self.tile_m, self.tile_n, self.warps)
 
     def _resident(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> int:
         sums = self.tile_m * self.tile_n // WARP * (4 if dtypes[0].is_float8 else 1)
         rows = self.tile_m * (self.stages if _spread(group) == 1 else _spread(group) // 2)
         columns = self.stages * (self.tile_n + self.tile_n // 2 * group.factors[1].is_quantized)
-        registers = (
-            rows
-            + columns
-            + sums
-            + 32
-            + (4 if _spread(group) > 1 else 24) * any(self._computes(group, side) for side in (0, 1))
-        )
+        registers = rows + columns + sums + 32 + (4 if _spread(group) > 1 else 24) * (Major.COMPUTED in self.majors)
         if registers > 255:
             return 0
-        return resident_blocks(self.gpu, self.warps * WARP, registers, self._staging(dtypes).memory.length * 4)
-
-    def _prefetch(self, b: Builder, group: MatmulWorkload, factor: Factor, tile: Tile, wanted: Value) -> None:
-        """The start of each column comes into the cache while the launch before ends."""
-        line, in_word = tile.column + b.thread, 4 // factor.dtype.itemsize
-        if not factor.is_computed:
-            at = b.offset(factor.start - factor.first, tile.batch) // in_word
-            at += line.to(int64) * b.size(factor.pitch(mn_major=False) // in_word, int64)
-            address, length = factor.first_address, group.k * factor.dtype.itemsize
-        elif _spread(group) > 1 and (codes := Codes.of(group, factor, _spread(group) * _WORDS * in_word)):
-            first = tile.batch | b.unflatten(line, factor.lines) | dict.fromkeys(factor.depth, line.like(0))
-            address, at, length = factor.address, b.offset(codes.offset, first) // 4, group.k * codes.term.bits // 8
-        else:
-            return
-        size = b.size(sizes.minimum(length, _PREFETCHED_BYTES))
-        wanted &= line < b.size(volume(factor.lines))
-        b.comment("Prefetch the first weights into L2.")
-        b.emit(Prefetch(Pointer(address, uint32), at, size, wanted))
+        return resident_blocks(self.gpu, self.warps * WARP, registers, self.staging(group).memory.length * 4)
 
     def _multiply(
         self,
@@ -223,6 +186,9 @@ class FewRows(Tiling):
             return [vector for each in sides[side] for vector in each(at)]
 
         def step(number: Value, sums: Sequence[Value]) -> Sequence[Value]:
+            if spread > 1:  # A warp loads nothing while it decodes, and memory would stand idle meanwhile.
+                in_step = self.stages * apart * 4 // spread
+                self.prefetcher(b, group, factors[1], tile).go_on(number * in_step, in_step)
             first = number * (self.stages * apart) + own * line_words
             places = [
                 first + b.thread % 4 * run_words + (k * apart + half)
@@ -256,18 +222,7 @@ class FewRows(Tiling):
         return b.loop(0, steps, 1, zeros, step, "k", ["acc"])
 
 
-def _pieces(b: Builder, group: MatmulWorkload, factors: Factors, tile: Tile) -> list[tuple[Value, Factors, Tile]]:
-    """For each array of weights: whether the tile lies in it, the operands then, and the tile's place in it."""
-    found = list[tuple[Value, Factors, Tile]]()
-    for start, factor in group.parts_of(factors[1][0]):
-        is_here = (tile.column >= start) & (tile.column < b.size(volume(factor.lines) + start))
-        found.append((is_here, [factors[0], [factor]], replace(tile, column=tile.column - start)))
-    return found or [(TRUE, factors, tile)]
-
-
 def _spread(group: MatmulWorkload) -> int:
     """How many of the main loop's vectors come of one that is loaded from the columns' operand."""
-    factor = group.factors[1]
-    length = int(VECTOR_BYTES / factor.bytes_read) if factor.is_quantized else 0
-    is_even = length and all(Codes.of(group, x, length) for x in group.column_factors)
-    return length * factor.dtype.itemsize // VECTOR_BYTES if is_even else 1
+    found = [Codes.in_vectors(group, factor) for factor in group.column_factors]
+    return found[0].length * group.factors[1].dtype.itemsize // VECTOR_BYTES if found[0] and all(found) else 1

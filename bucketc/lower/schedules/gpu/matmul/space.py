@@ -17,9 +17,9 @@ from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
+from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.decision_tree import place_edges
-from bucketc.lower.schedules.gpu.matmul.few_rows import NORM_ROWS, FewRows
+from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
 from bucketc.lower.schedules.gpu.matmul.fma import Fma
 from bucketc.lower.schedules.gpu.matmul.majors import (
     DECODED,
@@ -43,7 +43,6 @@ from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
 
 _STORING_SECONDS = 0.8e-6  # What a small elementwise launch adds, as it overlaps with the matmul's start.
-_NORM_SECONDS = 1.3e-6  # The same for a norm of a few rows.
 _MARGIN = 1.15  # A prologue must gain more than the model's usual error.
 
 
@@ -60,7 +59,7 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         yield from ((wanted & beyond, each) for wanted, each in _last_resorts(self.group, self.target))
         yield from _tiny(self.group, self.target)
         yield from _shallow(self.group, self.target)
-        yield from _winners(self.group, self.target, partial(_usual, self.group, self.target))
+        yield from _winners(self.group, self.target, partial(usual_contenders, self.group, self.target))
         yield from _last_resorts(self.group, self.target)
 
     def batch_invariant(self) -> Iterator[Rule]:
@@ -74,7 +73,9 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         yield from _last_resorts(group, gpu)
 
     def general(self) -> Iterator[Rule]:
-        yield from self.fastest(each for each in _usual(self.group, self.target, GATHERED) if each.split_k == 1)
+        yield from self.fastest(
+            each for each in usual_contenders(self.group, self.target, GATHERED) if each.split_k == 1
+        )
         yield from _last_resorts(self.group, self.target)
 
     def variants(self) -> Iterator[LayoutVariant]:
@@ -92,11 +93,11 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         return _winners(self.group, self.target, partial(kind.contenders, self.group, self.target, choices=choices))
 
 
-def _usual(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Tiling, Work]:
+def usual_contenders(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Tiling, Work]:
     tilings = (kind for kind in MatmulSpace.schedules if issubclass(kind, Tiling))
     found = {tiling: work for kind in tilings for tiling, work in kind.usual_contenders(group, gpu, majors).items()}
     may_decode = majors == (Major.K, Major.COMPUTED) and group.factors[1].is_quantized and not group.groups
-    return found | _usual(group, gpu, DECODED) if may_decode else found
+    return found | usual_contenders(group, gpu, DECODED) if may_decode else found
 
 
 def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:
@@ -133,7 +134,7 @@ def _serving(majors: Majors, contenders: Callable[[Majors], dict[Tiling, Work]])
 def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     """Where working an operand out in the main loop is faster than storing it first."""
     (majors, _), *_ = major_orders(group, gpu)
-    samples, works = Samples(group), _serving(majors, partial(_usual, group, gpu))
+    samples, works = Samples(group), _serving(majors, partial(usual_contenders, group, gpu))
     if Major.COMPUTED not in majors or not works:
         return NEVER
     times = np.array([_when_stored(group, gpu, samples), samples.seconds(gpu, works).min(axis=0) * _MARGIN])
@@ -141,38 +142,15 @@ def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     return reduce(Condition.__or__, regions, NEVER) & has_whole_vectors(group, majors)
 
 
-def few_rows_pay(gpu: Gpu, fused: MatmulWorkload, members: Sequence[MatmulWorkload]) -> Condition:
-    """Where one matmul is faster than several, and than the norm before them if it works that out.
-
-    Its operands must be the function's own, as it is slow in any layout but the usual one.
-    """
-    (majors, _), *_ = major_orders(fused, gpu)
-    operands = fused.factors[0], *fused.column_factors
-    if fused.batch or any(x.is_quantized or any(read.buffer.is_callers for read in x.reads) for x in operands):
-        return NEVER
-    if not (fused.n.value and fused.k.value and has_majors(majors).under(fused.facts_with_flags).is_true):
-        return NEVER
-    rows = np.array([1, NORM_ROWS // 2, NORM_ROWS])
-
-    def seconds(group: MatmulWorkload, works: Mapping[Any, Work]) -> NDArray:
-        given = MatmulSizes(*np.broadcast_arrays(1, rows, group.n.offset, group.k.offset))
-        return np.asarray(matmul_seconds(gpu, list(works.values()), given).min(axis=0) if works else rows * np.inf)
-
-    norm = _NORM_SECONDS * bool(fused.factors[0].statistics)
-    apart = norm + sum(seconds(x, _usual(x, gpu, next(major_orders(x, gpu))[0])) for x in members)
-    wins = np.minimum.accumulate(seconds(fused, FewRows.usual_contenders(fused, gpu, majors)) < apart)
-    return at_most(fused.m, int(rows[wins][-1])) if wins.any() else NEVER
-
-
 def _could_be_stored(group: MatmulWorkload) -> list[Factor]:
-    return [x for x in group.factors if x.is_computed and not (x.is_im2col or x.is_quantized or x.parts)]
+    return [x for x in group.factors if x.is_computed and not (x.is_im2col or x.is_quantized)]
 
 
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: Samples) -> NDArray:
     """The seconds that it takes to store the computed operand, and then multiply."""
     stored, (batches, *lines, k) = group.with_operands_stored(), samples.sizes
     (majors, _), *_ = major_orders(stored, gpu)
-    multiplying = samples.seconds(gpu, _serving(majors, partial(_usual, stored, gpu))).min(axis=0)
+    multiplying = samples.seconds(gpu, _serving(majors, partial(usual_contenders, stored, gpu))).min(axis=0)
     sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True))
     moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides if x in _could_be_stored(group))
     return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + _STORING_SECONDS)

@@ -66,7 +66,6 @@ class Tiling(GpuSchedule[MatmulWorkload]):
     """
 
     reduces_rows: ClassVar[bool] = False  # Whether its prologue can work out a norm.
-    takes_parts: ClassVar[bool] = False  # Whether it reads an operand that is joined from several in vectors.
 
     gpu: Gpu
     majors: Majors
@@ -199,7 +198,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         own = (Major.IM2COL if factor.is_im2col else Major.COMPUTED) if factor.is_computed else None
         if own is not (major if major in (Major.IM2COL, Major.COMPUTED) else None):
             return False
-        if not is_same_bits(factor.dtype, dtype) or (factor.parts and not (side and self.takes_parts)):
+        if not is_same_bits(factor.dtype, dtype):
             return False
         if major in (Major.LOOSE, Major.COMPUTED) and (dtype.itemsize > 4 or not dtype.is_float):
             return False
