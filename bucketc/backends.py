@@ -26,7 +26,7 @@ from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, Program
 from bucketc.lower.fusion.horizontal import fuse_horizontally
 from bucketc.lower.restructure.both_ways import both_ways
-from bucketc.lower.restructure.few_rows import fuse_few_rows
+from bucketc.lower.restructure.few_rows import fuse_few_rows, remembering
 from bucketc.lower.restructure.gated import join_gated
 from bucketc.lower.restructure.prologue import fuse_prologue
 from bucketc.lower.restructure.ranks import by_ranks
@@ -115,7 +115,7 @@ class CudaBackend(Backend):
 
     @property
     def launch_fusions(self) -> Sequence[Alternatives]:
-        return (partial(fuse_few_rows, partial(side_by_side_pays, self.target)),)
+        return (partial(fuse_few_rows, remembering(partial(side_by_side_pays, self.target))),)
 
     @property
     def restructurings(self) -> Sequence[Restructuring]:

@@ -1,4 +1,4 @@
-"""Keeps Python's garbage collector from walking the whole heap during a compile."""
+"""Keeps Python's garbage collector from walking the whole heap during a compile or a load."""
 
 from __future__ import annotations
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import IO, Any
 
+from bucketc.collecting import without_full_collections
 from bucketc.errors import ArgumentError
 from bucketc.files import about, as_path
 from bucketc.ir.graph.graph import Graph
@@ -77,7 +78,7 @@ def load_with_notes(
     """The `lent` arrays stand in for the weights that were borrowed under their names, which are then not read."""
     with about(path := as_path(path), "read"):
         file = path.open("rb")
-    with file:
+    with file, without_full_collections():
         artifact = Artifact.read(file, str(path), lent)
     return _opened(artifact, str(path), target, arch), artifact.notes
 
@@ -136,7 +137,7 @@ def _opened(artifact: Artifact, name: str, target: str, arch: Arch) -> Function:
     device = read_devices(target, arch, lambda gpu: stored(gpu) is not None)[0]
     if not (code := stored(device)):
         message = f"{name} is compiled again for {device.target}, as {_why_not(artifact, device)}."
-        warnings.warn(message, RuntimeWarning, stacklevel=3)
+        warnings.warn(message, RuntimeWarning, stacklevel=4)
         code = Maker(artifact.recipe).code(device)
     return _function(artifact.recipe, [code, *(other for other in artifact.codes if other is not code)], device)
 

@@ -6,7 +6,7 @@ Each of their blocks works out a norm that comes before them, and the matmul bef
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -26,6 +26,18 @@ _MOST_MEMBERS = 6
 
 # Where one launch is faster than these matmuls and so many elementwise groups, and than a norm if it has one.
 Pays = Callable[[SideBySideGroup, Sequence[MatmulWorkload], int], Condition]
+
+
+def remembering(pays: Pays) -> Pays:
+    """For one program, whose layers ask the same again and again."""
+    answers = dict[Hashable, Condition]()
+
+    def ask(group: SideBySideGroup, matmuls: Sequence[MatmulWorkload], elementwise: int) -> Condition:
+        if (key := (elementwise, *(form_of(x)[0] for x in (group, *(each.fused for each in matmuls))))) not in answers:
+            answers[key] = pays(group, matmuls, elementwise)
+        return answers[key]
+
+    return ask
 
 
 def fuse_few_rows(pays: Pays, stretch: Stretch) -> Iterator[Replacement]:
