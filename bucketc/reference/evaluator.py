@@ -13,6 +13,7 @@ from bucketc.ir.dtypes import NDArray, as_dtype, convert, float64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.attention import Attention
+from bucketc.ir.graph.checks import are_in_order
 from bucketc.ir.graph.composites import COMPOSITES
 from bucketc.ir.graph.custom import for_target
 from bucketc.ir.graph.graph import Graph
@@ -62,7 +63,7 @@ def evaluate_nodes(
                 args = [known[arg] for arg in node.args]
                 if isinstance(node, Attention) and node.is_ragged and node.sequences(args) is None:
                     _note(node.fault, faults)
-                if isinstance(node, GroupedMatMul) and not node.are_in_order(args[2], len(args[0])):
+                if isinstance(node, GroupedMatMul) and not are_in_order(args[2], len(args[0])):
                     _note(node.fault, faults)
                 indexed = isinstance(node, ix.Indexed)
                 result = np.asarray(

@@ -22,7 +22,7 @@ def check_model(taker: str, model: Any) -> None:
 def token_ids(taker: str, sequences: Any) -> list[NDArray]:
     def read(sequence: Any) -> NDArray:
         try:  # NumPy reads a list at half the speed, and a GPU waits meanwhile.
-            plain = array("q", sequence) if isinstance(sequence, list) else sequence
+            plain: Any = array("q", sequence) if isinstance(sequence, list) else sequence
             ids = np.asarray(plain.cpu() if is_tensor(plain) else plain)
         except (ValueError, TypeError, OverflowError):
             ids = np.asarray(None)

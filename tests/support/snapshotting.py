@@ -23,7 +23,7 @@ from bucketc.codegen.host.step_table import emit_add_step
 from bucketc.codegen.host.thread_pool import emit_pool
 from bucketc.ir.streams import Streams
 from bucketc.ir.targets import Cpu, Gpu
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
 from bucketc.lower.schedules.common.schedule import NoLaunch, Schedule
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul
 from bucketc.lower.schedules.gpu.custom_call import CustomWorkload

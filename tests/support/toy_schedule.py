@@ -9,8 +9,8 @@ from bucketc.ir.dtypes import int64
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.targets import Gpu
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.common.schedule import Schedule
 from bucketc.symbolic.conditions import ALWAYS
 from bucketc.symbolic.sizes import ceil_div

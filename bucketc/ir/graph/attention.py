@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from bucketc.ir.dtypes import NDArray, convert, float64
-from bucketc.ir.graph.checks import need
+from bucketc.ir.graph.checks import are_in_order, need
 from bucketc.ir.graph.nodes import Node
 from bucketc.ir.ops import ULPS
 from bucketc.symbolic.sizes import ONE, Atom, Shape, Size
@@ -184,9 +184,7 @@ class Attention(Node):
 
 
 def _between(starts: NDArray, end: int) -> list[slice] | None:
-    given = starts.tolist()
-    fits = given[:1] == [0] and all(a <= b for a, b in pairwise([*given, end]))
-    return [slice(*ends) for ends in pairwise(given)] if fits else None
+    return [slice(*ends) for ends in pairwise(starts.tolist())] if are_in_order(starts, end) else None
 
 
 def _paged(table: NDArray, length: int, pages: int, size: int) -> tuple[NDArray, NDArray] | None:

@@ -32,10 +32,6 @@ class GroupedMatMul(Node):
         need(fits and self.shape == (a.shape[0], weights.shape[2]), "its shape is wrong")
 
     @staticmethod
-    def are_in_order(starts: NDArray, rows: int) -> bool:
-        return starts[0] == 0 and all(a <= b for a, b in pairwise([*starts.tolist(), rows]))
-
-    @staticmethod
     def evaluate(a: NDArray, weights: NDArray, starts: NDArray) -> NDArray:
         result = np.zeros((len(a), weights.shape[2]), a.dtype)
         for matrix, ends in zip(weights, pairwise(starts.tolist()), strict=True):

@@ -117,6 +117,9 @@ class Iota(Node):
     """The int64 vector 0, 1, 2 and so on."""
 
 
+Free = Literal | SizeValue | Iota  # The leaves that need no memory.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Elementwise(Node):
     """An operation from the table, or "cast", on operands of the node's own shape."""

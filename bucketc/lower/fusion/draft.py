@@ -34,7 +34,6 @@ MAX_GUARDS = 6
 
 Guards = tuple[Guard, ...]
 OneToOne = g.Reshape | g.Permute | g.Slice  # A slice only if it is a flip.
-FREE = g.Literal | g.SizeValue | g.Iota  # Leaves that need no memory.
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ class Draft:
 
     def need(self, node: g.Node, index: Shape, guards: Guards = ()) -> Use:
         self._uses.append(Use(self, node, index, guards))
-        self._reads += not isinstance(node, FREE)
+        self._reads += not isinstance(node, g.Free)
         return self._uses[-1]
 
     def forget_repeats(self, count: int) -> None:
@@ -163,7 +162,7 @@ class Draft:
                 and all(use.is_affine and use.axes == uses[0].axes for use in uses)
                 and self.has_rows(uses[0].axes, extent)
             )
-        operands = {arg for arg in node.args if not isinstance(arg, FREE)}
+        operands = {arg for arg in node.args if not isinstance(arg, g.Free)}
         return self.has_room(len(uses), len(uses) * (len(operands) - 1))
 
     def can_multiply(self, use: Use) -> bool:
@@ -298,7 +297,7 @@ class Draft:
             return [met[self._lookups[name].key] for name in f.lookups_of(indices)]
 
         def operands(use: Use) -> list[Use]:
-            if isinstance(use.node, FREE) and not use.source:
+            if isinstance(use.node, g.Free) and not use.source:
                 return lookups(use.index) if isinstance(use.node, g.Iota) else []
             if use.source:
                 return lookups([*use.index, *(guard.position for guard in use.guards)])

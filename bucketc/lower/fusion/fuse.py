@@ -21,7 +21,7 @@ from bucketc.ir.graph.quantization import Dequantize
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.plan import Buffer, Role
 from bucketc.lower.fusion.attention_group import attention_group
-from bucketc.lower.fusion.draft import FREE, MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, squeezed, volume
+from bucketc.lower.fusion.draft import MAX_WRITES, Draft, Home, OneToOne, Use, reduced_extents, squeezed, volume
 from bucketc.lower.fusion.groups import AnyGroup, CustomCall, Program, SegmentGroup, SortGroup
 from bucketc.lower.fusion.terms import Access
 from bucketc.lower.fusion.upstream import COSTLY, narrows, summarise
@@ -240,7 +240,7 @@ class _Fusion:
         """The node's uses by draft, each index once."""
         found: dict[Draft, dict[object, Use]] = defaultdict(dict)
         for use in self.uses.pop(node, []):
-            if found[use.draft].setdefault(use.key, use) is not use and not isinstance(node, FREE):
+            if found[use.draft].setdefault(use.key, use) is not use and not isinstance(node, g.Free):
                 use.draft.forget_repeats(1)
         return {draft: list(uses.values()) for draft, uses in found.items()}
 

@@ -11,7 +11,7 @@ from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.custom import Custom
 from bucketc.ir.graph.sorting import Argsort, SegmentTotals
 from bucketc.ir.ops import OPS
-from bucketc.lower.fusion.draft import FREE, reduced_extents, squeezed
+from bucketc.lower.fusion.draft import reduced_extents, squeezed
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Size
 
@@ -79,7 +79,7 @@ def summarise(nodes: Sequence[g.Node], leaves: Sequence[g.Node]) -> dict[g.Node,
         recipe = _recipe(node, [offered[arg] for arg in node.args])
         if reduction:  # No matmul's kernel can take that, so the matmul's result is stored for it.
             recipe = Recipe(frozenset((x, own or _ends_matmul(x, result)) for x, own in recipe.sources), recipe.work)
-        offered[node] = recipe if isinstance(node, g.View | FREE) or recipe.beats_storing(node, 2) else _read(node)
+        offered[node] = recipe if isinstance(node, g.View | g.Free) or recipe.beats_storing(node, 2) else _read(node)
         is_slow = _is_slow(node) or (isinstance(node, g.Elementwise) and any(result[x].is_slow for x in node.args))
         result[node] = Upstream(bits, operations, tuple(dict.fromkeys(lengths))[:4], recipe, reduction, matmul, is_slow)
     return result

@@ -21,13 +21,12 @@ _COMPARISONS = {"less", "less_equal", "equal", "not_equal"}
 _CHEAP |= _COMPARISONS | {"bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_invert"}
 _MAX_OPERATIONS, _MAX_ELEMENTS = 24, 96  # In an expression. The elements include its views.
 _MAX_DEPTH = 48  # From a table to the positions that it comes of.
-_FREE = g.Literal | g.SizeValue | g.Iota
 
 
 def is_array(node: Node) -> bool:
     """Whether an expression reads it from memory."""
     is_view = isinstance(node, g.View) and not isinstance(node, ix.Window)
-    return not (is_view or isinstance(node, _FREE) or (isinstance(node, g.Elementwise) and node.op in _CHEAP))
+    return not (is_view or isinstance(node, g.Free) or (isinstance(node, g.Elementwise) and node.op in _CHEAP))
 
 
 def operands_of(element: Element) -> list[Element]:

@@ -14,8 +14,8 @@ from bucketc.lower.fusion.groups import LoopGroup, Write
 from bucketc.lower.fusion.terms import Access, BandTotal, Read, Term
 from bucketc.lower.restructure.copying import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import fits_32_bits
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import fits_32_bits
 from bucketc.lower.schedules.gpu.reduce.bands import band_height, bands_pay
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import flatten

@@ -18,8 +18,8 @@ from bucketc.lower.restructure.copying import Copier, is_small, part_along, rebu
 from bucketc.lower.restructure.prologue import match_axes
 from bucketc.lower.restructure.split import joins_of
 from bucketc.lower.restructure.versions import Stretch
-from bucketc.lower.schedules.common.matmul_factor import axes_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import axes_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.symbolic import sizes
 
 _MOST_PARTS, _MOST_CONTRACTIONS = 8, 2

@@ -19,7 +19,7 @@ from bucketc.lower.restructure.copying import Copier, is_plain, is_small
 from bucketc.lower.restructure.epilogue import with_consumers
 from bucketc.lower.restructure.prologue import inlined, match_axes
 from bucketc.lower.restructure.versions import Replacement, Stretch
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.symbolic.conditions import ALWAYS, Condition
 
 _MOST_MEMBERS = 6
@@ -33,7 +33,7 @@ def remembering(pays: Pays) -> Pays:
     answers = dict[Hashable, Condition]()
 
     def ask(group: SideBySideGroup, matmuls: Sequence[MatmulWorkload], elementwise: int) -> Condition:
-        if (key := (elementwise, *(form_of(x)[0] for x in (group, *(each.fused for each in matmuls))))) not in answers:
+        if (key := (form_of(group)[0], *(form_of(each.fused)[0] for each in matmuls), elementwise)) not in answers:
             answers[key] = pays(group, matmuls, elementwise)
         return answers[key]
 

@@ -13,7 +13,7 @@ from bucketc.lower.fusion.groups import LoopGroup
 from bucketc.lower.fusion.terms import Dequantized, Read, Term
 from bucketc.lower.restructure.copying import Copier, is_small, moved, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition
 

@@ -14,8 +14,8 @@ from bucketc.lower.fusion.groups import LoopGroup, Write
 from bucketc.lower.fusion.terms import Access, Checked, Read, Searched, Term
 from bucketc.lower.restructure.copying import Copier, is_small, rebuilt
 from bucketc.lower.restructure.versions import Replacement, Stretch
-from bucketc.lower.schedules.common.matmul_factor import axes_of, reads_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import axes_of, reads_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_least
 from bucketc.symbolic.indices import flatten

@@ -11,8 +11,8 @@ from bucketc.ir.dtypes import int64, uint32
 from bucketc.lower.fusion.terms import Compute, Number, Position, Reduction, Term
 from bucketc.lower.restructure.copying import Copier
 from bucketc.lower.restructure.versions import Replacement, Stretch
-from bucketc.lower.schedules.common.legalise import RANKS
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points.legalise import RANKS
 from bucketc.symbolic.conditions import between
 from bucketc.symbolic.sizes import Size
 

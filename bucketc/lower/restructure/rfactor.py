@@ -16,8 +16,8 @@ from bucketc.lower.fusion.groups import LoopGroup, Write
 from bucketc.lower.fusion.terms import Access, Compute, Number, Read, Reduction, Term
 from bucketc.lower.restructure.copying import Copier, can_split, for_partial_total, is_small, moved, total_of
 from bucketc.lower.restructure.versions import Replacement, Stretch
-from bucketc.lower.schedules.common.deviations import Deviation, deviations_of
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.deviations import Deviation, deviations_of
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
 from bucketc.symbolic.conditions import Condition, at_least, at_most, multiple_of
 from bucketc.symbolic.sizes import ZERO, Atom
 

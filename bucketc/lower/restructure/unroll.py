@@ -13,7 +13,7 @@ from itertools import product
 from bucketc.ir.targets import INTERLEAVED
 from bucketc.lower.fusion.groups import LoopGroup
 from bucketc.lower.restructure.copying import Copier, is_small, part_along
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, as_size

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from bucketc.lower.fusion.groups import AnyGroup, AttentionGroup, CustomCall, SegmentGroup, SideBySideGroup, SortGroup
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.stencil import StencilWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Schedule
 from bucketc.lower.schedules.common.search_space import Space
-from bucketc.lower.schedules.common.segments import SegmentWorkload
-from bucketc.lower.schedules.common.sort_workload import SortWorkload
-from bucketc.lower.schedules.common.stencil import StencilWorkload
+from bucketc.lower.schedules.common.sorting.segments import SegmentWorkload
+from bucketc.lower.schedules.common.sorting.sort_workload import SortWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.attention import CpuAttentionSpace
 from bucketc.lower.schedules.cpu.loops.space import CpuLoopSpace

@@ -7,7 +7,7 @@ import pytest
 from support import TOY, Runner
 
 import bucketc as bc
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS

@@ -17,7 +17,7 @@ from bucketc.ir.kernel import pipelining as p
 from bucketc.ir.kernel import statements as k
 from bucketc.ir.kernel import tensor_cores as t
 from bucketc.lower.buckets.pinned import Pinned
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined
 from bucketc.lower.schedules.gpu.matmul.majors import Major

@@ -16,8 +16,8 @@ from bucketc.ir.signature import Signature
 from bucketc.lower.fusion.fuse import fuse
 from bucketc.lower.passes.decompose import decompose
 from bucketc.lower.passes.simplify import simplify
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.elementwise.flat import Flat
 from bucketc.lower.schedules.gpu.elementwise.tiled import Tiled

@@ -1,1 +1,1 @@
-"""The schedule protocol, the workloads that schedules take, and what both targets' schedules share."""
+"""The schedule protocol. The folders have what both targets' schedules share."""

@@ -12,11 +12,11 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least, where
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import exact_weight, floor_of, normaliser
-from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.online_softmax import exact_weight, floor_of, normaliser
+from bucketc.lower.schedules.common.attention.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.scores import Scores
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
-from bucketc.lower.schedules.common.scores import Scores
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload

@@ -14,8 +14,8 @@ from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.groups import LoopGroup
 from bucketc.lower.fusion.terms import Term
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Schedule
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.cpu.vectorize import cycles_for_a_vector, instructions

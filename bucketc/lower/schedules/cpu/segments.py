@@ -12,8 +12,8 @@ from bucketc.ir.kernel.statements import Kernel, Launch
 from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import SearchSpace
-from bucketc.lower.schedules.common.segments import Phase, SegmentWorkload
 from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.sorting.segments import Phase, SegmentWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import cpu_seconds
 from bucketc.lower.schedules.cpu.vectorize import TileRange, each, each_vector, tile_of

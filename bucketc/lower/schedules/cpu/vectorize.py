@@ -14,9 +14,9 @@ from bucketc.ir.kernel.values import TRUE, Const, Value, Var, apply, where
 from bucketc.ir.plan import THREADS, WORKSPACE
 from bucketc.ir.targets import CACHE_LINE, Cpu
 from bucketc.lower.fusion.terms import Compute, Position, Read, Reduction, Running, Term
-from bucketc.lower.schedules.common.accumulate import accumulate, drifts
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.loops.accumulate import accumulate, drifts
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.cpu.wide_maths import WIDE
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom, Size, SizeLike, as_size

@@ -12,8 +12,8 @@ from bucketc.ir.plan import UNPADDED
 from bucketc.ir.super_kernel import block_threads
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lazy import cached_property
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, Policy, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes

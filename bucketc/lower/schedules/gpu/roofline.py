@@ -12,8 +12,8 @@ from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import REGISTERS, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Compute, Read
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.common.shapes import Shapes
 
 _LAUNCH_SECONDS = 0.8e-6

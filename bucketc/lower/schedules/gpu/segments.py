@@ -14,8 +14,8 @@ from bucketc.ir.kernel.values import TRUE
 from bucketc.ir.targets import Gpu
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import SearchSpace
-from bucketc.lower.schedules.common.segments import Phase, SegmentWorkload
 from bucketc.lower.schedules.common.shapes import Shapes
+from bucketc.lower.schedules.common.sorting.segments import Phase, SegmentWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS

@@ -14,11 +14,11 @@ from bucketc.ir.kernel.statements import Barrier, Kernel, Launch, Pointer, Share
 from bucketc.ir.kernel.values import Value, apply, least, where
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.online_softmax import WHOLE_WARP, across
+from bucketc.lower.schedules.common.points.warps import WHOLE_WARP, across
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.sort_workload import Item, SortWorkload, chosen, in_order, precedes
+from bucketc.lower.schedules.common.sorting.sort_workload import Item, SortWorkload, chosen, in_order, precedes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.first_item import FirstItem
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule

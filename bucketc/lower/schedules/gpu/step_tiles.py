@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from bucketc.ir.kernel.statements import Kernel
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
 from bucketc.lower.schedules.common.schedule import Wrapper
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts

@@ -15,10 +15,10 @@ from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.targets import INTERLEAVED, Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (

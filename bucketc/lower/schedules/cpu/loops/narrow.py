@@ -12,10 +12,10 @@ from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Transfers
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Transfers
 from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import TileRange, each, lane_of, points_in_a_tile, tile_of

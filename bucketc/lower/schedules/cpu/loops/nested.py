@@ -17,11 +17,11 @@ from bucketc.ir.plan import DENSE
 from bucketc.ir.targets import CACHE_LINE, Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Reduction, Running, Term
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Lanes, pointer_to
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Lanes, pointer_to
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.vectorize import (
     RunningTotal,

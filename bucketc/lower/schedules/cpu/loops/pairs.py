@@ -17,14 +17,14 @@ from bucketc.ir.kernel.values import TRUE, Value, least
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.accumulate import accumulate
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reuse import tile_axes
-from bucketc.lower.schedules.common.transfers import pointer_to
+from bucketc.lower.schedules.common.loops.accumulate import accumulate
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reuse import tile_axes
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import pointer_to
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (

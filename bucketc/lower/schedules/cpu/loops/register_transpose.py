@@ -14,12 +14,12 @@ from bucketc.ir.kernel.values import Value, least
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.groups import Write
 from bucketc.lower.fusion.terms import Access, Reduction
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import pointer_to
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import pointer_to
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, costly_terms
 from bucketc.lower.schedules.cpu.loops.nested import FEW, sweep, takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (

@@ -14,12 +14,12 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.terms import Reduction, Term
-from bucketc.lower.schedules.common.accumulate import accumulate
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Lanes, pointer_to
+from bucketc.lower.schedules.common.loops.accumulate import accumulate
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Lanes, pointer_to
 from bucketc.lower.schedules.cpu.cost_model import ROUND, CpuLoops, Cycles, LoopWork, costly_terms, grains
 from bucketc.lower.schedules.cpu.loops.nested import takes_vectors
 from bucketc.lower.schedules.cpu.vectorize import (

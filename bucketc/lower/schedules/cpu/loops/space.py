@@ -9,11 +9,11 @@ import numpy as np
 
 from bucketc.ir.plan import DENSE, TRANSPOSED
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reuse import tile_axes
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reuse import tile_axes
+from bucketc.lower.schedules.common.loops.stencil import Stencil, is_stencil
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
-from bucketc.lower.schedules.common.stencil import Stencil, is_stencil
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import ASSUMED_THREADS, TYPICAL, CpuLoops, LoopWork, last_win
 from bucketc.lower.schedules.cpu.loops.blocks import Blocks

@@ -21,11 +21,11 @@ from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Reduction, Term
-from bucketc.lower.schedules.common.accumulate import accumulate, compensated_add, drifts
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.loops.accumulate import accumulate, compensated_add, drifts
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import sweep, takes_vectors
 from bucketc.lower.schedules.cpu.loops.rows import lane_totals

@@ -13,9 +13,9 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.stencil import Stencil, is_stencil
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.stencil import Stencil, is_stencil
+from bucketc.lower.schedules.common.points.chunks import Chunk
 from bucketc.lower.schedules.cpu.cost_model import CpuLoops, Cycles, LoopWork, grains
 from bucketc.lower.schedules.cpu.loops.nested import sweep, takes_vectors
 from bucketc.lower.schedules.cpu.maths import multiply_add

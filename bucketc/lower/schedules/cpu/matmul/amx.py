@@ -16,8 +16,8 @@ from bucketc.ir.kernel.statements import Kernel, Shared
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, apply, bitcast, least, where
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.epilogue import Block
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, add_product, extra_instructions

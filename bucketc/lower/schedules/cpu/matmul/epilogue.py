@@ -8,12 +8,12 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Memory
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest
-from bucketc.lower.schedules.common.matmul_factor import terms_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest
+from bucketc.lower.schedules.common.matmul.factor import terms_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.cpu.matmul.operands import with_unit_steps
 from bucketc.lower.schedules.cpu.vectorize import each, each_vector, instructions, lane_of
 from bucketc.symbolic import sizes

@@ -17,9 +17,9 @@ from bucketc.ir.kernel.values import TRUE, Value, least, where
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.codes import Codes
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.codes import Codes
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.epilogue import Block, run_epilogue
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, add_product, extra_instructions

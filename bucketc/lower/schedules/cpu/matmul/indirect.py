@@ -15,11 +15,11 @@ from bucketc.ir.kernel.values import Value, apply, least, where
 from bucketc.ir.plan import K_MAJOR, WORKSPACE
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_factor import Axes
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.transfers import Transfers
+from bucketc.lower.schedules.common.matmul.factor import Axes
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.transfers import Transfers
 from bucketc.lower.schedules.cpu.matmul.panels import ROWS, PanelLoop, Panels, Row, Run, Sweep
 from bucketc.lower.schedules.cpu.vectorize import each, each_in_order, lane_of
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_most, is_set

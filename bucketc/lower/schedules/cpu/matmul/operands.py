@@ -11,14 +11,14 @@ from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Value, apply, where
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.codes import Codes
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest
-from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, terms_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest
+from bucketc.lower.schedules.common.matmul.codes import Codes
+from bucketc.lower.schedules.common.matmul.factor import Axes, Factor, terms_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.cpu.maths import multiply_add
 from bucketc.lower.schedules.cpu.vectorize import instructions, lane_of, loop_invariants
 from bucketc.symbolic import sizes

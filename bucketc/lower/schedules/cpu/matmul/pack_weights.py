@@ -13,8 +13,8 @@ from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.fuse import Numbering
 from bucketc.lower.fusion.groups import AnyGroup, LoopGroup, Program
 from bucketc.lower.fusion.terms import Access, Read, Term
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.matmul.amx import suits_amx
 from bucketc.lower.schedules.cpu.matmul.panels import panel_width
 from bucketc.symbolic import sizes

@@ -17,9 +17,9 @@ from bucketc.ir.kernel.values import Value, least, where
 from bucketc.ir.plan import THREADS
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_factor import Axes
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Axes
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.cpu.cost_model import CpuMatmul, Cycles, grains
 from bucketc.lower.schedules.cpu.matmul.epilogue import Block
 from bucketc.lower.schedules.cpu.matmul.operands import Operand, add_product, extra_instructions

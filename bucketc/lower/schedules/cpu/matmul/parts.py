@@ -11,8 +11,8 @@ from bucketc.ir.kernel.statements import Kernel, Launch, Memory, Pointer, Shared
 from bucketc.ir.kernel.values import Value, least
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.cpu.matmul.epilogue import Block, run_epilogue
 from bucketc.lower.schedules.cpu.vectorize import TileRange, each, lane_of, tile_of
 from bucketc.symbolic.facts import Facts

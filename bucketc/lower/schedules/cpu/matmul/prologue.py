@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bucketc.ir.targets import Cpu
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.cpu.matmul.operands import extra_instructions, has_runs
 from bucketc.lower.schedules.cpu.matmul.panels import HEIGHT
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most

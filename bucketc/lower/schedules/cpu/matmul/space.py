@@ -8,8 +8,8 @@ import numpy as np
 
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR
 from bucketc.ir.targets import Cpu
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload

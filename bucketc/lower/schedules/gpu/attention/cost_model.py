@@ -8,7 +8,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import Gpu
-from bucketc.lower.schedules.common.row_tiles import RowTiles
+from bucketc.lower.schedules.common.attention.row_tiles import RowTiles
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS

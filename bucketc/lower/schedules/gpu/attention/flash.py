@@ -16,9 +16,9 @@ from bucketc.ir.kernel.pipelining import SignalFree, WaitFull
 from bucketc.ir.kernel.statements import Arena, Kernel, LetNextStart, Ring, Staged
 from bucketc.ir.kernel.values import Const, Value, apply, bitcast, split_constant
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import softmax_names
-from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.online_softmax import softmax_names
+from bucketc.lower.schedules.common.attention.row_tiles import RowTile, RowTiles
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
 from bucketc.lower.schedules.gpu.attention.fragments import (

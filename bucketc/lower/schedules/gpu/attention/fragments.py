@@ -18,12 +18,13 @@ from bucketc.ir.kernel.statements import Pointer, Staged
 from bucketc.ir.kernel.values import Value, apply, least, packed, split_constant, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import across, floor_of
-from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
-from bucketc.lower.schedules.common.scores import Scores
-from bucketc.lower.schedules.common.strided_operand import StridedOperand
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.online_softmax import floor_of
+from bucketc.lower.schedules.common.attention.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.scores import Scores
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.strided_operand import StridedOperand
+from bucketc.lower.schedules.common.points.warps import across
 from bucketc.lower.schedules.gpu.attention.key_split import Pieces, put_row
 from bucketc.lower.schedules.gpu.pipelining import stage_start
 from bucketc.lower.schedules.gpu.shared_tile import Cell, Crew, SharedTile

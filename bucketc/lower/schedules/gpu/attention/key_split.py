@@ -12,8 +12,14 @@ from bucketc.ir.kernel.statements import Kernel, Launch, LetNextStart, Pointer
 from bucketc.ir.kernel.values import Const, Value, apply, where
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.online_softmax import Weigh, floor_of, initial_softmax, normaliser, softmax_names
-from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.online_softmax import (
+    Weigh,
+    floor_of,
+    initial_softmax,
+    normaliser,
+    softmax_names,
+)
+from bucketc.lower.schedules.common.attention.row_tiles import RowTile, RowTiles
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Size, ceil_div

@@ -15,10 +15,11 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import Const, Value, apply, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import WHOLE_WARP, across, exact_weight, floor_of, softmax_names
-from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
-from bucketc.lower.schedules.common.scores import Scores
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.online_softmax import exact_weight, floor_of, softmax_names
+from bucketc.lower.schedules.common.attention.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.scores import Scores
+from bucketc.lower.schedules.common.points.warps import WHOLE_WARP, across
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
 from bucketc.lower.schedules.gpu.attention.key_split import THREADS, KeySplit, Pieces, put_row

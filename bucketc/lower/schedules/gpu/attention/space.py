@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload

@@ -33,10 +33,10 @@ from bucketc.ir.kernel.tensor_cores import (
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, apply, where
 from bucketc.ir.plan import DENSE
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.row_tiles import RowTile, RowTiles
+from bucketc.lower.schedules.common.points.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.lower.schedules.gpu.attention.cost_model import attention_seconds
 from bucketc.lower.schedules.gpu.attention.fragments import (
     SLAB,

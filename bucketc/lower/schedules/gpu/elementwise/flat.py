@@ -16,10 +16,10 @@ from bucketc.ir.kernel.values import Value
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import MAX_WRITES
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope, preload_together
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.scope import Scope, preload_together
 from bucketc.lower.schedules.common.schedule import Rule, added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import (

@@ -17,13 +17,13 @@ from bucketc.ir.kernel.values import TRUE, Value, apply
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import pointer_to
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.transfers import pointer_to
 from bucketc.lower.schedules.gpu.elementwise.flat import across_rows
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, THREAD_COUNTS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.pipelining import STAGES, run_ahead, stage_start

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.chunks import Line
-from bucketc.lower.schedules.common.legalise import has_branches
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.points.chunks import Line
+from bucketc.lower.schedules.common.points.legalise import has_branches
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.elementwise.flat import Flat
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined

@@ -15,10 +15,10 @@ from bucketc.ir.kernel.statements import Barrier, Kernel, Shared
 from bucketc.ir.kernel.values import Value, where
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, THREAD_COUNTS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.roofline import ACCESS, IN_BLOCK, LOAD, Effort

@@ -14,12 +14,12 @@ from bucketc.ir.kernel.statements import Ring, Shared
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
 from bucketc.lower.fusion.terms import Access, Read, Term
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_factor import axes_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Lanes
+from bucketc.lower.schedules.common.matmul.factor import axes_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Lanes
 from bucketc.lower.schedules.gpu.matmul.split import Part, finish, leave_partial
 from bucketc.lower.schedules.gpu.matmul.tiling import Tile
 from bucketc.symbolic.sizes import ZERO

@@ -13,9 +13,9 @@ from bucketc.ir.kernel.tensor_cores import sums_dtype
 from bucketc.ir.kernel.values import Const, Param, Value, least
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.codes import Codes
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.codes import Codes
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors

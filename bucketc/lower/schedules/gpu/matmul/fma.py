@@ -11,8 +11,8 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Staged
 from bucketc.ir.kernel.values import Value, apply, least, split_constant
 from bucketc.ir.targets import LINE_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import EpilogueBuffer

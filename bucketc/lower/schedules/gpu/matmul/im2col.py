@@ -9,8 +9,8 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Const, Value, least
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.shared_tile import Crew, SharedTile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Size

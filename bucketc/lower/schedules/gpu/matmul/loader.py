@@ -15,8 +15,8 @@ from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least, split_con
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES
 from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.im2col import Im2col
 from bucketc.lower.schedules.gpu.matmul.majors import Major
 from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, as_words

@@ -10,7 +10,7 @@ from bucketc.ir.dtypes import DType, float16, float32, int32
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR, ODD_RUNS
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.symbolic.conditions import ALWAYS, Condition, all_of, is_set, multiple_of
 
 

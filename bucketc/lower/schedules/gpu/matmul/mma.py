@@ -11,8 +11,8 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.tensor_cores import STEP_BYTES, WarpMma
 from bucketc.ir.kernel.values import Value, Var, split_constant
 from bucketc.ir.targets import LINE_BYTES, WARP, Gpu
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.gpu.matmul.epilogue import EpilogueBuffer, first_in_fragment
 from bucketc.lower.schedules.gpu.matmul.loader import OperandTile
 from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, tensor_core_dtypes

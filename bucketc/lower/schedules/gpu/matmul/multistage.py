@@ -11,8 +11,8 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Arena, Barrier, Launch, LetNextStart, Ring
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import LINE_BYTES, WARP
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
 from bucketc.lower.schedules.gpu.matmul.im2col import registers_for

@@ -10,8 +10,8 @@ from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import Value, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.loader import is_mn_major
 from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, is_same_bits
 from bucketc.symbolic import sizes

@@ -13,9 +13,9 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import Value, least
 from bucketc.ir.targets import VECTOR_BYTES, WARP
 from bucketc.lower.fusion.terms import Read
-from bucketc.lower.schedules.common.codes import Codes
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.codes import Codes
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.gpu.matmul.tiling import Tile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Size

@@ -14,15 +14,15 @@ from bucketc.ir.kernel.values import TRUE, Value, bitcast, least, packed, where
 from bucketc.ir.targets import VECTOR_BYTES, WARP
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Access, Reduction
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.accumulate import accumulate
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.codes import Codes
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.matmul_factor import Factor, reads_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Lanes
+from bucketc.lower.schedules.common.loops.accumulate import accumulate
+from bucketc.lower.schedules.common.matmul.codes import Codes
+from bucketc.lower.schedules.common.matmul.factor import Factor, reads_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Lanes
 from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce
 
 _QUAD, _VECTORS_AT_ONCE = 4, 4

@@ -9,7 +9,7 @@ import numpy as np
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.groups import Version
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.shapes import spread, usual
 from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate

@@ -16,7 +16,7 @@ from bucketc.ir.kernel.values import Const, apply, least
 from bucketc.ir.plan import Demand
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.fusion.groups import SideBySideGroup
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule, estimate
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes

@@ -10,9 +10,9 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray, float32
 from bucketc.ir.targets import VECTOR_BYTES, Gpu
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload

@@ -17,9 +17,9 @@ from bucketc.ir.kernel.statements import Kernel, Launch, Ring
 from bucketc.ir.kernel.values import TRUE, Value, apply, least
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import LINE_BYTES, Gpu
-from bucketc.lower.schedules.common.matmul_factor import Factor
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.common.reach import fits_32_bits
+from bucketc.lower.schedules.common.loops.reach import fits_32_bits
+from bucketc.lower.schedules.common.matmul.factor import Factor
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import (

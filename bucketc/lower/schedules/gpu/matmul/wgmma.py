@@ -35,7 +35,7 @@ from bucketc.ir.kernel.tensor_cores import (
 )
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, where
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP, Gpu
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment

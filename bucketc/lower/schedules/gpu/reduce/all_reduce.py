@@ -11,7 +11,7 @@ from bucketc.ir.kernel.values import Value, apply, where
 from bucketc.ir.targets import WARP
 from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.fusion.terms import Reduction
-from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.gpu.reduce.teams import Team
 
 

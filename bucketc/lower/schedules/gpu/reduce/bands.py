@@ -16,14 +16,14 @@ from bucketc.ir.kernel.values import Const, Value, apply
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.formula import total_name
 from bucketc.lower.fusion.terms import BandTotal
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import pointer_to
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.transfers import pointer_to
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, LoopRule, LoopSchedule, LoopSpace
 from bucketc.lower.schedules.gpu.reduce.all_reduce import RowAllReduce

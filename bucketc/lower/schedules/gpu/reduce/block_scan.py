@@ -14,10 +14,10 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Barrier, Kernel, LetNextStart, Shared
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, UNROLLS, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.reduce.resident import rows_can_be_cut

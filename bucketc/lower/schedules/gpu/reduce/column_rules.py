@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from bucketc.ir.plan import TRANSPOSED
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.deviations import deviations_of
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.deviations import deviations_of
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
 from bucketc.lower.schedules.gpu.loop_schedule import (
     RAGGED,
     SCALARS,

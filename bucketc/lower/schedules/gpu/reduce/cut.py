@@ -9,10 +9,10 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import MIN_CLUSTER
 from bucketc.lower.fusion.terms import Read, Term
-from bucketc.lower.schedules.common.chunks import Line
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope, preload_together
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach
+from bucketc.lower.schedules.common.points.chunks import Line
+from bucketc.lower.schedules.common.points.scope import Scope, preload_together
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Size, ceil_div
 

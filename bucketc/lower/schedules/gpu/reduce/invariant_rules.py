@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import Reach
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.gpu.loop_schedule import (
     STRIDED,
     VECTORS,

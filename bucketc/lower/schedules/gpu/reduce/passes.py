@@ -11,10 +11,10 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.statements import Launch, Pointer
 from bucketc.ir.kernel.values import Const, Value, where
 from bucketc.lower.fusion.terms import Reduction, Term
-from bucketc.lower.schedules.common.accumulate import accumulate, accumulate_knowing
-from bucketc.lower.schedules.common.deviations import deviations_of, mean_of, moved_by
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.loops.accumulate import accumulate, accumulate_knowing
+from bucketc.lower.schedules.common.loops.deviations import deviations_of, mean_of, moved_by
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.gpu.reduce.all_reduce import ColumnAllReduce, RowAllReduce
 from bucketc.lower.schedules.gpu.reduce.cut import Cut
 from bucketc.symbolic.facts import Facts

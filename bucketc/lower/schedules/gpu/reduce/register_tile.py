@@ -16,14 +16,14 @@ from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.terms import Access, Contraction, Reduction
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits
-from bucketc.lower.schedules.common.reuse import tile_axes
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits
+from bucketc.lower.schedules.common.loops.reuse import tile_axes
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Lanes
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.transfers import Lanes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, LoopSchedule
 from bucketc.lower.schedules.gpu.roofline import LOAD, Effort
 from bucketc.symbolic import sizes

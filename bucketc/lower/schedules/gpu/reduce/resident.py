@@ -15,11 +15,11 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.targets import MIN_CLUSTER, WARP, Gpu
 from bucketc.lower.fusion.formula import total_name
-from bucketc.lower.schedules.common.chunks import Chunk, Line
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.chunks import Chunk, Line
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.common.schedule import Rule, added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED, VECTORS, unroll_for
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 

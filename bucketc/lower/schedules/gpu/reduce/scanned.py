@@ -13,10 +13,10 @@ from bucketc.ir.kernel.statements import Barrier, Kernel, Launch, Pointer, Share
 from bucketc.ir.kernel.values import Value
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.accumulate import accumulate
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.accumulate import accumulate
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, STRIDED, VECTORS, unroll_for
 from bucketc.lower.schedules.gpu.reduce.cut import Cut
 from bucketc.lower.schedules.gpu.reduce.scanner import Scanner, Total

@@ -12,9 +12,9 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Const, Value, apply, bitcast, where
 from bucketc.ir.targets import WARP
 from bucketc.lower.fusion.terms import Running
-from bucketc.lower.schedules.common.accumulate import compensated_add
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.points import Scope
+from bucketc.lower.schedules.common.loops.accumulate import compensated_add
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
 from bucketc.lower.schedules.gpu.reduce.all_reduce import doubling
 
 Total = tuple[Value, ...]  # A value for each of a scanner's parts.

@@ -16,14 +16,14 @@ from bucketc.ir.kernel.values import Value, apply, least, where
 from bucketc.ir.plan import UNPADDED
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.reach import fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import fits_32_bits, is_block
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import pointer_to
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.transfers import pointer_to
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, LoopSchedule
 from bucketc.lower.schedules.gpu.reduce.all_reduce import LaneAllReduce
 from bucketc.lower.schedules.gpu.reduce.resident import RowsInWarp, reduce_in_registers

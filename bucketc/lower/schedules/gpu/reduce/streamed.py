@@ -15,10 +15,10 @@ from bucketc.ir.kernel.statements import Kernel, Pointer
 from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.fusion.terms import Reduction
-from bucketc.lower.schedules.common.deviations import deviations_of
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.loops.deviations import deviations_of
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits, is_block
+from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.common.schedule import added
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, UNROLLS, VECTORS, LoopSchedule

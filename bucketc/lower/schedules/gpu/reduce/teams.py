@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import WARP, Gpu
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ONE, Size
 

@@ -16,11 +16,11 @@ from bucketc.ir.kernel.statements import Kernel
 from bucketc.ir.kernel.values import TRUE, apply
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.draft import volume
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload
-from bucketc.lower.schedules.common.reach import Reach, fits_32_bits
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload
+from bucketc.lower.schedules.common.loops.reach import Reach, fits_32_bits
+from bucketc.lower.schedules.common.loops.stencil import Stencil, is_stencil
+from bucketc.lower.schedules.common.points.chunks import Chunk
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.stencil import Stencil, is_stencil
 from bucketc.lower.schedules.gpu.loop_schedule import RAGGED, SCALARS, STRIDED, VECTORS, LoopRule, LoopSchedule
 from bucketc.lower.schedules.gpu.roofline import LOAD, Effort
 from bucketc.symbolic import sizes

@@ -14,9 +14,9 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import Const, Param, Value, apply, bitcast, packed
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lower.fusion.terms import Dequantized, Number, Position, Read, Term
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.matmul_factor import Factor, axes_of
-from bucketc.lower.schedules.common.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.matmul.factor import Factor, axes_of
+from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
+from bucketc.lower.schedules.common.points import legalise
 from bucketc.symbolic.facts import Interval
 from bucketc.symbolic.sizes import Size, as_size
 

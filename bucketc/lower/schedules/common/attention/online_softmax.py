@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from bucketc.ir.dtypes import DType
-from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Const, Value, apply, where
-from bucketc.ir.targets import WARP
-
-WHOLE_WARP = [1 << k for k in range(WARP.bit_length() - 1)]
 
 Weigh = Callable[[Value], Value]  # The exponential of a score's distance below the running max.
 
@@ -37,9 +33,3 @@ def floor_of(row_max: Value) -> Value:
 def normaliser(row_sum: Value) -> Value:
     """A row that saw no key gives zeros."""
     return where(row_sum.equals(0), row_sum, row_sum.like(1) / row_sum)
-
-
-def across(b: Builder, op: str, value: Value, distances: Sequence[int]) -> Value:
-    for distance in distances:
-        value = apply(op, value, b.shuffle(value, distance))
-    return value

@@ -14,9 +14,9 @@ from bucketc.ir.kernel.values import FALSE, TRUE, Value, where
 from bucketc.ir.plan import Buffer
 from bucketc.ir.targets import VECTOR_BYTES, WARP
 from bucketc.lower.fusion.terms import Access, Guard
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.loop_workload import LoopNest
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
 from bucketc.symbolic.sizes import ONE, Size
 
 Lanes = tuple[Value, ...]  # A value for each point of a chunk, or one for them all.

@@ -15,8 +15,8 @@ from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Const, Value, apply, least, where
 from bucketc.lower.fusion.groups import SegmentGroup
 from bucketc.lower.fusion.terms import Compute, Term
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.strided_operand import StridedOperand
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts

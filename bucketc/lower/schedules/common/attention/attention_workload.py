@@ -17,9 +17,9 @@ from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import AttentionGroup
 from bucketc.lower.fusion.terms import Position, Read
-from bucketc.lower.schedules.common.reach import divided_indices
+from bucketc.lower.schedules.common.loops.reach import divided_indices
+from bucketc.lower.schedules.common.points.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition, all_of, at_most

@@ -12,8 +12,8 @@ from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import VECTOR_BYTES
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.loop_workload import given_strides
+from bucketc.lower.schedules.common.loops.loop_workload import given_strides
+from bucketc.lower.schedules.common.points import legalise
 from bucketc.symbolic import sizes
 from bucketc.symbolic.indices import recombine
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Size

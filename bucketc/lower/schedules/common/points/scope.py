@@ -24,11 +24,11 @@ from bucketc.lower.fusion.terms import (
     Term,
     zero_padded,
 )
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
-from bucketc.lower.schedules.common.transfers import Lanes, Run, Transfers
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.transfers import Lanes, Run, Transfers
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Size
 from bucketc.traversal import postorder

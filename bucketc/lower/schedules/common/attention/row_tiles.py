@@ -19,8 +19,9 @@ from bucketc.ir.graph.attention import BOUND_ROWS
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, apply, least, where
 from bucketc.ir.targets import WARP
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.online_softmax import WHOLE_WARP, across, initial_softmax
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.attention.online_softmax import initial_softmax
+from bucketc.lower.schedules.common.points.warps import WHOLE_WARP, across
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.values import Operand, Value, apply, where
 from bucketc.lower.fusion.formula import total_name
-from bucketc.lower.schedules.common.legalise import Combiner
+from bucketc.lower.schedules.common.points.legalise import Combiner
 
 
 def accumulate(

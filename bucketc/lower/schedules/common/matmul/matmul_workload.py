@@ -28,9 +28,9 @@ from bucketc.lower.fusion.terms import (
     Term,
     zero_padded,
 )
-from bucketc.lower.schedules.common.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
-from bucketc.lower.schedules.common.matmul_factor import Axes, Factor, axes_of, is_in_memory, reads_of
-from bucketc.lower.schedules.common.row_groups import MatrixRows, RowGroups
+from bucketc.lower.schedules.common.loops.loop_workload import MAX_WIDTH, LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.matmul.factor import Axes, Factor, axes_of, is_in_memory, reads_of
+from bucketc.lower.schedules.common.matmul.row_groups import MatrixRows, RowGroups
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.indices import flatten

@@ -9,7 +9,7 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, bitcast, where
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import SortGroup
-from bucketc.lower.schedules.common.strided_operand import StridedOperand
+from bucketc.lower.schedules.common.points.strided_operand import StridedOperand
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom, Size

@@ -8,10 +8,10 @@ from bucketc.ir.dtypes import bool_, int64
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import Apply, Const, Value, apply, where
 from bucketc.lower.fusion.terms import Compute, Number, Position, Read, Term, axes_of
-from bucketc.lower.schedules.common import legalise
-from bucketc.lower.schedules.common.attention_workload import AttentionWorkload
-from bucketc.lower.schedules.common.points import number_value
-from bucketc.lower.schedules.common.strided_operand import StridedOperand
+from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
+from bucketc.lower.schedules.common.points import legalise
+from bucketc.lower.schedules.common.points.scope import number_value
+from bucketc.lower.schedules.common.points.strided_operand import StridedOperand
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom
 

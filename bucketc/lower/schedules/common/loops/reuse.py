@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
 from bucketc.symbolic.sizes import Atom
 
 _MOST_TERMS = 24  # The body is there once for each row of a tile.

@@ -17,7 +17,7 @@ from bucketc.ir.kernel.values import FALSE, Apply, Const, Value, apply, bitcast,
 from bucketc.ir.ops import EXACT, OPS, identity
 from bucketc.ir.philox import philox
 from bucketc.lower.fusion.terms import DOT_BYTES, BandTotal, Compute, Dequantized, Reduction, Running, Term
-from bucketc.lower.schedules.common import float8
+from bucketc.lower.schedules.common.points import float8
 from bucketc.lower.schedules.cpu.maths import IN_VECTORS
 from bucketc.lower.schedules.cpu.wide_maths import WIDE, in_wide_arithmetic
 

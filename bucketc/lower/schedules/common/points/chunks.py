@@ -9,8 +9,8 @@ from bucketc.ir.dtypes import uint32
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, least, where
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common.loop_workload import LoopWorkload, Spacing
-from bucketc.lower.schedules.common.reach import Reach, leading_access
+from bucketc.lower.schedules.common.loops.loop_workload import LoopWorkload, Spacing
+from bucketc.lower.schedules.common.loops.reach import Reach, leading_access
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import Atom
 

@@ -16,11 +16,11 @@ from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.fusion.groups import LoopGroup
 from bucketc.lower.fusion.terms import Access, Compute, Position, Read, Reduction, Term
-from bucketc.lower.schedules.common.chunks import Chunk
-from bucketc.lower.schedules.common.legalise import Combiner
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload, largest_access
-from bucketc.lower.schedules.common.points import Scope
-from bucketc.lower.schedules.common.transfers import Lanes
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload, largest_access
+from bucketc.lower.schedules.common.points.chunks import Chunk
+from bucketc.lower.schedules.common.points.legalise import Combiner
+from bucketc.lower.schedules.common.points.scope import Scope
+from bucketc.lower.schedules.common.points.transfers import Lanes
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, Atom, Size, as_size, ceil_div

@@ -8,7 +8,7 @@ from enum import Enum
 from bucketc.ir.plan import ALIGNED, DENSE
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.fusion.terms import Access
-from bucketc.lower.schedules.common.loop_workload import LoopNest, LoopWorkload
+from bucketc.lower.schedules.common.loops.loop_workload import LoopNest, LoopWorkload
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_most, is_set, multiple_of
 from bucketc.symbolic.sizes import Atom, Size, SizeLike
