@@ -164,22 +164,22 @@ class CpuRadixSort(_ByRows):
                 item = source[position]
                 target[counted(item)] = item
 
-            each(b, 0, length.like(_DIGITS), lambda own: counts.__setitem__(own, [zero]))
-            each(b, 0, length, lambda position: counted(source[position]))
-            with b.when(differs := counts[digit(source[length.like(0)])][0].to(int64) < length):
+            with b.when(differs := digit([varying]) > 0):
+                each(b, 0, length.like(_DIGITS), lambda own: counts.__setitem__(own, [zero]))
+                each(b, 0, length, lambda position: counted(source[position]))
                 b.loop(0, length.like(_DIGITS), 1, [zero], add_up)
                 each(b, 0, length, move)
             return [where(differs, *arrays[::-1]), where(differs, *arrays)]
 
+        def fill(position: Value, seen: Sequence[Value]) -> list[Value]:
+            items[position] = item = rows.item(b, row, position)
+            return [seen[0] | item[0], seen[1] | ~item[0]]
+
         items, lowest = _Items(b, memory, starts[0], rows.words), 32 if rows.words == 1 else 0
-        each(b, 0, length, lambda position: items.__setitem__(position, rows.item(b, row, position)))
+        varying = Value.__and__(*b.loop(0, length, 1, [zero, zero], fill, "position", ["ones", "zeros"]))
         last = b.loop(lowest, length.like(lowest + rows.key_bits), _DIGIT_BITS, starts[:2], one_pass)
-        each(
-            b,
-            0,
-            b.size(rows.kept),
-            lambda rank: rows.put(b, row, rank, _Items(b, memory, last[0], rows.words)[rank][-1]),
-        )
+        ranked = _Items(b, memory, last[0], rows.words)
+        each(b, 0, b.size(rows.kept), lambda rank: rows.put(b, row, rank, ranked[rank][-1]))
 
 
 class CpuSortSpace(SearchSpace[SortWorkload, Cpu]):
