@@ -66,7 +66,7 @@ class Pipeline:
         graph = after("join_matmuls", join_matmuls(graph))
         graph = after("group_matmuls", group_matmuls(graph, facts))
         graph = after("prepare_attention", prepare_attention(graph, facts, backend.runs_cuda))
-        graph = after("decompose", decompose(graph))
+        graph = after("decompose", decompose(graph, backend.runs_cuda))
         graph = after("simplify_again", simplify(graph, facts))
         graph = after("pass_by_value", pass_by_value(graph))
         graph = after("store_operands", store_operands(graph, backend.runs_cuda))

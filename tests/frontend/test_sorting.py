@@ -1,4 +1,4 @@
-"""Sorts in every schedule, and the accumulating writes that are built on them."""
+"""Sorts in every schedule, and accumulating writes."""
 
 import numpy as np
 import pytest
@@ -146,6 +146,25 @@ def test_many_writes_to_one_place_are_rounded_once(target, dtype):
     check(runner, x, indices, np.random.default_rng(0).standard_normal(1025).astype(dtype))
     with pytest.raises(IndexError, match="out of range"):
         checked(runner)(x, np.array([0, 3]), np.ones(2, dtype))
+
+
+@pytest.mark.slow_except("float32-add")
+@pytest.mark.parametrize("op", ["add", "multiply", "max"])
+@pytest.mark.parametrize("dtype", ["float32", "float16", "float8_e4m3fn", "float64"])
+def test_places_with_few_writes_and_with_many_on_a_cpu(dtype, op):
+    """Wide rows have several threads."""
+    specs = (("M", "N"), dtype), (("K",), "int64"), (("K", "N"), dtype)
+    runner, rng = Runner("cpu", lambda x, i, v: getattr(bc.at(x)[i], op)(v), *specs), np.random.default_rng(0)
+    indices = rng.permutation(np.arange(40).repeat(np.arange(40)))
+    for rows, columns in (40, 1), (900, 3), (41, 37), (40, 700):
+        x, added = (1 + rng.standard_normal((n, columns)) / 8 for n in (rows, len(indices)))
+        for layout in "dense", "transposed":
+            check(runner, with_layout(x.astype(dtype), layout), indices, with_layout(added.astype(dtype), layout))
+
+
+def test_a_million_writes_to_one_place_do_not_drift():
+    total = Runner("cpu", lambda x, i: bc.at(x)[i].add(0.1), ((2,), "float32"), (("K",), "int64"))
+    assert total(np.zeros(2, "float32"), np.ones(10**6, "int64")).tolist() == [0, 10**5]
 
 
 def test_an_input_accumulates_in_place(target):

@@ -397,7 +397,7 @@ LONG = {
     "counting sort on a CPU": Case("sse", ("CpuCountingSort",), ordered, specs("float16", MN)),
     "insertion on a CPU": Case("sse", ("CpuInsertion",), ordered, specs("float32", MN)),
     "radix sort on a CPU": Case("sse", ("CpuRadixSort",), ordered, specs("int64", MN)),
-    "segments on a CPU": Case("sse", ("CpuSegments",), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
+    "in order on a CPU": Case("sse", ("InOrder", True), added_at, [*specs("float32", MN), *specs("int64", ("K",))]),
     "random numbers": Case("sm_90", ("Flat", "SCALARS", 128, 1), drawn, [*specs("float32", N), *specs("int64", (2,))]),
     "random numbers on a CPU": Case(
         "sse", ("Loops", False, 1000), drawn, [*specs("float32", N), *specs("int64", (2,))]

@@ -93,7 +93,7 @@ class Unshown(NoLaunch):
 
 def takes(schedule, space):
     """Any loop schedule may be asked about any loops, whichever space lists it."""
-    others = "Attention|Sort|Insertion|FirstItem|Segments|SideBySide"
+    others = "Attention|Sort|Insertion|FirstItem|Segments|SideBySide|InOrder"
     is_loops = isinstance(space.group, LoopWorkload) and not re.search(others, type(schedule).__name__)
     return (is_loops and not isinstance(schedule, Tiling | CpuMatmul)) or type(schedule) in space.schedules
 

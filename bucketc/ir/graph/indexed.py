@@ -10,6 +10,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray, Scalar
 from bucketc.ir.graph.nodes import Node, View, reshape
+from bucketc.ir.ops import REDUCERS
 from bucketc.symbolic.sizes import ONE, ZERO, Atom, Shape, Size
 
 LOOKED_UP = -1
@@ -152,7 +153,11 @@ class Check(Node):
 class Update(Scatter):
     """A Scatter with no check and no wrapping. An index out of range writes nothing."""
 
-    mode: str = "set"  # As for the kernel IR's Store.
+    mode: str = "set"  # As for the kernel IR's Store, or one of IN_ORDER.
+
+
+# The modes in which each write in turn is combined with what is there, with their reducers. Only a CPU has them.
+IN_ORDER = {f"{op} in order": op for op in REDUCERS}
 
 
 class Undefined(Node):

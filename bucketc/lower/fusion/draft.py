@@ -128,6 +128,8 @@ class Draft:
         return self._reductions > 0
 
     def has_room(self, operations: int = 0, reads: int = 0, writes: int = 0) -> bool:
+        if writes and self._update and self._update[2] in ix.IN_ORDER:  # It visits no point whose place is not there.
+            return False
         reads, writes = self._reads + reads, len(self.writes) + writes
         parameters = (reads + writes) * (len(self.kept) + len(self.reduced) + 2)
         return (

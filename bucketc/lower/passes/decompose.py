@@ -8,8 +8,8 @@ from bucketc.ir.graph.nodes import Composite, Node
 from bucketc.lower.passes.expand_indexing import expand
 
 
-def decompose(graph: Graph) -> Graph:
+def decompose(graph: Graph, on_gpu: bool = True) -> Graph:
     def rule(node: Node) -> Node:
-        return COMPOSITES[node.name].decompose(node) if isinstance(node, Composite) else expand(node)
+        return COMPOSITES[node.name].decompose(node) if isinstance(node, Composite) else expand(node, on_gpu)
 
     return graph.rewrite(rule)

@@ -1,4 +1,7 @@
-"""An accumulating write with no atomics: sort the writes by place, total each place's, and write each place once."""
+"""An accumulating write with no atomics.
+
+A GPU sorts the writes by place, totals each place's, and writes each place once. A CPU makes them in their order.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ONE
 
 
-def accumulated(node: ix.Accumulate, coordinates: list[Node]) -> Node:
+def accumulated(node: ix.Accumulate, coordinates: list[Node], on_gpu: bool) -> Node:
     """The first of the `coordinates` is negative where any is out of range."""
     (base, values), wide = node.args[:2], node.dtype.widened
     followed = [axis for axis in node.follows if axis != ix.LOOKED_UP]
@@ -20,13 +23,16 @@ def accumulated(node: ix.Accumulate, coordinates: list[Node]) -> Node:
     inner = values.shape[len(order) - len(followed) :]
     count = sizes.product(values.shape[: len(order) - len(followed)])
     rows = g.reshape(values, (count, sizes.product(inner)))
-    places: list[Node] = []
-    if coordinates:
-        places, rows = _totals(node, [g.reshape(x, (count,)) for x in coordinates], rows)
-        rows = _where_written(rows, places[0])
-    shape, spread = (count, *inner), (count, *[ONE] * len(inner))
-    first, places = places[:1], [g.reshape(x, spread) for x in places]
+    places, shape, spread = [g.reshape(x, (count,)) for x in coordinates], (count, *inner), (count, *[ONE] * len(inner))
     follows = tuple(axis if axis == ix.LOOKED_UP else 1 + followed.index(axis) for axis in node.follows)
+    if places and not on_gpu:
+        stored = (g.reshape(ix.Stored((x,), x.shape, int64), spread) for x in places)
+        args = base, g.reshape(read_first(values, base), shape), *stored
+        return ix.Update(args, node.shape, node.dtype, follows, "", node.starts, node.steps, f"{node.op} in order")
+    if places:
+        places, rows = _totals(node, places, rows)
+        rows = _where_written(rows, places[0])
+    first, places = places[:1], [g.reshape(x, spread) for x in places]
     lengths = tuple(
         size if axis == ix.LOOKED_UP else shape[axis] for size, axis in zip(base.shape, follows, strict=True)
     )
@@ -37,6 +43,12 @@ def accumulated(node: ix.Accumulate, coordinates: list[Node]) -> Node:
     new = ix.Stored((g.reshape(new, rows.shape),), rows.shape, node.dtype)
     args = base, g.reshape(_where_written(new, *first) if coordinates else new, shape), *places
     return ix.Update(args, node.shape, node.dtype, follows, "", node.starts, node.steps)
+
+
+def read_first(values: Node, base: Node) -> Node:
+    """Whatever reads the base does so before it is written, so that an update can be made in place."""
+    reads_base = isinstance(base, g.Input) and base in g.sort_nodes([values])
+    return ix.Stored((values,), values.shape, values.dtype) if reads_base else values
 
 
 def _where_written(rows: Node, coordinate: Node) -> Node:

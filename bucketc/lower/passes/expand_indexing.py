@@ -11,14 +11,14 @@ from bucketc.ir.dtypes import bool_, int64, uint64
 from bucketc.ir.graph import indexed as ix
 from bucketc.ir.graph import nodes as g
 from bucketc.ir.graph.nodes import Node, combine
-from bucketc.lower.passes.expand_accumulation import accumulated
+from bucketc.lower.passes.expand_accumulation import accumulated, read_first
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Shape
 
 MAX_JOINED = 8  # More operands than this are joined in a tree, whose parts can become groups.
 
 
-def expand(node: Node) -> Node:
+def expand(node: Node, on_gpu: bool) -> Node:
     match node:
         case ix.Concat():
             return _concat(list(node.args), node.axis, node)
@@ -27,7 +27,7 @@ def expand(node: Node) -> Node:
         case ix.Gather():
             return _gather(node)
         case ix.Accumulate():
-            return accumulated(node, _coordinates(node)[0] if node.indices else [])
+            return accumulated(node, _coordinates(node)[0] if node.indices else [], on_gpu)
         case ix.Scatter():
             return _scatter(node)
         case ix.Invert(args=(places,)):
@@ -88,9 +88,7 @@ def _scatter(node: ix.Scatter) -> Node:
     coordinates = _coordinates(node)[0] if node.indices else []
     if coordinates and not _are_distinct(node):
         coordinates[0] = combine("where", _is_last(coordinates, node.extents), coordinates[0], -1)
-    # Whatever reads the base does so first, so that the update can then be made in place.
-    reads_base = base in g.sort_nodes([values]) if isinstance(base, g.Input) else False
-    args = (base, ix.Stored((values,), values.shape, values.dtype) if reads_base else values, *coordinates)
+    args = base, read_first(values, base), *coordinates
     return ix.Update(args, node.shape, node.dtype, node.follows, "", node.starts, node.steps)
 
 

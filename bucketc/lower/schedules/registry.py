@@ -12,13 +12,12 @@ from bucketc.lower.schedules.common.loops.stencil import StencilWorkload
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import Schedule
 from bucketc.lower.schedules.common.search_space import Space
-from bucketc.lower.schedules.common.sorting.segments import SegmentWorkload
-from bucketc.lower.schedules.common.sorting.sort_workload import SortWorkload
+from bucketc.lower.schedules.common.sort_workload import SortWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.attention import CpuAttentionSpace
+from bucketc.lower.schedules.cpu.in_order import InOrderSpace, InOrderWorkload
 from bucketc.lower.schedules.cpu.loops.space import CpuLoopSpace
 from bucketc.lower.schedules.cpu.matmul.space import CpuMatmulSpace
-from bucketc.lower.schedules.cpu.segments import CpuSegmentSpace
 from bucketc.lower.schedules.cpu.sort import CpuSortSpace
 from bucketc.lower.schedules.gpu.attention.space import AttentionSpace
 from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
@@ -28,8 +27,9 @@ from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.lower.schedules.gpu.reduce.bands import BandSpace
 from bucketc.lower.schedules.gpu.reduce.scan_space import ScanSpace
 from bucketc.lower.schedules.gpu.reduce.space import ReduceSpace
-from bucketc.lower.schedules.gpu.segments import SegmentSpace
-from bucketc.lower.schedules.gpu.sort import SortSpace
+from bucketc.lower.schedules.gpu.sorting.segment_workload import SegmentWorkload
+from bucketc.lower.schedules.gpu.sorting.segments import SegmentSpace
+from bucketc.lower.schedules.gpu.sorting.sort import SortSpace
 from bucketc.symbolic.facts import Facts
 
 Spaces = Sequence[type[Space]]
@@ -46,7 +46,7 @@ GPU_SPACES: Spaces = (
     ReduceSpace,
     ElementwiseSpace,
 )
-CPU_SPACES: Spaces = CpuAttentionSpace, CpuSortSpace, CpuSegmentSpace, CpuMatmulSpace, CpuLoopSpace
+CPU_SPACES: Spaces = CpuAttentionSpace, CpuSortSpace, InOrderSpace, CpuMatmulSpace, CpuLoopSpace
 
 
 def workload_of(group: AnyGroup, facts: Facts) -> Workload:
@@ -63,6 +63,8 @@ def workload_of(group: AnyGroup, facts: Facts) -> Workload:
             return CustomWorkload(group, facts)
     if group.contraction:
         return MatmulWorkload(group, facts)
+    if InOrderWorkload.takes(group):
+        return InOrderWorkload(group, facts)
     return (StencilWorkload if StencilWorkload.takes(group) else LoopWorkload)(group, facts)
 
 

@@ -15,7 +15,7 @@ from bucketc.ir.targets import Cpu
 from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.sorting.sort_workload import Item, SortWorkload, in_order, precedes, shifted
+from bucketc.lower.schedules.common.sort_workload import Item, SortWorkload, in_order, precedes, shifted
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.cpu.cost_model import cpu_seconds
 from bucketc.lower.schedules.cpu.vectorize import ThreadScratch, TileRange, each, each_in_order, each_vector, tile_of

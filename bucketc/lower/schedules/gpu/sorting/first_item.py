@@ -17,7 +17,7 @@ from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.points.warps import WHOLE_WARP
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.sorting.sort_workload import Item, SortWorkload, chosen, in_order
+from bucketc.lower.schedules.common.sort_workload import Item, SortWorkload, chosen, in_order
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.symbolic import sizes

@@ -15,11 +15,11 @@ from bucketc.ir.targets import Gpu
 from bucketc.lower.schedules.common.schedule import Rule
 from bucketc.lower.schedules.common.search_space import SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
-from bucketc.lower.schedules.common.sorting.segments import Phase, SegmentWorkload
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.lower.schedules.gpu.roofline import LOAD
+from bucketc.lower.schedules.gpu.sorting.segment_workload import Phase, SegmentWorkload
 from bucketc.symbolic.conditions import ALWAYS, Condition
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ceil_div

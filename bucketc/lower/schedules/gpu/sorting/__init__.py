@@ -1,0 +1,1 @@
+"""Sorts on a GPU, and the totals of the segments that they give."""
