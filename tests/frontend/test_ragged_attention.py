@@ -179,8 +179,8 @@ def test_a_captured_call_stays_right_when_the_lengths_change():
 
 @pytest.mark.slow
 def test_scratch_memory_does_not_grow_with_the_cache():
-    specs = (bc.Spec(*each) for each in paged_specs("bfloat16", 32, 8, 128, size=16))
-    fn = bc.compile(bc.trace(lambda *xs: bc.paged_attention(*xs), *specs), arch="sm_90")
+    specs = paged_specs("bfloat16", 32, 8, 128, size=16)
+    fn = Runner("simulator", lambda *xs: bc.paged_attention(*xs), *specs, gpu=H100, whole=True).fn
     sizes = [{"T": 8, "N": 9, "B": 8, "M": pages, "P": 8 * pages} for pages in (64, 65536)]
     assert all("_split" in fn.explain(**each) for each in sizes)
     small, large = (fn.memory(**each) for each in sizes)

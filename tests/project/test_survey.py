@@ -24,7 +24,7 @@ def small(program):
 
 @pytest.mark.slow_except("rotary")
 @pytest.mark.parametrize("number", range(len(NAMES)), ids=NAMES)
-def test_a_program_of_each_form_is_right(number):
+def test_a_program_of_each_form_is_right(number, lazy_cpu):
     program = SURVEY.program(0, number, "cpu")
     assert all(LEAST_BYTES <= program.bytes_moved(sizes) <= MOST_BYTES for sizes in program.shapes)
     contest = measure.Contest(program := small(program), "cpu", ())

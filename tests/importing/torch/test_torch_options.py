@@ -163,7 +163,7 @@ def test_options_are_bools():
 
 @pytest.mark.slow
 @DEVICES
-def test_resnet_50(device):
+def test_resnet_50(device, lazy_cpu):
     model = checkpoint("microsoft/resnet-50", "AutoModelForImageClassification").requires_grad_(False)
     shapes = ({0: Dim.DYNAMIC, 2: Dim.AUTO, 3: Dim.AUTO},)
     program = torch.export.export(model, (torch.randn(2, 3, 64, 64),), dynamic_shapes=shapes)
@@ -192,7 +192,7 @@ def test_the_example_classifies_an_image_at_several_sizes(lazy_cpu, capsys):
 
 @pytest.mark.slow
 @DEVICES
-def test_minilm(device):
+def test_minilm(device, lazy_cpu):
     model = checkpoint("sentence-transformers/all-MiniLM-L6-v2").requires_grad_(False)
     ids, sizes = torch.randint(1000, 2000, (2, 9)), {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
     program = torch.export.export(model, (ids, torch.ones_like(ids)), dynamic_shapes=(sizes, sizes))

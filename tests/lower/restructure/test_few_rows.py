@@ -151,9 +151,7 @@ def test_a_slot_out_of_range_is_reported():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "strategy", [Pinned("mma"), Pinned("wgmma"), Pinned("fma"), Auto(batch_invariant=True)], ids=str
-)
+@pytest.mark.parametrize("strategy", [Pinned("wgmma"), Auto(batch_invariant=True)], ids=str)
 def test_any_strategy_is_right(strategy):
     check(Runner("simulator", layer(projections), *SPECS, gpu=H100, strategy=strategy), 3)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any, ClassVar
 
 import numpy as np
@@ -103,6 +103,7 @@ def usual_contenders(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Ti
 def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:
     """For each major order that the operands may have. The usual one gets the most kernels."""
     samples, is_first, orders = Samples(group), True, list(major_orders(group, gpu))
+    when_stored = cache(partial(_when_stored, group, gpu, samples))
     for majors, most in sorted(orders, key=lambda order: order[0] != LOOSE):  # Its one flag leaves the rest whole.
         wanted = has_majors(majors)
         if wanted.under(group.facts_with_flags).is_false:
@@ -115,7 +116,7 @@ def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dic
             wanted &= has_whole_vectors(group, majors)
         most, is_first, found = max(most, 4 * is_first), is_first and majors == LOOSE, list(works)
         times = samples.seconds(gpu, works)
-        if _could_be_stored(group) and not (loses := times.min(axis=0) > _when_stored(group, gpu, samples)).all():
+        if _could_be_stored(group) and not (loses := times.min(axis=0) > when_stored()).all():
             times[:, loses] = np.inf  # There the version that stores the operand runs.
         leaves = place_edges(times, samples.coordinates, most, caution=1 if most > 3 else 50)
         yield from ((wanted & region, found[k]) for region, k in leaves)
