@@ -8,7 +8,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SMALL_HOPPER, Runner, assert_same_bits, random_array, with_layout
+from support import H100, SMALL_HOPPER, Runner, assert_same_bits, random_array, with_layout
 from support.attention import (
     AMPERE,
     LOOPS,
