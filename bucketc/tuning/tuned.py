@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,7 @@ class Tuned(Strategy):
             if space.group.fused.version is Version.RESTRUCTURED:
                 yield from trivial_rules(space.group, plain=True)
                 return
-            space = type(space)(workload_of(_by_itself(space.group.fused), space.group.facts), space.target)
+            space = type(space)(workload_of(space.group.fused.by_itself(), space.group.facts), space.target)
         if stored := store.regions_for(Key.of(space), self._entries):
             menu, covered = Menu(space, with_retired=True), NEVER
             regions = [region for each in stored[:MAX_REGIONS] if (region := _restored(each, menu))]
@@ -64,15 +63,11 @@ class Tuned(Strategy):
             return bool(store.regions_for(Key.of(space, workload_of(group, space.group.facts)), self._entries))
 
         stretch = space.group.fused.stretch
-        plain = (_by_itself(group) for group in stretch if group.version is Version.PLAIN)
+        plain = (group.by_itself() for group in stretch if group.version is Version.PLAIN)
         return any(map(is_tuned, plain)) and not any(map(is_tuned, stretch))
 
     def __repr__(self) -> str:
         return f"Tuned({str(self.path)!r})" if self.path else f"<Tuned for {len(self._entries)} groups>"
-
-
-def _by_itself(group: AnyGroup) -> AnyGroup:
-    return replace(group, version=None, when=ALWAYS, stretch=())
 
 
 def default_strategy() -> Strategy:

@@ -8,10 +8,10 @@ group may have one running total along its rows.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import accumulate, pairwise
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.graph.custom import Variant
@@ -57,6 +57,10 @@ class Sourced:
     version: Version | None = field(default=None, kw_only=True, repr=False)
     when: Condition = field(default=ALWAYS, kw_only=True, repr=False)  # The sizes at which its version is wanted.
     stretch: tuple[AnyGroup, ...] = field(default=(), kw_only=True, compare=False, repr=False)  # All versions.
+
+    def by_itself(self) -> Self:
+        """The same work, as part of no version."""
+        return replace(self, version=None, when=ALWAYS, stretch=())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -20,7 +20,7 @@ from bucketc.lower.restructure.epilogue import with_consumers
 from bucketc.lower.restructure.prologue import inlined, match_axes
 from bucketc.lower.restructure.versions import Replacement, Stretch
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
-from bucketc.symbolic.conditions import ALWAYS, Condition
+from bucketc.symbolic.conditions import Condition
 
 _MOST_MEMBERS = 6
 
@@ -51,7 +51,7 @@ def fuse_few_rows(pays: Pays, stretch: Stretch) -> Iterator[Replacement]:
     old = [*(each.fused for each in matmuls), *consumers]
 
     def replacement(also: Sequence[LoopGroup], before: Sequence[LoopGroup], own: Sequence[LoopGroup]) -> Replacement:
-        group = SideBySideGroup(tuple(replace(x, version=None, when=ALWAYS, stretch=()) for x in own))
+        group = SideBySideGroup(tuple(x.by_itself() for x in own))
         spared = [x for x in groups if x not in (*also, *old)]
         return Replacement(groups.index(old[-1]) + 1, (*before, group), pays(group, matmuls, len(consumers)), spared)
 

@@ -72,6 +72,10 @@ def major_orders(group: MatmulWorkload, gpu: Gpu) -> Iterator[tuple[Majors, int]
     yield GATHERED, 1
 
 
+def usual_majors(group: MatmulWorkload, gpu: Gpu) -> Majors:
+    return next(major_orders(group, gpu))[0]
+
+
 def has_whole_vectors(group: MatmulWorkload, majors: Majors) -> Condition:
     """When both operands' runs are whole vectors long."""
     sides = zip(majors, group.usual_factors, strict=True)

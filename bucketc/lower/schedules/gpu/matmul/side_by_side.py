@@ -24,8 +24,8 @@ from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, matmul_seconds
 from bucketc.lower.schedules.gpu.matmul.few_rows import NORM_ROWS, FewRows
-from bucketc.lower.schedules.gpu.matmul.majors import Majors, major_orders
-from bucketc.lower.schedules.gpu.matmul.space import usual_contenders
+from bucketc.lower.schedules.gpu.matmul.majors import usual_majors
+from bucketc.lower.schedules.gpu.matmul.space import STORING_SECONDS, usual_contenders
 from bucketc.lower.schedules.gpu.matmul.split import Part
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, all_of, at_most
@@ -33,8 +33,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Atom, Size, ceil_div
 
 _ROWS = np.array([1, 4, 8, 16, 32])  # At which the cost model is asked.
-# What a launch of a few rows adds, as it overlaps with the start of the next.
-_ELEMENTWISE_SECONDS, _NORM_SECONDS = 0.8e-6, 1.3e-6
+_NORM_SECONDS = 1.3e-6  # What a norm of a few rows adds, as it overlaps with the matmul's start.
 
 
 class SideBySideWorkload(Workload):
@@ -66,10 +65,6 @@ class SideBySideWorkload(Workload):
         return Shapes({self.m: rows}, len(rows))
 
 
-def _usual_majors(group: MatmulWorkload, gpu: Gpu) -> Majors:
-    return next(major_orders(group, gpu))[0]
-
-
 @dataclass(frozen=True)
 class SideBySide(GpuSchedule[SideBySideWorkload]):
     """Every member runs `FewRows` with these parameters."""
@@ -86,12 +81,12 @@ class SideBySide(GpuSchedule[SideBySideWorkload]):
     @classmethod
     def candidates(cls, group: SideBySideWorkload, gpu: Gpu) -> Iterator[Self]:
         first = group.members[0]
-        found = FewRows.usual_contenders(first, gpu, _usual_majors(first, gpu))
+        found = FewRows.usual_contenders(first, gpu, usual_majors(first, gpu))
         every = (cls(gpu, x.tile_m, x.tile_n, x.stages, x.warps) for x in found if x.split_k == 1)
         return (each for each in every if all(own.suits(member) for own, member in each._tilings(group)))
 
     def _tilings(self, group: SideBySideWorkload) -> list[tuple[FewRows, MatmulWorkload]]:
-        return [(FewRows(self.gpu, _usual_majors(x, self.gpu), **self.settings), x) for x in group.members]
+        return [(FewRows(self.gpu, usual_majors(x, self.gpu), **self.settings), x) for x in group.members]
 
     def legal_when(self, group: SideBySideWorkload) -> Condition:
         legal = all_of(own.legal_when(x).under(x.facts_with_flags) for own, x in self._tilings(group))
@@ -168,10 +163,10 @@ def side_by_side_pays(
     rows = _ROWS[_ROWS <= NORM_ROWS] if has_norm else _ROWS
 
     def alone(matmul: MatmulWorkload) -> NDArray:
-        works = list(usual_contenders(matmul, gpu, _usual_majors(matmul, gpu)).values())
+        works = list(usual_contenders(matmul, gpu, usual_majors(matmul, gpu)).values())
         given = MatmulSizes(*np.broadcast_arrays(1, rows, matmul.n.offset, matmul.k.offset))
         return np.asarray(matmul_seconds(gpu, works, given).min(axis=0) if works else rows * np.inf)
 
-    apart = _NORM_SECONDS * has_norm + _ELEMENTWISE_SECONDS * elementwise + sum(map(alone, matmuls))
+    apart = _NORM_SECONDS * has_norm + STORING_SECONDS * elementwise + sum(map(alone, matmuls))
     wins = np.minimum.accumulate(estimate(found, group, group.at_rows(rows)).min(axis=0) < apart)
     return legal & at_most(group.m, int(rows[wins][-1])) if wins.any() else NEVER

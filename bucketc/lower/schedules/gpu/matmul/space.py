@@ -33,6 +33,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     major_orders,
     tensor_core_dtypes,
     tuned_orders,
+    usual_majors,
 )
 from bucketc.lower.schedules.gpu.matmul.mma import Mma
 from bucketc.lower.schedules.gpu.matmul.samples import Samples
@@ -42,7 +43,7 @@ from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
 
-_STORING_SECONDS = 0.8e-6  # What a small elementwise launch adds, as it overlaps with the matmul's start.
+STORING_SECONDS = 0.8e-6  # What a small elementwise launch adds, as it overlaps with the matmul's start.
 _MARGIN = 1.15  # A prologue must gain more than the model's usual error.
 
 
@@ -134,7 +135,7 @@ def _serving(majors: Majors, contenders: Callable[[Majors], dict[Tiling, Work]])
 
 def prologue_pays(gpu: Gpu, group: MatmulWorkload) -> Condition:
     """Where working an operand out in the main loop is faster than storing it first."""
-    (majors, _), *_ = major_orders(group, gpu)
+    majors = usual_majors(group, gpu)
     samples, works = Samples(group), _serving(majors, partial(usual_contenders, group, gpu))
     if Major.COMPUTED not in majors or not works:
         return NEVER
@@ -150,11 +151,11 @@ def _could_be_stored(group: MatmulWorkload) -> list[Factor]:
 def _when_stored(group: MatmulWorkload, gpu: Gpu, samples: Samples) -> NDArray:
     """The seconds that it takes to store the computed operand, and then multiply."""
     stored, (batches, *lines, k) = group.with_operands_stored(), samples.sizes
-    (majors, _), *_ = major_orders(stored, gpu)
+    majors = usual_majors(stored, gpu)
     multiplying = samples.seconds(gpu, _serving(majors, partial(usual_contenders, stored, gpu))).min(axis=0)
     sides = ((x, n * (batches if x.batch else 1)) for x, n in zip(group.factors, lines, strict=True))
     moved = sum(count * k * (x.bytes_read + x.dtype.itemsize) for x, count in sides if x in _could_be_stored(group))
-    return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + _STORING_SECONDS)
+    return np.asarray(multiplying + moved / (gpu.bytes_per_cycle * gpu.generation.clock) + STORING_SECONDS)
 
 
 def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
@@ -162,7 +163,7 @@ def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
     many = at_least(group.batches, 2 * gpu.multiprocessors)
     if group.term.dtype is float32 and not tensor_core_dtypes(group, gpu):  # Its smallest tile is worth it sooner.
         fills = at_most(group.m, 32) & at_most(group.n, 32) & at_least(group.m * group.n * group.k, 4096)
-        usual, _ = next(major_orders(group, gpu))
+        usual = usual_majors(group, gpu)
         yield many & fills & has_whole_vectors(group, usual), Fma(gpu, usual, 32, 32, 4, FILL)
         yield many & fills, Fma(gpu, LOOSE, 32, 32, 4, FILL)
     for most, side in ((8, 2), (32, 4)):
@@ -171,7 +172,7 @@ def _tiny(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
 
 def _shallow(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
     """TMA's boxes would lie mostly outside the tensors, and small tiles all ask for the same few lines of weights."""
-    (usual, _), *_ = major_orders(group, gpu)
+    usual = usual_majors(group, gpu)
     if Wgmma.choices(group, gpu, usual) and not (group.has_prologue or group.groups) and len(group.terms) == 1:
         sliver = at_most(group.k, 8) | (at_most(group.k, 16) & at_most(group.n, 64))
         sliver |= at_most(group.k, 32) & at_most(group.n, 32)

@@ -41,7 +41,7 @@ from bucketc.lower.schedules.gpu.matmul.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
 from bucketc.lower.schedules.gpu.matmul.im2col import registers_for
 from bucketc.lower.schedules.gpu.matmul.loader import Corner, Loader, OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, major_orders
+from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, usual_majors
 from bucketc.lower.schedules.gpu.matmul.reader import Reader
 from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL, SPLITS, Choices, Factors, Tile, Tiles, Tiling
@@ -113,7 +113,7 @@ class Wgmma(Tiling):
         if (choices := cls.choices(group, gpu, majors)) is None:
             return None
         choices = {**choices, "stages": range(3, max(STAGES) + 1)}
-        if majors == next(major_orders(group, gpu))[0]:
+        if majors == usual_majors(group, gpu):
             return choices
         return {**choices, "tile_n": (32, 64, 128, 256), "split_k": (FILL, 1), "cluster_n": (1,), "swapped": (0,)}
 

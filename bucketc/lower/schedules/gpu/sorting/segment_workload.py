@@ -7,8 +7,7 @@ rows of those chunks.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from bucketc.ir.kernel.builder import Builder
@@ -22,7 +21,7 @@ from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import Atom, Size, ceil_div
 
-Phase = Callable[[Builder, Value, Value, Value], None]  # For a chunk and a column, if that exists.
+AT_ONCE = 16  # The rows that a thread loads together.
 
 
 class SegmentWorkload(Workload):
@@ -49,35 +48,30 @@ class SegmentWorkload(Workload):
     def has_device_lengths(self) -> bool:
         return True
 
-    def phases(self, at_once: int) -> dict[str, Phase]:
-        """They load so many rows together."""
-        own = {"segments_in_chunks": self._in_chunks, "segments_across_chunks": self._across_chunks}
-        return {name: partial(phase, at_once) for name, phase in own.items()}
-
     def _place(self, b: Builder, row: Value) -> Value:
         return self.places.load(b, {self.row: row})[0]
 
     def _combined(self, a: Value, b: Value) -> Value:
         return legalise.compute(Compute((Term((), a.dtype),), a.dtype, self.fused.op, False), [a, b], on_gpu=True)
 
-    def _in_chunks(self, at_once: int, b: Builder, chunk: Value, column: Value, exists: Value) -> None:
+    def in_chunks(self, b: Builder, chunk: Value, column: Value) -> None:
         start, first = chunk * b.size(self.span), [Const(-2, self.places.dtype), Const(0, self.result.dtype)]
         stop = least(start + b.size(self.span), b.size(self.rows))
 
         def step(top: Value, before: Sequence[Value]) -> list[Value]:
-            (last, total), rows = before, [top + k for k in range(at_once)]
-            places = [self._place(b, least(top + k, stop - 1)) for k in range(at_once + 1)]
+            (last, total), rows = before, [top + k for k in range(AT_ONCE)]
+            places = [self._place(b, least(top + k, stop - 1)) for k in range(AT_ONCE + 1)]
             sources = [self.order.load(b, {self.row: least(row, stop - 1)})[0] for row in rows]
-            values = [self.values.load(b, {self.row: row, self.column: column}, exists)[0] for row in sources]
+            values = [self.values.load(b, {self.row: row, self.column: column})[0] for row in sources]
             for row, (place, following), value in zip(rows, pairwise(places), values, strict=True):
                 last, total = place, where(place.equals(last), self._combined(total, value), value)
                 ends = (row < stop) & (~place.equals(following) | row.equals(stop - 1))
-                self.result.store(b, {self.row: row, self.column: column}, [total], exists & ends)
+                self.result.store(b, {self.row: row, self.column: column}, [total], ends)
             return [last, total]
 
-        b.loop(start, stop, at_once, first, step, "row", ["place", "total"])
+        b.loop(start, stop, AT_ONCE, first, step, "row", ["place", "total"])
 
-    def _across_chunks(self, at_once: int, b: Builder, chunk: Value, column: Value, exists: Value) -> None:
+    def across_chunks(self, b: Builder, chunk: Value, column: Value) -> None:
         span, last = b.size(self.span), b.size(self.rows) - 1
         start, place = chunk * span, self._place(b, chunk * span)
 
@@ -92,9 +86,9 @@ class SegmentWorkload(Workload):
             return b.loop(0, halvings, 1, [start.like(0)], halve, "halving", ["found"])[0]
 
         def add(first: Value, before: Sequence[Value]) -> list[Value]:
-            (total,), backs = before, [first + k for k in range(at_once)]
+            (total,), backs = before, [first + k for k in range(AT_ONCE)]
             points = ({self.row: start - 1 - least(back, count - 1) * span, self.column: column} for back in backs)
-            for back, (carry,) in zip(backs, [self.result.load(b, point, exists) for point in points], strict=True):
+            for back, (carry,) in zip(backs, [self.result.load(b, point) for point in points], strict=True):
                 total = where(back < count, self._combined(carry, total), total)
             return [total]
 
@@ -103,6 +97,4 @@ class SegmentWorkload(Workload):
         with b.when(continues & ends_here):
             end = {self.row: start + furthest(start, span.like(1), least(span - 1, last - start)), self.column: column}
             count = furthest(start - 1, span.like(0) - span, chunk - 1) + 1
-            self.result.store(
-                b, end, b.loop(0, count, at_once, self.result.load(b, end, exists), add, "back", ["total"]), exists
-            )
+            self.result.store(b, end, b.loop(0, count, AT_ONCE, self.result.load(b, end), add, "back", ["total"]))
