@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from typing import Any
 
 import numpy as np
@@ -21,15 +20,14 @@ def check_model(taker: str, model: Any) -> None:
 
 def token_ids(taker: str, sequences: Any) -> list[NDArray]:
     def read(sequence: Any) -> NDArray:
-        try:  # NumPy reads a list at half the speed, and a GPU waits meanwhile.
-            plain: Any = array("q", sequence) if isinstance(sequence, list) else sequence
-            ids = np.asarray(plain.cpu() if is_tensor(plain) else plain)
-        except (ValueError, TypeError, OverflowError):
+        try:
+            ids = np.asarray(sequence.cpu() if is_tensor(sequence) else sequence)
+        except ValueError:
             ids = np.asarray(None)
         if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
             raise ArgumentError(
                 f"{taker} takes lists of token ids, as in tokenizer(texts)['input_ids'], but one is {sequence!r:.60}."
             )
-        return ids.astype(np.int64, copy=False)
+        return ids.astype(np.int64)
 
     return [read(each) for each in (sequences if np.iterable(sequences) else [sequences])]

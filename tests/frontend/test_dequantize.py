@@ -175,7 +175,7 @@ def test_bad_arguments_are_refused():
 @pytest.mark.parametrize("target", GPUS)
 def test_every_code_is_rounded_once_at_every_zero(target, dtype, kind, bits, zeros):
     scales = weights(bits, dtype, (256,), groups=1)[1] * np.linspace(1, 2, 256)[:, None].astype(dtype)
-    codes = np.tile(np.arange(256)[:: 1 if bits == 8 else 7][: 1 << bits], (256, 1)).astype(kind)
+    codes = np.tile(np.arange(256) if bits == 8 else np.arange(1, 17) * 15, (256, 1)).astype(kind)
     given = codes, scales, np.arange(256).astype(zeros)[:, None]
     x = np.eye(codes.shape[1] * 8 // bits, dtype=dtype)
     runner(target, layer(bits), x, *given, strategy=PINNED["few_rows"]).check_exactly(x, *given)

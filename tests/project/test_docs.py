@@ -8,7 +8,6 @@ import nbclient
 import nbformat
 import numpy as np
 import pytest
-from support import gpu_problem
 
 import bucketc as bc
 from bucketc.tuning import store
@@ -71,19 +70,11 @@ def test_every_public_name_is_documented():
     ] == []
 
 
-WITHOUT_NVRTC = """
-from unittest import mock
-mock.patch("bucketc.runtime.cuda.nvrtc.compile_cubin", return_value=b"").start()
-"""
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=lambda path: path.name)
 def test_the_notebooks(path):
     notebook = nbformat.read(path, 4)
     assert "Hardware: " in str([cell.get("outputs") for cell in notebook.cells])
-    if path.stem == "matmul_strategies" and gpu_problem():  # Its times are then modelled, and NVRTC takes a minute.
-        notebook.cells.insert(0, nbformat.v4.new_code_cell(WITHOUT_NVRTC))
     client = nbclient.NotebookClient(notebook, timeout=600, resources={"metadata": {"path": path.parent}})
     client.execute()
     assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")

@@ -20,7 +20,7 @@ from bucketc.ir.signature import Signature
 from bucketc.reference.tolerance import Expected
 
 FIRST, COUNT = int(os.environ.get("BUCKETC_TEST_SEED", 0)), os.environ.get("BUCKETC_TEST_PROGRAMS")
-QUICK = {"cpu": 70, "simulator": 20, "lazy_gpu": 60}
+QUICK = {"cpu": 90, "simulator": 30, "lazy_gpu": 60}
 BATCH, MAX_ELEMENTS = 10, 60_000
 SIZES = [0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 8, 12, 16, 16, 24, 33, 40, 64, 70, 136, 300, 1100]
 

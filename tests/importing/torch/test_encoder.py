@@ -17,6 +17,7 @@ from bucketc.pipeline import build
 from bucketc.reference.evaluator import evaluate
 from bucketc.runtime.simulated import SimulatedGpu
 from bucketc.transformers.packing import packed
+from bucketc.transformers.tokens import token_ids
 
 pytestmark = pytest.mark.usefixtures("lazy_cpu")
 
@@ -124,3 +125,8 @@ def test_the_example_finds_each_answer(capsys):
     example = runpy.run_path(str(Path(__file__).parents[3] / "examples/sentence_embeddings.py"), run_name="__main__")
     answers = [line.removeprefix("  -> ") for line in capsys.readouterr().out.splitlines() if "->" in line]
     assert answers == example["DOCUMENTS"][::-1]
+
+
+def test_a_mask_of_bools_is_not_taken_for_ids():
+    with pytest.raises(TypeError, match="lists of token ids"):
+        token_ids("Encoder", [[True, False]])

@@ -1,5 +1,7 @@
 """With a few rows, matmuls that share their rows are one launch, and take over the small groups around them."""
 
+import re
+
 import numpy as np
 import pytest
 from support import H100, Runner
@@ -151,7 +153,9 @@ def test_a_slot_out_of_range_is_reported():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("strategy", [Pinned("wgmma"), Auto(batch_invariant=True)], ids=str)
+@pytest.mark.parametrize(
+    "strategy", [Pinned("mma"), Pinned("wgmma"), Pinned("fma"), Auto(batch_invariant=True)], ids=str
+)
 def test_any_strategy_is_right(strategy):
     check(Runner("simulator", layer(projections), *SPECS, gpu=H100, strategy=strategy), 3)
 
@@ -202,6 +206,7 @@ def test_a_root_mean_square_over_any_depth(target, depth, warps):
         return normed @ first.T, normed @ second.T
 
     runner = Runner(target, function, (("M", depth), DTYPE), gpu=H100, strategy=Pinned("side_by_side", warps=warps))
-    assert kernels(runner, 7)[-1].endswith(f"_{warps}_warps")
+    assert re.fullmatch(rf"side_by_side_\w+_{warps}_warps", kernels(runner, 7)[-1])
+    assert not any(name.startswith("row") for name in kernels(runner, 7))
     x = (rng.standard_normal((7, depth)) * np.arange(1, 8)[:, None]).astype(DTYPE)
     assert Expected(runner.graph, [x]).mismatch(runner(x)) is None
