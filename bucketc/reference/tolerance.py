@@ -99,7 +99,7 @@ def _is_inexact(node: g.Node) -> bool:
     if not (node.dtype.is_float and isinstance(node, _COMPUTES)):
         return False
     if isinstance(node, g.Elementwise):
-        return node.op != "cast" and OPS[node.op].accuracy == "ulps" and not OPS[node.op].gives_bool
+        return node.op != "cast" and OPS[node.op].accuracy == "ulps"
     return getattr(node, "op", "") not in EXACT
 
 

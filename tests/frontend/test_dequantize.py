@@ -5,7 +5,7 @@ import pytest
 from support import SMALL_HOPPER, Runner, random_array, with_layout
 
 import bucketc as bc
-from bucketc.strategies import Pinned
+from bucketc.strategies import Fitted, Pinned
 
 GPUS = ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)]
 
@@ -66,6 +66,8 @@ def test_the_default_buckets_are_one_group(target, bits, dtype):
 PINNED = {
     "wgmma": Pinned("wgmma", tile_m=128, tile_n=32, stages=2),
     "swapped": Pinned("wgmma", tile_m=64, tile_n=32, swapped=1, stages=2),
+    "codes": Pinned("wgmma_codes", tile_m=8, tile_n=64, split_k=1, stages=2),
+    "codes in a cluster": Pinned("wgmma_codes", tile_m=32, tile_n=128, split_k=2, stages=2),
     "mma": Pinned("mma", tile_m=16, tile_n=32, split_k=2, stages=2),
     "few_rows": Pinned("few_rows", tile_m=8, tile_n=16, split_k=1, warps=4, stages=1),
 }
@@ -168,6 +170,28 @@ def test_bad_arguments_are_refused():
             call()
 
 
+@pytest.mark.slow_except("4-2-True")
+@pytest.mark.parametrize(
+    ("bits", "groups", "is_gated"), [(4, 2, True), (4, 22, False), (4, 1, False), (8, 11, True), (8, 44, False)]
+)
+@pytest.mark.parametrize("target", GPUS)
+def test_codes_in_registers_with_ragged_tiles_and_stages(target, bits, groups, is_gated):
+    first = weights(bits, "bfloat16", (70,), 704, groups)
+    second = [x[::-1].copy() for x in first]
+
+    def layers(x, bias, *given):
+        result = layer(bits)(x, *given[:3]) + bias
+        return bc.maximum(result, layer(bits)(x, *given[3:])) if is_gated else result
+
+    given = random_array((70,), "bfloat16"), *first, *second
+    for split in 1, 3:
+        strategy = Pinned("wgmma_codes", tile_m=16, tile_n=64, split_k=split, stages=2)
+        run = runner(target, layers, random_array((1, 704), "bfloat16"), *given, strategy=strategy)
+        for rows in 1, 37:
+            run.check_exactly(random_array((rows, 704), "bfloat16"), *given)
+        assert {x.kernel[:11] for x in run.fn.stats().buckets if x.hits} - {"skipped"} == {"wgmma_codes"}
+
+
 @pytest.mark.slow_except("bfloat16-uint8-4-uint8", "bfloat16-uint8-8-uint8")
 @pytest.mark.parametrize("zeros", ["uint8", "int8"])
 @pytest.mark.parametrize(("kind", "bits"), [("uint8", 4), ("uint8", 8), ("int8", 8)])
@@ -215,3 +239,12 @@ def test_both_operands_decoded(target, strategy):
 
     specs = [(("M", 384), a.dtype.name), (("M", 3), "float32"), (b.shape, b.dtype.name), (right.shape, "float32")]
     Runner(target, product, *specs, gpu=SMALL_HOPPER, strategy=strategy, whole=True).check_exactly(a, left, b, right)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", GPUS)
+def test_a_fitted_layer_can_choose_the_loops_that_decode(target):
+    given, fitted = weights(4, "bfloat16", (256,)), Fitted([{"M": 2}])
+    run = runner(target, layer(4), x := random_array((2, 384), "bfloat16"), *given, strategy=fitted)
+    run.check_exactly(x, *given)
+    assert all("_kc_" in x.kernel for x in run.fn.stats().buckets if x.hits)

@@ -119,7 +119,8 @@ class Menu:
 
     def _add(self, variant: Condition, offered: Iterable[Schedule[Any]]) -> bool:
         """Takes the schedules that need nothing of a call but the variant and some limits on its sizes."""
-        facts, first = variant.implied(self.group.facts_with_flags), len(self.schedules)
+        known = self.group.facts_with_flags
+        facts, first = variant.under(known).implied(known), len(self.schedules)
         limits: dict[str, Box | None] = {}
         for schedule in offered:
             legal = schedule.legal_at_any_size(self.group)

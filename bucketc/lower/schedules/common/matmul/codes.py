@@ -18,7 +18,8 @@ from bucketc.lower.schedules.common.matmul.factor import Factor, axes_of
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points import legalise
 from bucketc.symbolic.facts import Interval
-from bucketc.symbolic.sizes import Size, as_size
+from bucketc.symbolic.indices import flatten
+from bucketc.symbolic.sizes import ZERO, Size, as_size
 
 _FRACTION, _BIAS = 23, 127  # Of a float32.
 
@@ -51,6 +52,20 @@ class Codes:
     def in_vectors(group: MatmulWorkload, factor: Factor) -> Codes | None:
         """Runs whose codes fill a GPU's vector."""
         return Codes.of(group, factor, int(VECTOR_BYTES / factor.bytes_read)) if factor.is_quantized else None
+
+    @staticmethod
+    def longest(group: MatmulWorkload, factor: Factor, most: int) -> Codes:
+        """For an operand that has runs `in_vectors`."""
+        return next(filter(None, (Codes.of(group, factor, most >> k) for k in range(most.bit_length()))))
+
+    def as_matrix(self, group: MatmulWorkload, factor: Factor) -> tuple[Size, Size] | None:
+        """Its first byte and the bytes from line to line, if it is one matrix with K along its rows."""
+        first = self.offset.substitute(dict.fromkeys(self.offset.axes, ZERO))
+        line, depth = (flatten([x.size for x in own], [x.extent for x in own]) for own in (factor.lines, factor.depth))
+        pitch = self.offset.coefficient(factor.lines[-1]) if factor.lines else ZERO
+        rest = self.offset - first - line * pitch - depth // (8 // self.term.bits)
+        is_apart = not pitch.axes and group.facts.bounds(pitch - group.k * self.term.bits // 8).low >= 0
+        return (first, pitch) if rest == 0 and is_apart else None
 
     @property
     def scaling(self) -> tuple[Term, ...]:
@@ -95,7 +110,8 @@ class Codes:
 
     def _nibbles(self, words: Sequence[Value], zero: Value) -> Iterator[Value]:
         # The power and a zero of up to 255 might not fit in 16 bits together, so there codes count down from 15.
-        counts_up = zero.dtype is int8 or (isinstance(zero, Const) and zero.value < 0)
+        term = self.scaling[0]
+        counts_up = term.value in range(-128, 0) if isinstance(term, Number) else term.dtype is int8
         start, sign, flips = (self._power, 1, 0) if counts_up else (self._power + 15, -1, 0xF)
         shift = self._twice(Const(-sign * start, float32) - zero.to(float32))
         for word in words:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import ClassVar, Self
@@ -32,9 +32,10 @@ from bucketc.lower.schedules.gpu.attention.fragments import (
     weigher,
 )
 from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
+from bucketc.lower.schedules.gpu.attention.warp_join import finish_together, join_buffer
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
-from bucketc.lower.schedules.gpu.pipelining import fill_stage, run_ahead, stage_start
+from bucketc.lower.schedules.gpu.pipelining import STAGES, fill_stage, run_ahead, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Crew, SharedTile
 from bucketc.symbolic.conditions import NEVER, Condition
@@ -42,6 +43,9 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import as_size
 
 _RAGGED_WAVES = 2
+# Eight warps then fill just over half of shared memory. With room for a second block the driver would take nearly
+# all of L1 for it, and the matmuls that overlap with this launch would be left with as little.
+_BYTES_FOR_A_WARP = 1 << 14
 _TF32_SPARE = 13  # The bits of a float32 that the tensor cores ignore.
 
 Terms = list[Sequence[Value]]  # An operand's words: as they are, or in float32 their high parts and then the rest.
@@ -49,15 +53,15 @@ Terms = list[Sequence[Value]]  # An operand's words: as they are, or in float32 
 
 @dataclass(frozen=True)
 class FlashAttention(GpuSchedule[AttentionWorkload]):
-    """Each of its `warps` has `slabs` of 16 rows. Heads are padded with zeros to `depth` and `columns`.
+    """Each of four warps has `slabs` of 16 rows. Heads are padded with zeros to `depth` and `columns`.
 
-    A lone warp is for decoding, where memory is the limit. It has shorter key blocks, and more of them under way.
+    For decoding, `key_warps` all have the same 16 rows, and each takes 16 keys of a key block.
 
     A float32 is taken as the sum of two tf32, and a product as three: all but that of the two small parts.
     """
 
     label = "flash_attention"
-    parameters: ClassVar = {"slabs": (1, 2), "warps": (1, 4)}
+    parameters: ClassVar = {"slabs": (1, 2), "key_warps": (1, 4, 8, 16), "stages": (2, 3, 4)}
 
     gpu: Gpu
     depth: int
@@ -65,20 +69,32 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
     itemsize: int
     slabs: int = 1
     is_split: bool = False
-    warps: int = 4
+    key_warps: int = 1
+    stages: int = 2
 
     @classmethod
     def candidates(cls, heads: AttentionWorkload, gpu: Gpu) -> Iterator[Self]:
-        for (slabs, warps), split, each in product(((1, 4), (2, 4), (1, 1)), (False, True), paddings(heads)):
-            yield cls(gpu, *each, heads.dtype.itemsize, slabs, split, warps=warps)
+        for split, each in product((False, True), paddings(heads)):
+            plain = cls(gpu, *each, heads.dtype.itemsize, 1, split)
+            yield from (plain, replace(plain, slabs=2), *map(plain.for_decoding, (4, 8, 16)))
+
+    def for_decoding(self, key_warps: int) -> Self:
+        """With as many stages as its warps have room for."""
+        own = replace(self, key_warps=key_warps)
+        room = key_warps * _BYTES_FOR_A_WARP // own.shared_tiles()[1].ring.stage_bytes
+        return replace(own, stages=min(max(room, 2), 4 if key_warps > 4 else 3))
 
     @property
     def kind(self) -> Hashable:
-        return self.label, self.slabs, self.is_split, self.warps
+        return self.label, self.slabs, self.is_split, self.key_warps
+
+    @property
+    def warps(self) -> int:
+        return max(self.key_warps, 4)
 
     @property
     def rows(self) -> int:
-        return self.warps * self.slabs * SLAB
+        return self.warps // self.key_warps * self.slabs * SLAB
 
     @property
     def threads(self) -> int:
@@ -87,7 +103,13 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
     @property
     def keys(self) -> int:
         """In one key block."""
-        return 64 if max(self.depth, self.columns) * self.itemsize <= (256 if self.warps > 1 else 128) else 32
+        if self.key_warps > 1:
+            return self.key_warps * SLAB
+        return 64 if max(self.depth, self.columns) * self.itemsize <= 256 else 32
+
+    @property
+    def warp_keys(self) -> int:
+        return self.keys // self.key_warps
 
     @property
     def keeps_queries(self) -> bool:
@@ -96,14 +118,15 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
 
     @property
     def resident(self) -> int:
-        registers = self.slabs * (self.columns + self.keys + self.depth // 2 * self.keeps_queries) // 2 + 40
+        registers = self.slabs * (self.columns + self.warp_keys + self.depth // 2 * self.keeps_queries) // 2 + 40
         registers += 48 * self.slabs * (self.itemsize > 2)
         size = Arena.of([tile.ring for tile in self.shared_tiles()[:2]]).size
         return min(resident_blocks(self.gpu, self.threads, min(registers, 255), size), 4)
 
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         too_wide = self.slabs * self.columns > (256 if self.itemsize == 2 or self.slabs == 1 else 64)
-        if self.itemsize not in (2, 4) or too_wide or not self.resident:
+        is_shaped = self.key_warps in (1, 4, 8, 16) and self.stages in STAGES and 1 in (self.slabs, self.key_warps)
+        if self.itemsize not in (2, 4) or too_wide or not (is_shaped and self.resident):
             return NEVER
         return fits_tensor_cores(self.gpu, self.tiles(heads), self.depth, self.columns)
 
@@ -111,13 +134,11 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
         gpu, tiles, elements = self.gpu, self.tiles(heads), self.keys * (self.depth + self.columns)
         blocks = np.ceil(np.maximum(shapes[tiles.count], 1) / gpu.multiprocessors)
         iterations = np.ceil(heads.keys_seen(shapes) / tiles.mean_parts(shapes) / self.keys + 0.5 * self.slabs)
-        multiplying = (
-            4 * self.slabs * SLAB * elements / gpu.generation.tensor_rate * (1.55 if gpu.has_warp_groups else 1.1)
-        )
-        # Every warp reads all of a stage, and a score takes some ten instructions. Both overlap the rest in part.
-        others = self.warps * elements * self.itemsize / LINE_BYTES + self.rows * self.keys * 10 / 128
+        multiplying = self.rows * elements / gpu.generation.tensor_rate * (1.55 if gpu.has_warp_groups else 1.1)
+        # Every warp reads all of its keys, and a score takes some ten instructions. Both overlap the rest in part.
+        others = self.warps // self.key_warps * elements * self.itemsize / LINE_BYTES + self.rows * self.keys * 10 / 128
         key_block = multiplying * (1 if self.itemsize == 2 else 6) + 0.6 * others
-        waiting = (1 + 0.35 / np.minimum(blocks, max(self.resident, 1)) ** 2) / np.minimum(blocks, 4 // self.warps)
+        waiting = 1 + 0.35 / np.minimum(blocks, max(self.resident, 1)) ** 2
         return attention_seconds(gpu, tiles, shapes, blocks * iterations * key_block * waiting)
 
     def build(self, heads: AttentionWorkload, facts: Facts) -> Kernel:
@@ -132,7 +153,7 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
         key_bytes = SharedTile.bytes(self.keys, depth)
         own = Ring(1, SharedTile.bytes(self.rows, depth), self.threads, self.warps)
         stage_bytes = key_bytes + SharedTile.bytes(self.keys, columns)
-        ring = Ring(2 if self.warps > 1 else 3, stage_bytes, self.threads, self.warps)
+        ring = Ring(self.stages, stage_bytes, self.threads, self.warps)
         keys, values = SharedTile(ring, 0, self.keys, depth), SharedTile(ring, key_bytes, self.keys, columns)
         return SharedTile(own, 0, self.rows, depth), keys, values
 
@@ -148,8 +169,10 @@ class _Block:
     def __init__(self, schedule: FlashAttention, tile: RowTile) -> None:
         self.schedule, self.tile, self.b, self.heads = schedule, tile, tile.b, tile.heads
         self.q, self.k, self.v = schedule.shared_tiles()
-        self.warp_top = self.b.thread // WARP * (SLAB * schedule.slabs)
-        self.rows, self.is_wide = WarpRows(tile, self.warp_top, schedule.slabs), schedule.itemsize > 2
+        warp, self.is_wide = self.b.thread // WARP, schedule.itemsize > 2
+        own = warp * (SLAB * schedule.slabs), warp.like(0)
+        self.warp_top, self.warp_key = own if schedule.key_warps == 1 else own[::-1]
+        self.rows = WarpRows(tile, self.warp_top, schedule.slabs, schedule.warp_keys)
 
     def run(self) -> None:
         b, heads, schedule, tile, zero = self.b, self.heads, self.schedule, self.tile, Const(0, int32)
@@ -161,6 +184,8 @@ class _Block:
             gather.copy(self.v, iteration, heads.v, heads.column)
 
         def await_queries() -> None:
+            if schedule.key_warps > 1:  # Memory is not busy for long, so the next matmul asks for its weights now.
+                b.emit(LetNextStart())
             b.comment("Wait for the queries.")
             b.emit(WaitFull(self.q.ring, zero))
             kept.extend(map(self._queries, range(0, self.q.vectors, 2) if schedule.keeps_queries else ()))
@@ -168,12 +193,17 @@ class _Block:
         b.comment("Start to load the queries.")
         fill_stage(b, self.q.ring, zero, lambda _: Gather.of_rows(tile, crew).copy(self.q, zero, heads.q, heads.depth))
         iterations = (apply("maximum", tile.stop - tile.start, zero) + (schedule.keys - 1)) // schedule.keys
-        first = [x for own in self.rows.first_softmax() for x in (*own, *[Const(0, float32)] * (schedule.columns // 4))]
+        softmaxes = self.rows.first_softmax(self.warp_key.equals(0))
+        first = [x for own in softmaxes for x in (*own, *[Const(0, float32)] * (schedule.columns // 4))]
         use, names = partial(self._key_block, kept), softmax_names(schedule.columns // 4)
         last = run_ahead(b, self.k.ring, iterations, fill, first, use, meanwhile=await_queries, names=names)
         b.emit(SignalFree(self.q.ring, zero))
-        b.emit(LetNextStart())
-        self.rows.finish(self.rows.by_row(last), 8 if self.is_wide else 2)
+        rows, run = self.rows.by_row(last), 8 if self.is_wide else 2
+        if schedule.key_warps > 1:
+            finish_together(self.rows, rows, run, join_buffer(schedule.warps, schedule.columns, self.k.ring))
+        else:
+            b.emit(LetNextStart())
+            self.rows.finish(rows, run)
 
     def _terms(self, words: Sequence[Value]) -> Terms:
         if not self.is_wide:
@@ -199,14 +229,14 @@ class _Block:
                     upper[own], lower[own] = sums[:2], sums[2:]
 
     def _key_block(self, kept: Sequence[list[Terms]], iteration: Value, carried: Sequence[Value]) -> list[Value]:
-        b, schedule, stage = self.b, self.schedule, stage_start(self.k.ring, iteration)
-        first, before = self.tile.start + iteration * schedule.keys, self.rows.by_row(carried)
+        b, schedule, stage = self.b, self.schedule, stage_start(self.k.ring, iteration) + self.warp_key * LINE_BYTES
+        first, before = self.tile.start + iteration * schedule.keys + self.warp_key, self.rows.by_row(carried)
         b.comment("The scores of a key block: Q times K.")
         has_effect = self.rows.probe_mask(first)
-        dots: Fragments = [[Const(0, float32)] * (schedule.keys // 4) for _ in before]
+        dots: Fragments = [[Const(0, float32)] * (schedule.warp_keys // 4) for _ in before]
         for vector in range(0, self.k.vectors, 2):
             queries = kept[vector // 2] if kept else self._queries(vector)
-            for key in range(0, schedule.keys, SLAB):
+            for key in range(0, schedule.warp_keys, SLAB):
                 self._multiply(queries, self.k.matrices(b, stage, key, vector, False, False), dots, key // 4)
         steps = self.rows.softmax(dots, first, has_effect, before)
         b.comment("Rescale the sums, and add the weights times V.")
@@ -216,7 +246,7 @@ class _Block:
     def _add(self, stage: Value, steps: Sequence[Step], before: Fragments) -> Fragments:
         sums = [[each * step.rescale for each in own] for step, own in zip(steps, before, strict=True)]
         slabs = list(map(self.rows.as_operands, steps[::2], steps[1::2]))
-        for key in range(0, self.schedule.keys, SLAB):
+        for key in range(0, self.schedule.warp_keys, SLAB):
             for vector in range(0, self.v.vectors, 2):
                 words = self.v.matrices(self.b, stage, key, vector, True, True)
                 self._multiply([[slab[key // SLAB]] for slab in slabs], words, sums, 2 * vector)
@@ -240,7 +270,7 @@ class _Block:
                 self._terms([bitcast(row.weights[j], uint32) for j in (k, k + 1) for row in rows]) for rows in slabs
             ]
 
-        lefts = [weights(k) for k in range(0, self.schedule.keys // 4, 2)]
+        lefts = [weights(k) for k in range(0, self.schedule.warp_keys // 4, 2)]
         for vector in range(0, self.v.vectors, VECTORS_IN_LINE):
             parts: Fragments = [[Const(0, float32)] * 8 for _ in steps]
             for number, left in enumerate(lefts):

@@ -15,7 +15,7 @@ from bucketc.ir.dtypes import int32, int64, uint32, unsigned
 from bucketc.ir.graph.attention import MAX_HEAD_SIZE
 from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.statements import Pointer, Staged
-from bucketc.ir.kernel.values import Value, apply, least, packed, split_constant, where
+from bucketc.ir.kernel.values import TRUE, Value, apply, least, packed, split_constant, where
 from bucketc.ir.plan import ALIGNED
 from bucketc.ir.targets import VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.attention.attention_workload import AttentionWorkload
@@ -32,7 +32,7 @@ from bucketc.symbolic.conditions import Condition, at_least, at_most, is_set
 from bucketc.symbolic.sizes import ZERO, Atom, Size
 
 SLAB = 16  # The rows of one tensor core step, and its depth in 16 bits.
-_SAME_ROW = (1, 2)  # The lanes that hold parts of one row differ in these bits.
+SAME_ROW = (1, 2)  # The lanes that hold parts of one row differ in these bits.
 _LARGE = 1 << 16  # An exponent below this is rounded by little.
 
 Fragments = list[list[Value]]
@@ -118,7 +118,7 @@ def _in_chains(op: str, values: Sequence[Value]) -> Value:
 def _transposed(b: Builder, words: Sequence[Value]) -> list[Value]:
     """Among four neighbouring lanes, lane t gets word t of each."""
     own = list(words)
-    for distance in _SAME_ROW:
+    for distance in SAME_ROW:
         is_upper = (b.thread & distance) > 0
         for low, high in ((k, k + distance) for k in range(4) if not k & distance):
             got = b.shuffle(where(is_upper, own[low], own[high]), distance)
@@ -136,23 +136,19 @@ class Step(NamedTuple):
 
 
 class WarpRows:
-    """The rows of one warp, in `slabs` from its `top` on, against key blocks of the tile's step."""
+    """The rows of one warp, in `slabs` from its `top` on, against so many `keys` at a time."""
 
-    def __init__(self, tile: RowTile, top: Value, slabs: int) -> None:
-        self.tile, self.b, self.heads, self.keys, self.weigh = (
-            tile,
-            tile.b,
-            tile.heads,
-            tile.tiles.step,
-            weigher(tile.heads),
-        )
+    def __init__(self, tile: RowTile, top: Value, slabs: int, keys: int) -> None:
+        self.tile, self.b, self.heads, self.keys, self.weigh = tile, tile.b, tile.heads, keys, weigher(tile.heads)
         self.pair, first = self.b.thread % 4 * 2, top + self.b.thread % WARP // 4
         self.runs = [first + offset for offset in range(0, slabs * SLAB, 8)]
         self.rows = [tile.top + run for run in self.runs]
         self.points = list(map(tile.row, self.rows))
 
-    def first_softmax(self) -> list[tuple[Value, Value]]:
-        return [self.tile.first_softmax(point, self.pair.equals(0), _unit(self.heads)) for point in self.points]
+    def first_softmax(self, is_first: Value = TRUE) -> list[tuple[Value, Value]]:
+        """`is_first` holds in one of the warps that have these rows."""
+        holds_sum = is_first & self.pair.equals(0)
+        return [self.tile.first_softmax(point, holds_sum, _unit(self.heads)) for point in self.points]
 
     def by_row(self, values: Sequence[Value]) -> Fragments:
         count = len(values) // len(self.rows)
@@ -192,7 +188,7 @@ class WarpRows:
         scores, steps = self._scores(dots, first, has_effect, staged), []
         self.b.comment("Online softmax: raise each row's max, and weigh its keys.")
         greatest = (_in_chains("maximum", [old[0], *own]) for old, own in zip(before, scores, strict=True))
-        maxima = [across(self.b, "maximum", each, _SAME_ROW) for each in greatest]
+        maxima = [across(self.b, "maximum", each, SAME_ROW) for each in greatest]
         exponents = self._exponents(scores, list(map(floor_of, maxima)))
         for (old, row_sum, *_), row_max, own in zip(before, maxima, exponents, strict=True):
             rescale, weights = self.weigh(old - floor_of(row_max)), [apply("fast_exp2", each) for each in own]
@@ -224,12 +220,14 @@ class WarpRows:
     def finish(self, rows: Fragments, run: int = 2) -> None:
         """Each has its running max and sum, and then its sums, of which `run` at a time lie side by side."""
         self.b.comment("Write out each row.")
-        width = min(run, 4)
         for row, point, (row_max, share, *sums) in zip(self.rows, self.points, rows, strict=True):
-            starts = ((self.pair * (run // 2) + (k // run * 4 * run + k % run), k) for k in range(0, len(sums), width))
-            pieces = [(column, sums[k : k + width]) for column, k in starts]
-            row_sum = across(self.b, "add", share, _SAME_ROW)
-            put_row(self.tile, row, row_max, row_sum, pieces, partial(self._store, row, point))
+            row_sum = across(self.b, "add", share, SAME_ROW)
+            put_row(self.tile, row, row_max, row_sum, self.pieces(sums, run), partial(self._store, row, point))
+
+    def pieces(self, sums: Sequence[Value], run: int) -> Pieces:
+        width = min(run, 4)
+        starts = ((self.pair * (run // 2) + (k // run * 4 * run + k % run), k) for k in range(0, len(sums), width))
+        return [(column, sums[k : k + width]) for column, k in starts]
 
     def _store(self, row: Value, point: Point, pieces: Pieces) -> None:
         """Pairs of 16 bits would fill only half of each sector, so the lanes of a row trade them for whole vectors."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 from bucketc.ir.dtypes import int32, int64
 from bucketc.ir.kernel.builder import Builder
@@ -14,8 +13,8 @@ from bucketc.ir.plan import WORKSPACE
 from bucketc.ir.targets import WARP, Gpu
 from bucketc.lower.schedules.common.attention.online_softmax import (
     Weigh,
-    floor_of,
     initial_softmax,
+    joined,
     normaliser,
     softmax_names,
 )
@@ -25,7 +24,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Size, ceil_div
 
 THREADS = 128
-_QUAD, _AT_ONCE = 4, 4  # The columns that a thread joins, and the parts that it loads together.
+QUAD, _AT_ONCE = 4, 4  # The columns that a thread joins, and the parts that it loads together.
 
 Pieces = Sequence[tuple[Value, Sequence[Value]]]  # A thread's sums, each from some column on.
 
@@ -60,7 +59,7 @@ class KeySplit:
 
     @property
     def sums(self) -> Size:
-        return ceil_div(self.tiles.heads.columns, _QUAD) * _QUAD
+        return ceil_div(self.tiles.heads.columns, QUAD) * QUAD
 
     @property
     def memory(self) -> Pointer:
@@ -79,10 +78,10 @@ class KeySplit:
     def _line_bytes(self) -> Size:
         tiles, heads = self.tiles, self.tiles.heads
         lines = 2 * tiles.spare * tiles.height if heads.is_ragged else heads.rows * tiles.parts
-        return heads.count * lines * (self.sums + _QUAD) * heads.inside.itemsize
+        return heads.count * lines * (self.sums + QUAD) * heads.inside.itemsize
 
     def start(self, b: Builder, line: Value) -> Value:
-        return line * b.size(self.sums + _QUAD, int64)
+        return line * b.size(self.sums + QUAD, int64)
 
     def kernel(self, gpu: Gpu, main: Launch, facts: Facts, weigh: Weigh) -> Kernel:
         if not self.tiles.is_split:
@@ -95,7 +94,7 @@ class KeySplit:
         return sizes.apply("ceil_log2", sizes.maximum(sizes.minimum(sizes.minimum(idle, busy), WARP), 1))
 
     def _join(self, gpu: Gpu, facts: Facts, weigh: Weigh) -> Builder:
-        heads, quads = self.tiles.heads, self.sums // _QUAD
+        heads, quads = self.tiles.heads, self.sums // QUAD
         items = heads.count * heads.rows * quads
         joiners = sizes.apply("exp2", bits := self._joiner_bits(gpu, items))
         b = Builder(facts, int64, ceil_div(items * joiners, THREADS), THREADS)
@@ -110,20 +109,14 @@ class KeySplit:
         line, parts = row * parts, where(exists, parts, 0)
         if heads.is_ragged:
             (line, parts), point[heads.places["token"]] = b.load(self.directory, row * 2, 2, exists), point[heads.query]
-        columns = [quad * _QUAD + k for k in range(_QUAD)]
+        columns = [quad * QUAD + k for k in range(QUAD)]
         inside = [column < b.size(heads.columns) for column in columns]
-
-        def joined(*softmaxes: Sequence[Value]) -> list[Value]:
-            row_max = reduce(lambda x, y: apply("maximum", x, y), (each[0] for each in softmaxes))
-            weights = [weigh(each[0] - floor_of(row_max)) for each in softmaxes]
-            weighed = ([x * weight for x in each[1:]] for each, weight in zip(softmaxes, weights, strict=True))
-            return [row_max, *(reduce(Value.__add__, own) for own in zip(*weighed, strict=True))]
 
         def loaded(part: Value) -> list[Value]:
             start, wanted = self.start(b, line + part), part < parts
             own_max, own_sum = b.load(self.memory, start + b.size(self.sums), 2, wanted)
-            if facts.divides(_QUAD, heads.columns):
-                own = b.load(self.memory, start + columns[0], _QUAD, wanted)
+            if facts.divides(QUAD, heads.columns):
+                own = b.load(self.memory, start + columns[0], QUAD, wanted)
             else:
                 own = tuple(
                     b.load(self.memory, start + at, 1, wanted & x)[0] for at, x in zip(columns, inside, strict=True)
@@ -131,13 +124,13 @@ class KeySplit:
             return [where(wanted, own_max, nothing[0]), own_sum, *own]
 
         def add_parts(part: Value, carried: Sequence[Value]) -> list[Value]:
-            return joined(carried, *(loaded(part + apart * k) for k in range(_AT_ONCE)))
+            return joined(weigh, carried, *(loaded(part + apart * k) for k in range(_AT_ONCE)))
 
         def add_lane(done: Value, carried: Sequence[Value]) -> list[Value]:
             other = b.thread % WARP ^ apply("bitwise_left_shift", done.like(1), done)
-            return joined(carried, [b.from_lane(x, other) for x in carried])
+            return joined(weigh, carried, [b.from_lane(x, other) for x in carried])
 
-        nothing, names = [*initial_softmax(heads.inside), *[Const(0, heads.inside)] * _QUAD], softmax_names(_QUAD)
+        nothing, names = [*initial_softmax(heads.inside), *[Const(0, heads.inside)] * QUAD], softmax_names(QUAD)
         b.comment("Each lane joins some of the parts of the keys.")
         own = b.loop(lane, parts, apart * _AT_ONCE, nothing, add_parts, "part", names)
         b.comment("Join the lanes.")

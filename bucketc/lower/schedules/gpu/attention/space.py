@@ -15,10 +15,12 @@ from bucketc.lower.schedules.gpu.attention.flash import FlashAttention
 from bucketc.lower.schedules.gpu.attention.fragments import SLAB, paddings
 from bucketc.lower.schedules.gpu.attention.simt import SimtAttention
 from bucketc.lower.schedules.gpu.attention.wgmma import WgmmaAttention
-from bucketc.symbolic.conditions import ALWAYS, NEVER, at_least, at_most, is_set
+from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, is_set
 from bucketc.symbolic.sizes import Size
 
 _FEW_QUERIES = 64
+_WIDE = 8
+_UNSPLIT_BYTES = 1 << 18  # Of keys and values. One block goes through so many before a split and its join would.
 _LONG = 257  # With fewer rows or keys, Hopper's main loop spends too much of its time starting and ending.
 
 
@@ -49,13 +51,9 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
         for depth, columns in paddings(heads):
             plain = FlashAttention(gpu, depth, columns, heads.dtype.itemsize)
             if may_split:
-                lone, is_short = replace(plain, warps=1), at_most(rows, SLAB)
-                for wanted, each in (is_short, lone), (ALWAYS, plain):
-                    idle = at_most(each.tiles(heads).count, gpu.multiprocessors * each.resident // 2)
-                    yield (
-                        wanted & (idle | uneven) & at_least(heads.keys, 4 * each.keys + 1),
-                        replace(each, is_split=True),
-                    )
+                yield from ((at_most(rows, SLAB) & wanted, each) for wanted, each in self._decoding(plain, uneven))
+                is_long = at_least(heads.keys, 4 * plain.keys + 1)
+                yield self._needs_split(plain, uneven) & is_long, replace(plain, is_split=True)
                 yield from self._on_hopper(depth, columns, rows)
             # Twice the rows halve the reads of shared memory, but leave more of a short head's last tile empty.
             tall = replace(plain, slabs=2)
@@ -68,6 +66,18 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
                 idle = at_most(lanes.warps(heads), gpu.wave // WARP // 8)
                 yield (idle | uneven) & at_least(heads.keys, 4 * WARP + 1), replace(lanes, is_split=True)
             yield ALWAYS, lanes
+
+    def _needs_split(self, schedule: FlashAttention, uneven: Condition) -> Condition:
+        return uneven | at_most(schedule.tiles(self.group).count, self.target.multiprocessors * schedule.resident // 2)
+
+    def _decoding(self, plain: FlashAttention, uneven: Condition) -> Iterator[Rule]:
+        """For heads of at most 16 rows. Where each has a multiprocessor to itself, it takes more warps."""
+        heads, narrow, wide = self.group, plain.for_decoding(4), plain.for_decoding(_WIDE)
+        is_long = at_least(heads.keys, _UNSPLIT_BYTES // ((plain.depth + plain.columns) * plain.itemsize) + 1)
+        yield self._needs_split(narrow, uneven) & is_long, replace(narrow, is_split=True)
+        has_keys = at_least(heads.keys, narrow.keys + 1)
+        yield has_keys & at_most(wide.tiles(heads).count, self.target.multiprocessors), wide
+        yield has_keys, narrow
 
     def _on_hopper(self, depth: int, columns: int, rows: Size) -> Iterator[Rule]:
         """The first that is legal counts."""

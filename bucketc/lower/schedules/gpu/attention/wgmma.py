@@ -250,7 +250,7 @@ class _Block:
         return first.like(shared.ring.stage_bytes)
 
     def _consume(self, tile: RowTile, steps: Value, counts: Counts) -> None:
-        b, (done, blocks, turns), rows = self.b, counts, WarpRows(tile, self.warp * SLAB, 1)
+        b, (done, blocks, turns), rows = self.b, counts, WarpRows(tile, self.warp * SLAB, 1, tile.tiles.step)
 
         def start(step: Value, scores: bool, weights: Fragments | None) -> None:
             """The matmuls of one turn: for a key block's scores, and for the values of the one before."""

@@ -98,6 +98,7 @@ class FewRows(Tiling):
             in_flight=4.8 * self.warps**0.5 * self.stages**0.125 * _spread(group),
             finish=(group.epilogue_instructions + 2 * self.warps) / 36,
             setup=1610,
+            straddles=True,
             resident=self._resident(group, dtypes),
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from bucketc.ir.dtypes import int64, uint32
@@ -11,7 +12,7 @@ from bucketc.ir.kernel.builder import Builder, Point
 from bucketc.ir.kernel.pipelining import Prefetch
 from bucketc.ir.kernel.statements import Pointer
 from bucketc.ir.kernel.values import Value, least
-from bucketc.ir.targets import VECTOR_BYTES, WARP
+from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
 from bucketc.lower.fusion.terms import Read
 from bucketc.lower.schedules.common.matmul.codes import Codes
 from bucketc.lower.schedules.common.matmul.factor import Factor
@@ -20,7 +21,8 @@ from bucketc.lower.schedules.gpu.matmul.tiling import Tile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.sizes import ZERO, Size
 
-AHEAD = 1024  # Bytes of each column. More pushes out of the cache what is still being read.
+# Bytes of each column, and of all together. More push out of the cache what is still being read.
+LEAST_AHEAD, BUDGET = 1024, 8 << 20
 
 
 class _Run(NamedTuple):
@@ -43,18 +45,31 @@ class Prefetcher:
 
     def start(self, wanted: Value) -> None:
         """The start of each column, and its scales and zeros."""
-        b, (column, exists) = self.b, self._column()
-        b.comment("Prefetch the first weights into L2.")
-        for run in (run for factor in self.weights for run in self._runs(factor, column)):
-            size = b.size(sizes.minimum(run.bytes, AHEAD))
-            b.emit(Prefetch(Pointer(run.address, uint32), run.first, size, wanted & exists))
+        self.b.comment("Prefetch the first weights into L2.")
+        self._ask(wanted, 0)
+
+    def scales(self, wanted: Value) -> None:
+        self.b.comment("Prefetch the scales and zeros into L2.")
+        self._ask(wanted, 1)
 
     def go_on(self, done: Value, size: int) -> None:
         """The next `size` bytes of each column, when it has come to `done`."""
-        b, (column, exists), start = self.b, self._column(), done + max(AHEAD, size)
+        b, (column, exists), start = self.b, self._column(), done + self.b.size(sizes.maximum(self._ahead, size))
         for run in (next(self._runs(factor, column)) for factor in self.weights):
             left, first = b.size(run.bytes) - start, run.first + (start // 4).to(int64)
             b.emit(Prefetch(Pointer(run.address, uint32), first, least(left, size), exists & (left > 0)))
+
+    @property
+    def _ahead(self) -> Size:
+        """In bytes of each column."""
+        columns = sizes.maximum(self.group.batches * self.group.n * len(self.group.terms), 1)
+        return sizes.maximum(BUDGET // LINE_BYTES // columns * LINE_BYTES, LEAST_AHEAD)
+
+    def _ask(self, wanted: Value, skipped: int) -> None:
+        b, (column, exists) = self.b, self._column()
+        for run in (run for factor in self.weights for run in islice(self._runs(factor, column), skipped, None)):
+            size = b.size(sizes.minimum(run.bytes, self._ahead))
+            b.emit(Prefetch(Pointer(run.address, uint32), run.first, size, wanted & exists))
 
     def _column(self) -> tuple[Value, Value]:
         b = self.b

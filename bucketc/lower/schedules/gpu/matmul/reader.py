@@ -83,15 +83,17 @@ class Reader:
         return as_words([legalise.for_store(value, self.staged) for value in values], self.carried)
 
     def _decoded(self, codes: Codes, spot: Spot) -> list[Value]:
-        """Outside the operand a scale is 0, and so no word needs a mask."""
-        point, inside = self.point(spot), self._is_inside(spot)
-        scope = Scope(self.b, self.group, self.group.usual, Chunk.single(point, inside))
-        words, (zero, scale) = codes.words(self.b, point, inside), (scope[x][0] for x in codes.scaling)
+        words, (zero, scale) = codes.words(self.b, self.point(spot), self._is_inside(spot)), self.scaling(codes, spot)
         return (
             codes.pairs(words, zero, scale)
             if codes.comes_in_pairs
             else self._as_words(codes.values(words, zero, scale))
         )
+
+    def scaling(self, codes: Codes, spot: Spot) -> list[Value]:
+        """The zero and the scale of a run. Outside the operand a scale is 0, and so no code needs a mask."""
+        scope = Scope(self.b, self.group, self.group.usual, Chunk.single(self.point(spot), self._is_inside(spot)))
+        return [scope[term][0] for term in codes.scaling]
 
     def prepare(self, first: Value, count: int, in_vectors: bool) -> None:
         """The block works out what a norm needs of so many rows, from the first. Each has a warp."""

@@ -39,6 +39,7 @@ from bucketc.lower.schedules.gpu.matmul.mma import Mma
 from bucketc.lower.schedules.gpu.matmul.samples import Samples
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL, Tiling, within_reach
 from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
+from bucketc.lower.schedules.gpu.matmul.wgmma_codes import WgmmaCodes
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
@@ -48,7 +49,7 @@ _MARGIN = 1.15  # A prologue must gain more than the model's usual error.
 
 
 class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
-    schedules: ClassVar[Sequence[type[Schedule[Any]]]] = Wgmma, Mma, Fma, FewRows, RegisterTile
+    schedules: ClassVar[Sequence[type[Schedule[Any]]]] = Wgmma, WgmmaCodes, Mma, Fma, FewRows, RegisterTile
 
     @staticmethod
     def takes(group: Workload) -> bool:

@@ -227,7 +227,11 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             return 1, self.gpu.index_limit * 16 // len(group.terms)
         most = self.gpu.index_limit // 8
         most = min(most, MAX_PARTIAL_SUMS // self.split_k) if self.splits_in_scratch else most
-        return (self.split_k - 1) * LINE_BYTES // self._dtypes(group)[0].itemsize + 1, most // len(group.terms)
+        return (self.split_k - 1) * self.depth(group) + 1, most // len(group.terms)
+
+    def depth(self, group: MatmulWorkload) -> int:
+        """Of one step."""
+        return LINE_BYTES // self._dtypes(group)[0].itemsize
 
     def _dtypes(self, group: MatmulWorkload) -> tuple[DType, DType]:
         dtypes = self.dtypes(group)
@@ -254,7 +258,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
             parts_in_scratch=self.splits_in_scratch,
             packs=(self.majors == PACKED) * (1.5 if is_turned else 1),
             decodes=decodes_first * (1 + sides[1]),
-            straddles=self.majors == PACKED or not group.has_whole_lines,
+            straddles=work.straddles or self.majors == PACKED or not group.has_whole_lines,
             row_bytes=sides[0] * (1.5 if group.factors[0].statistics else 1),
             column_bytes=1 if decodes_first else sides[1],
             row_reuse=windows[1] if (windows := group.factors[0].windows) else 1,
@@ -266,7 +270,7 @@ class Tiling(GpuSchedule[MatmulWorkload]):
         return Packing(group, factor, dtype, self.is_across(group, side, dtype))
 
     def _split(self, group: MatmulWorkload) -> KSplit:
-        steps, count = ceil_div(group.k, LINE_BYTES // self._dtypes(group)[0].itemsize), sizes.as_size(self.split_k)
+        steps, count = ceil_div(group.k, self.depth(group)), sizes.as_size(self.split_k)
         if self.split_k == FILL:
             work, results = self.described(group), partial_sums(group, PADDED)
             count = best_split(self.gpu, work, self.tiles(group).count, steps, results, IN_SIZES)

@@ -267,13 +267,14 @@ class Wgmma(Tiling):
             pause=20 + 37 * dtypes[0].is_float8 * self.tile_m / GROUP_ROWS / self.groups + (ahead and 1400 / ahead),
             in_flight=ahead or self.stages - 1,
             finish=finish + 0.37 if splits else finish * (1.1 if self.slab(dtypes) == _SLAB else 1),
-            setup=setup * (0.87 if resident > 1 else 1),  # With room, it starts beside the launch before.
+            setup=setup * (0.87 if resident > 1 and not splits else 1),  # With room, it starts beside the one before.
             resident=resident,
             cluster=self.sharers * parts,
             down=down,
             across=across,
             persistent=self.is_persistent,
             hides_finish=self.teams > 1,
+            takes_cache=True,
         )
 
     def main_launch(
