@@ -43,9 +43,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import as_size
 
 _RAGGED_WAVES = 2
-# Eight warps then fill just over half of shared memory. With room for a second block the driver would take nearly
-# all of L1 for it, and the matmuls that overlap with this launch would be left with as little.
-_BYTES_FOR_A_WARP = 1 << 14
+_STAGE_BYTES = 1 << 15  # In decoding.
 _TF32_SPARE = 13  # The bits of a float32 that the tensor cores ignore.
 
 Terms = list[Sequence[Value]]  # An operand's words: as they are, or in float32 their high parts and then the rest.
@@ -61,7 +59,7 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
     """
 
     label = "flash_attention"
-    parameters: ClassVar = {"slabs": (1, 2), "key_warps": (1, 4, 8, 16), "stages": (2, 3, 4)}
+    parameters: ClassVar = {"slabs": (1, 2), "key_warps": (1, 4, 8), "stages": (2, 3, 4)}
 
     gpu: Gpu
     depth: int
@@ -76,13 +74,27 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
     def candidates(cls, heads: AttentionWorkload, gpu: Gpu) -> Iterator[Self]:
         for split, each in product((False, True), paddings(heads)):
             plain = cls(gpu, *each, heads.dtype.itemsize, 1, split)
-            yield from (plain, replace(plain, slabs=2), *map(plain.for_decoding, (4, 8, 16)))
+            yield from (plain, replace(plain, slabs=2), plain.alone, plain.in_pairs)
 
-    def for_decoding(self, key_warps: int) -> Self:
-        """With as many stages as its warps have room for."""
-        own = replace(self, key_warps=key_warps)
-        room = key_warps * _BYTES_FOR_A_WARP // own.shared_tiles()[1].ring.stage_bytes
-        return replace(own, stages=min(max(room, 2), 4 if key_warps > 4 else 3))
+    @property
+    def alone(self) -> Self:
+        """For decoding, with a multiprocessor to itself.
+
+        Its stages fill just over half of shared memory. With room for a second block the driver would take nearly
+        all of L1 for that, and the matmuls that overlap with this launch would be left with as little.
+        """
+        wide = replace(self, key_warps=8)
+        return replace(wide, stages=min(max(4 * _STAGE_BYTES // wide._stage_bytes, 2), 4))
+
+    @property
+    def in_pairs(self) -> Self:
+        """For decoding, two on a multiprocessor. More would pile up wherever the launch before ends first."""
+        wide, deep = replace(self, key_warps=8), replace(self, key_warps=4, stages=3)
+        return wide if wide._stage_bytes <= _STAGE_BYTES else deep if deep.resident else replace(deep, stages=2)
+
+    @property
+    def _stage_bytes(self) -> int:
+        return self.shared_tiles()[1].ring.stage_bytes
 
     @property
     def kind(self) -> Hashable:
@@ -125,7 +137,7 @@ class FlashAttention(GpuSchedule[AttentionWorkload]):
 
     def legal_when(self, heads: AttentionWorkload) -> Condition:
         too_wide = self.slabs * self.columns > (256 if self.itemsize == 2 or self.slabs == 1 else 64)
-        is_shaped = self.key_warps in (1, 4, 8, 16) and self.stages in STAGES and 1 in (self.slabs, self.key_warps)
+        is_shaped = self.key_warps in (1, 4, 8) and self.stages in STAGES and 1 in (self.slabs, self.key_warps)
         if self.itemsize not in (2, 4) or too_wide or not (is_shaped and self.resident):
             return NEVER
         return fits_tensor_cores(self.gpu, self.tiles(heads), self.depth, self.columns)

@@ -19,7 +19,6 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_m
 from bucketc.symbolic.sizes import Size
 
 _FEW_QUERIES = 64
-_WIDE = 8
 _UNSPLIT_BYTES = 1 << 18  # Of keys and values. One block goes through so many before a split and its join would.
 _LONG = 257  # With fewer rows or keys, Hopper's main loop spends too much of its time starting and ending.
 
@@ -71,13 +70,13 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
         return uneven | at_most(schedule.tiles(self.group).count, self.target.multiprocessors * schedule.resident // 2)
 
     def _decoding(self, plain: FlashAttention, uneven: Condition) -> Iterator[Rule]:
-        """For heads of at most 16 rows. Where each has a multiprocessor to itself, it takes more warps."""
-        heads, narrow, wide = self.group, plain.for_decoding(4), plain.for_decoding(_WIDE)
+        """For heads of at most 16 rows."""
+        heads, alone, paired = self.group, plain.alone, plain.in_pairs
         is_long = at_least(heads.keys, _UNSPLIT_BYTES // ((plain.depth + plain.columns) * plain.itemsize) + 1)
-        yield self._needs_split(narrow, uneven) & is_long, replace(narrow, is_split=True)
-        has_keys = at_least(heads.keys, narrow.keys + 1)
-        yield has_keys & at_most(wide.tiles(heads).count, self.target.multiprocessors), wide
-        yield has_keys, narrow
+        yield self._needs_split(paired, uneven) & is_long, replace(paired, is_split=True)
+        has_keys = at_least(heads.keys, plain.keys + 1)
+        yield has_keys & at_most(alone.tiles(heads).count, self.target.multiprocessors), alone
+        yield has_keys, paired
 
     def _on_hopper(self, depth: int, columns: int, rows: Size) -> Iterator[Rule]:
         """The first that is legal counts."""

@@ -65,6 +65,8 @@ class Work(NamedTuple):
     row_reuse: float = 1  # How often an element of the rows' array comes up in the operand.
     contractions: int = 1
     straddles: bool = False  # Packed operands gain as much from multicast.
+    hides_setup: bool = False  # Whether the other blocks keep the multiprocessor busy while a later one starts.
+    joining: float = 0  # The setup of a split in a cluster. Less of it shows with few rows.
     takes_cache: bool = False  # Whether its shared memory leaves little of L1.
     piles_up: float = 0  # What each empty place on a multiprocessor adds to a step, as blocks do not spread evenly.
     ends_early: bool = False  # Whether a step that K does not fill takes less time.
@@ -95,7 +97,8 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
         MEMORY_LATENCY / (work.in_flight * together),
     )
     finish = np.where(work.persistent, work.height, rows) * work.width * work.finish
-    starts = work.setup * np.where(work.persistent, 1, rounds)
+    setup = work.setup + work.joining * np.where(m <= 32, 0.3, 1)
+    starts = setup * np.where(work.persistent + work.hides_setup, 1, rounds)
     each_wave = np.where(work.hides_finish, np.maximum(loop, (loop + finish) * UNHIDDEN), loop + finish)
     left, right = (batches * k * work.itemsize * lines for lines in (m * work.row_bytes, n * work.column_bytes))
     left = left / work.row_reuse

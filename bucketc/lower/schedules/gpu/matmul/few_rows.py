@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from bucketc.ir.dtypes import DType, int32, int64, uint32
 from bucketc.ir.kernel.builder import Builder
@@ -30,6 +30,7 @@ from bucketc.symbolic.conditions import Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
 
 NORM_ROWS = 8  # The most for which each block works a norm out.
+_LONG = 512
 _WORDS = VECTOR_BYTES // 4
 _CAN_READ = {Major.K, Major.COMPUTED}
 _MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
@@ -62,6 +63,18 @@ class FewRows(Tiling):
             return None
         return cls.parameters if majors == (Major.K, Major.K) else {**cls.parameters, "split_k": (1,)}
 
+    @classmethod
+    def usual_contenders(cls, group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Self, Work]:
+        """Memory serves multiprocessors unevenly, which the cost model does not know. Narrow tiles even that out."""
+
+        def is_narrow(x: FewRows) -> bool:
+            widest = 2 * x.tile_m * max(len(group.terms), x.warps // 8 * (_spread(group) > 1))
+            return x.tile_n <= widest and (x.warps >= 8 or x.tile_m > 8)
+
+        found = super().usual_contenders(group, gpu, majors)
+        is_layer = not (group.batch or group.groups) and group.facts.bounds(group.k).low >= _LONG
+        return {x: work for x, work in found.items() if not is_layer or is_narrow(x)}
+
     @property
     def name(self) -> str:
         return f"{super().name}_{self.warps}_warps"
@@ -87,19 +100,22 @@ class FewRows(Tiling):
         step, pause = 3.7 * multiplying + 1.7 * self.tile_n / _spread(group) + self.loading_cycles(group, dtypes), 470.0
         if (spread := _spread(group)) > 1 and self.majors[0] is Major.K:
             # A warp decodes by itself, so it takes many to hide that. The rows' runs are far apart in the cache.
-            decoding = self.tile_n * (1 if spread == 4 and dtypes[0].is_narrow else 1.6)
-            step, pause = max(decoding + self.tile_m, 1.25 * spread * self.tile_m), 200 + 15 * decoding
+            decoding = self.tile_n * (1.1 if spread == 4 and dtypes[0].is_narrow else 1.65)
+            step = max(decoding + 1.5 * self.tile_m, 0.9 * spread * self.tile_m)
+            pause = (160 + 15 * decoding) / self.stages**0.2
+        resident = self._resident(group, dtypes)
         return Work(
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
             step=step,
             pause=pause / self.warps,
-            in_flight=4.8 * self.warps**0.5 * self.stages**0.125 * _spread(group),
+            in_flight=4.8 * self.warps**0.5 * self.stages**0.125 * spread**2,
             finish=(group.epilogue_instructions + 2 * self.warps) / 36,
             setup=1610,
-            straddles=True,
-            resident=self._resident(group, dtypes),
+            resident=resident,
+            straddles=True,  # A request is for half a line.
+            hides_setup=resident > 1 and not (group.factors[0].statistics or group.factors[1].batch),
         )
 
     def main_launch(

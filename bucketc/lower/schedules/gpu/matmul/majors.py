@@ -86,4 +86,9 @@ def has_whole_vectors(group: MatmulWorkload, majors: Majors) -> Condition:
 def tuned_orders(group: MatmulWorkload, gpu: Gpu) -> list[Majors]:
     """The two most usual, and those that take the rest."""
     orders = [majors for majors, _ in major_orders(group, gpu)]
-    return [majors for k, majors in enumerate(orders) if k < 2 or majors in (LOOSE, PACKED, GATHERED)]
+    found = [majors for k, majors in enumerate(orders) if k < 2 or majors in (LOOSE, PACKED, GATHERED)]
+    return [found[0], *[DECODED] * may_decode_first(group, found[0]), *found[1:]]
+
+
+def may_decode_first(group: MatmulWorkload, majors: Majors) -> bool:
+    return majors == (Major.K, Major.COMPUTED) and group.factors[1].is_quantized and not group.groups

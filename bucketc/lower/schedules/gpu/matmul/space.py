@@ -31,6 +31,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     has_majors,
     has_whole_vectors,
     major_orders,
+    may_decode_first,
     tensor_core_dtypes,
     tuned_orders,
     usual_majors,
@@ -85,7 +86,8 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         for majors in tuned_orders(self.group, self.target):
             is_k_major = majors == (Major.K, Major.K)
             wanted = has_majors(majors) & (whole_vectors if is_k_major else ALWAYS)
-            yield LayoutVariant(wanted, majors, PACKED if majors == LOOSE else None)
+            other = PACKED if majors == LOOSE else DECODED if may_decode_first(self.group, majors) else None
+            yield LayoutVariant(wanted, majors, other)
 
     def pinned(self, kind: type[Schedule[Any]], settings: Mapping[str, int]) -> Iterable[Rule]:
         """The cost model chooses the parameters that are left out."""
@@ -98,8 +100,7 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
 def usual_contenders(group: MatmulWorkload, gpu: Gpu, majors: Majors) -> dict[Tiling, Work]:
     tilings = (kind for kind in MatmulSpace.schedules if issubclass(kind, Tiling))
     found = {tiling: work for kind in tilings for tiling, work in kind.usual_contenders(group, gpu, majors).items()}
-    may_decode = majors == (Major.K, Major.COMPUTED) and group.factors[1].is_quantized and not group.groups
-    return found | usual_contenders(group, gpu, DECODED) if may_decode else found
+    return found | usual_contenders(group, gpu, DECODED) if may_decode_first(group, majors) else found
 
 
 def _winners(group: MatmulWorkload, gpu: Gpu, contenders: Callable[[Majors], dict[Tiling, Work]]) -> Iterator[Rule]:

@@ -255,7 +255,7 @@ class Wgmma(Tiling):
         reads = self.tile_m // GROUP_ROWS * (GROUP_ROWS + self.tile_n)
         resident, splits, parts = self.occupancy(dtypes).resident, self.split_k > 1, max(self.split_k, 1)
         finish = group.epilogue_instructions / 103 * (1.38 if self.groups == 1 else 1) / parts
-        setup = 1560 + 220 * (self.sharers > 1) + 120 * self.swapped + (970 + 370 * self.split_k) * splits
+        setup = 1560 + 220 * (self.sharers > 1) + 120 * self.swapped
         down, across = self.by_side(self.cluster_m, self.cluster_n)
         step, ahead = max(0.77 * multiplying, 0.85 * reads), self.steps_ahead(group, dtypes[0]) if self.computes else 0
         if self.gathers:
@@ -274,6 +274,7 @@ class Wgmma(Tiling):
             across=across,
             persistent=self.is_persistent,
             hides_finish=self.teams > 1,
+            joining=(970 + 370 * self.split_k) * splits,
             takes_cache=True,
         )
 

@@ -110,17 +110,17 @@ class WgmmaCodes(Tiling):
 
     def work(self, group: MatmulWorkload, dtypes: tuple[DType, DType]) -> Work:
         multiplying = self.tile_m * self.tile_n * _BLOCK / self.gpu.generation.tensor_rate
-        decoding, splits = self.tile_n * (3.2 if group.factors[1].bytes_read < 1 else 4.6), self.split_k > 1
+        is_nibbles, splits, resident = group.factors[1].bytes_read < 1, self.split_k > 1, self.resident(group)
         return Work(
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=0.45 * multiplying + decoding,
-            pause=60 * GROUP_ROWS / self.tile_n,
+            step=0.36 * multiplying + self.tile_n * (2.5 if is_nibbles else 3.6),  # The two overlap only in part.
+            pause=(67 + 0.23 * self.tile_m) * (1 if is_nibbles else 2),
             in_flight=(self.stages - 1) * self.depth(group) / _BLOCK,
-            finish=group.epilogue_instructions / 103 / self.split_k + 0.1 + 0.27 * splits,
-            setup=1600 + (970 + 370 * self.split_k) * splits,
-            resident=self.resident(group),
+            finish=group.epilogue_instructions / 103 / self.split_k + 0.025 + 0.13 * splits,
+            setup=(900 if resident > 1 else 5700) + (1840 + 270 * self.split_k) * splits,
+            resident=resident,
             cluster=self.split_k,
             takes_cache=True,
         )
