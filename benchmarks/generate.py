@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -35,16 +36,18 @@ PARTS = dict.fromkeys([*MODELS, "quantized_layers"])
 BATCHES, PROMPTS, WEIGHTS = (1, 8, 32), (256, 4000), (None, "int8", "int4")
 ROWS, LAYERS = (1, 8, 16, 64, 512, 4096), ((14336, 4096), (4096, 14336))
 MEMORY_RATE = 3e12  # Bytes a second, for the floor.
-_STEPS, _SPARE = 32, 96  # Those that are timed, and room for those that run beside the prompts' chunks.
+_STEPS, _NEW = 32, 144  # Those that are timed together; and all of an answer, which starts beside others' prompts.
 
 
 def token_us(generator: Generator, prompts: Sequence[Sequence[int]]) -> float:
-    """For a step, once every prompt has its first token."""
-    stream = generator.stream(prompts, _STEPS + _SPARE, stop=[])
+    """For a step, once every prompt has its first token. It is the median of three runs of steps in one request."""
+    stream, times = generator.stream(prompts, _NEW, stop=[]), []
     next(number for number, _ in stream if number == len(prompts) - 1)
-    start, count = time.perf_counter(), sum(1 for _ in islice(stream, _STEPS * len(prompts)))
-    assert count == _STEPS * len(prompts)
-    return (time.perf_counter() - start) / _STEPS * 1e6
+    for _ in range(3):
+        start, count = time.perf_counter(), sum(1 for _ in islice(stream, _STEPS * len(prompts)))
+        assert count == _STEPS * len(prompts)
+        times.append((time.perf_counter() - start) / _STEPS * 1e6)
+    return statistics.median(times)
 
 
 def transformers_us(model: Any, prompts: Sequence[Sequence[int]], **options: Any) -> float:
@@ -85,7 +88,7 @@ def _tokens(name: str, with_peers: bool) -> Iterator[Case]:
         model = tf.AutoModelForCausalLM.from_config(MODELS[name], dtype=torch.bfloat16).eval()
     for weights in WEIGHTS:
         start = time.perf_counter()
-        generator = Generator(model, cache_tokens=BATCHES[-1] * (PROMPTS[-1] + _STEPS + _SPARE), weights=weights)
+        generator = Generator(model, cache_tokens=BATCHES[-1] * (PROMPTS[-1] + _NEW), weights=weights)
         label = f"{name} {weights or 'bf16'}"
         yield {"name": f"{label} compile", "shape": (), "us": {"bucketc": (time.perf_counter() - start) * 1e6}}
         for batch, length in product(BATCHES, PROMPTS):

@@ -36,7 +36,7 @@ from bucketc.lower.restructure.versions import Alternatives, Restructuring
 from bucketc.lower.schedules.common.search_space import Space
 from bucketc.lower.schedules.cpu.matmul import prologue as cpu_prologue
 from bucketc.lower.schedules.cpu.matmul.pack_weights import pack_weights
-from bucketc.lower.schedules.gpu.matmul.side_by_side import side_by_side_pays
+from bucketc.lower.schedules.gpu.matmul.main_loops.side_by_side import side_by_side_pays
 from bucketc.lower.schedules.gpu.matmul.space import prologue_pays
 from bucketc.lower.schedules.registry import CPU_SPACES, GPU_SPACES, Spaces, workload_of
 from bucketc.runtime import llvm

@@ -27,7 +27,6 @@ class Stepper:
     def __init__(self, function: Function, pages: int, step_tokens: int, device: Any) -> None:
         torch, values = pytorch(), {sizes.dim(str(PAGES)): pages}
         self._function, self._flights = function, deque[_Flight]()
-        self._last: Any = None  # The event of the latest step.
         self._caches = [
             torch.empty(evaluate_shape(node.shape, values), dtype=getattr(torch, node.dtype.name), device=device)
             for node in function.module.plan.signature.inputs[len(Batch._fields) + 1 :]
@@ -35,6 +34,12 @@ class Stepper:
         most = 3 * step_tokens + MAX_SEQUENCES * (pages + len(Batch._fields))
         self._words = torch.empty(most, dtype=torch.int64, device=device)
         self._drawn = deque(torch.zeros(MAX_SEQUENCES, dtype=torch.int64, device=device) for _ in range(2))
+        self._shapes, self._views = list[tuple[int, ...]](), list[Any]()
+        self._stream: Any = None  # That of the latest step.
+        # A copy between two steps would keep the GPU waiting, so tokens go to the host on the side.
+        self._side = torch.cuda.Stream(device) if self._words.is_cuda else None
+        for drawn in self._drawn if self._side else ():
+            drawn.record_stream(self._side)
 
     def take(self, work: Work) -> None:
         if work:
@@ -50,16 +55,32 @@ class Stepper:
             self._flights.popleft()
 
     def _start(self, work: Work) -> None:
-        torch, batch, on_gpu = pytorch(), batch_of(work), self._words.is_cuda
+        torch, batch, side = pytorch(), batch_of(work), self._side
         words = torch.from_numpy(np.concatenate([x.ravel().view(np.int64) for x in batch]))
-        if self._last:  # Another thread, with a stream of its own, may have taken the step before.
-            torch.cuda.current_stream(self._words.device).wait_event(self._last)
-        placed = self._words[: len(words)].copy_(words.pin_memory() if on_gpu else words, non_blocking=True)
-        parts = zip(placed.split([x.size for x in batch]), batch, strict=True)
-        inputs = [(own.view(torch.float64) if x.dtype.kind == "f" else own).view(x.shape) for own, x in parts]
+        if side:
+            stream, words = torch.cuda.current_stream(side.device), words.pin_memory()
+            if self._stream and stream != self._stream:  # Another thread took the step before.
+                stream.wait_stream(self._stream)
+            self._stream = stream
+        placed, *inputs = self._places(batch)
+        placed.copy_(words, non_blocking=True)
         drawn = self._drawn[1][: len(work)]
         self._function(*inputs, self._drawn[0], *self._caches, out=(drawn, *self._caches))
-        tokens = drawn.to("cpu", non_blocking=True)
-        self._last = torch.cuda.current_stream(drawn.device).record_event() if on_gpu else None
+        tokens, event = self._fetched(drawn) if side else (drawn, None)
         self._drawn.rotate()
-        self._flights.append(_Flight(advance(work), tokens, self._last))
+        self._flights.append(_Flight(advance(work), tokens, event))
+
+    def _places(self, batch: Batch) -> list[Any]:
+        """All of its words, and then each of its arrays. Making these views would be much of a step's cost."""
+        if (shapes := [x.shape for x in batch]) != self._shapes:
+            placed = self._words[: sum(x.size for x in batch)]
+            parts = zip(placed.split([x.size for x in batch]), batch, strict=True)
+            views = [(own.view(pytorch().float64) if x.dtype.kind == "f" else own).view(x.shape) for own, x in parts]
+            self._shapes, self._views = shapes, [placed, *views]
+        return self._views
+
+    def _fetched(self, drawn: Any) -> tuple[Any, Any]:
+        assert self._side
+        self._side.wait_stream(self._stream)
+        with pytorch().cuda.stream(self._side):
+            return drawn.to("cpu", non_blocking=True), self._side.record_event()

@@ -35,7 +35,8 @@ def test_every_schedule_is_right(target, dtype, depth, columns, causal):
     for b, length, keys in [(1, 1, 1), (2, 5, 70), (1, 33, 20), (1, 131, 131), (0, 3, 3), (1, 0, 3), (1, 3, 0)]:
         check(runner, *arrays(runner, B=b, L=length, S=keys))
     check(runner, *(with_layout(x, "every_other") for x in arrays(runner, B=1, L=3, S=37)))
-    fast = {"attention_mma_64x64", *["attention_mma_128x64"] * (dtype != "float32")}
+    decoding = "attention_mma_16x128" if depth <= 64 and dtype != "float32" else "attention_mma_16x64"
+    fast = {decoding, "attention_mma_64x64", *["attention_mma_128x64"] * (dtype != "float32")}
     assert target == "cpu" or kernels_used(runner) == {"empty", "attention_lanes_strided", *fast}
 
 
@@ -47,11 +48,26 @@ def test_decoding_splits_the_keys(target, dtype, depth):
 
     gpu = dataclasses.replace(SMALL_HOPPER, multiprocessors=16)
     runner = Runner(target, decode, *specs(dtype, depth, 2, 1), (("B", 1, 1, "S"), "bool"), gpu=gpu)
-    for length, keys in [(1, 257), (3, 1100 if depth < 100 else 330)]:
+    unsplit = (1 << 18) // (2 * max(depth, 32) * np.dtype(dtype).itemsize)
+    for length, keys in [(1, max(unsplit, 256) + 1), (3, 4200 if depth < 100 else 330)]:
         q, k, v, mask = arrays(runner, B=2, L=length, S=keys)
         mask[0, ..., :200], mask[1] = False, length > 1  # Whole parts see no key, and so do whole rows.
         check(runner, q, k, v, mask)
     assert target == "cpu" or all(x.endswith("_split") for x in kernels_used(runner) if x.startswith("attention"))
+
+
+@pytest.mark.slow_except("bfloat16")
+@pytest.mark.parametrize("dtype, depth", [("bfloat16", 64), ("float16", 24), ("float16", 256), ("float32", 40)])
+def test_a_short_cache_is_shared_out_among_the_warps_of_one_block(target, dtype, depth):
+    def decode(q, k, v, sinks):
+        return bc.attention(q, k, v, causal=True, window=(150, 0), sinks=sinks)
+
+    gpu = dataclasses.replace(SMALL_HOPPER, multiprocessors=2)
+    runner = Runner(target, decode, *specs(dtype, depth, 4, 1), ((4,), "float32"), gpu=gpu)
+    for batch, length, keys in (1, 1, 70), (3, 4, 201):
+        check(runner, *arrays(runner, B=batch, L=length, S=keys))
+    names = {name for name in kernels_used(runner) if name.startswith("attention")}
+    assert target == "cpu" or (names and names <= {"attention_mma_16x64", "attention_mma_16x128"})
 
 
 @pytest.mark.slow_except("bool-float16")
@@ -73,7 +89,7 @@ def test_a_mask_of_keys_counts_wherever_its_one_gap_is(target, mask_dtype):
     runner = Runner(
         target, lambda *xs: bc.attention(*xs), *specs("float16", 16, 2, 1), (("B", 1, 1, "S"), mask_dtype), gpu=AMPERE
     )
-    for length, gaps in [(3, (0, 31, 32, 63, 64, 100, 129)), (131, (5, 64, 127, 129))]:
+    for length, gaps in [(3, (0, 15, 16, 127, 128)), (9, (0, 31, 32, 63, 64, 100, 129)), (131, (5, 64, 127, 129))]:
         q, k, v, mask = arrays(runner, B=len(gaps), L=length, S=130)
         mask[...] = mask_dtype == "bool"
         for batch, key in enumerate(gaps):

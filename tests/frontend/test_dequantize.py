@@ -202,7 +202,8 @@ def test_every_code_is_rounded_once_at_every_zero(target, dtype, kind, bits, zer
     codes = np.tile(np.arange(256) if bits == 8 else np.arange(1, 17) * 15, (256, 1)).astype(kind)
     given = codes, scales, np.arange(256).astype(zeros)[:, None]
     x = np.eye(codes.shape[1] * 8 // bits, dtype=dtype)
-    runner(target, layer(bits), x, *given, strategy=PINNED["few_rows"]).check_exactly(x, *given)
+    for name in "few_rows", "codes":
+        runner(target, layer(bits), x, *given, strategy=PINNED[name]).check_exactly(x, *given)
 
 
 @pytest.mark.slow

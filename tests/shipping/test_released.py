@@ -25,7 +25,7 @@ from bucketc.ir.signature import Signature
 from bucketc.ir.targets import Cpu, Gpu
 from bucketc.lower.buckets.menu import Menu
 from bucketc.lower.fusion.groups import Version
-from bucketc.lower.schedules.gpu.matmul.majors import Major
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major
 from bucketc.pipeline import search_spaces
 from bucketc.tuning import store
 from bucketc.tuning.renamed import current_text

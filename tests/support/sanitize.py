@@ -36,6 +36,10 @@ SPECS["axes_apart"] = lambda x: bc.var(x, axis=(0, 2)), [(("M", 4, "N"), "float1
 SPECS["distances"] = lambda a, b: bc.sum(a[:, None] - b, axis=2), [(("M", "K"), "float16"), ((40, "K"), "float16")]
 LAYER = lambda a, w, bias: a @ w.T + bias, [(("M", 320), "float16"), ((192, 320), "float16"), ((192,), "float16")]
 QUANTISED = lambda a, w: a @ bc.astype(w, a.dtype).T, [(("M", 512), "float16"), ((512, 512), "int8")]
+INT4 = (
+    lambda a, codes, scales: a @ bc.dequantize(codes, scales, bits=4).T,
+    [(("M", 640), "bfloat16"), ((200, 320), "uint8"), ((200, 5), "bfloat16")],
+)
 WINDOWS = (
     lambda x, w, d: bc.max_pool(bc.conv(bc.conv(x, w, padding=1), d, padding=1, groups=32), 3, 2, 1),
     [(("B", 16, "H", "W"), "float16"), ((32, 16, 3, 3), "float16"), ((32, 1, 3, 3), "float16")],
@@ -88,11 +92,8 @@ PINNED = {
     ),
     "attention_by_three_groups": (lambda *xs: bc.attention(*xs), specs("float16", 40), None),
     "attention_with_a_bias": (lambda *xs: bc.attention(*xs), [*specs("float16", 40), (("L", "S"), "float16")], None),
-    "int4": (
-        lambda a, codes, scales: a @ bc.dequantize(codes, scales, bits=4).T,
-        [(("M", 512), "bfloat16"), ((256, 256), "uint8"), ((256, 4), "bfloat16")],
-        None,
-    ),
+    "int4": (*INT4, None),
+    "int4_in_a_cluster": (*INT4, Pinned("wgmma_codes", split_k=2)),
     "side_by_side": (rotated_into_a_cache, [(("M", 128), "float16"), ((40, 64), "float16"), (("M",), "int64")], None),
     "first_item": (lambda x: bc.top_k(x, 1)[1], [(("M", "N"), "float32")], None),
     "long_sort": (lambda x: (bc.argsort(x), bc.top_k(x, 40)[1]), [(("N",), "float32")], None),

@@ -323,6 +323,7 @@ CUDA = {
         int4,
         [*specs("float16", ("M", 128)), INT4[1], *specs("float16", (32, 2))],
     ),
+    "wgmma_codes": Case("sm_90", ("WgmmaCodes", ("K", "COMPUTED"), 8, 64, 2), int4, INT4),
     "mma_int4": Case("sm_80", ("Mma", ("K", "COMPUTED"), 16, 32, 2), int4, INT4),
     "wgmma_im2col": Case("sm_90", ("Wgmma", ("IM2COL", "K"), 64, 32, 2), convolution, sequences("float16", 8, 32)),
     "stencil": Case("sm_90", ("GpuStencil", "SCALARS", 2), pooled, specs("float32", (1, "L", 4))),
@@ -382,6 +383,9 @@ LONG = {
         "sm_80", ("Mma", ALONG, 16, 32, 2), lambda a, w: bc.matmul(a, w.T, "tf32"), matrices("float32")
     ),
     "fma with any strides": Case("sm_80", ("Fma", ("ANY", "ANY"), 16, 32, 2), linear, matrices("int32")),
+    "attention, keys among warps": Case(
+        "sm_90", ("FlashAttention", 16, 16, 2, 1, True, 4), attend, heads("float16", 16)
+    ),
     "attention, split": Case("sm_80", ("FlashAttention", 16, 16, 2, 1, True), attend, heads("bfloat16", 16)),
     "attention in float32, paged": Case("sm_80", ("FlashAttention", 16, 32, 4, 1, True), paged, PAGES),
     "wgmma, grouped": Case("sm_90", ("Wgmma", ALONG, 64, 32, 2), experts, EXPERTS),

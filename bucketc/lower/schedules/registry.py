@@ -22,7 +22,7 @@ from bucketc.lower.schedules.cpu.sort import CpuSortSpace
 from bucketc.lower.schedules.gpu.attention.space import AttentionSpace
 from bucketc.lower.schedules.gpu.custom_call import CustomSpace, CustomWorkload
 from bucketc.lower.schedules.gpu.elementwise.space import ElementwiseSpace
-from bucketc.lower.schedules.gpu.matmul.side_by_side import SideBySideSpace, SideBySideWorkload
+from bucketc.lower.schedules.gpu.matmul.main_loops.side_by_side import SideBySideSpace, SideBySideWorkload
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.lower.schedules.gpu.reduce.bands import BandSpace
 from bucketc.lower.schedules.gpu.reduce.scan_space import ScanSpace

@@ -103,6 +103,16 @@ def stored_by(function, *specs, dims=None):
     return [str(x.shape) for group in groups for x in group.results if x.role == "temporary"], len(groups)
 
 
+def test_a_choice_by_position_is_not_stored_however_many_layers_share_it():
+    def layers(x, w):
+        for _ in range(12):
+            x = bc.concat([-(y := x @ w)[:, 8:], y[:, :8]], axis=1)
+        return x
+
+    stored, _ = stored_by(layers, (("M", 16), "float32"), ((16, 16), "float32"))
+    assert len(stored) == 2 * 12 - 1  # Each matmul's result, and each layer's but the last.
+
+
 def test_cheap_work_is_done_again_and_costly_work_is_stored():
     def function(steps, x, y):
         unit = x * bc.rsqrt(bc.mean(x * x, axis=1, keepdims=True))

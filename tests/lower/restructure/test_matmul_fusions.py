@@ -12,7 +12,7 @@ import bucketc as bc
 from bucketc.lower.fusion.groups import Version
 from bucketc.lower.schedules.common.schedule import Skipped
 from bucketc.lower.schedules.gpu.matmul import space as matmul_space
-from bucketc.lower.schedules.gpu.matmul.majors import major_orders
+from bucketc.lower.schedules.gpu.matmul.operands.majors import major_orders
 from bucketc.symbolic.conditions import ALWAYS
 
 ON_GPU = ["simulator", pytest.param("gpu", marks=pytest.mark.gpu)]

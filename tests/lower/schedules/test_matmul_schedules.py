@@ -16,7 +16,7 @@ from bucketc.ir.signature import Signature
 from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.fuse import fuse
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.majors import LOOSE, Major
+from bucketc.lower.schedules.gpu.matmul.operands.majors import LOOSE, Major
 from bucketc.lower.schedules.gpu.matmul.space import MatmulSpace
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL
 from bucketc.reference.simulator.pipelining import Rings

@@ -20,9 +20,9 @@ from bucketc.lower.buckets.pinned import Pinned
 from bucketc.lower.schedules.common.loops.reach import Reach
 from bucketc.lower.schedules.common.search_space import default_rules
 from bucketc.lower.schedules.gpu.elementwise.pipelined import Pipelined
-from bucketc.lower.schedules.gpu.matmul.majors import Major
-from bucketc.lower.schedules.gpu.matmul.mma import Mma
-from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
+from bucketc.lower.schedules.gpu.matmul.main_loops.mma import Mma
+from bucketc.lower.schedules.gpu.matmul.main_loops.wgmma import Wgmma
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major
 from bucketc.reference.simulator import SimulationError
 from bucketc.symbolic.conditions import ALWAYS
 

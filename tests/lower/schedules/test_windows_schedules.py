@@ -12,7 +12,7 @@ from support.matmuls import AMPERE, small
 
 import bucketc as bc
 from bucketc.lower.schedules.cpu.matmul.indirect import IndirectPanels
-from bucketc.lower.schedules.gpu.matmul.majors import Major
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major
 from bucketc.pipeline import search_spaces
 from bucketc.symbolic.conditions import ALWAYS
 

@@ -54,11 +54,11 @@ few_rows_kc_8x16x1_1_warps_k0(
   #pragma unroll 1
   for (i32 k = 0; k < i32(u32(1)); k += 1) {
     const i32 v17 = k * 128;
-    const i32 v18 = v17 + 1024;
+    const i32 v18 = v17 + 262144;
     const u32 v19 = u32(v18) / u32(4);
     const i64 v20 = i64(v13) + i64(i32(v19));
     const i32 v21 = 64 - v17;
-    const i32 v22 = v21 + i32(-1024);
+    const i32 v22 = v21 + i32(-262144);
     const i32 v23 = minimum(v22, 128);
     prefetch_run(codes + v20, v23, false);
     const u32 v24 = u32(thread) / u32(4);

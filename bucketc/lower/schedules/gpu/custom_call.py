@@ -23,7 +23,7 @@ from bucketc.lower.schedules.common.search_space import SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import LAUNCH_SECONDS
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import LAUNCH_SECONDS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, is_set
 from bucketc.symbolic.facts import Facts

@@ -103,28 +103,37 @@ class Codes:
         low, high = (zero.value, zero.value) if isinstance(zero, Number) else zero.dtype.limits
         return self.term.bits == 4 or {low, high} <= {*range(dtype.limits[0], dtype.limits[1] + 1)}
 
-    def pairs(self, words: Sequence[Value], zero: Value, scale: Value) -> list[Value]:
-        """The same on a GPU, two at a time in the halves of a word."""
-        differences = self._nibbles if self.term.bits == 4 else self._bytes
-        return [self._fma(x, self._twice(scale), self._twice(-0.0)) for x in differences(words, zero)]
+    def spread(self, words: Sequence[Value]) -> list[Value]:
+        """On a GPU, a word for each two codes, which are the lowest bits of its halves."""
+        if self.term.bits == 8:
+            return [apply("pick_bytes", x, x, x.like(byte | byte + 1 << 8)) for x in words for byte in (0, 2)]
+        both = ((word, apply("bitwise_right_shift", word, word.like(4))) for word in words)
+        return [apply("pick_bytes", *x, Const(byte | byte + 4 << 8, uint32)) for x in both for byte in range(4)]
 
-    def _nibbles(self, words: Sequence[Value], zero: Value) -> Iterator[Value]:
+    def spread_every_fourth(self, vector: Sequence[Value], first: Value) -> list[Value]:
+        """The same for every fourth pair of a vector's codes, as a lane has them for the tensor cores."""
+        own = (first * 0x11 + 0x40 if self.term.bits == 4 else first * 0x202 + 0x100).to(uint32)
+        halves = [apply("pick_bytes", *vector[k : k + 2], own) for k in (0, 2)]
+        return halves if self.term.bits == 8 else self.spread([apply("pick_bytes", *halves, Const(0x5410, uint32))])
+
+    def pairs(self, spread: Sequence[Value], zero: Value, scale: Value) -> list[Value]:
+        """The values of codes that have been spread, in the halves of each word."""
+        differences = self._nibbles if self.term.bits == 4 else self._bytes
+        return [self._fma(x, self._twice(scale), self._twice(-0.0)) for x in differences(spread, zero)]
+
+    def _nibbles(self, spread: Sequence[Value], zero: Value) -> Iterator[Value]:
         # The power and a zero of up to 255 might not fit in 16 bits together, so there codes count down from 15.
         term = self.scaling[0]
         counts_up = term.value in range(-128, 0) if isinstance(term, Number) else term.dtype is int8
         start, sign, flips = (self._power, 1, 0) if counts_up else (self._power + 15, -1, 0xF)
         shift = self._twice(Const(-sign * start, float32) - zero.to(float32))
-        for word in words:
-            highs = apply("bitwise_right_shift", word, word.like(4))
-            for byte in range(4):
-                pair = apply("pick_bytes", word, highs, word.like(byte | byte + 4 << 8))
-                yield self._fma(self._raised(pair, 0xF, flips), self._twice(sign), shift)
+        return (self._fma(self._raised(pair, 0xF, flips), self._twice(sign), shift) for pair in spread)
 
-    def _bytes(self, words: Sequence[Value], zero: Value) -> Iterator[Value]:
+    def _bytes(self, spread: Sequence[Value], zero: Value) -> Iterator[Value]:
         """A fraction may have just 7 bits, so the top one is taken apart."""
         middle = 128 * (self.read.dtype is uint8)
         shift = self._twice(Const(middle, float32) - zero.to(float32))
-        for pair in (apply("pick_bytes", x, x, x.like(byte | byte + 1 << 8)) for x in words for byte in (0, 2)):
+        for pair in spread:
             centred = self._fma(self._raised(pair, 0x80, middle), self._twice(-1), self._raised(pair, 0x7F, 0))
             yield self._fma(centred, self._twice(1), shift)
 

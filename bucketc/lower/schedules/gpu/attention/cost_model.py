@@ -11,7 +11,7 @@ from bucketc.ir.targets import Gpu
 from bucketc.lower.schedules.common.attention.row_tiles import RowTiles
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
-from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.lower.schedules.gpu.roofline import overlapped
 
 _SETUP = 2500  # Cycles until a block has its queries and its first keys, and from its last keys to its stores.

@@ -34,7 +34,7 @@ from bucketc.lower.schedules.gpu.attention.fragments import (
 from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
 from bucketc.lower.schedules.gpu.attention.warp_join import finish_together, join_buffer
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
+from bucketc.lower.schedules.gpu.matmul.main_loops.mma import warp_mma
 from bucketc.lower.schedules.gpu.pipelining import STAGES, fill_stage, run_ahead, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Crew, SharedTile

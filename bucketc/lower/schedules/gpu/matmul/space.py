@@ -17,11 +17,15 @@ from bucketc.lower.schedules.common.schedule import Rule, Schedule
 from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpace
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.loop_schedule import STRIDED
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
-from bucketc.lower.schedules.gpu.matmul.decision_tree import place_edges
-from bucketc.lower.schedules.gpu.matmul.few_rows import FewRows
-from bucketc.lower.schedules.gpu.matmul.fma import Fma
-from bucketc.lower.schedules.gpu.matmul.majors import (
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.choosing.decision_tree import place_edges
+from bucketc.lower.schedules.gpu.matmul.choosing.samples import Samples
+from bucketc.lower.schedules.gpu.matmul.main_loops.few_rows import LONG, FewRows
+from bucketc.lower.schedules.gpu.matmul.main_loops.fma import Fma
+from bucketc.lower.schedules.gpu.matmul.main_loops.mma import Mma
+from bucketc.lower.schedules.gpu.matmul.main_loops.wgmma import Wgmma
+from bucketc.lower.schedules.gpu.matmul.main_loops.wgmma_codes import WgmmaCodes
+from bucketc.lower.schedules.gpu.matmul.operands.majors import (
     DECODED,
     GATHERED,
     LOOSE,
@@ -36,11 +40,7 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     tuned_orders,
     usual_majors,
 )
-from bucketc.lower.schedules.gpu.matmul.mma import Mma
-from bucketc.lower.schedules.gpu.matmul.samples import Samples
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL, Tiling, within_reach
-from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
-from bucketc.lower.schedules.gpu.matmul.wgmma_codes import WgmmaCodes
 from bucketc.lower.schedules.gpu.reduce.register_tile import RegisterTile
 from bucketc.lower.schedules.gpu.reduce.streamed import Split, Streamed
 from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_most, multiple_of
@@ -62,6 +62,7 @@ class MatmulSpace(SearchSpace[MatmulWorkload, Gpu]):
         yield from ((wanted & beyond, each) for wanted, each in _last_resorts(self.group, self.target))
         yield from _tiny(self.group, self.target)
         yield from _shallow(self.group, self.target)
+        yield from _streaming(self.group, self.target)
         yield from _winners(self.group, self.target, partial(usual_contenders, self.group, self.target))
         yield from _last_resorts(self.group, self.target)
 
@@ -179,6 +180,19 @@ def _shallow(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
         sliver = at_most(group.k, 8) | (at_most(group.k, 16) & at_most(group.n, 64))
         sliver |= at_most(group.k, 32) & at_most(group.n, 32)
         yield sliver & at_least(group.m, 256 * gpu.multiprocessors // 2), Mma(gpu, usual, 256, 32, 2)
+
+
+def _streaming(group: MatmulWorkload, gpu: Gpu) -> Iterator[Rule]:
+    """A layer at up to 8 rows takes the narrowest tile, with enough loads under way that the last ones end soon.
+
+    `Wgmma` may be as fast by itself. But its shared memory leaves L1 small for as long as launches overlap, and the
+    next layers load through that.
+    """
+    n, k, usual = group.n.value or 0, group.k.value or 0, usual_majors(group, gpu)
+    is_plain = usual == (Major.K, Major.K) and group.factors[0].dtype.is_narrow and not (group.batch or group.groups)
+    if is_plain and LONG <= k <= 8 * n and n >= LONG:
+        fills = n * len(group.terms) > 16 * gpu.multiprocessors
+        yield at_most(group.m, 8), FewRows(gpu, usual, 8, 16, 2, warps=8 if fills else 16)
 
 
 def _last_resorts(group: LoopWorkload, gpu: Gpu) -> Iterator[Rule]:

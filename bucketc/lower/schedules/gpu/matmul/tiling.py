@@ -22,14 +22,15 @@ from bucketc.lower.schedules.common.matmul.factor import Factor
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import (
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import (
     MatmulSizes,
     Work,
     matmul_seconds,
 )
-from bucketc.lower.schedules.gpu.matmul.im2col import reach_of
-from bucketc.lower.schedules.gpu.matmul.loader import Loader, OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import (
+from bucketc.lower.schedules.gpu.matmul.choosing.split_choice import IN_SIZES, MAX_PARTIAL_SUMS, best_split
+from bucketc.lower.schedules.gpu.matmul.operands.im2col import reach_of
+from bucketc.lower.schedules.gpu.matmul.operands.loader import Loader, OperandTile
+from bucketc.lower.schedules.gpu.matmul.operands.majors import (
     DECODED,
     PACKED,
     Major,
@@ -38,10 +39,9 @@ from bucketc.lower.schedules.gpu.matmul.majors import (
     tensor_core_dtypes,
     tuned_orders,
 )
-from bucketc.lower.schedules.gpu.matmul.pack_operand import Packing
-from bucketc.lower.schedules.gpu.matmul.reader import is_same_bits
+from bucketc.lower.schedules.gpu.matmul.operands.pack_operand import Packing
+from bucketc.lower.schedules.gpu.matmul.operands.reader import is_same_bits
 from bucketc.lower.schedules.gpu.matmul.split import PADDED, KSplit, partial_sums
-from bucketc.lower.schedules.gpu.matmul.split_choice import IN_SIZES, MAX_PARTIAL_SUMS, best_split
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, at_least, at_most
 from bucketc.symbolic.facts import Facts

@@ -19,7 +19,7 @@ from bucketc.lower.schedules.common.points.warps import WHOLE_WARP
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.sort_workload import Item, SortWorkload, chosen, in_order
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import Condition, at_most
 from bucketc.symbolic.facts import Facts

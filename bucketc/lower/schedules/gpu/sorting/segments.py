@@ -17,7 +17,7 @@ from bucketc.lower.schedules.common.search_space import SearchSpace
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.lower.schedules.gpu.roofline import LOAD
 from bucketc.lower.schedules.gpu.sorting.segment_workload import AT_ONCE, SegmentWorkload
 from bucketc.symbolic.conditions import ALWAYS, Condition

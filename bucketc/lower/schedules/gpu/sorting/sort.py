@@ -21,7 +21,7 @@ from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.sort_workload import Item, SortWorkload, chosen, in_order, precedes
 from bucketc.lower.schedules.common.workload import Workload
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import LATER_LAUNCH_SECONDS, LAUNCH_SECONDS
 from bucketc.lower.schedules.gpu.sorting.first_item import FirstItem
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import ALWAYS, Condition, at_most

@@ -37,12 +37,12 @@ from bucketc.ir.kernel.values import FALSE, TRUE, Const, Value, Var, where
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, WARP, Gpu
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.schedule import added
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
-from bucketc.lower.schedules.gpu.matmul.im2col import registers_for
-from bucketc.lower.schedules.gpu.matmul.loader import Corner, Loader, OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, usual_majors
-from bucketc.lower.schedules.gpu.matmul.reader import Reader
+from bucketc.lower.schedules.gpu.matmul.operands.im2col import registers_for
+from bucketc.lower.schedules.gpu.matmul.operands.loader import Corner, Loader, OperandTile
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major, Majors, usual_majors
+from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader
 from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL, SPLITS, Choices, Factors, Tile, Tiles, Tiling
 from bucketc.lower.schedules.gpu.pipelining import (
@@ -275,7 +275,6 @@ class Wgmma(Tiling):
             persistent=self.is_persistent,
             hides_finish=self.teams > 1,
             joining=(970 + 370 * self.split_k) * splits,
-            takes_cache=True,
         )
 
     def main_launch(

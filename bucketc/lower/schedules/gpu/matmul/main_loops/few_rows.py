@@ -16,12 +16,12 @@ from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul.codes import Codes
 from bucketc.lower.schedules.common.matmul.factor import Factor
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
-from bucketc.lower.schedules.gpu.matmul.mma import warp_mma
-from bucketc.lower.schedules.gpu.matmul.prefetch import Prefetcher
-from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot
+from bucketc.lower.schedules.gpu.matmul.main_loops.mma import warp_mma
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major, Majors
+from bucketc.lower.schedules.gpu.matmul.operands.prefetch import Prefetcher
+from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader, Spot
 from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
 from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tile, Tiling
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
@@ -30,7 +30,7 @@ from bucketc.symbolic.conditions import Condition, multiple_of
 from bucketc.symbolic.facts import Facts, Interval
 
 NORM_ROWS = 8  # The most for which each block works a norm out.
-_LONG = 512
+LONG = 512  # From this K on a matmul is taken for a layer, whose time is that of reading its weights.
 _WORDS = VECTOR_BYTES // 4
 _CAN_READ = {Major.K, Major.COMPUTED}
 _MOST_THROUGH_REGISTERS = 16  # Vectors in a step of a thread, each with some dozens of instructions.
@@ -72,7 +72,7 @@ class FewRows(Tiling):
             return x.tile_n <= widest and (x.warps >= 8 or x.tile_m > 8)
 
         found = super().usual_contenders(group, gpu, majors)
-        is_layer = not (group.batch or group.groups) and group.facts.bounds(group.k).low >= _LONG
+        is_layer = not (group.batch or group.groups) and group.facts.bounds(group.k).low >= LONG
         return {x: work for x, work in found.items() if not is_layer or is_narrow(x)}
 
     @property

@@ -14,11 +14,11 @@ from bucketc.ir.targets import LINE_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points.legalise import Combiner
 from bucketc.lower.schedules.gpu.matmul.epilogue import EpilogueBuffer, first_in_fragment
-from bucketc.lower.schedules.gpu.matmul.loader import OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors, tensor_core_dtypes
-from bucketc.lower.schedules.gpu.matmul.multistage import THROUGH_REGISTERS, WHEN_GATHERING, Multistage
+from bucketc.lower.schedules.gpu.matmul.main_loops.multistage import THROUGH_REGISTERS, WHEN_GATHERING, Multistage
+from bucketc.lower.schedules.gpu.matmul.main_loops.wgmma import Wgmma
+from bucketc.lower.schedules.gpu.matmul.operands.loader import OperandTile
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major, Majors, tensor_core_dtypes
 from bucketc.lower.schedules.gpu.matmul.tiling import DEEP_SPLITS, FILL, Choices
-from bucketc.lower.schedules.gpu.matmul.wgmma import Wgmma
 from bucketc.lower.schedules.gpu.pipelining import STAGES
 
 

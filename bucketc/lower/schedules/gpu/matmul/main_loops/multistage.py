@@ -13,12 +13,12 @@ from bucketc.ir.kernel.values import TRUE, Value
 from bucketc.ir.targets import LINE_BYTES, WARP
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.points.legalise import Combiner
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch
-from bucketc.lower.schedules.gpu.matmul.im2col import registers_for
-from bucketc.lower.schedules.gpu.matmul.loader import Corner, OperandTile, goes_through_registers
-from bucketc.lower.schedules.gpu.matmul.majors import Major
-from bucketc.lower.schedules.gpu.matmul.reader import Reader
+from bucketc.lower.schedules.gpu.matmul.operands.im2col import registers_for
+from bucketc.lower.schedules.gpu.matmul.operands.loader import Corner, OperandTile, goes_through_registers
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major
+from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader
 from bucketc.lower.schedules.gpu.matmul.split import KSplit, Part
 from bucketc.lower.schedules.gpu.matmul.tiling import FILL, Choices, Factors, Tile, Tiling
 from bucketc.lower.schedules.gpu.pipelining import STAGES, Fill, run_ahead, stage_start

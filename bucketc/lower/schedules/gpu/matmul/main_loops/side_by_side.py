@@ -22,9 +22,9 @@ from bucketc.lower.schedules.common.search_space import LayoutVariant, SearchSpa
 from bucketc.lower.schedules.common.shapes import Shapes
 from bucketc.lower.schedules.common.workload import Workload, bytes_touched
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, matmul_seconds
-from bucketc.lower.schedules.gpu.matmul.few_rows import NORM_ROWS, FewRows
-from bucketc.lower.schedules.gpu.matmul.majors import usual_majors
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import MatmulSizes, matmul_seconds
+from bucketc.lower.schedules.gpu.matmul.main_loops.few_rows import NORM_ROWS, FewRows
+from bucketc.lower.schedules.gpu.matmul.operands.majors import usual_majors
 from bucketc.lower.schedules.gpu.matmul.space import STORING_SECONDS, usual_contenders
 from bucketc.lower.schedules.gpu.matmul.split import Part
 from bucketc.symbolic import sizes
@@ -33,6 +33,7 @@ from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ZERO, Atom, Size, ceil_div
 
 _ROWS = np.array([1, 4, 8, 16, 32])  # At which the cost model is asked.
+_BESIDE_WGMMA = 1.2  # Tall tiles load their rows through L1, of which the launches around them leave little.
 _NORM_SECONDS = 1.3e-6  # What a norm of a few rows adds, as it overlaps with the matmul's start.
 
 
@@ -168,5 +169,7 @@ def side_by_side_pays(
         return np.asarray(matmul_seconds(gpu, works, given).min(axis=0) if works else rows * np.inf)
 
     apart = _NORM_SECONDS * has_norm + STORING_SECONDS * elementwise + sum(map(alone, matmuls))
-    wins = np.minimum.accumulate(estimate(found, group, group.at_rows(rows)).min(axis=0) < apart)
+    times = estimate(found, group, group.at_rows(rows))
+    margin = [_BESIDE_WGMMA if found[best].tile_m > 16 else 1 for best in times.argmin(axis=0)]
+    wins = np.minimum.accumulate(times.min(axis=0) * margin < apart)
     return legal & at_most(group.m, int(rows[wins][-1])) if wins.any() else NEVER

@@ -85,7 +85,7 @@ class Reader:
     def _decoded(self, codes: Codes, spot: Spot) -> list[Value]:
         words, (zero, scale) = codes.words(self.b, self.point(spot), self._is_inside(spot)), self.scaling(codes, spot)
         return (
-            codes.pairs(words, zero, scale)
+            codes.pairs(codes.spread(words), zero, scale)
             if codes.comes_in_pairs
             else self._as_words(codes.values(words, zero, scale))
         )

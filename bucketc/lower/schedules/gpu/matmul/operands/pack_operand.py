@@ -12,8 +12,8 @@ from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, Gpu
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul.factor import Factor
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.loader import is_mn_major
-from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, is_same_bits
+from bucketc.lower.schedules.gpu.matmul.operands.loader import is_mn_major
+from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader, Spot, is_same_bits
 from bucketc.symbolic import sizes
 from bucketc.symbolic.facts import Facts
 from bucketc.symbolic.sizes import ONE, ZERO, Size, ceil_div

@@ -17,9 +17,9 @@ from bucketc.lazy import cached_property
 from bucketc.lower.fusion.draft import volume
 from bucketc.lower.schedules.common.matmul.factor import Factor
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.im2col import Im2col
-from bucketc.lower.schedules.gpu.matmul.majors import Major
-from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot, as_words
+from bucketc.lower.schedules.gpu.matmul.operands.im2col import Im2col
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major
+from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader, Spot, as_words
 from bucketc.lower.schedules.gpu.pipelining import stage_start
 from bucketc.lower.schedules.gpu.shared_tile import VECTORS_IN_LINE, Cell, Crew, Locate, SharedTile
 from bucketc.symbolic import sizes

@@ -11,8 +11,8 @@ from bucketc.ir.targets import Gpu
 from bucketc.lower.fusion.groups import Version
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
 from bucketc.lower.schedules.common.shapes import spread, usual
-from bucketc.lower.schedules.gpu.matmul.cost_model import MatmulSizes, Work, matmul_seconds
-from bucketc.lower.schedules.gpu.matmul.decision_tree import Coordinate
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import MatmulSizes, Work, matmul_seconds
+from bucketc.lower.schedules.gpu.matmul.choosing.decision_tree import Coordinate
 from bucketc.lower.schedules.gpu.matmul.tiling import Tiling
 
 _SAMPLES = 768  # For each size that is dynamic.

@@ -33,17 +33,17 @@ from bucketc.ir.kernel.tensor_cores import (
     Panel,
     WarpGroupMma,
 )
-from bucketc.ir.kernel.values import TRUE, Const, Value, Var, apply, split_constant
+from bucketc.ir.kernel.values import TRUE, Const, Value, Var, split_constant
 from bucketc.ir.targets import LINE_BYTES, MAX_BOX_RANK, VECTOR_BYTES, WARP, Gpu
 from bucketc.lower.schedules.common.matmul.codes import Codes
 from bucketc.lower.schedules.common.matmul.factor import Factor
 from bucketc.lower.schedules.common.matmul.matmul_workload import MatmulWorkload
-from bucketc.lower.schedules.gpu.matmul.cost_model import Work
+from bucketc.lower.schedules.gpu.matmul.choosing.cost_model import Work
 from bucketc.lower.schedules.gpu.matmul.epilogue import Epilogue, EpilogueBuffer, Patch, first_in_fragment
-from bucketc.lower.schedules.gpu.matmul.loader import Corner, Loader, OperandTile
-from bucketc.lower.schedules.gpu.matmul.majors import Major, Majors
-from bucketc.lower.schedules.gpu.matmul.prefetch import Prefetcher
-from bucketc.lower.schedules.gpu.matmul.reader import Reader, Spot
+from bucketc.lower.schedules.gpu.matmul.operands.loader import Corner, Loader, OperandTile
+from bucketc.lower.schedules.gpu.matmul.operands.majors import Major, Majors
+from bucketc.lower.schedules.gpu.matmul.operands.prefetch import Prefetcher
+from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader, Spot
 from bucketc.lower.schedules.gpu.matmul.split import KSplit
 from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tiling
 from bucketc.lower.schedules.gpu.pipelining import STAGES, WarpSpecialization, fill_stage, stage_start
@@ -115,14 +115,13 @@ class WgmmaCodes(Tiling):
             self.tile_m,
             self.tile_n,
             dtypes[0].itemsize,
-            step=0.36 * multiplying + self.tile_n * (2.5 if is_nibbles else 3.6),  # The two overlap only in part.
+            step=0.36 * multiplying + self.tile_n * (2.5 if is_nibbles else 3.2),  # The two overlap only in part.
             pause=(67 + 0.23 * self.tile_m) * (1 if is_nibbles else 2),
             in_flight=(self.stages - 1) * self.depth(group) / _BLOCK,
             finish=group.epilogue_instructions / 103 / self.split_k + 0.025 + 0.13 * splits,
             setup=(900 if resident > 1 else 5700) + (1840 + 270 * self.split_k) * splits,
             resident=resident,
             cluster=self.split_k,
-            takes_cache=True,
         )
 
     def main_launch(
@@ -260,12 +259,5 @@ class _Block:
             place = stage_start(self.ring, step) + self.codes.place(line, line.like(depth // in_vector))
             (rest, constant), run = split_constant(place), 2 * (depth // codes.length)
             words = b.load(Staged(self.ring, uint32), rest // 4 + constant // 4, 4)
-            pairs += codes.pairs(_lanes_share(words, b.thread % 4, codes.term.bits), *scaling[run : run + 2])
+            pairs += codes.pairs(codes.spread_every_fourth(words, b.thread % 4), *scaling[run : run + 2])
         return pairs
-
-
-def _lanes_share(words: Sequence[Value], lane: Value, bits: int) -> list[Value]:
-    """One word with every fourth pair of a vector's codes, from the lane's own on."""
-    own, joining = (lane * 0x11 + 0x40 if bits == 4 else lane * 0x22 + 0x10).to(uint32), Const(0x5410, uint32)
-    halves = (apply("pick_bytes", *words[k : k + 2], own) for k in (0, 2))
-    return [apply("pick_bytes", *halves, joining)]

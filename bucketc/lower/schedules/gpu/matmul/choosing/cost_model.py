@@ -13,7 +13,7 @@ import numpy as np
 
 from bucketc.ir.dtypes import NDArray
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, Gpu
-from bucketc.lower.schedules.gpu.matmul.split_choice import IN_ARRAYS, best_split
+from bucketc.lower.schedules.gpu.matmul.choosing.split_choice import IN_ARRAYS, best_split
 from bucketc.lower.schedules.gpu.roofline import overlapped
 
 LAUNCH_SECONDS, LATER_LAUNCH_SECONDS = 0.6e-6, 1.6e-6
@@ -26,8 +26,6 @@ UNHIDDEN = 0.68  # What is left of a main loop and a finish that run beside each
 _SAME_LINE = 3  # Cycles between TMA's requests for one line of L2, as for weights with a very small K.
 _CACHED = 16e6  # Bytes that the next launch finds in L2.
 _UNSURE = 1.02  # A kernel that the host may split is longer, and cannot share a launch. So it must gain by splitting.
-# L1 stays that small for as long as launches overlap, and the next matmuls of so few rows load through it.
-_WITHOUT_L1 = 1.2
 # A cluster lies within one of a few uneven groups of multiprocessors. The share that each size of cluster can fill:
 _FILLED = np.array([0, 132, 132, 117, 120, 110, 102, 105, 120]) / 132
 
@@ -67,7 +65,6 @@ class Work(NamedTuple):
     straddles: bool = False  # Packed operands gain as much from multicast.
     hides_setup: bool = False  # Whether the other blocks keep the multiprocessor busy while a later one starts.
     joining: float = 0  # The setup of a split in a cluster. Less of it shows with few rows.
-    takes_cache: bool = False  # Whether its shared memory leaves little of L1.
     piles_up: float = 0  # What each empty place on a multiprocessor adds to a step, as blocks do not spread evenly.
     ends_early: bool = False  # Whether a step that K does not fill takes less time.
 
@@ -108,7 +105,7 @@ def matmul_seconds(gpu: Gpu, works: Sequence[Work], given: MatmulSizes) -> NDArr
     cycles = starts + overlapped(loop + (waves - 1) * each_wave, np.maximum(moved / memory_rate, queued)) + finish
     packed = 2 * (left + right) - np.minimum(left + right, _CACHED)
     cycles += (in_scratch * 8 * split * results + work.packs * packed + work.decodes * right) / memory_rate
-    cycles *= np.where(work.split, 1, _UNSURE) * np.where(work.takes_cache * (batches * m <= 8), _WITHOUT_L1, 1)
+    cycles *= np.where(work.split, 1, _UNSURE)
     return np.asarray(
         cycles / chip.clock + LAUNCH_SECONDS + LATER_LAUNCH_SECONDS * (in_scratch + (work.packs + work.decodes > 0))
     )

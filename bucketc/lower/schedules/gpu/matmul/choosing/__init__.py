@@ -1,0 +1,1 @@
+"""The cost model, and the buckets that come of it."""

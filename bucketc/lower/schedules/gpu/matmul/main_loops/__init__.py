@@ -1,0 +1,1 @@
+"""The schedules, each with its loop along K."""

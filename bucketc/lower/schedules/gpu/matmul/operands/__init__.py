@@ -1,0 +1,1 @@
+"""How operands get from memory to a main loop."""
