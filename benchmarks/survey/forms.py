@@ -13,7 +13,8 @@ import torch.nn.functional as F
 from benchmarks.survey.program import Form, Input, Range
 
 Unary = Callable[[torch.Tensor], torch.Tensor]
-FORMS: dict[str, list[Callable[[Random], Form]]] = {}
+Draw = Callable[[Random], Form]
+FORMS: dict[str, list[Draw]] = {}
 
 ROWS, WIDTH, SOME, SIDE, TINY = (16, 1 << 19), (24, 1 << 14), (2, 128), (7, 512), (2, 16)
 _UNARY: dict[str, Unary] = {
@@ -40,8 +41,12 @@ _REDUCERS: dict[str, Callable[..., torch.Tensor]] = {
 }
 
 
-def kind(name: str) -> Callable[[Callable[[Random], Form]], None]:
-    return FORMS.setdefault(name, []).append
+def kind(name: str) -> Callable[[Draw], Draw]:
+    def register(draw: Draw) -> Draw:
+        FORMS.setdefault(name, []).append(draw)
+        return draw  # Workers find it by its name.
+
+    return register
 
 
 def _unary(rng: Random, chance: float = 1.0) -> Unary:

@@ -1,5 +1,6 @@
 """The survey's programs are what people write, so each must import and be right. Nothing is timed here."""
 
+import pickle
 from dataclasses import replace
 from random import Random
 
@@ -51,3 +52,7 @@ def test_the_cost_model_needs_no_gpu():
     cases = list(measure.estimated(SURVEY.program(0, NAMES.index("norm"), "cuda"), Gpu.named("sm_90")))
     assert [len(case["groups"]) for case in cases] == [1, 1]
     assert all(case["floor_us"] < case["us"]["bucketc"] < 10 * case["floor_us"] for case in cases)
+
+
+def test_worker_processes_can_be_given_the_catalogue():
+    assert pickle.loads(pickle.dumps(SURVEY)).draws == SURVEY.draws
