@@ -68,7 +68,13 @@ class RowTiles:
         """The tiles of a ragged head that its sequences share by their lengths."""
         if self.wanted is None or not self.heads.is_ragged:
             return ZERO
-        return sizes.maximum(self.wanted // sizes.maximum(self.heads.count, 1), 1)
+        most = ceil_div(self.heads.keys * self.heads.sequences, self.least_span)
+        return sizes.maximum(sizes.minimum(self.wanted // sizes.maximum(self.heads.count, 1), most), 1)
+
+    @property
+    def least_span(self) -> int:
+        """The keys that are worth a spare tile."""
+        return max(2 * self.step, 4 * self.height)
 
     @property
     def count(self) -> Size:
@@ -86,7 +92,7 @@ class Starts:
         self.count = b.size(self.heads.sequences, int64, "sequences")
         if tiles.is_split:
             share = self.of("k_starts", self.count) // b.size(tiles.spare, int64, "spare_tiles") + 1
-            self._span = _greatest(share, share.like(max(tiles.step, 4 * tiles.height)))
+            self._span = _greatest(share, share.like(tiles.least_span))
 
     def of(self, role: str, sequence: Value) -> Value:
         return self.heads.arrays[role].load(self.b, {self.heads.places["sequence"]: sequence})[0]
