@@ -48,8 +48,7 @@ def test_decoding_splits_the_keys(target, dtype, depth):
 
     gpu = dataclasses.replace(SMALL_HOPPER, multiprocessors=16)
     runner = Runner(target, decode, *specs(dtype, depth, 2, 1), (("B", 1, 1, "S"), "bool"), gpu=gpu)
-    unsplit = (1 << 18) // (2 * max(depth, 32) * np.dtype(dtype).itemsize)
-    for length, keys in [(1, max(unsplit, 256) + 1), (3, 4200 if depth < 100 else 330)]:
+    for length, keys in [(1, 1025), (3, 1100)] if depth < 100 else [(1, 257), (3, 330)]:
         q, k, v, mask = arrays(runner, B=2, L=length, S=keys)
         mask[0, ..., :200], mask[1] = False, length > 1  # Whole parts see no key, and so do whole rows.
         check(runner, q, k, v, mask)
@@ -198,7 +197,7 @@ def test_batch_invariance_leaves_the_keys_whole():
 def test_it_compiles_for_each_architecture(arch):
     graph = bc.trace(lambda *xs: bc.attention(*xs, causal=True), *(bc.Spec(*each) for each in specs("bfloat16", 32)))
     fn = bc.compile(graph, arch=arch)
-    assert "attention_mma_16x64_split" in fn.explain(B=1, L=1, S=4096)
+    assert "attention_mma_16x128_split" in fn.explain(B=1, L=1, S=4096)
     assert ("attention_wgmma_" if arch == "sm_90" else "attention_mma_128x64 ") in fn.explain(B=64, L=4096, S=4096)
 
 

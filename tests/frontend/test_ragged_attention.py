@@ -76,7 +76,7 @@ def test_prompts_and_single_tokens_mix_over_pages(target, label, dtype):
         return bc.paged_attention(*given[:-1], sinks=given[-1])
 
     runner = running(target, label, attend, *paged_specs(dtype, 2, 1), ((2,), "float32"), gpu=ROOMY)
-    for longest in 300, 4200:
+    for longest in 300, 1100:
         given = ragged_arrays(dtype, [1, 34, 0, 1], [longest, 40, 5, 1], heads=2, shared=1)
         check(runner, *in_pages(given, 24), np.array([0.5, 4], "float32"))
     splits = target != "cpu" and label != "wgmma_attention"

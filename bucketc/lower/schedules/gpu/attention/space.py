@@ -19,7 +19,8 @@ from bucketc.symbolic.conditions import ALWAYS, NEVER, Condition, at_least, at_m
 from bucketc.symbolic.sizes import Size
 
 _FEW_QUERIES = 64
-_UNSPLIT_BYTES = 1 << 18  # Of keys and values. One block goes through so many before a split and its join would.
+# One block goes through so many keys, or bytes of keys and values, as soon as a split and its join would.
+_UNSPLIT_KEYS, _UNSPLIT_BYTES = 1024, 1 << 18
 _LONG = 257  # With fewer rows or keys, Hopper's main loop spends too much of its time starting and ending.
 
 
@@ -72,8 +73,8 @@ class AttentionSpace(SearchSpace[AttentionWorkload, Gpu]):
     def _decoding(self, plain: FlashAttention, uneven: Condition) -> Iterator[Rule]:
         """For heads of at most 16 rows."""
         heads, alone, paired = self.group, plain.alone, plain.in_pairs
-        is_long = at_least(heads.keys, _UNSPLIT_BYTES // ((plain.depth + plain.columns) * plain.itemsize) + 1)
-        yield self._needs_split(paired, uneven) & is_long, replace(paired, is_split=True)
+        unsplit = min(_UNSPLIT_BYTES // ((plain.depth + plain.columns) * plain.itemsize), _UNSPLIT_KEYS)
+        yield self._needs_split(paired, uneven) & at_least(heads.keys, unsplit + 1), replace(paired, is_split=True)
         has_keys = at_least(heads.keys, plain.keys + 1)
         yield has_keys & at_most(alone.tiles(heads).count, self.target.multiprocessors), alone
         yield has_keys, paired
