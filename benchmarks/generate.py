@@ -106,6 +106,7 @@ def _layers() -> Iterator[Case]:
     def timed(name: str, ours: Any, theirs: Any, x: torch.Tensor, *weights: torch.Tensor) -> Case:
         sets = [[x, *(w.clone() for w in weights)] for _ in range(timing.set_count(weights[-1].nbytes // 4))]
         times = timing.taking_turns({"bucketc": ours, "cuBLAS": theirs}, sets)
+        torch.cuda.empty_cache()  # Each captured graph has a pool of its own.
         return {"name": name, "shape": (len(x), *weights[-1].shape), "us": times}
 
     for (n, k), bits in product(LAYERS, (8, 4)):

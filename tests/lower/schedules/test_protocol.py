@@ -71,6 +71,8 @@ def test_every_schedule_that_launches_takes_time(hardware):
     weights = np.ones((64, 64), "bfloat16")
     gated = lambda a: bc.top_k((y := bc.cumulative_sum(a, axis=0) @ weights.T)[:, :32] * y[:, 32:], 1)  # noqa: E731
     graphs.append(bc.trace(gated, bc.Spec(("M", 64), "bfloat16")))
+    quantized = bc.Spec(("M", 64), "bfloat16"), bc.Spec((64, 64), "uint8"), bc.Spec((64, 1), "bfloat16")
+    graphs.append(bc.trace(lambda a, *w: a @ bc.dequantize(*w).T, *quantized))
     image = bc.Spec(("B", 16, "H", "W"), "float32"), bc.Spec((32, 16, 3, 3), "float32")
     graphs.append(bc.trace(lambda x, w: bc.max_pool(bc.conv(x, w, padding=1), 3, 2, 1), *image))
     seen = set()
@@ -81,7 +83,7 @@ def test_every_schedule_that_launches_takes_time(hardware):
         assert np.isfinite(times).all() and (times > 0).all()
         seen |= {each.label for each in legal}
     listed = {kind.label for space in backend_of(hardware).spaces for kind in space.schedules}
-    assert listed - seen == ({"wgmma", "wgmma_attention"} if str(hardware) == "sm_80" else set())
+    assert listed - seen == ({"wgmma", "wgmma_codes", "wgmma_attention"} if str(hardware) == "sm_80" else set())
 
 
 def test_attention_is_tuned_and_compared(monkeypatch):
