@@ -120,6 +120,9 @@ class Attention(Node):
             scores = q @ k.mT * abs(self.factor(q.shape[-1])) + sum(added) + (self.softcap or 0)
             weights = self._weights(own, values, shift)
             errors = weights * (1 + scores + rounding + k.shape[-2] / 1024)
+            # A weight that is subnormal there, beside the row's greatest, is rounded as coarsely as the least normal.
+            least = weights.max(-1, keepdims=True, initial=0) * float(self.dtype.finfo.tiny)
+            errors += (weights > 0) * least * rounding
             return errors @ v + errors.sum(-1, keepdims=True) * (weights @ v)
 
         return self._over_sequences(args, scale)

@@ -8,6 +8,7 @@ from support import SMALL_HOPPER, Runner, assert_same_bits
 from support.attention import arrays, check, kernels_used, specs
 
 import bucketc as bc
+from bucketc.reference.tolerance import Expected
 from bucketc.strategies import Pinned
 
 TWO = dataclasses.replace(SMALL_HOPPER, multiprocessors=2)
@@ -48,3 +49,11 @@ def test_huge_scores_pick_the_greatest_and_leave_other_rows_alone(target, label)
     usual, best = runner(q, k, v), np.argmax(q.astype(float) @ k.astype(float).mT, -1)
     q[..., 0, :] *= 2**40
     assert_same_bits(runner(q, k, v), np.concatenate([v[:, :, best[0, 0, :1]], usual[:, :, 1:]], axis=2))
+
+
+def test_the_error_bound_allows_for_subnormal_weights_and_no_more(target):
+    runner = Runner(target, lambda *xs: bc.attention(*xs, scale=1.0), *specs("float16", 16, 1, 1), gpu=SMALL_HOPPER)
+    q, k, v = (np.zeros((1, 1, n, 16), "float16") for n in (1, 2, 2))
+    q[..., 0], k[..., 1, 0], v[..., 1, :] = 1, -16.25, 64  # The second key's weight is 1.47 of the least float16.
+    check(runner, q, k, v)
+    assert Expected(runner.graph, (q, k, v)).mismatch([runner(q, k, v) * np.float16(8)])
