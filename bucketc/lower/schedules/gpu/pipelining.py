@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import SignalFree, SignalFull, WaitFree, WaitFull, WarpRole, WarpRoles
 from bucketc.ir.kernel.statements import Ring
-from bucketc.ir.kernel.values import TRUE, Value, apply, where
+from bucketc.ir.kernel.tensor_cores import Accumulator, Collect
+from bucketc.ir.kernel.values import TRUE, Value, Var, apply, where
 from bucketc.symbolic.facts import Interval
 
 STAGES = range(2, 9)
@@ -100,3 +101,10 @@ class WarpSpecialization:
 
     def emit(self) -> None:
         self.b.emit(WarpRoles(tuple(self._roles)))
+
+
+def collect(b: Builder, accumulator: Accumulator, onto: Sequence[Value] = ()) -> Sequence[Value]:
+    """A thread's sums, once the batches that add to them have ended."""
+    results = tuple(Var(accumulator.dtype) for _ in range(accumulator.columns // 2))
+    b.emit(Collect(results, accumulator, tuple(onto)))
+    return results

@@ -32,7 +32,7 @@ from bucketc.lower.schedules.gpu.attention.fragments import (
     weigher,
 )
 from bucketc.lower.schedules.gpu.attention.key_split import KeySplit
-from bucketc.lower.schedules.gpu.attention.warp_join import finish_together, join_buffer
+from bucketc.lower.schedules.gpu.attention.warp_join import finish_together
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
 from bucketc.lower.schedules.gpu.matmul.main_loops.mma import warp_mma
 from bucketc.lower.schedules.gpu.pipelining import STAGES, fill_stage, run_ahead, stage_start
@@ -182,8 +182,8 @@ class _Block:
         self.schedule, self.tile, self.b, self.heads = schedule, tile, tile.b, tile.heads
         self.q, self.k, self.v = schedule.shared_tiles()
         warp, self.is_wide = self.b.thread // WARP, schedule.itemsize > 2
-        own = warp * (SLAB * schedule.slabs), warp.like(0)
-        self.warp_top, self.warp_key = own if schedule.key_warps == 1 else own[::-1]
+        self.warp_top = warp * (SLAB * schedule.slabs) if schedule.key_warps == 1 else warp.like(0)
+        self.warp_key = warp * SLAB if schedule.key_warps > 1 else warp.like(0)
         self.rows = WarpRows(tile, self.warp_top, schedule.slabs, schedule.warp_keys)
 
     def run(self) -> None:
@@ -212,7 +212,7 @@ class _Block:
         b.emit(SignalFree(self.q.ring, zero))
         rows, run = self.rows.by_row(last), 8 if self.is_wide else 2
         if schedule.key_warps > 1:
-            finish_together(self.rows, rows, run, join_buffer(schedule.warps, schedule.columns, self.k.ring))
+            finish_together(self.rows, rows, run, schedule.columns, self.k.ring)
         else:
             b.emit(LetNextStart())
             self.rows.finish(rows, run)

@@ -17,15 +17,10 @@ from bucketc.lower.schedules.gpu.attention.key_split import QUAD, Pieces, put_ro
 _BESIDE = 8  # After a row's sums come its max and its sum. The rest keeps the next row in other banks.
 
 
-def join_buffer(warps: int, columns: int, over: Ring) -> Shared:
-    return Shared(float32, warps * SLAB * (columns + _BESIDE), vectors=True, over=over)
-
-
-def finish_together(own: WarpRows, rows: Fragments, run: int, buffer: Shared) -> None:
-    """Does what `WarpRows.finish` does. The sums pass through the buffer, and a thread then joins four columns."""
-    b, tile, warps = own.b, own.tile, own.b.max_threads // WARP
-    pitch = buffer.length // (warps * SLAB)
-    columns = pitch - _BESIDE
+def finish_together(own: WarpRows, rows: Fragments, run: int, columns: int, ring: Ring) -> None:
+    """Does what `WarpRows.finish` does. The sums take the ring's place, and a thread then joins four columns."""
+    b, tile, warps, pitch = own.b, own.tile, own.b.max_threads // WARP, columns + _BESIDE
+    buffer = Shared(float32, warps * SLAB * pitch, vectors=True, over=ring)
     b.emit(Barrier())
     b.comment("Put each warp's softmaxes into shared memory.")
     for line, row, (row_max, share, *sums) in zip(own.runs, own.rows, rows, strict=True):

@@ -14,7 +14,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from bucketc.ir.dtypes import NDArray, bool_, float32, int32
+from bucketc.ir.dtypes import NDArray, bool_, int32
 from bucketc.ir.kernel.builder import Builder
 from bucketc.ir.kernel.pipelining import Box, BoxCopy, Elect, SignalFree, SignalFull, WaitFree, WaitFull
 from bucketc.ir.kernel.statements import Arena, Kernel, LetNextStart, Ring, TensorMap
@@ -23,7 +23,6 @@ from bucketc.ir.kernel.tensor_cores import (
     STEP_BYTES,
     WARP_GROUP,
     Accumulator,
-    Collect,
     GroupStep,
     GroupWait,
     Panel,
@@ -48,7 +47,7 @@ from bucketc.lower.schedules.gpu.attention.fragments import (
     paddings,
 )
 from bucketc.lower.schedules.gpu.gpu_schedule import GpuSchedule
-from bucketc.lower.schedules.gpu.pipelining import WarpSpecialization, fill_stage, stage_start
+from bucketc.lower.schedules.gpu.pipelining import WarpSpecialization, collect, fill_stage, stage_start
 from bucketc.lower.schedules.gpu.shared_tile import Crew, SharedTile
 from bucketc.symbolic import sizes
 from bucketc.symbolic.conditions import NEVER, Condition, all_of, at_least, is_set
@@ -326,6 +325,5 @@ class _Block:
         self.b.emit(WarpGroupMma((self.heads.dtype,) * 2, tuple(steps)))
 
     def _collect(self, accumulator: Accumulator) -> Fragments:
-        results = tuple(Var(float32) for _ in range(accumulator.columns // 2))
-        self.b.emit(Collect(results, accumulator))
+        results = collect(self.b, accumulator)
         return [[x for k, x in enumerate(results) if k // 2 % 2 == row] for row in (0, 1)]

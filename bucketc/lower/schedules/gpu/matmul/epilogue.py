@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from bucketc.ir.dtypes import DType, int32
 from bucketc.ir.kernel.builder import Builder
-from bucketc.ir.kernel.statements import Ring, Shared
+from bucketc.ir.kernel.statements import Barrier, ClusterArrive, ClusterBarrier, ClusterWait, Ring, Shared
 from bucketc.ir.kernel.values import TRUE, Const, Value, apply, split_constant, where
 from bucketc.ir.targets import LINE_BYTES, VECTOR_BYTES, WARP
 from bucketc.lower.fusion.terms import Access, Read, Term
@@ -83,6 +83,12 @@ class Patch:
     across: int = 1
     rows_apart: int = 0
 
+    @staticmethod
+    def of_cluster(b: Builder, tile: Tile, threads: int, blocks: int) -> Patch:
+        """A whole tile, for the first `threads` of each of a cluster's blocks. Their warps take turns."""
+        member = (b.thread % threads // WARP * blocks + b.tile % blocks) * WARP + b.thread % WARP
+        return Patch(tile, tile.row, tile.column, member, threads * blocks)
+
 
 Source = Callable[[Value, Value, int, Value], Sequence[Lanes]]  # (row, column, width, mask) to the parts of the sums.
 
@@ -127,6 +133,16 @@ class Epilogue:
                 finishing = f"Epilogue: finish and store the results, {loop.width} at a time."
                 self.b.comment("Leave this part's sums in scratch memory." if loop.is_partial else finishing)
                 loop.run(source, bring)
+
+    def run_in_cluster(self, blocks: int) -> None:
+        """For `Patch.of_cluster`, when each block has staged its part's sums. None ends while another reads them."""
+        b, ranks = self.b, [Const(k, int32) for k in range(blocks)] if blocks > 1 else [None]
+        b.emit(ClusterBarrier() if blocks > 1 else Barrier())
+        with b.when(b.thread < self.patch.threads // blocks):
+            self.run(lambda i, j, n, mask: [self.staging.get(b, i, j, n, mask, rank) for rank in ranks])
+        if blocks > 1:
+            b.emit(ClusterArrive())
+            b.emit(ClusterWait())
 
 
 @dataclass(frozen=True)

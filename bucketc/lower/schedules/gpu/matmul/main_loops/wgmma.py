@@ -13,9 +13,6 @@ from bucketc.ir.kernel.pipelining import BoxCopy, BoxPrefetch, Elect, SignalFree
 from bucketc.ir.kernel.statements import (
     Arena,
     Barrier,
-    ClusterArrive,
-    ClusterBarrier,
-    ClusterWait,
     Launch,
     LetNextStart,
     Ring,
@@ -26,7 +23,6 @@ from bucketc.ir.kernel.tensor_cores import (
     STEP_BYTES,
     WARP_GROUP,
     Accumulator,
-    Collect,
     GroupStep,
     GroupWait,
     Panel,
@@ -49,6 +45,7 @@ from bucketc.lower.schedules.gpu.pipelining import (
     STAGES,
     Fill,
     WarpSpecialization,
+    collect,
     fill_stage,
     next_iteration,
     stage_start,
@@ -379,10 +376,8 @@ class _Block:
 
     def share_one_tile(self) -> None:
         b, s, staging, roles, zero = self.b, self.s, self.staging, WarpSpecialization(self.b), Const(0, int32)
-        (tile, part), computes = self._locate(self.first_job), b.thread < s.consumers
-        member = (b.thread % s.consumers // WARP * s.split_k + self.rank) * WARP + b.thread % WARP
-        patch = Patch(tile, tile.row, tile.column, member, s.consumers * s.split_k)
-        epilogue = Epilogue(b, self.group, staging, patch, part)
+        tile, part = self._locate(self.first_job)
+        epilogue = Epilogue(b, self.group, staging, Patch.of_cluster(b, tile, s.consumers, s.split_k), part)
         with roles.role(s.consumers):
             sums = self._multiply(zero, zero, part.steps)
             b.emit(Barrier())
@@ -395,11 +390,7 @@ class _Block:
             self._load(tile, part, zero)
             b.emit(LetNextStart())
         roles.emit()
-        b.emit(ClusterBarrier())
-        with b.when(computes):
-            epilogue.run(lambda i, j, n, mask: [staging.get(b, i, j, n, mask, zero + k) for k in range(s.split_k)])
-        b.emit(ClusterArrive())
-        b.emit(ClusterWait())
+        epilogue.run_in_cluster(s.split_k)
 
     def _locate(self, job: Value) -> tuple[Tile, Part]:
         b, s = self.b, self.s
@@ -470,7 +461,7 @@ class _Block:
             b.emit(SignalFull(self.ping_pong, done))
         b.emit(GroupWait(0))
         b.emit(SignalFree(ring, wrapped(b, ring, last)))
-        return [self._collect(accumulator) for accumulator in self.accumulators]
+        return [collect(b, accumulator) for accumulator in self.accumulators]
 
     def _multiply_and_promote(self, first_iteration: Value, steps: Value) -> list[Sequence[Value]]:
         """The tensor cores keep only 14 bits of a float8 sum, so each step's is added up in float32."""
@@ -484,7 +475,7 @@ class _Block:
                 b.emit(GroupWait(0))
                 if top == self.row_blocks[-1]:
                     b.emit(SignalFree(self.ring, iteration))
-                parts += self._collect(latest, totals[len(parts) : len(parts) + count])
+                parts += collect(b, latest, totals[len(parts) : len(parts) + count])
             return [next_iteration(self.ring, iteration), *parts]
 
         b.comment("The main loop: wgmma on each stage, whose sums are then added up in float32.")
@@ -505,11 +496,6 @@ class _Block:
             for top, accumulator in accumulators.items()
         )
         self.b.emit(WarpGroupMma(self.dtypes, tuple(steps)))
-
-    def _collect(self, accumulator: Accumulator, onto: Sequence[Value] = ()) -> Sequence[Value]:
-        results = tuple(Var(accumulator.dtype) for _ in range(accumulator.columns // 2))
-        self.b.emit(Collect(results, accumulator, tuple(onto)))
-        return results
 
     def _finish_in_slabs(self, epilogue: Epilogue, sums: Sequence[Sequence[Value]]) -> None:
         b, staging, shares = self.b, self.staging, len(self.group.terms)

@@ -13,9 +13,6 @@ from bucketc.ir.kernel.pipelining import Box, BoxCopy, BoxPrefetch, Elect, Signa
 from bucketc.ir.kernel.statements import (
     Arena,
     Barrier,
-    ClusterArrive,
-    ClusterBarrier,
-    ClusterWait,
     Launch,
     LetNextStart,
     Ring,
@@ -27,7 +24,6 @@ from bucketc.ir.kernel.tensor_cores import (
     STEP_BYTES,
     WARP_GROUP,
     Accumulator,
-    Collect,
     GroupStep,
     GroupWait,
     Panel,
@@ -46,7 +42,7 @@ from bucketc.lower.schedules.gpu.matmul.operands.prefetch import Prefetcher
 from bucketc.lower.schedules.gpu.matmul.operands.reader import Reader, Spot
 from bucketc.lower.schedules.gpu.matmul.split import KSplit
 from bucketc.lower.schedules.gpu.matmul.tiling import Choices, Factors, Tiling
-from bucketc.lower.schedules.gpu.pipelining import STAGES, WarpSpecialization, fill_stage, stage_start
+from bucketc.lower.schedules.gpu.pipelining import STAGES, WarpSpecialization, collect, fill_stage, stage_start
 from bucketc.lower.schedules.gpu.roofline import resident_blocks
 from bucketc.lower.schedules.gpu.shared_tile import SharedTile
 from bucketc.symbolic.facts import Facts
@@ -154,15 +150,13 @@ class _Block:
         self.maps = list(filter(None, (_code_map(group, factor, self.width) for factor in self.weights)))
         # A lane has two of the tile's lines. With two contractions it has one of each, so no warp needs a branch.
         own, apart = (16, 8) if len(self.weights) == 1 else (8, self.width)
-        self.line = b.thread // WARP * own + first_in_fragment(b)[0]
-        self.lines = [(self.line, self.weights[0]), (self.line + apart, self.weights[-1])]
+        line = b.thread // WARP * own + first_in_fragment(b)[0]
+        self.lines = [(line, self.weights[0]), (line + apart, self.weights[-1])]
 
     def run(self) -> None:
-        b, s, tile, roles, zero = self.b, self.s, self.tile, WarpSpecialization(self.b), Const(0, int32)
+        b, s, roles = self.b, self.s, WarpSpecialization(self.b)
         if s.gpu.overlap_launches:
             self._prefetch()
-        member = (b.thread % s.consumers // WARP * s.split_k + self.rank) * WARP + b.thread % WARP
-        patch = Patch(tile, tile.row, tile.column, member, s.consumers * s.split_k)
         with roles.role(s.consumers):
             sums = self._multiply()
             b.emit(Barrier())
@@ -177,14 +171,8 @@ class _Block:
                 b.loop(0, self.part.steps, 1, (), self._load, "k")
                 b.emit(LetNextStart())
         roles.emit()
-        epilogue = Epilogue(b, self.group, self.staging, patch, self.part)
-        b.emit(ClusterBarrier() if s.split_k > 1 else Barrier())
-        ranks = [zero + k for k in range(s.split_k)] if s.split_k > 1 else [None]
-        with b.when(b.thread < s.consumers):
-            epilogue.run(lambda i, j, n, mask: [self.staging.get(b, i, j, n, mask, rank) for rank in ranks])
-        if s.split_k > 1:
-            b.emit(ClusterArrive())
-            b.emit(ClusterWait())
+        patch = Patch.of_cluster(b, self.tile, s.consumers, s.split_k)
+        Epilogue(b, self.group, self.staging, patch, self.part).run_in_cluster(s.split_k)
 
     def _boxes(self, step: Value) -> list[Box]:
         return [Box(each, ((self.part.first + step) * LINE_BYTES, self.tile.column), TRUE) for each in self.maps]
@@ -248,9 +236,7 @@ class _Block:
 
         b.comment("The main loop: decode each stage's codes, and multiply. Scales are loaded a step ahead.")
         b.loop(0, self.part.steps, 1, scaling(Const(0, int32)), stage, "k", ["zero", "scale"])
-        results = tuple(Var(float32) for _ in range(self.s.tile_m // 2))
-        b.emit(Collect(results, sums))
-        return results
+        return collect(b, sums)
 
     def _decoded(self, step: Value, line: Value, codes: Codes, scaling: Sequence[Value], first: int) -> list[Value]:
         """This lane's pairs of 64 depths of a line. They lie all over each vector, so it loads those whole."""
