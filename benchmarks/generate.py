@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import statistics
 import tempfile
 import time
@@ -37,6 +38,7 @@ BATCHES, PROMPTS, WEIGHTS = (1, 8, 32), (256, 4000), (None, "int8", "int4")
 ROWS, LAYERS = (1, 8, 16, 64, 512, 4096), ((14336, 4096), (4096, 14336))
 MEMORY_RATE = 3e12  # Bytes a second, for the floor.
 _STEPS, _NEW = 32, 144  # Those that are timed together; and all of an answer, which starts beside others' prompts.
+_REQUESTS = 16
 
 
 def token_us(generator: Generator, prompts: Sequence[Sequence[int]]) -> float:
@@ -75,12 +77,31 @@ def _floor_us(model: Any, batch: int, length: int, weights: str | None) -> float
     return (count * {None: 2, "int8": 1, "int4": 0.5}[weights] + cache) / MEMORY_RATE * 1e6
 
 
-def _start_up(generator: Generator, model: Any, prompts: Sequence[Sequence[int]]) -> float:
+def _request_us(generator: Generator, prompts: Sequence[Sequence[int]]) -> float:
+    start = time.perf_counter()
+    generator.generate(prompts, _STEPS, stop=[])
+    return (time.perf_counter() - start) * 1e6
+
+
+def _new_sizes(label: str, generator: Generator, vocabulary: int) -> Iterator[Case]:
+    """Requests of sizes that it has not seen, each made twice."""
+    draw = random.Random(0)
+    for _ in range(_REQUESTS):
+        shape = round(BATCHES[-1] ** draw.random()), round(PROMPTS[-1] ** draw.random())
+        prompts = torch.randint(vocabulary, shape).tolist()
+        times = {way: _request_us(generator, prompts) for way in ("bucketc", "again")}
+        yield {"name": f"{label} new size", "shape": shape, "us": times}
+
+
+def _start_up(label: str, generator: Generator, model: Any) -> Iterator[Case]:
     with tempfile.TemporaryDirectory() as folder:
         generator.save(path := Path(folder, "generator.bkc"))
-        start = time.perf_counter()
-        Generator.load(path, model).generate(prompts, 1)
-        return (time.perf_counter() - start) * 1e6
+        torch.cuda.empty_cache()
+        with timing.own_turn():
+            start = time.perf_counter()
+            (loaded := Generator.load(path, model)).generate([[1]], 1)
+            yield {"name": f"{label} first token", "shape": (), "us": {"bucketc": (time.perf_counter() - start) * 1e6}}
+            yield from _new_sizes(label, loaded, model.config.vocab_size)
 
 
 def _tokens(name: str, with_peers: bool) -> Iterator[Case]:
@@ -99,7 +120,7 @@ def _tokens(name: str, with_peers: bool) -> Iterator[Case]:
                     times["transformers"] = transformers_us(model, prompts, cache_implementation="static")
             yield {"name": label, "shape": (batch, length), "us": times}
         if not weights and name != "llama-8b":  # Writing its weights out takes minutes.
-            yield {"name": f"{label} first token", "shape": (), "us": {"bucketc": _start_up(generator, model, [[1]])}}
+            yield from _start_up(label, generator, model)
 
 
 def _layers() -> Iterator[Case]:

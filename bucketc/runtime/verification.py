@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from bucketc.runtime.devices import Device
 from bucketc.runtime.reports import BucketStats, Stats
 from bucketc.runtime.trials import Trial, TrialSearch, arrangement, shared_arrays
 
+_MOST_CHARACTERS = 200  # Of a condition. That of a bucket which takes what the others leave can fill pages.
+
 
 @dataclass(frozen=True)
 class Verification:
@@ -34,7 +37,8 @@ class Verification:
         total = len(self.reached) + len(self.unreached)
         lines = [f"{self.calls} calls in {len(self.reached)} of {total} buckets gave the right results."]
         lines += ["No allowed call within the memory budget was found for:"] * bool(self.unreached)
-        return "\n".join(lines + [f"  group {b.group}: {b.kernel}, if {b.condition}" for b in self.unreached])
+        lines += [f"  group {b.group}: {b.kernel}, if {shorten(b.condition, _MOST_CHARACTERS)}" for b in self.unreached]
+        return "\n".join(lines)
 
 
 def verify(graph: Graph, plan: Plan, device: Device, fn: Any, max_bytes: int) -> Verification:

@@ -12,6 +12,10 @@ from bucketc.errors import IndexingError, ShapeError
 from bucketc.importing.torch import from_torch
 from bucketc.importing.torch.library import pytorch
 from bucketc.ir.dtypes import NDArray, int64
+from bucketc.ir.graph.faults import faults_of
+from bucketc.ir.graph.graph import Graph
+from bucketc.ir.graph.indexed import Gather
+from bucketc.ir.graph.nodes import Node, View
 from bucketc.ir.signature import Signature
 from bucketc.transformers.packing import packed
 from bucketc.transformers.tokens import check_model, token_ids
@@ -31,6 +35,7 @@ class Encoder:
         self._device, self._vocabulary = table.device, len(table)
         alone = from_torch(_exported(model, self._device), freeze=freeze)
         self._alone, self._allowed = Signature.of(alone), set[int]()
+        self._always_waits, self._longest_checked = _faults_by_ids(alone, self._vocabulary), 0
         self.function = compile(packed(alone), **{"target": "cuda" if table.is_cuda else "cpu", **options})
 
     def __call__(self, sequences: Iterable[Any]) -> list[Any]:
@@ -47,10 +52,14 @@ class Encoder:
             )
         self._check_lengths(lengths)
         positions = np.arange(len(ids)) - starts[:-1].repeat(lengths)
-        given = ids[None], positions, starts.astype(np.int32), np.empty((lengths.max(initial=1), 0), np.int32)
+        longest = lengths.max(initial=1)
+        given = ids[None], positions, starts.astype(np.int32), np.empty((longest, 0), np.int32)
         states = self.function(*(pytorch().from_numpy(x).to(self._device, non_blocking=True) for x in given))
         results = list(states[0].split(lengths.tolist()))  # While a GPU is still at work.
-        self.function.check()
+        # An index that comes of positions alone is in range for all shorter sequences, once it was for one.
+        if self._always_waits or longest > self._longest_checked:
+            self.function.check()
+            self._longest_checked = longest
         return results
 
     def _check_lengths(self, lengths: NDArray) -> None:
@@ -63,6 +72,24 @@ class Encoder:
                 raise ShapeError(
                     f"sequence {number} has {length} tokens, which the model cannot take: {error}"
                 ) from None
+
+
+def _faults_by_ids(graph: Graph, vocabulary: int) -> bool:
+    """Whether it depends on the ids if an index is in range, even when all of them are in the vocabulary."""
+    ids, computed = set[Node](graph.inputs), set[Node]()
+    for node in graph.nodes:
+        if isinstance(node, View) and node.args[0] in ids:
+            ids.add(node)
+        elif any(x in ids or x in computed for x in node.args):
+            computed.add(node)
+
+    def is_safe(node: Node) -> bool:
+        return isinstance(node, Gather) and all(
+            index not in computed and (index not in ids or extent == vocabulary)
+            for index, extent in zip(node.indices, node.extents, strict=True)
+        )
+
+    return not all(is_safe(graph.nodes[k]) for k in faults_of(graph.nodes))
 
 
 def _exported(model: Any, device: Any) -> Any:

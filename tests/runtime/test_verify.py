@@ -1,5 +1,7 @@
 """`fn.verify()` reaches the buckets of users' own graphs, raises no false alarm, and says what it left out."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support import H100, TOY, Runner, random_array
@@ -8,6 +10,7 @@ from support.programs import spelled_softmax
 import bucketc as bc
 from bucketc.reference.tolerance import Expected
 from bucketc.runtime.trials import TrialSearch
+from bucketc.runtime.verification import Verification
 
 F32, F16 = "float32", "float16"
 GRAPHS = {
@@ -84,3 +87,9 @@ def test_a_size_from_data_may_differ_only_if_a_rounding_decides_it():
     close, far = np.array([0, 3], "float32"), np.array([2, 3], "float32")
     assert Expected(graph, [close]).mismatch([close[1:]]) is None
     assert "should be float32[2]" in Expected(graph, [far]).mismatch([far[1:]])
+
+
+def test_a_report_cuts_a_long_condition_short():
+    bucket = bc.compile(bc.trace(lambda x: x + 1, bc.Spec(("N",), "float32")), target="cpu").stats().buckets[0]
+    report = Verification(0, (), (replace(bucket, condition=" or ".join(f"(N == {k})" for k in range(999))),))
+    assert "if (N == 0) or (N == 1)" in str(report) and len(str(report)) < 400

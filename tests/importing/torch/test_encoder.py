@@ -72,6 +72,25 @@ def test_bad_sequences():
             encoder(sequences)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def test_a_position_that_comes_of_the_ids_is_checked_in_every_call(device):
+    model = MODELS["roberta"]().eval().to(device)
+    encoder, length = bc.transformers.Encoder(model), model.config.max_position_embeddings
+    encoder([[model.config.pad_token_id] * length])  # Padding takes no position.
+    with pytest.raises(IndexError, match="out of range"):
+        encoder([[5] * length])
+
+
+@pytest.mark.slow
+def test_only_a_batch_with_the_longest_sequence_so_far_is_waited_for(monkeypatch):
+    encoder, waits = bc.transformers.Encoder(MODELS["bert"]().eval()), []
+    monkeypatch.setattr(bc.Function, "check", lambda _: waits.append(length))
+    for length in (9, 9, 4, 12, 10):
+        encoder([[3], [5] * length])
+    assert waits == [9, 12]
+
+
 def test_bad_models():
     for model, words in [("bert-base-uncased", "not str"), (make_model("bert", "sdpa").train(), r"eval\(\)")]:
         with pytest.raises(TypeError, match=words):
@@ -127,6 +146,14 @@ def test_the_example_finds_each_answer(capsys):
     assert answers == example["DOCUMENTS"][::-1]
 
 
-def test_a_mask_of_bools_is_not_taken_for_ids():
+@pytest.mark.parametrize(
+    "sequence", [[True, False], np.ones(2, bool), torch.ones(2), [[1]], [1, None], [1 << 63], "", b"ab", {1: 2}, {1}]
+)
+def test_what_is_not_taken_for_ids(sequence):
     with pytest.raises(TypeError, match="lists of token ids"):
-        token_ids("Encoder", [[True, False]])
+        token_ids("Encoder", [sequence])
+
+
+@pytest.mark.parametrize("sequence", [(3, 4), range(3, 5), np.array([3, 4], "uint8"), list(torch.tensor([3, 4]))])
+def test_what_is_taken_for_ids(sequence):
+    assert [each.tolist() for each in token_ids("Encoder", [sequence, []])] == [[3, 4], []]
