@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bucketc.errors import Error, OptionError
+from bucketc.ir.graph.attention import Attention
 from bucketc.ir.graph.nodes import evaluate_shape
 from bucketc.ir.plan import K_MAJOR, MN_MAJOR, Buffer, Plan
 from bucketc.ir.signature import Signature
@@ -94,6 +95,8 @@ class TrialSearch:
         self.plan, self.budget, self._passes_out, self._allows = plan, budget, passes_out, allows
         self.ranges, self.ties = list(plan.signature.ranges.values()), _ties(plan.signature)
         self.layouts = (*_SEARCHED, "in_place") if passes_out and shared_arrays(plan) else _SEARCHED
+        unstored = (shape for x in plan.graph.nodes if isinstance(x, Attention) for shape in x.evaluated_shapes)
+        self._shapes = {*plan.shapes, *unstored}
         self._costs: dict[tuple[int, ...], int] = {}
         # Only a matmul has buckets for the layout of each operand.
         multiplies = any(flag in K_MAJOR + MN_MAJOR for group in plan.groups for flag in group.flags)
@@ -137,7 +140,7 @@ class TrialSearch:
     def _cost(self, trial: Trial) -> int:
         if trial.sizes not in self._costs:
             values = self.plan.signature.with_guesses(trial.values(self.plan))
-            counts = (math.prod(max(n, 1) for n in evaluate_shape(shape, values)) for shape in self.plan.shapes)
+            counts = (math.prod(max(n, 1) for n in evaluate_shape(shape, values)) for shape in self._shapes)
             self._costs[trial.sizes] = _BYTES_PER_ELEMENT * max(counts)
         return self._costs[trial.sizes]
 

@@ -1,16 +1,21 @@
 """`fn.verify()` reaches the buckets of users' own graphs, raises no false alarm, and says what it left out."""
 
+import random
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from support import H100, TOY, Runner, random_array
+from support.attention import paged_specs, ragged_specs, specs
 from support.programs import spelled_softmax
 
 import bucketc as bc
+from bucketc.reference.evaluator import evaluate
 from bucketc.reference.tolerance import Expected
 from bucketc.runtime.trials import TrialSearch
 from bucketc.runtime.verification import Verification
+from bucketc.testing.cases import Cases
 
 F32, F16 = "float32", "float16"
 GRAPHS = {
@@ -93,3 +98,22 @@ def test_a_report_cuts_a_long_condition_short():
     bucket = bc.compile(bc.trace(lambda x: x + 1, bc.Spec(("N",), "float32")), target="cpu").stats().buckets[0]
     report = Verification(0, (), (replace(bucket, condition=" or ".join(f"(N == {k})" for k in range(999))),))
     assert "if (N == 0) or (N == 1)" in str(report) and len(str(report)) < 400
+
+
+@pytest.mark.slow_except("dense")
+@pytest.mark.parametrize("kind", ["dense", "ragged", "paged"])
+def test_the_budget_bounds_what_the_evaluator_needs_for_attention(kind):
+    function, given = {
+        "dense": (bc.attention, specs("float32", 4)),
+        "ragged": (bc.ragged_attention, ragged_specs("float32")),
+        "paged": (bc.paged_attention, paged_specs("float32")),
+    }[kind]
+    fn, budget = Runner("cpu", lambda *xs: function(*xs), *given, whole=True).fn, 1 << 22
+    cases, rng = Cases(fn, budget), random.Random(0)
+    tracemalloc.start()
+    try:
+        for _ in range(100):
+            evaluate(cases.graph, cases.arrays(cases.varied(rng)), [])
+        assert budget / 20 < tracemalloc.get_traced_memory()[1] < 2 * budget
+    finally:
+        tracemalloc.stop()

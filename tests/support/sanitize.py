@@ -16,7 +16,6 @@ from support.stream_programs import Compiled, RandomProgram
 import bucketc as bc
 from bucketc.lower.buckets.pinned import Pinned
 
-_PAGED_BITS = 21  # A short page table can stand for so many keys that the evaluator would take minutes.
 SPECS = {name: (function, [(shape, dtype) for shape in shapes]) for name, (function, shapes, dtype) in PROGRAMS.items()}
 SPECS["scatter_and_search"] = (
     lambda x, i: (bc.at(x)[i].set(x[i] + 1), bc.searchsorted(i * 0, x)),
@@ -122,5 +121,5 @@ if __name__ == "__main__":
             continue
         function, given, strategy = PINNED.get(name) or (*SPECS[name], None)
         runner = Runner("gpu", function, *given, gpu=SMALL_HOPPER if name in PINNED else TOY, strategy=strategy)
-        bits = _PAGED_BITS if name.startswith("paged") else 24 if name in PINNED else 22
+        bits = 26 if "attention" in name else 24 if name in PINNED else 22  # Attention's scores count too.
         print(f"{name}: {runner.fn.verify(max_bytes=1 << bits)}", flush=True)

@@ -57,6 +57,13 @@ class Attention(Node):
     def operands(self) -> dict[str, Node]:
         return self.by_role(self.args)
 
+    @property
+    def evaluated_shapes(self) -> tuple[Shape, ...]:
+        """Bounds on what `evaluate` holds and no kernel stores: a sequence's scores, and its keys and values."""
+        own = self.operands
+        keys = own["k"].shape[-2] * (own["pages"].shape[1] if "pages" in own else ONE)
+        return (*self.shape[:-1], keys), *((*self.shape[:-3], keys, own[role].shape[-1]) for role in "kv")
+
     def by_role(self, args: Sequence[T]) -> dict[str, T]:
         roles = ("q", "k", "v", "mask")[: len(args) - len(self.extras)] + self.extras
         return dict(zip(roles, args, strict=True))
