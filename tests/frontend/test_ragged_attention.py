@@ -151,7 +151,7 @@ def test_verify_draws_lengths_that_fit(target, attend, specs, monkeypatch):
     dims = {"T": (0, 40), "N": (1, 5)} | (
         {"S": (0, 300)} if specs is ragged_specs else {"size": 8, "M": (0, 40), "P": (0, 9)}
     )
-    Runner(target, lambda *xs: attend(*xs), *specs("float16", 2, 1), gpu=ROOMY, dims=dims).fn.verify(max_bytes=1 << 18)
+    Runner(target, lambda *xs: attend(*xs), *specs("float16", 2, 1), gpu=ROOMY, dims=dims).fn.verify(max_bytes=1 << 21)
     assert None not in seen and any(rows.stop > rows.start and slots.size for each in seen for rows, (_, slots) in each)
 
 

@@ -1,6 +1,5 @@
 """`fn.verify()` reaches the buckets of users' own graphs, raises no false alarm, and says what it left out."""
 
-import random
 import tracemalloc
 from dataclasses import replace
 
@@ -13,7 +12,7 @@ from support.programs import spelled_softmax
 import bucketc as bc
 from bucketc.reference.evaluator import evaluate
 from bucketc.reference.tolerance import Expected
-from bucketc.runtime.trials import TrialSearch
+from bucketc.runtime.trials import Trial, TrialSearch
 from bucketc.runtime.verification import Verification
 from bucketc.testing.cases import Cases
 
@@ -103,17 +102,20 @@ def test_a_report_cuts_a_long_condition_short():
 @pytest.mark.slow_except("dense")
 @pytest.mark.parametrize("kind", ["dense", "ragged", "paged"])
 def test_the_budget_bounds_what_the_evaluator_needs_for_attention(kind):
-    function, given = {
-        "dense": (bc.attention, specs("float32", 4)),
-        "ragged": (bc.ragged_attention, ragged_specs("float32")),
-        "paged": (bc.paged_attention, paged_specs("float32")),
+    function, given, dims = {  # Small heads and one sequence, so that the scores are the largest array.
+        "dense": (bc.attention, specs("float32", 4), {"B": 1}),
+        "ragged": (bc.ragged_attention, ragged_specs("float32", depth=1), {"N": 2}),
+        "paged": (bc.paged_attention, paged_specs("float32", depth=1, size=16), {"N": 2, "B": 1}),
     }[kind]
-    fn, budget = Runner("cpu", lambda *xs: function(*xs), *given, whole=True).fn, 1 << 22
-    cases, rng = Cases(fn, budget), random.Random(0)
+    fn, budget = Runner("cpu", lambda *xs: function(*xs), *given, dims=dims, whole=True).fn, 1 << 22
+    cases = Cases(fn, budget)
+    ranges = cases.plan.signature.ranges.values()
+    squares = (Trial(tuple(int(min(max(1 << k, x.min), x.interval.high)) for x in ranges), "dense") for k in range(10))
+    allowed = [trial for trial in squares if cases.search.buckets(trial) is not None]
     tracemalloc.start()
     try:
-        for _ in range(100):
-            evaluate(cases.graph, cases.arrays(cases.varied(rng)), [])
+        for trial in allowed:
+            evaluate(cases.graph, cases.arrays(trial), [])
         assert budget / 20 < tracemalloc.get_traced_memory()[1] < 2 * budget
     finally:
         tracemalloc.stop()

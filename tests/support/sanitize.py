@@ -121,5 +121,6 @@ if __name__ == "__main__":
             continue
         function, given, strategy = PINNED.get(name) or (*SPECS[name], None)
         runner = Runner("gpu", function, *given, gpu=SMALL_HOPPER if name in PINNED else TOY, strategy=strategy)
-        bits = 26 if "attention" in name else 24 if name in PINNED else 22  # Attention's scores count too.
+        # Attention's scores count against the budget, and in pages all the keys that the table can stand for.
+        bits = 28 if "paged" in name else 26 if "attention" in name else 24 if name in PINNED else 22
         print(f"{name}: {runner.fn.verify(max_bytes=1 << bits)}", flush=True)
